@@ -1,0 +1,98 @@
+//! Cuts a board's search into subtrees, and merges their counts.
+
+use super::prefix::{Prefix, Prefixes};
+use crate::bits::ones;
+use crate::board::Board;
+use crate::count::Branch;
+use crate::error::{InputError, Result};
+
+/// The most subtrees that a search is cut into: 70 MB of them, each far longer than the claiming of it.
+pub(crate) const MAX_SUBTREES: usize = 2_000_000;
+
+/// Subtrees differ in size several times over. With this many each, the last ones idle few workers.
+const SUBTREES_PER_THREAD: usize = 48;
+
+/// Random descents that size the search to within a few percent, in about two milliseconds.
+const DESCENTS: usize = 8192;
+
+pub(crate) struct Subtrees<'a> {
+    pub(crate) board: &'a Board,
+    /// Whether the board is its own mirror image, so that each prefix also stands for its own.
+    mirrored: bool,
+    pub(crate) rows: u32,
+    pub(crate) prefixes: Vec<Prefix>,
+}
+
+impl<'a> Subtrees<'a> {
+    /// One subtree for each placement of the first `rows` rows.
+    pub(crate) fn at_rows(board: &'a Board, rows: u32) -> Result<Self> {
+        let mirrored = board.is_symmetric();
+        let all = Prefixes::new(board, Prefix::default(), rows as usize);
+        let wanted = all.take_while(|prefix| !mirrored || *prefix <= prefix.mirrored(board.n()));
+        let prefixes: Vec<_> = wanted.take(MAX_SUBTREES + 1).collect();
+        if prefixes.len() > MAX_SUBTREES {
+            return Err(InputError::TooManySubtrees { rows }.into());
+        }
+        Ok(Self { board, mirrored, rows, prefixes })
+    }
+
+    /// Splits at two rows, or as much deeper as keeps `threads` busy.
+    pub(crate) fn for_threads(board: &'a Board, threads: usize) -> Result<Self> {
+        let mut subtrees = Self::at_rows(board, board.n().min(2))?;
+        // Subtrees of fewer than eight rows are over in microseconds.
+        while subtrees.prefixes.len() < threads * SUBTREES_PER_THREAD && subtrees.rows + 8 < board.n() {
+            let Ok(deeper) = Self::at_rows(board, subtrees.rows + 1) else { break };
+            subtrees = deeper;
+        }
+        Ok(subtrees)
+    }
+
+    /// Each prefix with its count, and again as its mirror image where it stands for that.
+    fn images(&self, counts: &[u128]) -> impl Iterator<Item = (Prefix, u128)> {
+        self.prefixes.iter().zip(counts).flat_map(|(&prefix, &count)| {
+            let image =
+                Some(prefix.mirrored(self.board.n())).filter(|&image| self.mirrored && image != prefix);
+            [prefix].into_iter().chain(image).map(move |prefix| (prefix, count))
+        })
+    }
+
+    pub(crate) fn total(&self, counts: &[u128]) -> u128 {
+        self.images(counts).map(|(_, count)| count).sum()
+    }
+
+    /// The count for every non-attacking start of `rows` rows, which is no more than the subtrees have.
+    pub(crate) fn branches(&self, counts: &[u128], rows: u32) -> Vec<Branch> {
+        let starts = Prefixes::new(&self.board.cleared(), Prefix::default(), rows as usize);
+        let mut branches: Vec<_> =
+            starts.map(|start| Branch { columns: start.columns().to_vec(), count: 0 }).collect();
+        for (prefix, count) in self.images(counts) {
+            let place =
+                branches.partition_point(|branch| branch.columns[..] < prefix.columns()[..rows as usize]);
+            branches[place].count += count;
+        }
+        branches
+    }
+
+    /// About how many placements the search will try, by Knuth's method: a random descent that has so many
+    /// choices at each row stands for their product.
+    pub(crate) fn estimated_placements(&self) -> f64 {
+        let (mut random, n) = (fastrand::Rng::with_seed(0), self.board.n() as usize);
+        let descents = DESCENTS.min(1 << (n / 2 + 4).min(16));
+        let mut sum = 0.0;
+        for descent in 0..descents {
+            let Some(prefix) = self.prefixes.get(descent * self.prefixes.len() / descents) else { break };
+            let (mut attacks, mut paths) = (prefix.attacks(), 1.0);
+            for row in prefix.rows()..n.saturating_sub(1) {
+                let choices = attacks.spare(self.board.allowed(row));
+                if choices == 0 || attacks.after(0).spare(self.board.allowed(row + 1)) == 0 {
+                    break;
+                }
+                paths *= f64::from(choices.count_ones());
+                sum += paths;
+                let column = ones(choices.into()).nth(random.usize(..choices.count_ones() as usize));
+                attacks = attacks.after(column.map_or(0, |column| 1 << column));
+            }
+        }
+        (sum / descents as f64 * self.prefixes.len() as f64).max(1.0)
+    }
+}

@@ -1,0 +1,258 @@
+//! Backtracking on vectors. A plain search mispredicts a branch at nearly every node. This one keeps a
+//! stack of open boards for each row, and sweeps a batch of them at a time: each places its lowest untried
+//! square, and the parents that have more and the children that can go on are packed back without a branch.
+
+use std::ops::ControlFlow;
+
+use super::prefix::Prefix;
+use crate::bits::{low_bits, ones};
+use crate::board::Board;
+use crate::kernel::Backend;
+use crate::schedule::{Monitor, Stopped};
+use crate::simd::{WaveOps, with_simd};
+use crate::solution::Solution;
+
+/// Boards in one sweep: enough to hide its start and end, with the busy rows still in the first-level cache.
+const BATCH: usize = 128;
+
+/// A stack is swept when it has a batch, so it never holds two. The rest is for a vector's overhang.
+const ROOM: usize = 2 * BATCH + 16;
+
+/// Placements between two looks at the monitor: about a millisecond.
+const CHECK_EVERY: usize = 1 << 20;
+
+/// When listing, mark `i` of a board has the columns of the queens whose depth has bit `i` set.
+const LISTING_MARKS: usize = 4;
+
+/// The most rows below a prefix whose queens the marks can tell apart.
+pub(crate) const MAX_LISTED_ROWS: usize = 1 << LISTING_MARKS;
+
+pub(crate) trait CountSubtree {
+    /// The solutions that start with `prefix`. Each placement tried advances the monitor by one.
+    fn count(&mut self, prefix: &Prefix, monitor: &Monitor) -> Result<u128, Stopped>;
+}
+
+pub(crate) trait ListSubtree {
+    /// The solutions that start with `prefix`, in order, or `None` if there are more than `most`.
+    /// At most [`MAX_LISTED_ROWS`] rows lie below the prefix.
+    fn list(
+        &mut self,
+        prefix: &Prefix,
+        most: usize,
+        monitor: &Monitor,
+    ) -> Result<Option<Vec<Solution>>, Stopped>;
+}
+
+pub(crate) fn new_counter(backend: Backend, board: &Board) -> Box<dyn CountSubtree> {
+    with_simd!(backend, simd => Box::new(Wave::<_, 0>::new(simd, board)))
+}
+
+pub(crate) fn new_lister(backend: Backend, board: &Board) -> Box<dyn ListSubtree> {
+    with_simd!(backend, simd => Box::new(Wave::<_, LISTING_MARKS>::new(simd, board)))
+}
+
+/// The boards that have queens on all rows above one row, and squares left to try on it.
+#[derive(Clone)]
+#[repr(align(64))]
+struct Stack<const MARKS: usize> {
+    /// The columns, the rightward and the leftward attacks, and the untried squares.
+    masks: [[u32; ROOM]; 4],
+    marks: [[u32; ROOM]; MARKS],
+    len: usize,
+}
+
+struct Wave<S, const MARKS: usize> {
+    simd: S,
+    board: Board,
+    /// One for each row below the prefix.
+    stacks: Vec<Stack<MARKS>>,
+}
+
+impl<S: WaveOps> CountSubtree for Wave<S, 0> {
+    fn count(&mut self, prefix: &Prefix, monitor: &Monitor) -> Result<u128, Stopped> {
+        let mut count = u128::from(prefix.rows() == self.board.n() as usize);
+        let _ = self.search(prefix, monitor, |solutions| {
+            count += solutions.len as u128;
+            ControlFlow::Continue(())
+        })?;
+        Ok(count)
+    }
+}
+
+impl<S: WaveOps> ListSubtree for Wave<S, LISTING_MARKS> {
+    fn list(
+        &mut self,
+        prefix: &Prefix,
+        most: usize,
+        monitor: &Monitor,
+    ) -> Result<Option<Vec<Solution>>, Stopped> {
+        let open: Vec<u32> = ones((low_bits(self.board.n()) & !prefix.attacks().columns).into()).collect();
+        // A nibble for each row, from the top, has its queen's place in `open`. So keys sort as solutions do.
+        let shift = |depth: usize| 4 * (MAX_LISTED_ROWS - 1 - depth);
+        let mut keys: Vec<u64> = if open.is_empty() { vec![0] } else { Vec::new() };
+        let flow = self.search(prefix, monitor, |solutions| {
+            keys.extend((0..solutions.len).map(|board| {
+                let last_queen = solutions.masks[3][board];
+                let marks: [u32; LISTING_MARKS] = std::array::from_fn(|bit| {
+                    solutions.marks[bit][board]
+                        | if (open.len() - 1) >> bit & 1 == 1 { last_queen } else { 0 }
+                });
+                let depth = |column: u32| {
+                    (0..LISTING_MARKS).map(|bit| (marks[bit] >> column & 1) << bit).sum::<u32>()
+                };
+                (0u64..)
+                    .zip(&open)
+                    .map(|(place, &column)| place << shift(depth(column) as usize))
+                    .sum::<u64>()
+            }));
+            if keys.len() > most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })?;
+        keys.sort_unstable();
+        let solution = |&key: &u64| {
+            let mut whole = *prefix;
+            (0..open.len()).for_each(|depth| whole.push(open[(key >> shift(depth) & 15) as usize]));
+            Solution::unchecked(whole.columns())
+        };
+        Ok(flow.is_continue().then(|| keys.iter().map(solution).collect()))
+    }
+}
+
+impl<S: WaveOps, const MARKS: usize> Wave<S, MARKS> {
+    fn new(simd: S, board: &Board) -> Self {
+        Self { simd, board: board.clone(), stacks: Vec::new() }
+    }
+
+    /// Hands `found` the last row's stack whenever it fills. One column is left there, so each board on it
+    /// is one solution.
+    fn search(
+        &mut self,
+        prefix: &Prefix,
+        monitor: &Monitor,
+        mut found: impl FnMut(&Stack<MARKS>) -> ControlFlow<()>,
+    ) -> Result<ControlFlow<()>, Stopped> {
+        let rows = self.board.n() as usize - prefix.rows();
+        self.start(prefix, rows);
+        // Rows above `top` are empty. It is swept to the end, and those below only in whole batches.
+        let (mut top, mut depth, mut tried) = (0, 0, 0);
+        while top < rows {
+            if self.stacks[depth].len < if depth == top { 1 } else { BATCH } {
+                (top, depth) = if depth == top { (top + 1, top + 1) } else { (top, depth - 1) };
+            } else if depth == rows - 1 {
+                if found(&self.stacks[depth]).is_break() {
+                    return Ok(ControlFlow::Break(()));
+                }
+                self.stacks[depth].len = 0;
+            } else {
+                tried += self.simd.enable(
+                    #[inline(always)]
+                    || self.sweep(prefix.rows() + depth, depth),
+                );
+                depth += usize::from(self.stacks[depth + 1].len >= BATCH);
+                if tried >= CHECK_EVERY {
+                    monitor.advance(std::mem::take(&mut tried) as f64);
+                    monitor.check()?;
+                }
+            }
+        }
+        monitor.advance(tried as f64);
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn start(&mut self, prefix: &Prefix, rows: usize) {
+        self.stacks.resize_with(rows, || Stack { masks: [[0; ROOM]; 4], marks: [[0; ROOM]; MARKS], len: 0 });
+        self.stacks.iter_mut().for_each(|stack| stack.len = 0);
+        let Some(first) = self.stacks.first_mut() else { return };
+        let attacks = prefix.attacks();
+        let untried = attacks.spare(self.board.allowed(prefix.rows()));
+        for (masks, mask) in
+            first.masks.iter_mut().zip([attacks.columns, attacks.rightward, attacks.leftward, untried])
+        {
+            masks[0] = mask;
+        }
+        first.marks.iter_mut().for_each(|marks| marks[0] = 0);
+        first.len = usize::from(untried != 0);
+    }
+
+    /// Places one queen on each board of the top batch of a stack, and returns how many that was.
+    #[inline(always)]
+    fn sweep(&mut self, row: usize, depth: usize) -> usize {
+        let simd = self.simd;
+        let [parents, children, ..] = &mut self.stacks[depth..] else { return 0 };
+        let (start, end) = (parents.len.saturating_sub(BATCH), parents.len);
+        // The boards that fill up the last vector have no column free and nothing to try.
+        parents.masks[0][end..][..S::BOARDS].fill(u32::MAX);
+        parents.masks[3][end..][..S::BOARDS].fill(0);
+        let (next_row, row_after) =
+            (simd.splat(self.board.allowed(row + 1)), simd.splat(self.board.allowed(row + 2)));
+        let no_row_after = if row + 2 < self.board.n() as usize { 0 } else { u32::MAX };
+
+        let (mut kept, mut born, mut at) = (start, children.len, start);
+        while at < end {
+            let (masks, mut marks) = parents.load(simd, at);
+            let [columns, rightward, leftward, untried] = masks;
+            let queen = simd.lowest_bit(untried);
+            let untried = simd.without(untried, queen);
+            kept += parents.store(
+                simd,
+                kept,
+                simd.nonempty(untried),
+                [columns, rightward, leftward, untried],
+                marks,
+            );
+
+            let columns = simd.union(columns, queen);
+            let rightward = simd.shift_up(simd.union(rightward, queen));
+            let leftward = simd.shift_down(simd.union(leftward, queen));
+            let untried = simd.without(next_row, simd.union(columns, simd.union(rightward, leftward)));
+            let further =
+                simd.union(columns, simd.union(simd.shift_up(rightward), simd.shift_down(leftward)));
+            let alive =
+                simd.nonempty(untried) & (simd.nonempty(simd.without(row_after, further)) | no_row_after);
+            for (bit, mark) in marks.iter_mut().enumerate() {
+                if depth >> bit & 1 == 1 {
+                    *mark = simd.union(*mark, queen);
+                }
+            }
+            born += children.store(simd, born, alive, [columns, rightward, leftward, untried], marks);
+            at += S::BOARDS;
+        }
+        (parents.len, children.len) = (kept, born);
+        end - start
+    }
+}
+
+impl<const MARKS: usize> Stack<MARKS> {
+    #[inline(always)]
+    fn load<S: WaveOps>(&self, simd: S, at: usize) -> ([S::Masks; 4], [S::Masks; MARKS]) {
+        assert!(at < 2 * BATCH);
+        let (mut masks, mut marks) = ([simd.splat(0); 4], [simd.splat(0); MARKS]);
+        for (vector, from) in masks.iter_mut().zip(&self.masks) {
+            *vector = simd.load(&from[at..]);
+        }
+        for (vector, from) in marks.iter_mut().zip(&self.marks) {
+            *vector = simd.load(&from[at..]);
+        }
+        (masks, marks)
+    }
+
+    /// Packs the `chosen` boards in from `at`, and returns how many they are.
+    #[inline(always)]
+    fn store<S: WaveOps>(
+        &mut self,
+        simd: S,
+        at: usize,
+        chosen: u32,
+        masks: [S::Masks; 4],
+        marks: [S::Masks; MARKS],
+    ) -> usize {
+        assert!(at < 2 * BATCH);
+        let choice = simd.choose(chosen);
+        for (&vector, to) in masks.iter().zip(&mut self.masks) {
+            simd.store_chosen(choice, vector, &mut to[at..]);
+        }
+        for (&vector, to) in marks.iter().zip(&mut self.marks) {
+            simd.store_chosen(choice, vector, &mut to[at..]);
+        }
+        chosen.count_ones() as usize
+    }
+}

@@ -1,0 +1,103 @@
+//! About how long the join takes, and at most how much memory.
+//!
+//! The times are nanoseconds on one AVX2 core, fitted to every split from N=18 to 30 with an error of about
+//! a third. They only size tasks and weigh progress: every time shown to a user is scaled by a measured pace.
+
+use super::geometry::{Parity, Set};
+use super::plan::{Band, Plan, UnitId};
+use super::tile::{Split, Tile};
+use crate::memory::Need;
+
+/// Listing a placement, finding its group and slicing it into bits.
+const NANOSECONDS_PER_LANE: f64 = 400.0;
+
+/// Even an empty tile takes a moment.
+const NANOSECONDS_PER_TILE: f64 = 500.0;
+
+/// The placements on one column set, between those of a colour's two quarters.
+fn placements(split: Split, colour: Parity) -> f64 {
+    split.rows(colour).map(|rows| split.typical_placements(rows)).iter().product::<f64>().sqrt()
+}
+
+/// Summing `cells` cells for one probing.
+pub(crate) fn of_sum(split: Split, cells: u64) -> f64 {
+    let [cheap, costly] = [split.cheap(), split.cheap().other()].map(|colour| placements(split, colour));
+    let per_cell = 1.37 * costly.powf(0.63) + 1.93e-4 * costly.powf(1.52) * cheap.powf(0.70);
+    NANOSECONDS_PER_TILE + if split.is_possible() { per_cell * cells as f64 } else { 0.0 }
+}
+
+/// Holding `sets` column sets of `colour` as lanes.
+fn of_sets(split: Split, colour: Parity, sets: usize) -> f64 {
+    if split.is_possible() { NANOSECONDS_PER_LANE * placements(split, colour) * sets as f64 } else { 0.0 }
+}
+
+pub(crate) fn of_hold(tile: &Tile, colour: Parity) -> f64 {
+    of_sets(tile.split(), colour, tile.columns_of(tile.held(colour)).len())
+}
+
+pub(crate) fn of_strip(tiles: &[Tile], probings: usize) -> f64 {
+    let of_tile = |tile: &Tile| {
+        of_hold(tile, tile.split().cheap()) + probings as f64 * of_sum(tile.split(), tile.cells())
+    };
+    tiles.first().map_or(0.0, |tile| of_hold(tile, tile.split().cheap().other()))
+        + tiles.iter().map(of_tile).sum::<f64>()
+}
+
+/// What the units of a band cost, found without cutting its tiles.
+pub(crate) struct BandCost {
+    per_probing: f64,
+    /// Lanes are held once for a whole task when the band is one tile, and else for each unit.
+    per_unit: f64,
+    pub(crate) per_task: f64,
+}
+
+impl BandCost {
+    pub(crate) fn of(band: &Band) -> Self {
+        let (split, cheap, sets) = (band.split, band.split.cheap(), band.column_sets());
+        let ([outer, inner], [outer_side, inner_side]) =
+            ([cheap.other(), cheap].map(|c| sets[c as usize]), split.tile_sides());
+        let holds =
+            of_sets(split, cheap.other(), outer) + of_sets(split, cheap, inner * outer.div_ceil(outer_side));
+        let (per_unit, per_task) =
+            if outer <= outer_side && inner <= inner_side { (0.0, holds) } else { (holds, 0.0) };
+        Self { per_probing: of_sum(split, outer as u64 * inner as u64), per_unit, per_task }
+    }
+
+    pub(crate) fn of_unit(&self, band: &Band, unit: UnitId) -> f64 {
+        self.per_unit + self.per_probing * band.probings_in(unit) as f64
+    }
+}
+
+impl Plan {
+    /// What the `wanted` units cost together.
+    pub(crate) fn cost(&self, wanted: impl Fn(UnitId) -> bool) -> f64 {
+        let of_band = |band: &Band| {
+            let costs = BandCost::of(band);
+            band.units.clone().filter(|&unit| wanted(unit)).map(|unit| costs.of_unit(band, unit)).sum::<f64>()
+        };
+        self.bands().iter().map(of_band).sum()
+    }
+}
+
+/// A lane, with the buffers that sort it into its group.
+const BYTES_PER_LANE: f64 = 30.0;
+
+/// A probe, with its copies on the way down the sieve.
+const BYTES_PER_PROBE: f64 = 18.0;
+
+/// The pair tables, the kept rows of the listers, and the stack.
+const BYTES_BESIDE: f64 = 4e6;
+
+/// The memory for working on tiles of these splits. A worker keeps its buffers, so each is at its largest.
+pub(crate) fn memory(splits: impl IntoIterator<Item = Split>) -> Need {
+    let mut most = [0f64; 3];
+    for split in splits.into_iter().filter(|split| split.is_possible()) {
+        let sets = Set::count(Parity::Even.lines(split.n), split.even_rows) as f64;
+        let [outer, inner] = split.tile_sides().map(|side| sets.min(side as f64));
+        let per_set = split.typical_placements(split.rows(split.cheap().other())[0]);
+        let bytes =
+            [outer * per_set * BYTES_PER_LANE, inner * per_set * BYTES_PER_PROBE, outer * inner * 8.0];
+        most = std::array::from_fn(|buffer| most[buffer].max(bytes[buffer]));
+    }
+    Need { shared: 0, per_thread: (BYTES_BESIDE + most.iter().sum::<f64>()) as u64 }
+}

@@ -1,0 +1,149 @@
+//! Sets of rows or columns of one parity, and the quarter boards that they span.
+
+/// Whether a row or column is even or odd; also the colour of a square, by row + column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Parity {
+    Even = 0,
+    Odd = 1,
+}
+
+impl Parity {
+    pub(crate) fn other(self) -> Self {
+        self.plus(Self::Odd)
+    }
+
+    pub(crate) fn plus(self, other: Self) -> Self {
+        if self == other { Self::Even } else { Self::Odd }
+    }
+
+    /// How many of a board's `n` rows or columns have this parity.
+    pub(crate) fn lines(self, n: u32) -> u32 {
+        (n + 1 - self as u32) / 2
+    }
+
+    /// The row or column that is number `index` among those of this parity.
+    pub(crate) fn line(self, index: u32) -> u32 {
+        2 * index + self as u32
+    }
+}
+
+/// Some rows, or some columns, of one parity. Bit `i` is line `2 i` or `2 i + 1`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Set(pub(crate) u16);
+
+impl Set {
+    pub(crate) fn full(lines: u32) -> Self {
+        Self(((1u32 << lines) - 1) as u16)
+    }
+
+    /// Every set of `size` out of `lines`, in rising order.
+    pub(crate) fn all(lines: u32, size: u32) -> impl Iterator<Item = Self> {
+        (0..=Self::full(lines).0).map(Self).filter(move |set| set.len() == size)
+    }
+
+    /// How many sets [`Self::all`] gives.
+    pub(crate) fn count(lines: u32, size: u32) -> u64 {
+        factorial(lines) / factorial(size) / factorial(lines - size)
+    }
+
+    /// The lines of one parity in a mask that has a bit for every line.
+    pub(crate) fn from_mask(mask: u32, parity: Parity) -> Self {
+        let ones = mask >> parity as u32 & 0x5555_5555;
+        let twos = (ones | ones >> 1) & 0x3333_3333;
+        let fours = (twos | twos >> 2) & 0x0f0f_0f0f;
+        let eights = (fours | fours >> 4) & 0x00ff_00ff;
+        Self((eights | eights >> 8) as u16)
+    }
+
+    pub(crate) fn to_mask(self, parity: Parity) -> u32 {
+        self.members().map(|index| 1 << parity.line(index)).sum()
+    }
+
+    pub(crate) fn len(self) -> u32 {
+        self.0.count_ones()
+    }
+
+    pub(crate) fn members(self) -> impl Iterator<Item = u32> {
+        crate::bits::ones(self.0.into())
+    }
+
+    pub(crate) fn without(self, index: u32) -> Self {
+        Self(self.0 & !(1 << index))
+    }
+
+    pub(crate) fn complement(self, lines: u32) -> Self {
+        Self(self.0 ^ Self::full(lines).0)
+    }
+
+    /// The same lines, counted from the far edge.
+    pub(crate) fn flip(self, lines: u32) -> Self {
+        Self((u32::from(self.0.reverse_bits()) >> (16 - lines)) as u16)
+    }
+
+    /// Given the lines that hold queens on even squares, those that hold queens on `colour`.
+    pub(crate) fn on_colour(self, colour: Parity, lines: u32) -> Self {
+        if colour == Parity::Even { self } else { self.complement(lines) }
+    }
+}
+
+/// A mask of one colour's diagonals. The low half holds the 16 most central of each direction.
+pub(crate) type Diagonals = u64;
+
+/// The central half of [`Diagonals`], where nearly all attacks happen.
+pub(crate) type Key = u32;
+
+/// Some rows of one parity, crossed with the columns of one parity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Quarter {
+    pub(crate) n: u32,
+    pub(crate) row_parity: Parity,
+    pub(crate) column_parity: Parity,
+    pub(crate) rows: Set,
+}
+
+impl Quarter {
+    pub(crate) fn width(self) -> u32 {
+        self.column_parity.lines(self.n)
+    }
+
+    /// The positions in [`Diagonals`] of the two diagonals through a square.
+    pub(crate) fn diagonals_through(self, row: u32, column: u32) -> [u8; 2] {
+        let (row, column) = (self.row_parity.line(row), self.column_parity.line(column));
+        let position = |diagonal: u32, direction: u32| {
+            let from_centre = (diagonal / 2 + 40 - self.n / 2) % 32;
+            (from_centre / 16 * 32 + direction * 16 + from_centre % 16) as u8
+        };
+        [position(row + column, 0), position(column + self.n - 1 - row, 1)]
+    }
+}
+
+/// The most placements that `rows` rows can have on one column set.
+pub(crate) fn factorial(rows: u32) -> u64 {
+    (1..=u64::from(rows)).product()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn squares_of_one_colour_share_a_position_exactly_when_they_share_a_diagonal() {
+        for n in 1..=32 {
+            let squares: Vec<_> = (0..n * n).map(|square| (square / n, square % n)).collect();
+            let positions = |(row, column): (u32, u32)| {
+                let parity = |line: u32| [Parity::Even, Parity::Odd][line as usize % 2];
+                let quarter =
+                    Quarter { n, row_parity: parity(row), column_parity: parity(column), rows: Set(0) };
+                quarter.diagonals_through(row / 2, column / 2)
+            };
+            for &a in &squares {
+                for &b in squares.iter().filter(|b| (a.0 + a.1) % 2 == (b.0 + b.1) % 2) {
+                    let ([a_up, a_down], [b_up, b_down]) = (positions(a), positions(b));
+                    assert_eq!(a_up == b_up, a.0 + a.1 == b.0 + b.1);
+                    assert_eq!(a_down == b_down, a.0 + b.1 == b.0 + a.1);
+                    assert_ne!(a_up, b_down);
+                }
+            }
+        }
+    }
+}

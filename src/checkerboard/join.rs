@@ -1,0 +1,214 @@
+//! The fast join: the weighted sum of one tile's cells. `plain` computes the same sum and explains it.
+
+use super::cover::Shape;
+use super::geometry::{Parity, Quarter, Set};
+use super::lanes::{Lanes, Scratch};
+use super::lookup::Lookup;
+use super::pairs::PairTables;
+use super::probes::ProbeSource;
+use super::sieve::Sieve;
+use super::spread::{self, Spread};
+use super::table::Table;
+use super::tally::{PACK, Tally};
+use super::tile::{ColumnSet, Probing, Tile};
+use crate::kernel::Backend;
+use crate::schedule::{Monitor, Stopped};
+use crate::simd::{JoinOps, with_simd};
+
+/// The fewest blocks in a group that is counted in bulk. Fewer do not pay for packing their probes.
+const BULK_BLOCKS: usize = 8;
+
+/// The fewest lanes of each column set, on average, in such a group. Fewer leave most packs unfilled.
+const BULK_LANES_PER_SET: usize = 4;
+
+/// One worker's means of summing tiles.
+pub(crate) trait Join: Send {
+    /// Makes the lanes of `colour`, which all probings of `tile` share, and returns whether there was anything
+    /// to do. [`Self::sum`] does so when it must.
+    fn hold(
+        &mut self,
+        colour: Parity,
+        tile: &Tile,
+        probing: Probing,
+        monitor: &Monitor,
+    ) -> Result<bool, Stopped>;
+
+    /// The sum over the cells of weight × even placements × odd placements, for a tile from [`Tile::strips`].
+    fn sum(&mut self, tile: &Tile, probing: Probing, monitor: &Monitor) -> Result<u128, Stopped>;
+}
+
+/// A join that may keep `probe_budget` bytes of probe lists from tile to tile.
+pub(crate) fn new(backend: Backend, probe_budget: usize) -> Box<dyn Join> {
+    with_simd!(backend, simd => Box::new(BitSliced::new(simd, probe_budget)))
+}
+
+struct BitSliced<S: JoinOps> {
+    simd: S,
+    /// By colour.
+    lanes: [Lanes<S>; 2],
+    /// By colour.
+    tables: [Table; 2],
+    scratch: Scratch,
+    source: ProbeSource,
+    sieve: Sieve,
+    pairs: PairTables<S>,
+    tally: Tally<S>,
+    lookup: Lookup<S>,
+}
+
+impl<S: JoinOps> Join for BitSliced<S> {
+    fn hold(
+        &mut self,
+        colour: Parity,
+        tile: &Tile,
+        probing: Probing,
+        monitor: &Monitor,
+    ) -> Result<bool, Stopped> {
+        if !tile.split().is_possible() {
+            return Ok(false);
+        }
+        let (held, sets) = (tile.held(colour), tile.sets_of(tile.held(colour)));
+        let (group, blocks, pack) = if tile.split().is_dense(colour) {
+            ((sets.len() * BULK_LANES_PER_SET).max(BULK_BLOCKS * S::LANES), BULK_BLOCKS, PACK)
+        } else {
+            (S::LANES, 1, 1)
+        };
+        let shape = || Shape { group, blocks, pack, worth: worth(tile.probing(colour, probing)) };
+        self.lanes[colour as usize].fill(self.simd, (held, &sets), shape, &mut self.scratch, monitor)
+    }
+
+    fn sum(&mut self, tile: &Tile, probing: Probing, monitor: &Monitor) -> Result<u128, Stopped> {
+        let (split, cheap) = (tile.split(), tile.split().cheap());
+        let has_room = room_test(tile, probing);
+        if !split.is_possible()
+            || !tile.sets_of(tile.probing(cheap.other(), probing)).into_iter().any(&has_room)
+        {
+            return Ok(0);
+        }
+        self.hold(cheap.other(), tile, probing, monitor)?;
+        self.hold(cheap, tile, probing, monitor)?;
+        self.tally(cheap, tile, probing, monitor)?;
+        let common_weight = self.weigh(tile, probing);
+        let sum = if split.is_dense(cheap.other()) {
+            self.tally(cheap.other(), tile, probing, monitor)?;
+            self.tables[0].dot_transposed(&self.tables[1])
+        } else {
+            self.look_up(tile, probing, has_room, monitor)?
+        };
+        Ok(u128::from(common_weight) * sum)
+    }
+}
+
+impl<S: JoinOps> BitSliced<S> {
+    fn new(simd: S, probe_budget: usize) -> Self {
+        Self {
+            simd,
+            lanes: [Lanes::new(), Lanes::new()],
+            tables: Default::default(),
+            scratch: Scratch::default(),
+            source: ProbeSource::new(probe_budget),
+            sieve: Sieve::default(),
+            pairs: PairTables::new(),
+            tally: Tally::new(),
+            lookup: Lookup::new(),
+        }
+    }
+
+    /// Fills a colour's table: a row for each column set of its lanes, a column for each of its probes'.
+    /// The colours take opposite column sets, so each table is the other's transposed.
+    fn tally(
+        &mut self,
+        colour: Parity,
+        tile: &Tile,
+        probing: Probing,
+        monitor: &Monitor,
+    ) -> Result<(), Stopped> {
+        let (lanes, table) = (&self.lanes[colour as usize], &mut self.tables[colour as usize]);
+        let quarter = tile.probing(colour, probing);
+        table.reset(tile.columns_of(tile.held(colour)).len(), tile.columns_of(quarter).len());
+        self.pairs.start(quarter);
+        let probes = self.source.list(quarter, &tile.sets_of(quarter), |_| true, monitor)?;
+        self.sieve.run(self.simd, &lanes.nodes, probes, monitor, &mut |blocks, survivors| {
+            self.tally.meet(self.simd, (lanes, blocks), survivors, &mut self.pairs, table);
+        })
+    }
+
+    /// Multiplies each cell by its weight, but for a common factor, which it returns.
+    fn weigh(&mut self, tile: &Tile, probing: Probing) -> u32 {
+        let cheap = tile.split().cheap();
+        let [rows, columns] =
+            [tile.held(cheap), tile.probing(cheap, probing)].map(|side| tile.columns_of(side));
+        let weight = |ties: u8| probing.weights[usize::from(ties)];
+        if [rows, columns].iter().all(|side| side.iter().all(|set| set.ties == side[0].ties)) {
+            return weight(rows[0].ties + columns[0].ties);
+        }
+        let common = probing.weights.into_iter().fold(0, greatest_common_divisor);
+        let factor = probing.weights.map(|weight| weight / common);
+        let mut row = 0;
+        for alike in rows.chunk_by(|a, b| a.ties == b.ties) {
+            let of = |column: &ColumnSet| factor[usize::from(alike[0].ties + column.ties)];
+            let factors: Vec<u32> = columns.iter().map(of).collect();
+            self.simd.enable(
+                #[inline(always)]
+                || {
+                    for row in row..row + alike.len() {
+                        self.tables[cheap as usize].scale(row, &factors);
+                    }
+                },
+            );
+            row += alike.len();
+        }
+        common
+    }
+
+    /// Sums the cheap colour's cell for each placement of the costly colour.
+    fn look_up(
+        &mut self,
+        tile: &Tile,
+        probing: Probing,
+        has_room: impl Fn(Set) -> bool,
+        monitor: &Monitor,
+    ) -> Result<u128, Stopped> {
+        let cheap = tile.split().cheap();
+        let (lanes, table) = (&self.lanes[cheap.other() as usize], &self.tables[cheap as usize]);
+        let quarter = tile.probing(cheap.other(), probing);
+        self.pairs.start(quarter);
+        let probes = self.source.list(quarter, &tile.sets_of(quarter), has_room, monitor)?;
+        let mut sum = 0;
+        self.sieve.run(self.simd, &lanes.nodes, probes, monitor, &mut |blocks, survivors| {
+            sum += self.lookup.meet(self.simd, (lanes, blocks), survivors, &mut self.pairs, table);
+        })?;
+        Ok(sum)
+    }
+}
+
+/// A test that fails the costly probes' column sets whose cells `spread` proves empty throughout the tile.
+fn room_test(tile: &Tile, probing: Probing) -> impl Fn(Set) -> bool + use<> {
+    let costly = tile.split().cheap().other();
+    let (held, probes) = (tile.held(costly), tile.probing(costly, probing));
+    let squares = |side: Quarter, set: Set| Spread::of(side.n, side.column_parity, set).squares();
+    let mut need =
+        spread::columns_need([held, probes].map(|side| Spread::of(side.n, side.row_parity, side.rows)));
+    if need > 0 && !tile.split().is_dense(costly) {
+        need -= tile.sets_of(held).into_iter().map(|set| squares(held, set)).max().unwrap_or(0);
+    } else {
+        need = 0;
+    }
+    move |set| need <= 0 || squares(probes, set) >= need
+}
+
+/// How much it is worth that lanes share each central diagonal, from how many probes use it. It looks at
+/// all rows of the probes' parity, since lanes outlive one probing.
+fn worth(probes: Quarter) -> [f32; 32] {
+    let (height, mut used) = (probes.row_parity.lines(probes.n), [0f32; 64]);
+    for square in 0..height * probes.width() {
+        for diagonal in probes.diagonals_through(square / probes.width(), square % probes.width()) {
+            used[usize::from(diagonal)] += probes.rows.len() as f32 / (height * probes.width()) as f32;
+        }
+    }
+    std::array::from_fn(|diagonal| used[diagonal])
+}
+
+fn greatest_common_divisor(a: u32, b: u32) -> u32 {
+    if b == 0 { a } else { greatest_common_divisor(b, a % b) }
+}

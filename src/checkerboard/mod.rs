@@ -1,0 +1,26 @@
+//! The checkerboard engine. `plain` explains the split by square colour, `plan` folds in the symmetries,
+//! and `join` makes it fast. `docs/algorithms.md` tells the whole story.
+
+pub(crate) mod cost;
+mod cover;
+mod geometry;
+pub(crate) mod join;
+mod lanes;
+mod list;
+mod lookup;
+mod pairs;
+pub(crate) mod plain;
+mod plan;
+mod probes;
+mod sieve;
+mod spread;
+mod table;
+mod tally;
+#[cfg(test)]
+mod tests;
+mod tile;
+mod workload;
+
+pub(crate) use plan::{Area, Plan, THIRDS, UnitId};
+pub(crate) use tile::Tile;
+pub(crate) use workload::{Workload, sum_strip};

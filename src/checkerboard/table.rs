@@ -1,0 +1,69 @@
+//! The cheap colour's count for each cell of a tile.
+
+use super::geometry::factorial;
+
+/// Cells in one cache line. Rows of the table are whole lines.
+pub(crate) const LINE: usize = 16;
+
+/// The most rows that a quarter of the cheap colour has: that colour holds at most 16 queens.
+pub(crate) const MAX_CHEAP_ROWS: u32 = 8;
+
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Line(pub(crate) [u32; LINE]);
+
+/// A cell counts pairs of placements, one from each quarter, so it is at most 8! × 8! < 2³¹.
+#[derive(Default)]
+pub(crate) struct Table {
+    pub(crate) lines: Vec<Line>,
+    pub(crate) lines_in_row: usize,
+}
+
+/// Whether every cell of a colour whose quarters have these many rows still fits after [`Table::scale`].
+pub(crate) fn can_scale(rows: [u32; 2], factor: u32) -> bool {
+    factorial(rows[0]) * factorial(rows[1]) * u64::from(factor) <= u64::from(u32::MAX)
+}
+
+impl Table {
+    pub(crate) fn reset(&mut self, rows: usize, columns: usize) {
+        self.lines_in_row = columns.div_ceil(LINE);
+        self.lines.clear();
+        self.lines.resize(rows.next_multiple_of(LINE) * self.lines_in_row, Line([0; LINE]));
+    }
+
+    pub(crate) fn cells(&self) -> &[u32] {
+        bytemuck::cast_slice(&self.lines)
+    }
+
+    /// Cells from one row to the next.
+    pub(crate) fn stride(&self) -> usize {
+        self.lines_in_row * LINE
+    }
+
+    /// The sum of each cell times the one that `other` has with row and column swapped.
+    pub(crate) fn dot_transposed(&self, other: &Self) -> u128 {
+        let (mut low, mut high) = (0u64, 0u64);
+        for (band, rows) in self.lines.chunks_exact(LINE * self.lines_in_row).enumerate() {
+            for (line, columns) in other.lines.chunks_exact(LINE * other.lines_in_row).enumerate() {
+                let across: [Line; LINE] =
+                    std::array::from_fn(|column| columns[column * other.lines_in_row + band]);
+                for row in 0..LINE {
+                    for (&cell, column) in rows[row * self.lines_in_row + line].0.iter().zip(&across) {
+                        let (sum, carry) = low.overflowing_add(u64::from(cell) * u64::from(column.0[row]));
+                        (low, high) = (sum, high + u64::from(carry));
+                    }
+                }
+            }
+        }
+        u128::from(high) << 64 | u128::from(low)
+    }
+
+    /// Multiplies each cell of `row` by its factor. See [`can_scale`].
+    #[inline(always)]
+    pub(crate) fn scale(&mut self, row: usize, factors: &[u32]) {
+        let cells: &mut [u32] = bytemuck::cast_slice_mut(&mut self.lines[row * self.lines_in_row..]);
+        for (cell, factor) in cells.iter_mut().zip(factors) {
+            *cell *= factor;
+        }
+    }
+}

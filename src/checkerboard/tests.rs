@@ -1,0 +1,150 @@
+//! The join against plain search, on tiles that no quick whole count would reach.
+
+use super::geometry::{Parity, Set};
+use super::plan::{Area, Plan, THIRDS};
+use super::tile::{ColumnSet, Probing, Split, Tile};
+use super::{join, plain, sum_strip};
+use crate::kernel::Backend;
+use crate::published::Published;
+use crate::schedule::Monitor;
+
+fn by_join(backend: Backend, tile: &Tile, probing: Probing) -> u128 {
+    let mut join = join::new(backend, 0);
+    tile.strips()
+        .iter()
+        .map(|strip| sum_strip(&mut *join, strip, &[probing], &Monitor::silent()).unwrap())
+        .sum()
+}
+
+#[test]
+fn the_plan_with_plain_search_gives_the_published_totals() {
+    for n in 0..=13 {
+        let (plan, mut thirds) = (Plan::new(n), 0);
+        for band in plan.bands() {
+            for probing in band.units.clone().flat_map(|unit| plan.probings(band, unit)) {
+                thirds += plain::sum(&plan.area(band).whole(), probing, &Monitor::silent()).unwrap();
+            }
+        }
+        assert_eq!(thirds, THIRDS * Published::total(n).unwrap().value, "N={n}");
+    }
+}
+
+#[test]
+fn the_weights_cover_every_cell_once_on_every_board() {
+    for n in 0..=32 {
+        let (plan, mut thirds) = (Plan::new(n), 0);
+        for band in plan.bands() {
+            let area = plan.area(band);
+            let by_ties = area
+                .whole()
+                .columns
+                .map(|sets| [0, 1, 2].map(|ties| sets.iter().filter(|set| set.ties == ties).count()));
+            for probing in band.units.clone().flat_map(|unit| plan.probings(band, unit)) {
+                for (even, odd) in [(0, 0), (0, 1), (1, 0), (1, 1), (2, 0)] {
+                    thirds += (by_ties[0][even] * by_ties[1][odd]) as u128
+                        * u128::from(probing.weights[even + odd]);
+                }
+            }
+        }
+        let row_sets = |k: u32| u128::from(Set::count(n.div_ceil(2), k + n % 2) * Set::count(n / 2, k));
+        assert_eq!(thirds, THIRDS * (0..=n / 2).map(|k| row_sets(k).pow(2)).sum::<u128>(), "N={n}");
+    }
+}
+
+#[test]
+fn either_quarter_can_be_held() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for n in 12..=20 {
+        let (area, probing) =
+            std::iter::repeat_with(|| Area::of_term(n, random.u32(..1 << n))).flatten().next().unwrap();
+        let expected = plain::sum(&area.whole(), probing, &Monitor::silent()).unwrap();
+        for (backend, (tile, probing)) in Backend::all()
+            .into_iter()
+            .flat_map(|b| [(b, (area.whole(), probing)), (b, area.whole().swapped(probing))])
+        {
+            assert_eq!(by_join(backend, &tile, probing), expected, "N={n} on {backend:?}");
+        }
+    }
+}
+
+/// The placements on `colour` with exactly these rows and columns. Unlike `plain`, it looks at one cell only.
+fn placements(colour: u32, rows: u32, columns: u32, diagonals: [u64; 2]) -> u128 {
+    let Some(row) = crate::bits::ones(rows.into()).min_by_key(|row| row.abs_diff(15)) else { return 1 };
+    let free = |&column: &u32| {
+        (row + column) % 2 == colour
+            && (diagonals[0] >> (row + column) | diagonals[1] >> (31 + row - column)) & 1 == 0
+    };
+    let below = |column: u32| {
+        let diagonals = [diagonals[0] | 1 << (row + column), diagonals[1] | 1 << (31 + row - column)];
+        placements(colour, rows ^ 1 << row, columns ^ 1 << column, diagonals)
+    };
+    crate::bits::ones(columns.into()).filter(free).map(below).sum()
+}
+
+/// The even colour's lines of one parity. The more lopsided the split, the more the costly colour gets the
+/// outer ones, where it has room.
+fn roomy_set(split: Split, parity: Parity, random: &mut fastrand::Rng) -> Set {
+    let lead = split.rows(split.cheap().other())[0] - split.rows(split.cheap())[0];
+    let noise = 200 / (1 + lead * lead / 2);
+    let mut order: Vec<u32> = (0..parity.lines(split.n)).collect();
+    order.sort_by_cached_key(|&index| (2 * parity.line(index) + 1).abs_diff(split.n) + random.u32(..=noise));
+    if split.cheap() == Parity::Odd {
+        order.reverse();
+    }
+    Set(order[..split.rows(Parity::Even)[parity as usize] as usize].iter().map(|index| 1 << index).sum())
+}
+
+/// Checks a few weighted cells of a split on every kernel, and returns their sum.
+fn check_cells(split: Split, side: usize, random: &mut fastrand::Rng) -> u128 {
+    let (n, parities) = (split.n, [Parity::Even, Parity::Odd]);
+    let rows = parities.map(|parity| roomy_set(split, parity, random));
+    let columns = parities.map(|parity| {
+        let set = |place| ColumnSet { set: roomy_set(split, parity, random), ties: u8::from(place > 0) };
+        (0..side).map(set).collect::<Vec<_>>()
+    });
+    let tile = Tile { n, held_parity: Parity::Even, held_rows: rows[0], columns: [&columns[0], &columns[1]] };
+    let probing = Probing { rows: rows[1], weights: [24, 12, 8] };
+    let (all, mask) = (crate::bits::low_bits(n), |[even, odd]: [Set; 2]| {
+        even.to_mask(Parity::Even) | odd.to_mask(Parity::Odd)
+    });
+    let mut expected = 0;
+    for (even, odd) in columns[0].iter().flat_map(|even| columns[1].iter().map(move |odd| (even, odd))) {
+        let (rows, columns) = (mask(rows), mask([even.set, odd.set]));
+        let cell = placements(0, rows, columns, [0; 2]) * placements(1, all ^ rows, all ^ columns, [0; 2]);
+        expected += cell * u128::from(probing.weights[usize::from(even.ties + odd.ties)]);
+    }
+    for backend in Backend::all() {
+        assert_eq!(by_join(backend, &tile, probing), expected, "{split:?} on {backend:?}");
+    }
+    expected
+}
+
+/// Checks each split of `n` whose larger quarters have `rows` rows, until it meets cells that have solutions.
+fn check_splits(n: u32, rows: u32, side: usize) {
+    let mut random = fastrand::Rng::with_seed(n.into());
+    let splits = (n % 2..=n.div_ceil(2)).map(|even_rows| Split { n, even_rows });
+    for split in splits.filter(|split| split.rows(split.cheap().other())[0] == rows) {
+        assert!(
+            (0..100).any(|_| check_cells(split, side, &mut random) > 0),
+            "{split:?} gave only empty cells"
+        );
+    }
+}
+
+#[test]
+fn cells_of_the_largest_boards_agree_with_search() {
+    for n in 26..=32 {
+        (7..=9).for_each(|rows| check_splits(n, rows, 2));
+    }
+}
+
+#[test]
+#[ignore = "slow tier"]
+fn cells_of_the_most_lopsided_splits_agree_with_search() {
+    for (n, rows) in [(28, 10), (29, 10), (30, 10), (31, 11), (32, 11)] {
+        check_splits(n, rows, 1);
+    }
+    let widest = Split { n: 32, even_rows: 4 };
+    assert!(widest.is_possible());
+    check_cells(widest, 1, &mut fastrand::Rng::with_seed(0));
+}

@@ -1,0 +1,156 @@
+//! A rectangle of cells, and how a large one is cut into tiles that are short and small.
+
+use super::geometry::{Parity, Quarter, Set, factorial};
+use super::spread;
+use super::table::{MAX_CHEAP_ROWS, can_scale};
+
+/// A column set of the even colour, and how many symmetries fail to move its cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct ColumnSet {
+    pub(crate) set: Set,
+    pub(crate) ties: u8,
+}
+
+/// The even colour's rows of the other parity, with the weight of their cells by the columns' ties.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Probing {
+    pub(crate) rows: Set,
+    pub(crate) weights: [u32; 3],
+}
+
+/// The most that a tile's weights exceed their greatest common divisor by: 24, 12 and 8 are 6, 3 and 2.
+const MAX_FACTOR: u32 = 6;
+
+/// The placements that a tile holds as lanes. The more, the more they share; this many fit in 200 MB.
+const MAX_LANES: f64 = 6.5e6;
+
+/// The placements that probe a tile at once.
+const MAX_PROBES: f64 = 2e6;
+
+/// Cells that agree in their rows of one parity. Those rows' quarters are held as lanes, and each
+/// [`Probing`] brings the other rows.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tile<'a> {
+    pub(crate) n: u32,
+    pub(crate) held_parity: Parity,
+    /// The even colour's rows of `held_parity`.
+    pub(crate) held_rows: Set,
+    /// The even columns' sets and the odd columns' sets. Neither is empty.
+    pub(crate) columns: [&'a [ColumnSet]; 2],
+}
+
+impl<'a> Tile<'a> {
+    pub(crate) fn cells(&self) -> u64 {
+        self.columns[0].len() as u64 * self.columns[1].len() as u64
+    }
+
+    pub(crate) fn split(&self) -> Split {
+        Split { n: self.n, even_rows: self.columns[0][0].set.len() }
+    }
+
+    /// The same cells, with the held rows and the probing rows in each other's roles.
+    pub(crate) fn swapped(&self, probing: Probing) -> (Self, Probing) {
+        let tile = Self { held_parity: self.held_parity.other(), held_rows: probing.rows, ..*self };
+        (tile, Probing { rows: self.held_rows, ..probing })
+    }
+
+    /// The held quarter of `colour`.
+    pub(crate) fn held(&self, colour: Parity) -> Quarter {
+        self.quarter(colour, self.held_parity, self.held_rows)
+    }
+
+    /// The quarter of `colour` that probes the held one.
+    pub(crate) fn probing(&self, colour: Parity, probing: Probing) -> Quarter {
+        self.quarter(colour, self.held_parity.other(), probing.rows)
+    }
+
+    fn quarter(&self, colour: Parity, row_parity: Parity, rows: Set) -> Quarter {
+        let rows = rows.on_colour(colour, row_parity.lines(self.n));
+        Quarter { n: self.n, row_parity, column_parity: row_parity.plus(colour), rows }
+    }
+
+    pub(crate) fn columns_of(&self, quarter: Quarter) -> &'a [ColumnSet] {
+        self.columns[quarter.column_parity as usize]
+    }
+
+    /// The column sets that `quarter` stands on.
+    pub(crate) fn sets_of(&self, quarter: Quarter) -> Vec<Set> {
+        let colour = quarter.row_parity.plus(quarter.column_parity);
+        self.columns_of(quarter).iter().map(|column| column.set.on_colour(colour, quarter.width())).collect()
+    }
+
+    /// Cuts this into tiles that the join can take. Those of one strip share the costly colour's lanes.
+    pub(crate) fn strips(&self) -> Vec<Vec<Self>> {
+        let split = self.split();
+        let outer = self.held(split.cheap().other()).column_parity as usize;
+        // Where weighted cells could overflow, each tile gets a single weight and is not scaled.
+        let mix_ties = can_scale(split.rows(split.cheap()), MAX_FACTOR);
+        let pieces = |columns: &'a [ColumnSet], side: usize| {
+            let alike = columns.chunk_by(move |a, b| mix_ties || a.ties == b.ties);
+            alike.flat_map(move |alike| alike.chunks(alike.len().div_ceil(alike.len().div_ceil(side))))
+        };
+        let [outer_side, inner_side] = split.tile_sides();
+        let strip = |outer_piece| {
+            let tile = |inner_piece| {
+                let mut columns = [inner_piece; 2];
+                columns[outer] = outer_piece;
+                Self { columns, ..*self }
+            };
+            pieces(self.columns[1 - outer], inner_side).map(tile).collect()
+        };
+        pieces(self.columns[outer], outer_side).map(strip).collect()
+    }
+}
+
+/// How the queens are shared between the colours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Split {
+    pub(crate) n: u32,
+    /// The even rows whose queens stand on even squares.
+    pub(crate) even_rows: u32,
+}
+
+impl Split {
+    /// The rows in each of a colour's two quarters, the larger first.
+    pub(crate) fn rows(self, colour: Parity) -> [u32; 2] {
+        match colour {
+            Parity::Even => [self.even_rows, self.even_rows - self.n % 2],
+            Parity::Odd => [self.n.div_ceil(2) - self.even_rows; 2],
+        }
+    }
+
+    fn queens(self, colour: Parity) -> u32 {
+        self.rows(colour).iter().sum()
+    }
+
+    /// The colour with fewer queens, and so with shorter lists.
+    pub(crate) fn cheap(self) -> Parity {
+        if self.queens(Parity::Even) <= self.queens(Parity::Odd) { Parity::Even } else { Parity::Odd }
+    }
+
+    /// False only when the split provably has no solution.
+    pub(crate) fn is_possible(self) -> bool {
+        spread::may_hold(self.n, self.queens(self.cheap().other()))
+    }
+
+    /// About how many placements a quarter of `rows` rows has on one column set: each two queens attack
+    /// each other with a chance near 2.9 / N.
+    pub(crate) fn typical_placements(self, rows: u32) -> f64 {
+        let pairs = f64::from(rows * rows.saturating_sub(1) / 2);
+        factorial(rows) as f64 * (-2.9 * pairs / f64::from(self.n.max(1))).exp()
+    }
+
+    /// Whether so many of a colour's pairs fit that they are best counted in bulk.
+    pub(crate) fn is_dense(self, colour: Parity) -> bool {
+        self.queens(colour) <= self.queens(colour.other()) + 2 && self.rows(colour)[0] <= MAX_CHEAP_ROWS
+    }
+
+    /// The most column sets that a tile gives the costly colour's lanes, and its probes. The limits on
+    /// small boards keep the tables in the cache.
+    pub(crate) fn tile_sides(self) -> [usize; 2] {
+        let costly = self.cheap().other();
+        let per_set = self.typical_placements(self.rows(costly)[0]);
+        let [lanes, probes] = if self.is_dense(costly) { [1024, 512] } else { [3072, 256] };
+        [((MAX_LANES / per_set) as usize).clamp(1, lanes), ((MAX_PROBES / per_set) as usize).clamp(1, probes)]
+    }
+}

@@ -1,0 +1,160 @@
+//! Gathers a plan's units into tasks, orders them, and sums them.
+
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use super::cost::{self, BandCost};
+use super::join::{self, Join};
+use super::plan::{Plan, UnitId};
+use super::tile::{Probing, Tile};
+use crate::error::Result;
+use crate::kernel::Backend;
+use crate::memory::Need;
+use crate::schedule::{Crew, Monitor, Stopped, Watch, Work, Worked};
+
+/// A task's units share their lanes. Past about a second, that saves nothing more.
+const LONGEST_TASK: f64 = 1e9;
+
+/// With this many tasks for each thread, and the short ones last, all end together.
+const TASKS_PER_THREAD: usize = 8;
+
+/// Up to this board, a worker's probe lists are few enough to keep, within these budgets.
+const LAST_N_WITH_KEPT_PROBES: u32 = 20;
+const KEPT_BYTES_PER_THREAD: usize = 36 << 20;
+const KEPT_BYTES: usize = 512 << 20;
+
+/// Some consecutive units of one band.
+#[derive(Clone, Debug)]
+pub(crate) struct Task {
+    units: Range<UnitId>,
+    pub(crate) cost: f32,
+}
+
+/// A finished unit.
+pub(crate) struct Subtotal {
+    pub(crate) unit: UnitId,
+    pub(crate) thirds: u128,
+    pub(crate) took: Duration,
+}
+
+pub(crate) struct Workload {
+    pub(crate) plan: Plan,
+    wanted: Vec<bool>,
+    tasks: Vec<Task>,
+    pub(crate) work: Work,
+    probe_budget: usize,
+}
+
+impl Workload {
+    /// The `wanted` units, in tasks that are short enough for `threads`.
+    pub(crate) fn new(plan: Plan, wanted: impl Fn(UnitId) -> bool, threads: usize) -> Self {
+        let wanted: Vec<bool> = (0..plan.units()).map(wanted).collect();
+        let longest =
+            LONGEST_TASK.min(plan.cost(|unit| wanted[unit as usize]) / (threads * TASKS_PER_THREAD) as f64);
+        let mut tasks = Vec::with_capacity(wanted.iter().filter(|&&wanted| wanted).count());
+        for band in plan.bands() {
+            let (costs, first) = (BandCost::of(band), tasks.len());
+            for unit in band.units.clone().filter(|&unit| wanted[unit as usize]) {
+                let cost = costs.of_unit(band, unit);
+                match tasks[first..].last_mut() {
+                    Some(Task { units, cost: so_far }) if f64::from(*so_far) + cost <= longest => {
+                        (units.end, *so_far) = (unit + 1, *so_far + cost as f32);
+                    }
+                    _ => tasks.push(Task { units: unit..unit + 1, cost: (costs.per_task + cost) as f32 }),
+                }
+            }
+        }
+        order(&mut tasks);
+        let work = Work::new(tasks.iter().map(|task| f64::from(task.cost)).sum());
+        let keeps_probes = plan.n() <= LAST_N_WITH_KEPT_PROBES;
+        let probe_budget = if keeps_probes { KEPT_BYTES_PER_THREAD.min(KEPT_BYTES / threads) } else { 0 };
+        Self { plan, wanted, tasks, work, probe_budget }
+    }
+
+    pub(crate) fn tasks(&self) -> &[Task] {
+        &self.tasks
+    }
+
+    pub(crate) fn units<'a>(&'a self, task: &Task) -> impl Iterator<Item = UnitId> + use<'a> {
+        task.units.clone().filter(|&unit| self.wanted[unit as usize])
+    }
+
+    pub(crate) fn memory(&self) -> Need {
+        let mut splits: Vec<_> = self.plan.bands().iter().map(|band| band.split).collect();
+        splits.dedup();
+        let per_thread = cost::memory(splits).per_thread + self.probe_budget as u64;
+        Need { shared: (self.wanted.len() + size_of_val(&self.tasks[..])) as u64, per_thread }
+    }
+
+    pub(crate) fn new_join(&self, backend: Backend) -> Box<dyn Join> {
+        join::new(backend, self.probe_budget)
+    }
+
+    /// Sums each task, in thirds, and hands each unit to `finished` at once.
+    pub(crate) fn run(
+        &self,
+        crew: &Crew,
+        backend: Backend,
+        watch: Watch,
+        finished: impl Fn(Subtotal) -> Result<()> + Sync,
+    ) -> Result<Worked<u128>> {
+        crew.run(
+            &self.tasks,
+            (watch, self.work),
+            || self.new_join(backend),
+            |join, task, monitor| {
+                let (mut start, band) = (Instant::now(), self.plan.band_of(task.units.start));
+                let area = self.plan.area(band);
+                let (strips, mut sum) = (area.whole().strips(), 0);
+                for unit in self.units(task) {
+                    let (probings, mut thirds) = (self.plan.probings(band, unit), 0);
+                    for strip in &strips {
+                        thirds += sum_strip(&mut **join, strip, &probings, monitor)?;
+                    }
+                    finished(Subtotal {
+                        unit,
+                        thirds,
+                        took: std::mem::replace(&mut start, Instant::now()).elapsed(),
+                    })?;
+                    sum += thirds;
+                }
+                Ok(sum)
+            },
+        )
+    }
+}
+
+/// Shuffles the tasks, so that the pace so far tells the time left, and ends on the shortest quarter of
+/// them, longest first, so that no worker is left with a long one.
+fn order(tasks: &mut [Task]) {
+    let longer = |a: &Task, b: &Task| b.cost.total_cmp(&a.cost).then(a.units.start.cmp(&b.units.start));
+    let long = tasks.len() * 3 / 4;
+    if long < tasks.len() {
+        tasks.select_nth_unstable_by(long, longer);
+    }
+    fastrand::Rng::with_seed(0).shuffle(&mut tasks[..long]);
+    tasks[long..].sort_unstable_by(longer);
+}
+
+/// Sums tiles of one strip for each probing, and advances the monitor by what [`cost`] says that takes.
+pub(crate) fn sum_strip(
+    join: &mut dyn Join,
+    tiles: &[Tile],
+    probings: &[Probing],
+    monitor: &Monitor,
+) -> Result<u128, Stopped> {
+    let mut sum = 0;
+    for tile in tiles {
+        let (split, each) = (tile.split(), cost::of_sum(tile.split(), tile.cells()));
+        for colour in [split.cheap().other(), split.cheap()] {
+            if join.hold(colour, tile, probings[0], monitor)? {
+                monitor.advance(cost::of_hold(tile, colour));
+            }
+        }
+        for &probing in probings {
+            sum += join.sum(tile, probing, monitor)?;
+            monitor.advance(each);
+        }
+    }
+    Ok(sum)
+}

@@ -1,0 +1,105 @@
+//! Counts a whole board.
+
+use std::time::{Duration, Instant};
+
+use crate::board::Board;
+use crate::counter::{Counter, Engine};
+use crate::error::{Error, Result};
+use crate::job::Job;
+use crate::kernel::Kernel;
+use crate::published::{Published, Verdict};
+use crate::schedule::Crew;
+
+/// The number of solutions on an `n` × `n` board, with the default options of a [`Counter`].
+pub fn count(n: u32) -> Result<u128> {
+    Ok(Counter::new().count(n)?.total)
+}
+
+/// A count, and how it was made.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Count {
+    /// The size of the board.
+    pub n: u32,
+    /// The number of solutions.
+    pub total: u128,
+    /// How the total stands to the published one.
+    pub verdict: Verdict,
+    /// Each non-attacking start in lexicographic order, if [`Counter::branches`] asked for them.
+    pub branches: Vec<Branch>,
+    /// The engine that ran, never [`Engine::Auto`].
+    pub engine: Engine,
+    /// The kernel that ran, never [`Kernel::Auto`].
+    pub kernel: Kernel,
+    /// The threads that ran.
+    pub threads: usize,
+    /// The rows whose placements were the backtracking engine's tasks.
+    pub split_rows: Option<u32>,
+    /// The time that it took.
+    pub elapsed: Duration,
+}
+
+/// The solutions that start alike.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Branch {
+    /// The columns of the queens on the first rows.
+    pub columns: Vec<u8>,
+    /// How many solutions start so.
+    pub count: u128,
+}
+
+impl Count {
+    pub(crate) fn checked(self) -> Result<Self> {
+        if self.verdict.is_failure() { Err(Error::Mismatch(Box::new(self))) } else { Ok(self) }
+    }
+}
+
+impl Counter {
+    /// Counts the solutions on an empty `n` × `n` board, and checks the total against the published one.
+    pub fn count(&self, n: u32) -> Result<Count> {
+        self.count_board(&Board::new(n)?)
+    }
+
+    /// Counts the solutions on a board that may have given queens and blocked squares.
+    pub fn count_board(&self, board: &Board) -> Result<Count> {
+        let (start, n) = (Instant::now(), board.n());
+        let (backend, threads) = (self.kernel.backend()?, self.threads_for(n)?);
+        let job = self.job(board, threads)?;
+        let crew = Crew::new(self.threads_that_fit(threads.min(job.tasks()).max(1), job.memory())?)?;
+        let results = job.run(&crew, backend, self.watch())?.results;
+        let total = job.total(&results);
+        let branches = match (&job, self.branch_rows) {
+            (Job::Backtrack(subtrees), Some(rows)) => subtrees.branches(&results, rows),
+            _ => Vec::new(),
+        };
+        let count = Count {
+            n,
+            total,
+            verdict: Verdict::of(total, Published::total(n).filter(|_| board.is_plain())),
+            branches,
+            engine: job.engine(),
+            kernel: backend.kernel(),
+            threads: crew.threads(),
+            split_rows: job.split_rows(),
+            elapsed: start.elapsed(),
+        };
+        count.checked()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wrong_total_is_an_error_that_shows_both_numbers() {
+        let wrong = Count {
+            total: 91,
+            verdict: Verdict::of(91, Published::total(8)),
+            ..Counter::new().count(8).unwrap()
+        };
+        let message = wrong.checked().unwrap_err().to_string();
+        assert_eq!(message, "N=8: counted 91, which differs from the published count 92");
+    }
+}

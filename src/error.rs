@@ -1,0 +1,79 @@
+//! What can go wrong.
+
+use crate::board::Square;
+use crate::count::Count;
+use crate::kernel::Kernel;
+use crate::schedule::Stopped;
+use crate::{MAX_N, backtrack};
+
+/// The result of anything in this crate that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a computation gave no answer.
+///
+/// ```
+/// use queencount::{Error, InputError};
+///
+/// assert!(matches!(queencount::count(33), Err(Error::Input(InputError::BoardTooLarge(33)))));
+/// ```
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The request was refused before any work began.
+    #[error(transparent)]
+    Input(#[from] InputError),
+    /// A [`CancelToken`](crate::CancelToken) ended the work.
+    #[error("stopped before the end")]
+    Stopped,
+    /// The count differs from a confirmed published one, so the processor, its memory or this crate is at fault.
+    #[error("N={}: counted {}, which {}", .0.n, .0.total, .0.verdict)]
+    Mismatch(Box<Count>),
+    /// The system would not start the threads.
+    #[error("cannot start the threads: {0}")]
+    Threads(String),
+}
+
+impl From<Stopped> for Error {
+    fn from(_: Stopped) -> Self {
+        Self::Stopped
+    }
+}
+
+/// Why a request was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its variant and fields are")]
+pub enum InputError {
+    #[error("N={0} is too large: N goes from 0 to {MAX_N}")]
+    BoardTooLarge(u32),
+    #[error("cannot use {threads} threads: give 1 to {most}")]
+    ThreadCount { threads: usize, most: usize },
+    #[error("this processor lacks the {} kernel; it has {}", .0, usable_kernels())]
+    MissingKernel(Kernel),
+    #[error("the rows {rows:#x} are wider than the board: N={n} has {n} rows, one for each bit")]
+    RowsOffBoard { n: u32, rows: u64 },
+    #[error("cannot report branches of {rows} rows at N={n}: give 1 or 2, and no more than N")]
+    BranchRows { n: u32, rows: u32 },
+    #[error("cannot split at {rows} rows: give {least} to {n}, the rows of the board")]
+    SplitRows { n: u32, rows: u32, least: u32 },
+    #[error("splitting at {rows} rows makes more than {} tasks: take fewer rows", backtrack::MAX_SUBTREES)]
+    TooManySubtrees { rows: u32 },
+    #[error("{0} cannot be combined with {1}")]
+    Conflict(&'static str, &'static str),
+    #[error("{0:?} is no square: write ROW,COL from 0 (as in 4,1) or a file and rank (as in b4)")]
+    NoSquare(String),
+    #[error("the square {square} is off the {n}x{n} board")]
+    SquareOffBoard { n: u32, square: String },
+    #[error("the queens on {} and {} attack each other", .queens[0].describe(*.n), .queens[1].describe(*.n))]
+    QueensAttack { n: u32, queens: [Square; 2] },
+    #[error("the square {} has a queen and is blocked too", .square.describe(*.n))]
+    QueenOnBlock { n: u32, square: Square },
+    #[error("{threads} thread(s) would need {} MB of memory, and {} MB is free", .needed / MB, .free / MB)]
+    NotEnoughMemory { threads: usize, needed: u64, free: u64 },
+}
+
+pub(crate) const MB: u64 = 1_000_000;
+
+fn usable_kernels() -> String {
+    Kernel::usable().iter().map(|kernel| kernel.name()).collect::<Vec<_>>().join(", ")
+}

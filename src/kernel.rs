@@ -1,0 +1,111 @@
+//! Which vector instructions a count runs on.
+
+use std::fmt;
+
+use crate::error::{InputError, Result};
+#[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+use crate::simd::neon::Neon;
+use crate::simd::portable::Portable;
+#[cfg(target_arch = "x86_64")]
+use crate::simd::{avx2::Avx2, avx512::Avx512};
+
+/// An instruction set for the engines' inner loops. Every kernel gives the same counts.
+///
+/// ```
+/// use queencount::Kernel;
+///
+/// assert_eq!(Kernel::usable().last(), Some(&Kernel::Portable));
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Kernel {
+    /// The widest that this processor has.
+    #[default]
+    Auto,
+    /// 512-bit vectors on x86-64, from Skylake and Zen 4.
+    Avx512,
+    /// 256-bit vectors on x86-64, from Haswell and Zen.
+    Avx2,
+    /// 128-bit vectors on 64-bit Arm.
+    Neon,
+    /// Plain Rust, for any processor.
+    Portable,
+}
+
+impl Kernel {
+    /// Every real kernel, the widest first.
+    pub const ALL: &[Self] = &[Self::Avx512, Self::Avx2, Self::Neon, Self::Portable];
+
+    /// The kernels that this processor can run, the widest first.
+    pub fn usable() -> Vec<Self> {
+        Self::ALL.iter().copied().filter(|kernel| kernel.detect().is_some()).collect()
+    }
+
+    /// The name that flags and reports use.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Avx512 => "avx512",
+            Self::Avx2 => "avx2",
+            Self::Neon => "neon",
+            Self::Portable => "portable",
+        }
+    }
+
+    pub(crate) fn backend(self) -> Result<Backend> {
+        self.detect().ok_or_else(|| InputError::MissingKernel(self).into())
+    }
+
+    fn detect(self) -> Option<Backend> {
+        match self {
+            Self::Auto => Self::ALL.iter().find_map(|kernel| kernel.detect()),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 => Avx512::detect().map(Backend::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => Avx2::detect().map(Backend::Avx2),
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            Self::Neon => Neon::detect().map(Backend::Neon),
+            Self::Portable => Some(Backend::Portable(Portable)),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Kernel {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}
+
+/// A kernel, with the proof that this processor can run it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Backend {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Avx512),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Avx2),
+    #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+    Neon(Neon),
+    Portable(Portable),
+}
+
+impl Backend {
+    pub(crate) fn kernel(self) -> Kernel {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => Kernel::Avx512,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => Kernel::Avx2,
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            Self::Neon(_) => Kernel::Neon,
+            Self::Portable(_) => Kernel::Portable,
+        }
+    }
+
+    /// Every backend that this processor can run. It says which ones a test has to skip.
+    #[cfg(test)]
+    pub(crate) fn all() -> Vec<Self> {
+        let detect = |kernel: &Kernel| kernel.backend().inspect_err(|why| eprintln!("skipped: {why}")).ok();
+        Kernel::ALL.iter().filter_map(detect).collect()
+    }
+}

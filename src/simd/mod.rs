@@ -1,0 +1,156 @@
+//! The vector operations that the engines are written over, and one thin file for each instruction set.
+//!
+//! Holding a value of a [`Simd`] type proves that the processor has its instructions, so the engines
+//! call them without `unsafe`.
+#![allow(unsafe_code)]
+
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod avx2;
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod avx512;
+#[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+pub(crate) mod neon;
+mod places;
+pub(crate) mod portable;
+#[cfg(test)]
+mod tests;
+
+use bytemuck::Pod;
+pub(crate) use places::list_places;
+
+/// An instruction set that this processor has.
+pub(crate) trait Simd: Copy + Send + Sync + 'static {
+    /// Compiles `work` for this instruction set. The closure and all that it calls on the hot path must be
+    /// `#[inline(always)]`, or they are compiled for the baseline processor.
+    fn enable<R>(self, work: impl FnOnce() -> R) -> R;
+}
+
+/// What the backtracking engine needs: vectors of 32-bit masks, one for each board.
+pub(crate) trait WaveOps: Simd {
+    /// Boards in one vector.
+    const BOARDS: usize;
+    type Masks: Copy;
+    /// A choice of boards, in the form that `store_chosen` takes.
+    type Choice: Copy;
+
+    fn splat(self, mask: u32) -> Self::Masks;
+    fn load(self, from: &[u32]) -> Self::Masks;
+    fn union(self, a: Self::Masks, b: Self::Masks) -> Self::Masks;
+    /// The bits of `a` that are not in `b`.
+    fn without(self, a: Self::Masks, b: Self::Masks) -> Self::Masks;
+    fn lowest_bit(self, masks: Self::Masks) -> Self::Masks;
+    fn shift_up(self, masks: Self::Masks) -> Self::Masks;
+    fn shift_down(self, masks: Self::Masks) -> Self::Masks;
+    /// One bit for each board whose mask is not empty.
+    fn nonempty(self, masks: Self::Masks) -> u32;
+    fn choose(self, boards: u32) -> Self::Choice;
+    /// Writes the chosen boards' masks side by side. It may overwrite `BOARDS` entries.
+    fn store_chosen(self, choice: Self::Choice, masks: Self::Masks, to: &mut [u32]);
+}
+
+/// The keys or words that one `flag_` operation reads.
+pub(crate) const FLAGS: usize = 32;
+
+/// What the checkerboard join needs: vectors of bits, one for each lane, counted by the byte.
+pub(crate) trait JoinOps: Simd {
+    type Bits: Pod + Send;
+    const BYTES: usize = size_of::<Self::Bits>();
+    const WORDS: usize = Self::BYTES / 8;
+    const LANES: usize = Self::BYTES * 8;
+
+    fn and(self, a: Self::Bits, b: Self::Bits) -> Self::Bits;
+    fn or(self, a: Self::Bits, b: Self::Bits) -> Self::Bits;
+    fn xor(self, a: Self::Bits, b: Self::Bits) -> Self::Bits;
+    /// The bits of `a` that are not in `b`.
+    fn and_not(self, a: Self::Bits, b: Self::Bits) -> Self::Bits;
+    /// `WEIGHT` (1, 2, 4 or 8) times the number of bits in each byte.
+    fn count_bits<const WEIGHT: u8>(self, bits: Self::Bits) -> Self::Bits;
+    /// Adds bytes, stopping at 255.
+    fn add_saturating(self, a: Self::Bits, b: Self::Bits) -> Self::Bits;
+    fn max_bytes(self, a: Self::Bits, b: Self::Bits) -> Self::Bits;
+    /// Within each 16 bytes, zips the first halves of `a` and `b`, and then their second halves.
+    fn zip_bytes(self, a: Self::Bits, b: Self::Bits) -> [Self::Bits; 2];
+    /// A bit for each of the first [`FLAGS`] 64-bit words that is not zero.
+    fn flag_nonzero(self, vectors: &[Self::Bits]) -> u32;
+    /// A bit for each key that avoids `mask`.
+    fn flag_disjoint(self, keys: &[u32; FLAGS], mask: u32) -> u32;
+
+    /// A carry-save adder: the sum bits and the carry bits of three addends.
+    #[inline(always)]
+    fn add3(self, a: Self::Bits, b: Self::Bits, c: Self::Bits) -> (Self::Bits, Self::Bits) {
+        let odd = self.xor(b, c);
+        (self.xor(a, odd), self.or(self.and(b, c), self.and(a, odd)))
+    }
+}
+
+/// For each byte, the positions of its set bits in rising order.
+static BIT_POSITIONS: [[u16; 8]; 256] = {
+    let mut table = [[0; 8]; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        let (mut rest, mut found) = (byte as u8, 0);
+        while rest != 0 {
+            table[byte][found] = rest.trailing_zeros() as u16;
+            rest &= rest - 1;
+            found += 1;
+        }
+        byte += 1;
+    }
+    table
+};
+
+/// `weight` times the number of bits in each nibble, for a byte shuffle to look up.
+#[cfg(target_arch = "x86_64")]
+const fn nibble_counts(weight: u8) -> [u8; 16] {
+    let mut counts = [0; 16];
+    let mut nibble = 0;
+    while nibble < 16 {
+        counts[nibble] = weight * nibble.count_ones() as u8;
+        nibble += 1;
+    }
+    counts
+}
+
+/// Implements trait methods whose bodies are intrinsics on registers alone.
+#[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_endian = "little")))]
+macro_rules! intrinsics {
+    ($(fn $name:ident $(<const $constant:ident: u8>)? ($($arg:ident: $type:ty),*) $(-> $result:ty)? $body:block)*) => {$(
+        #[inline(always)]
+        fn $name $(<const $constant: u8>)? (self, $($arg: $type),*) $(-> $result)? {
+            // SAFETY: `self` proves that the processor has these instructions. None takes a pointer:
+            // memory is reached through checked slices.
+            unsafe { $body }
+        }
+    )*};
+}
+#[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_endian = "little")))]
+use intrinsics;
+
+/// The vector at the start of `from`.
+#[inline(always)]
+fn read<Vector: Pod, T: Pod>(from: &[T]) -> Vector {
+    bytemuck::pod_read_unaligned(bytemuck::cast_slice(&from[..size_of::<Vector>() / size_of::<T>()]))
+}
+
+/// Overwrites the start of `to` with `vector`.
+#[inline(always)]
+fn write<Vector: Pod, T: Pod>(vector: Vector, to: &mut [T]) {
+    let to: &mut [u8] = bytemuck::cast_slice_mut(&mut to[..size_of::<Vector>() / size_of::<T>()]);
+    to.copy_from_slice(bytemuck::bytes_of(&vector));
+}
+
+/// Evaluates `$body` with `$simd` bound to the instruction set of a [`Backend`](crate::kernel::Backend).
+macro_rules! with_simd {
+    ($backend:expr, $simd:ident => $body:expr) => {
+        match $backend {
+            #[cfg(target_arch = "x86_64")]
+            $crate::kernel::Backend::Avx512($simd) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::kernel::Backend::Avx2($simd) => $body,
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            $crate::kernel::Backend::Neon($simd) => $body,
+            $crate::kernel::Backend::Portable($simd) => $body,
+        }
+    };
+}
+pub(crate) use with_simd;

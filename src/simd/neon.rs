@@ -1,0 +1,120 @@
+//! Arm's 128-bit vectors. The join takes two at a time, so that they share each probe's index work.
+
+use std::arch::aarch64::*;
+
+use bytemuck::cast;
+
+use super::{BIT_POSITIONS, FLAGS, JoinOps, Simd, WaveOps, intrinsics, read, write};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Neon(());
+
+impl Neon {
+    pub(crate) fn detect() -> Option<Self> {
+        std::arch::is_aarch64_feature_detected!("neon").then_some(Self(()))
+    }
+}
+
+impl Simd for Neon {
+    #[inline(always)]
+    fn enable<R>(self, work: impl FnOnce() -> R) -> R {
+        #[inline(never)]
+        #[target_feature(enable = "neon")]
+        fn enabled<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: `detect` found this feature before it made `self`.
+        unsafe { enabled(work) }
+    }
+}
+
+/// For each choice of four boards, the byte shuffle that moves them to the front.
+static SHUFFLES: [[u8; 16]; 16] = {
+    let mut table = [[0; 16]; 16];
+    let mut entry = 0;
+    while entry < 256 {
+        let (boards, byte) = (entry / 16, entry % 16);
+        table[boards][byte] = (BIT_POSITIONS[boards][byte / 4] as usize * 4 + byte % 4) as u8;
+        entry += 1;
+    }
+    table
+};
+
+impl WaveOps for Neon {
+    const BOARDS: usize = 4;
+    type Masks = uint32x4_t;
+    type Choice = uint8x16_t;
+
+    #[inline(always)]
+    fn load(self, from: &[u32]) -> uint32x4_t {
+        read(from)
+    }
+
+    #[inline(always)]
+    fn choose(self, boards: u32) -> uint8x16_t {
+        cast(SHUFFLES[boards as usize % 16])
+    }
+
+    intrinsics! {
+        fn splat(mask: u32) -> uint32x4_t { vdupq_n_u32(mask) }
+        fn union(a: uint32x4_t, b: uint32x4_t) -> uint32x4_t { vorrq_u32(a, b) }
+        fn without(a: uint32x4_t, b: uint32x4_t) -> uint32x4_t { vbicq_u32(a, b) }
+        fn lowest_bit(masks: uint32x4_t) -> uint32x4_t { vandq_u32(masks, vsubq_u32(vdupq_n_u32(0), masks)) }
+        fn shift_up(masks: uint32x4_t) -> uint32x4_t { vshlq_n_u32(masks, 1) }
+        fn shift_down(masks: uint32x4_t) -> uint32x4_t { vshrq_n_u32(masks, 1) }
+        fn nonempty(masks: uint32x4_t) -> u32 {
+            vaddvq_u32(vandq_u32(vtstq_u32(masks, masks), cast([1u32, 2, 4, 8])))
+        }
+        fn store_chosen(choice: uint8x16_t, masks: uint32x4_t, to: &mut [u32]) {
+            write(vqtbl1q_u8(cast(masks), choice), to)
+        }
+    }
+}
+
+type Pair = [uint8x16_t; 2];
+
+impl JoinOps for Neon {
+    type Bits = Pair;
+
+    intrinsics! {
+        fn and(a: Pair, b: Pair) -> Pair { [vandq_u8(a[0], b[0]), vandq_u8(a[1], b[1])] }
+        fn or(a: Pair, b: Pair) -> Pair { [vorrq_u8(a[0], b[0]), vorrq_u8(a[1], b[1])] }
+        fn xor(a: Pair, b: Pair) -> Pair { [veorq_u8(a[0], b[0]), veorq_u8(a[1], b[1])] }
+        fn and_not(a: Pair, b: Pair) -> Pair { [vbicq_u8(a[0], b[0]), vbicq_u8(a[1], b[1])] }
+        fn add3(a: Pair, b: Pair, c: Pair) -> (Pair, Pair) {
+            let odd = [veorq_u8(b[0], c[0]), veorq_u8(b[1], c[1])];
+            let sum = [veorq_u8(a[0], odd[0]), veorq_u8(a[1], odd[1])];
+            (sum, [vbslq_u8(odd[0], a[0], b[0]), vbslq_u8(odd[1], a[1], b[1])])
+        }
+        fn count_bits<const WEIGHT: u8>(bits: Pair) -> Pair {
+            let weight = vdupq_n_u8(WEIGHT);
+            [vmulq_u8(vcntq_u8(bits[0]), weight), vmulq_u8(vcntq_u8(bits[1]), weight)]
+        }
+        fn add_saturating(a: Pair, b: Pair) -> Pair { [vqaddq_u8(a[0], b[0]), vqaddq_u8(a[1], b[1])] }
+        fn max_bytes(a: Pair, b: Pair) -> Pair { [vmaxq_u8(a[0], b[0]), vmaxq_u8(a[1], b[1])] }
+        fn zip_bytes(a: Pair, b: Pair) -> [Pair; 2] {
+            [[vzip1q_u8(a[0], b[0]), vzip1q_u8(a[1], b[1])], [vzip2q_u8(a[0], b[0]), vzip2q_u8(a[1], b[1])]]
+        }
+        fn flag_nonzero(vectors: &[Pair]) -> u32 {
+            let mut folded = [vdupq_n_u32(0); 8];
+            for (folded, &[low, high]) in folded.iter_mut().zip(&vectors[..8]) {
+                *folded = vpmaxq_u32(cast(low), cast(high));
+            }
+            flag_meeting(folded, u32::MAX)
+        }
+        fn flag_disjoint(keys: &[u32; FLAGS], mask: u32) -> u32 { !flag_meeting(read(keys), mask) }
+    }
+}
+
+/// A bit for each of 32 integers that meets `mask`.
+#[inline]
+#[target_feature(enable = "neon")]
+fn flag_meeting(integers: [uint32x4_t; 8], mask: u32) -> u32 {
+    let meets = |index: usize| cast(vtstq_u32(integers[index], vdupq_n_u32(mask)));
+    let eight = |index: usize| cast(vuzp1q_u16(meets(index), meets(index + 1)));
+    let weights = cast([[1u8, 2, 4, 8, 16, 32, 64, 128]; 2]);
+    let sixteen = |index: usize| vandq_u8(vuzp1q_u8(eight(index), eight(index + 2)), weights);
+    let twos = vpaddq_u8(sixteen(0), sixteen(4));
+    let fours = vpaddq_u8(twos, twos);
+    vgetq_lane_u32(cast(vpaddq_u8(fours, fours)), 0)
+}

@@ -1,0 +1,30 @@
+//! Turns flags into a list of places, without a branch for each.
+
+use super::{BIT_POSITIONS, FLAGS, write};
+
+/// Lists the places of the set bits among the first `len` of `flags`, and returns how many there are.
+/// `places` has room for `len` rounded up to whole words, which is at most 2¹⁶.
+///
+/// The flags are made in a pass of their own. Were they made here, each load of keys could have to wait
+/// for the address of the store before it, which depends on the keys before those.
+#[inline(always)]
+pub(crate) fn list_places(flags: &mut [u32], len: usize, places: &mut [u16]) -> usize {
+    let flags = &mut flags[..len.div_ceil(FLAGS)];
+    let places = &mut places[..flags.len() * FLAGS];
+    if let Some(last) = flags.last_mut() {
+        *last &= u32::MAX >> (len.wrapping_neg() % FLAGS);
+    }
+    // Opaque, or the compiler counts in a scalar and broadcasts it for every byte.
+    let (mut found, mut first) = (0, std::hint::black_box([0u16; 8]));
+    for word in flags {
+        for byte in word.to_le_bytes() {
+            let positions = &BIT_POSITIONS[usize::from(byte)];
+            let listed: [u16; 8] = std::array::from_fn(|index| positions[index].wrapping_add(first[index]));
+            // SAFETY: `found` is at most the number of flags before this byte, and all have room.
+            write(listed, unsafe { places.get_unchecked_mut(found..found + 8) });
+            found += byte.count_ones() as usize;
+            first = first.map(|place| place.wrapping_add(8));
+        }
+    }
+    found
+}

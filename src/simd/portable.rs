@@ -1,0 +1,141 @@
+//! Plain Rust for any processor. The join works on a few machine words at a time, in loops that the
+//! compiler can turn into whatever vectors the baseline has.
+
+use std::array::from_fn;
+
+use super::{FLAGS, JoinOps, Simd, WaveOps, read, write};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Portable;
+
+impl Simd for Portable {
+    #[inline(never)]
+    fn enable<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+}
+
+/// One board at a time: the search still has no branch for each node.
+impl WaveOps for Portable {
+    const BOARDS: usize = 1;
+    type Masks = u32;
+    type Choice = ();
+
+    #[inline(always)]
+    fn splat(self, mask: u32) -> u32 {
+        mask
+    }
+    #[inline(always)]
+    fn load(self, from: &[u32]) -> u32 {
+        read(from)
+    }
+    #[inline(always)]
+    fn union(self, a: u32, b: u32) -> u32 {
+        a | b
+    }
+    #[inline(always)]
+    fn without(self, a: u32, b: u32) -> u32 {
+        a & !b
+    }
+    #[inline(always)]
+    fn lowest_bit(self, mask: u32) -> u32 {
+        mask & mask.wrapping_neg()
+    }
+    #[inline(always)]
+    fn shift_up(self, mask: u32) -> u32 {
+        mask << 1
+    }
+    #[inline(always)]
+    fn shift_down(self, mask: u32) -> u32 {
+        mask >> 1
+    }
+    #[inline(always)]
+    fn nonempty(self, mask: u32) -> u32 {
+        u32::from(mask != 0)
+    }
+    #[inline(always)]
+    fn choose(self, _: u32) {}
+    #[inline(always)]
+    fn store_chosen(self, (): (), mask: u32, to: &mut [u32]) {
+        write(mask, to);
+    }
+}
+
+/// Aligned, so that baseline x86 can take its halves straight from memory.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(32))]
+pub(crate) struct Words([u64; 4]);
+
+impl Words {
+    #[inline(always)]
+    fn zip(self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
+        Self(from_fn(|word| combine(self.0[word], other.0[word])))
+    }
+
+    #[inline(always)]
+    fn zip_bytes(self, other: Self, combine: impl Fn(u8, u8) -> u8) -> Self {
+        let [a, b]: [[u8; 32]; 2] = bytemuck::cast([self, other]);
+        bytemuck::cast::<[u8; 32], Self>(from_fn(|byte| combine(a[byte], b[byte])))
+    }
+}
+
+impl JoinOps for Portable {
+    type Bits = Words;
+
+    #[inline(always)]
+    fn and(self, a: Words, b: Words) -> Words {
+        a.zip(b, |a, b| a & b)
+    }
+    #[inline(always)]
+    fn or(self, a: Words, b: Words) -> Words {
+        a.zip(b, |a, b| a | b)
+    }
+    #[inline(always)]
+    fn xor(self, a: Words, b: Words) -> Words {
+        a.zip(b, |a, b| a ^ b)
+    }
+    #[inline(always)]
+    fn and_not(self, a: Words, b: Words) -> Words {
+        a.zip(b, |a, b| a & !b)
+    }
+    #[inline(always)]
+    fn count_bits<const WEIGHT: u8>(self, bits: Words) -> Words {
+        Words(bits.0.map(|word| {
+            let twos = word - (word >> 1 & 0x5555_5555_5555_5555);
+            let fours = (twos & 0x3333_3333_3333_3333) + (twos >> 2 & 0x3333_3333_3333_3333);
+            ((fours + (fours >> 4)) & 0x0f0f_0f0f_0f0f_0f0f) * u64::from(WEIGHT)
+        }))
+    }
+    #[inline(always)]
+    fn add_saturating(self, a: Words, b: Words) -> Words {
+        a.zip_bytes(b, u8::saturating_add)
+    }
+    #[inline(always)]
+    fn max_bytes(self, a: Words, b: Words) -> Words {
+        a.zip_bytes(b, u8::max)
+    }
+    #[inline(always)]
+    fn zip_bytes(self, a: Words, b: Words) -> [Words; 2] {
+        let both: [[u8; 32]; 2] = bytemuck::cast([a, b]);
+        let half = |start: usize| from_fn(|byte| both[byte % 2][byte / 16 * 16 + start + byte % 16 / 2]);
+        bytemuck::cast::<[[u8; 32]; 2], _>([half(0), half(8)])
+    }
+    #[inline(always)]
+    fn flag_nonzero(self, vectors: &[Words]) -> u32 {
+        let words: &[u64] = bytemuck::cast_slice(&vectors[..FLAGS / 4]);
+        pack_flags(from_fn(|word| u8::from(words[word] != 0)))
+    }
+    #[inline(always)]
+    fn flag_disjoint(self, keys: &[u32; FLAGS], mask: u32) -> u32 {
+        pack_flags(from_fn(|key| u8::from(keys[key] & mask == 0)))
+    }
+}
+
+/// A bit for each byte of 0 or 1. The product moves eight of them into its top byte.
+#[inline(always)]
+fn pack_flags(flags: [u8; FLAGS]) -> u32 {
+    let eights = flags.as_chunks().0;
+    u32::from_le_bytes(from_fn(|eight| {
+        (u64::from_le_bytes(eights[eight]).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
+    }))
+}

@@ -1,0 +1,93 @@
+//! Each instruction set's operations, against their plain definitions.
+
+use bytemuck::{bytes_of, cast_slice, pod_read_unaligned};
+
+use super::{FLAGS, JoinOps, WaveOps, list_places, with_simd};
+use crate::kernel::Backend;
+
+const ROUNDS: u64 = 300;
+
+/// Random bytes, with many that are empty or full.
+fn bytes(random: &mut fastrand::Rng, len: usize) -> Vec<u8> {
+    let zeros = random.f32();
+    (0..len).map(|_| if random.f32() < zeros { 0 } else { random.u16(..320).min(255) as u8 }).collect()
+}
+
+fn flags(set: impl Iterator<Item = bool>) -> u32 {
+    set.enumerate().map(|(place, set)| u32::from(set) << place).sum()
+}
+
+fn check_join<S: JoinOps>(simd: S, random: &mut fastrand::Rng) {
+    let [x, y, z] = [(); 3].map(|()| bytes(random, S::BYTES));
+    let [a, b, c] = [&x, &y, &z].map(|bytes| pod_read_unaligned::<S::Bits>(bytes));
+    let same = |bits: S::Bits, byte: &dyn Fn(usize) -> u8| {
+        assert_eq!(bytes_of(&bits), Vec::from_iter((0..S::BYTES).map(byte)))
+    };
+    same(simd.and(a, b), &|i| x[i] & y[i]);
+    same(simd.or(a, b), &|i| x[i] | y[i]);
+    same(simd.xor(a, b), &|i| x[i] ^ y[i]);
+    same(simd.and_not(a, b), &|i| x[i] & !y[i]);
+    same(simd.add3(a, b, c).0, &|i| x[i] ^ y[i] ^ z[i]);
+    same(simd.add3(a, b, c).1, &|i| x[i] & y[i] | x[i] & z[i] | y[i] & z[i]);
+    same(simd.count_bits::<1>(a), &|i| x[i].count_ones() as u8);
+    same(simd.count_bits::<4>(a), &|i| 4 * x[i].count_ones() as u8);
+    same(simd.add_saturating(a, b), &|i| x[i].saturating_add(y[i]));
+    same(simd.max_bytes(a, b), &|i| x[i].max(y[i]));
+    for (half, zipped) in simd.zip_bytes(a, b).into_iter().enumerate() {
+        same(zipped, &|i| [&x, &y][i % 2][i / 16 * 16 + 8 * half + i % 16 / 2]);
+    }
+
+    let words: [u64; FLAGS] = std::array::from_fn(|_| u64::from(random.bool()) << random.u32(..64));
+    let vectors: Vec<S::Bits> =
+        cast_slice::<_, u8>(&words).chunks(S::BYTES).map(pod_read_unaligned).collect();
+    assert_eq!(simd.flag_nonzero(&vectors), flags(words.iter().map(|&word| word != 0)));
+    let (keys, mask) =
+        (std::array::from_fn(|_| random.u32(..)), 1 << random.u32(..32) | 1 << random.u32(..32));
+    assert_eq!(simd.flag_disjoint(&keys, mask), flags(keys.iter().map(|key| key & mask == 0)));
+}
+
+fn check_wave<S: WaveOps>(simd: S, random: &mut fastrand::Rng) {
+    let [x, y] = [(); 2]
+        .map(|()| bytes(random, 4 * S::BOARDS).chunks(4).map(pod_read_unaligned).collect::<Vec<u32>>());
+    let (a, b) = (simd.load(&x), simd.load(&y));
+    let stored = |boards: u32, masks| {
+        let mut to = vec![0; S::BOARDS];
+        simd.store_chosen(simd.choose(boards), masks, &mut to);
+        to[..boards.count_ones() as usize].to_vec()
+    };
+    let all = (1 << S::BOARDS) - 1;
+    let same = |masks, mask: &dyn Fn(usize) -> u32| {
+        assert_eq!(stored(all, masks), Vec::from_iter((0..S::BOARDS).map(mask)))
+    };
+    same(simd.splat(x[0]), &|_| x[0]);
+    same(simd.union(a, b), &|i| x[i] | y[i]);
+    same(simd.without(a, b), &|i| x[i] & !y[i]);
+    same(simd.lowest_bit(a), &|i| x[i] & x[i].wrapping_neg());
+    same(simd.shift_up(a), &|i| x[i] << 1);
+    same(simd.shift_down(a), &|i| x[i] >> 1);
+    assert_eq!(simd.nonempty(a), flags(x.iter().map(|&mask| mask != 0)));
+    let boards = random.u32(..) & all;
+    assert_eq!(
+        stored(boards, a),
+        Vec::from_iter((0..S::BOARDS).filter(|i| boards >> i & 1 == 1).map(|i| x[i]))
+    );
+}
+
+#[test]
+fn every_operation_does_what_its_definition_says() {
+    for backend in Backend::all() {
+        for mut random in (0..ROUNDS).map(fastrand::Rng::with_seed) {
+            with_simd!(backend, simd => check_join(simd, &mut random));
+            with_simd!(backend, simd => check_wave(simd, &mut random));
+        }
+    }
+}
+
+#[test]
+fn places_are_listed_up_to_the_last_that_16_bits_can_name() {
+    for len in [0, 1, 31, 32, 33, 1 << 16] {
+        let mut places = vec![0; usize::next_multiple_of(len, FLAGS)];
+        let found = list_places(&mut vec![u32::MAX; len.div_ceil(FLAGS)], len, &mut places);
+        assert!(places[..found].iter().map(|&place| usize::from(place)).eq(0..len));
+    }
+}
