@@ -153,8 +153,9 @@ impl Board {
         &self.blocked
     }
 
-    pub(crate) fn is_plain(&self) -> bool {
-        self.queens.is_empty() && self.blocked.is_empty()
+    /// What messages call this board's constraints, if it has any.
+    pub(crate) fn constraints(&self) -> Option<&'static str> {
+        (!self.queens.is_empty() || !self.blocked.is_empty()).then_some("given queens or blocked squares")
     }
 
     pub(crate) fn cleared(&self) -> Self {

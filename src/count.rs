@@ -8,7 +8,8 @@ use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::kernel::Kernel;
 use crate::published::{Published, Verdict};
-use crate::schedule::Crew;
+use crate::schedule::{Crew, Worked};
+use crate::unique::Classes;
 
 /// The number of solutions on an `n` × `n` board, with the default options of a [`Counter`].
 pub fn count(n: u32) -> Result<u128> {
@@ -21,12 +22,14 @@ pub fn count(n: u32) -> Result<u128> {
 pub struct Count {
     /// The size of the board.
     pub n: u32,
-    /// The number of solutions.
+    /// The number of solutions, or of their classes if [`Counter::unique`] asked for those.
     pub total: u128,
     /// How the total stands to the published one.
     pub verdict: Verdict,
     /// Each non-attacking start in lexicographic order, if [`Counter::branches`] asked for them.
     pub branches: Vec<Branch>,
+    /// The classes by size, if [`Counter::unique`] asked for them.
+    pub classes: Option<Classes>,
     /// The engine that ran, never [`Engine::Auto`].
     pub engine: Engine,
     /// The kernel that ran, never [`Kernel::Auto`].
@@ -64,27 +67,45 @@ impl Counter {
     /// Counts the solutions on a board that may have given queens and blocked squares.
     pub fn count_board(&self, board: &Board) -> Result<Count> {
         let (start, n) = (Instant::now(), board.n());
+        self.check_unique(board)?;
         let (backend, threads) = (self.kernel.backend()?, self.threads_for(n)?);
         let job = self.job(board, threads)?;
         let crew = Crew::new(self.threads_that_fit(threads.min(job.tasks()).max(1), job.memory())?)?;
-        let results = job.run(&crew, backend, self.watch())?.results;
-        let total = job.total(&results);
-        let branches = match (&job, self.branch_rows) {
-            (Job::Backtrack(subtrees), Some(rows)) => subtrees.branches(&results, rows),
+        let worked = job.run(&crew, backend, self.watch())?;
+        let mut count = self.summarize(board, &job, (backend.kernel(), crew.threads()), &worked).checked()?;
+        if self.unique {
+            let classes = Classes::of(n, count.total, &crew, self.watch())?;
+            (count.total, count.classes) = (classes.total(), Some(classes));
+            count.verdict = Verdict::of(count.total, Published::unique(n));
+        }
+        Count { elapsed: start.elapsed(), ..count }.checked()
+    }
+
+    /// Merges what the tasks of `job` gave.
+    pub(crate) fn summarize(
+        &self,
+        board: &Board,
+        job: &Job,
+        (kernel, threads): (Kernel, usize),
+        worked: &Worked<u128>,
+    ) -> Count {
+        let (n, total) = (board.n(), job.total(&worked.results));
+        let branches = match (job, self.branch_rows) {
+            (Job::Backtrack(subtrees), Some(rows)) => subtrees.branches(&worked.results, rows),
             _ => Vec::new(),
         };
-        let count = Count {
+        Count {
             n,
             total,
-            verdict: Verdict::of(total, Published::total(n).filter(|_| board.is_plain())),
+            verdict: Verdict::of(total, Published::total(n).filter(|_| board.constraints().is_none())),
             branches,
+            classes: None,
             engine: job.engine(),
-            kernel: backend.kernel(),
-            threads: crew.threads(),
+            kernel,
+            threads,
             split_rows: job.split_rows(),
-            elapsed: start.elapsed(),
-        };
-        count.checked()
+            elapsed: worked.span,
+        }
     }
 }
 

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::MAX_THREADS;
+use crate::board::Board;
 use crate::error::{InputError, Result};
 use crate::kernel::Kernel;
 use crate::notice::Notice;
@@ -73,6 +74,7 @@ pub struct Counter {
     pub(crate) kernel: Kernel,
     pub(crate) branch_rows: Option<u32>,
     pub(crate) split_rows: Option<u32>,
+    pub(crate) unique: bool,
     cancel: Option<CancelToken>,
     on_progress: Callback<Progress>,
     on_notice: Callback<Notice>,
@@ -120,6 +122,18 @@ impl Counter {
     #[must_use]
     pub fn split_rows(self, rows: u32) -> Self {
         Self { split_rows: Some(rows), ..self }
+    }
+
+    /// Counts or lists solutions up to rotation and reflection. It needs an empty board, and no branches.
+    ///
+    /// ```
+    /// let count = queencount::Counter::new().unique(true).count(8)?;
+    /// assert_eq!((count.total, count.classes.unwrap().of_four), (12, 1));
+    /// # Ok::<(), queencount::Error>(())
+    /// ```
+    #[must_use]
+    pub fn unique(self, unique: bool) -> Self {
+        Self { unique, ..self }
     }
 
     /// Lets `token` stop the work, with [`Error::Stopped`](crate::Error::Stopped).
@@ -191,11 +205,18 @@ impl Counter {
         self.branch_rows.map(|_| "branches").or(self.split_rows.map(|_| "split rows"))
     }
 
+    /// Refuses to take solutions up to symmetry where the question itself has none.
+    pub(crate) fn check_unique(&self, board: &Board) -> Result<()> {
+        let option = board.constraints().or(self.branch_rows.map(|_| "branches")).filter(|_| self.unique);
+        option.map_or(Ok(()), |option| Err(InputError::Conflict("unique solutions", option).into()))
+    }
+
     /// Refuses the options that `job`, which only the checkerboard engine can do, would have to ignore.
     pub(crate) fn require_checkerboard(&self, job: &'static str) -> Result<()> {
         let engine = (self.engine == Engine::Backtrack).then_some("the backtrack engine");
         engine
             .or(self.backtracking_option())
+            .or(self.unique.then_some("unique solutions"))
             .map_or(Ok(()), |option| Err(InputError::Conflict(job, option).into()))
     }
 }
@@ -207,6 +228,7 @@ impl fmt::Debug for Counter {
         fields
             .field("branch_rows", &self.branch_rows)
             .field("split_rows", &self.split_rows)
+            .field("unique", &self.unique)
             .finish_non_exhaustive()
     }
 }

@@ -1,10 +1,14 @@
 //! What can go wrong.
 
-use crate::board::Square;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::board::{MAX_FILES, Square};
 use crate::count::Count;
+use crate::journal::{Disagreement, JournalFault, Total};
 use crate::kernel::Kernel;
 use crate::schedule::Stopped;
-use crate::{MAX_N, backtrack};
+use crate::{MAX_DRAWN, MAX_N, backtrack};
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -31,6 +35,29 @@ pub enum Error {
     /// The system would not start the threads.
     #[error("cannot start the threads: {0}")]
     Threads(String),
+    /// A journal could not be read or written.
+    #[error("cannot {action} {}: {cause}", .path.display())]
+    #[non_exhaustive]
+    Io {
+        /// What was tried, as a verb.
+        action: &'static str,
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// Journals give one unit different subtotals.
+    #[error(transparent)]
+    Disagreement(Box<Disagreement>),
+    /// The sum of a count's units fails a check, so one of them is wrong.
+    #[error("N={}: the units add up to {}{}", .0.n, .0.value, .0.fault().unwrap_or_default())]
+    WrongTotal(Box<Total>),
+}
+
+impl Error {
+    pub(crate) fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self::Io { action, path: path.to_owned(), cause }
+    }
 }
 
 impl From<Stopped> for Error {
@@ -70,6 +97,20 @@ pub enum InputError {
     QueenOnBlock { n: u32, square: Square },
     #[error("{threads} thread(s) would need {} MB of memory, and {} MB is free", .needed / MB, .free / MB)]
     NotEnoughMemory { threads: usize, needed: u64, free: u64 },
+    #[error("algebraic notation has letters for {MAX_FILES} columns, so it cannot express N={0}")]
+    TooFewLetters(u32),
+    #[error("there are more than {MAX_DRAWN} solutions, too many to draw on one sheet")]
+    TooManyToDraw,
+    #[error("cannot run {rounds} rounds: give 1 to {most}")]
+    Rounds { rounds: u32, most: u32 },
+    #[error("{0:?} is no shard: write I/K with I from 0 to K-1, as in 0/16")]
+    NoShard(String),
+    #[error("{} {fault}", .path.display())]
+    Journal { path: PathBuf, fault: JournalFault },
+    #[error("the journals hold no unit to audit")]
+    NothingToAudit,
+    #[error("the journals do not hold unit {unit}; this count's units are 0 to {}", .units - 1)]
+    UnitNotHeld { unit: u32, units: u32 },
 }
 
 pub(crate) const MB: u64 = 1_000_000;

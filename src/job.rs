@@ -19,8 +19,7 @@ pub(crate) enum Job<'a> {
 
 impl Counter {
     pub(crate) fn engine_for(&self, board: &Board) -> Result<Engine> {
-        let constraints = (!board.is_plain()).then_some("given queens or blocked squares");
-        match (self.engine, constraints.or(self.backtracking_option())) {
+        match (self.engine, board.constraints().or(self.backtracking_option())) {
             (Engine::Checkerboard, Some(option)) => {
                 Err(InputError::Conflict("the checkerboard engine", option).into())
             }

@@ -1,6 +1,8 @@
 //! What a caller may want to pass on, though the work goes on.
 
 use std::fmt;
+use std::path::PathBuf;
+use std::time::Duration;
 
 use crate::error::MB;
 
@@ -22,6 +24,42 @@ pub enum Notice {
     },
     /// `RAYON_NUM_THREADS` holds this, which is no number, and so is ignored.
     BadThreadVariable(String),
+    /// How long a scaling study will take. It comes once, early.
+    #[non_exhaustive]
+    StudyTime {
+        /// The timed runs.
+        runs: usize,
+        /// The time that is left.
+        time: Duration,
+    },
+    /// A scaling study's runs are too short to mean anything.
+    #[non_exhaustive]
+    ShortRuns {
+        /// What one run took.
+        time: Duration,
+        /// A board that takes long enough.
+        suggested_n: u32,
+    },
+    /// A journal has lines that fail their checksums. They are not trusted.
+    #[non_exhaustive]
+    DamagedLines {
+        /// The journal.
+        path: PathBuf,
+        /// How many there are.
+        count: u64,
+        /// The number of the first, from 1.
+        first: u64,
+    },
+    /// This journal has no whole header yet, and so no units.
+    EmptyJournal(PathBuf),
+    /// The file system cannot lock the journal, so nothing keeps a second writer out.
+    #[non_exhaustive]
+    NoLock {
+        /// The journal.
+        path: PathBuf,
+        /// What the system said.
+        cause: String,
+    },
 }
 
 impl fmt::Display for Notice {
@@ -37,6 +75,30 @@ impl fmt::Display for Notice {
             Self::BadThreadVariable(text) => {
                 write!(out, "ignoring RAYON_NUM_THREADS={text:?}, which is no number")
             }
+            Self::StudyTime { runs, time } => {
+                write!(out, "the study's {runs} runs will take about {:.0} s", time.as_secs_f64().ceil())
+            }
+            Self::ShortRuns { time, suggested_n } => write!(
+                out,
+                "a run takes {time:.1?}, too short to say much about scaling: try N={suggested_n}"
+            ),
+            Self::DamagedLines { path, count: 1, first } => {
+                write!(out, "{}: line {first} is damaged, and is not counted", path.display())
+            }
+            Self::DamagedLines { path, count, first } => write!(
+                out,
+                "{}: line {first} and {} more are damaged, and are not counted",
+                path.display(),
+                count - 1
+            ),
+            Self::EmptyJournal(path) => {
+                write!(out, "{} has no whole header, and so no units", path.display())
+            }
+            Self::NoLock { path, cause } => write!(
+                out,
+                "cannot lock {} ({cause}): going on, but a second writer would repeat this work",
+                path.display()
+            ),
         }
     }
 }

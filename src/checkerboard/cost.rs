@@ -63,6 +63,11 @@ impl BandCost {
         Self { per_probing: of_sum(split, outer as u64 * inner as u64), per_unit, per_task }
     }
 
+    /// One probing that shares its lanes with no other.
+    pub(crate) fn of_lone_probing(&self) -> f64 {
+        self.per_task + self.per_unit + self.per_probing
+    }
+
     pub(crate) fn of_unit(&self, band: &Band, unit: UnitId) -> f64 {
         self.per_unit + self.per_probing * band.probings_in(unit) as f64
     }

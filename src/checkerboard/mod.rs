@@ -12,6 +12,8 @@ mod pairs;
 pub(crate) mod plain;
 mod plan;
 mod probes;
+mod recount;
+mod sampler;
 mod sieve;
 mod spread;
 mod table;
@@ -22,5 +24,7 @@ mod tile;
 mod workload;
 
 pub(crate) use plan::{Area, Plan, THIRDS, UnitId};
+pub(crate) use recount::Recount;
+pub(crate) use sampler::Sampler;
 pub(crate) use tile::Tile;
-pub(crate) use workload::{Workload, sum_strip};
+pub(crate) use workload::{Subtotal, Workload, sum_strip};

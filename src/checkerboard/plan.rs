@@ -16,6 +16,7 @@ pub(crate) const THIRDS: u128 = 3;
 pub(crate) type UnitId = u32;
 
 /// The sets of one split, by rising rank.
+#[derive(Clone)]
 struct Ranking {
     split: Split,
     /// The even sets that stand for their images, each with its rank.
@@ -36,6 +37,7 @@ pub(crate) struct Band {
     pub(crate) units: Range<UnitId>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Plan {
     n: u32,
     rankings: Vec<Ranking>,

@@ -26,7 +26,7 @@ const KEPT_BYTES: usize = 512 << 20;
 /// Some consecutive units of one band.
 #[derive(Clone, Debug)]
 pub(crate) struct Task {
-    units: Range<UnitId>,
+    pub(super) units: Range<UnitId>,
     pub(crate) cost: f32,
 }
 

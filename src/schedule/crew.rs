@@ -19,6 +19,8 @@ pub(crate) struct Crew {
 pub(crate) struct Worked<T> {
     pub(crate) results: Vec<T>,
     pub(crate) times: Vec<Duration>,
+    /// From the workers' start to the last one's end.
+    pub(crate) span: Duration,
 }
 
 impl Crew {
@@ -49,7 +51,7 @@ impl Crew {
         perform: impl Fn(&mut Tools, &Task, &Monitor) -> Result<T> + Sync,
     ) -> Result<Worked<T>> {
         watch.over(work, self.threads, |shared| {
-            let (cursor, reports) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
+            let (cursor, reports, began) = (AtomicUsize::new(0), Mutex::new(Vec::new()), Instant::now());
             self.on_each_worker(&|| {
                 let halt_others = HaltOnDrop(shared);
                 let (monitor, mut tools, mut done) = (shared.monitor(), tools(), Vec::new());
@@ -70,6 +72,7 @@ impl Crew {
                 };
                 reports.lock().unwrap_or_else(|poisoned| poisoned.into_inner()).push(report);
             });
+            let span = began.elapsed();
             let mut reports = reports.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner());
             // A failure comes before the stops that it caused.
             reports.sort_by_key(|report| matches!(report, Err(Error::Stopped)));
@@ -77,7 +80,7 @@ impl Crew {
                 reports.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
             done.sort_by_key(|&(index, _)| index);
             let (results, times) = done.into_iter().map(|(_, timed)| timed).unzip();
-            Ok(Worked { results, times })
+            Ok(Worked { results, times, span })
         })
     }
 

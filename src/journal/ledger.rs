@@ -1,0 +1,209 @@
+//! The units that any number of journals hold, each once.
+
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::fmt;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::error::Disagreement;
+use super::format::{Header, Record};
+use super::reader::{Condition, Reader, Start};
+use super::shard::{Shard, Unfinished};
+use super::total::Total;
+use crate::checkerboard::{Plan, UnitId};
+use crate::error::{Error, Result};
+use crate::notice::Notice;
+
+/// A record, with its origin and file as places in the ledger's lists.
+#[derive(Clone, Copy)]
+pub(super) struct Held {
+    pub(super) thirds: u128,
+    milliseconds: u64,
+    finished_at: u64,
+    pub(super) origin: usize,
+    pub(super) file: usize,
+}
+
+/// Merges journals of one board, whatever their shards. It takes no lock and changes no file, so it can
+/// also watch a run. See [`Journal`](crate::Journal) for an example.
+#[derive(Default)]
+pub struct Ledger {
+    /// Known from the first header.
+    count: Option<(Header, Plan)>,
+    pub(super) held: BTreeMap<UnitId, Held>,
+    pub(super) files: Vec<PathBuf>,
+    pub(super) origins: Vec<String>,
+    origin_places: HashMap<String, usize>,
+    shard_counts: BTreeSet<u32>,
+    notices: Vec<Notice>,
+}
+
+impl Ledger {
+    /// A ledger with no journal in it.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// One that takes only journals of this plan.
+    pub(super) fn of_plan(plan: Plan) -> Self {
+        Self { count: Some((Header::new(&plan, Shard::WHOLE), plan)), ..Self::default() }
+    }
+
+    /// Merges these files.
+    pub fn open(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self> {
+        let mut ledger = Self::new();
+        paths.into_iter().try_for_each(|path| ledger.add_file(path))?;
+        Ok(ledger)
+    }
+
+    /// Adds a file's units. Repeats that agree count once, and others are an [`Error::Disagreement`].
+    pub fn add_file(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        self.add(BufReader::new(File::open(path).map_err(Error::io("read", path))?), path)
+    }
+
+    /// Adds the units of a journal that messages will call `name`.
+    pub fn add(&mut self, journal: impl BufRead, name: impl AsRef<Path>) -> Result<()> {
+        let mut reader = Reader::new(journal, name.as_ref());
+        match reader.start()? {
+            Start::Header(header) => self.add_records(reader, header, name.as_ref()).map(drop),
+            Start::Torn(_) => {
+                self.notices.push(Notice::EmptyJournal(name.as_ref().to_owned()));
+                Ok(())
+            }
+        }
+    }
+
+    pub(super) fn add_records(
+        &mut self,
+        reader: Reader<impl BufRead>,
+        header: Header,
+        path: &Path,
+    ) -> Result<Condition> {
+        let (wanted, _) = self.count.get_or_insert_with(|| {
+            let plan = Plan::new(header.n);
+            (Header::new(&plan, Shard::WHOLE), plan)
+        });
+        header.check_same_count(*wanted).map_err(|fault| fault.of(path))?;
+        self.shard_counts.insert(header.shard.count());
+        self.files.push(path.to_owned());
+        let condition = reader.records(header, |record| self.hold(record))?;
+        if let Some(first) = condition.first_damaged {
+            self.notices.push(Notice::DamagedLines {
+                path: path.to_owned(),
+                count: condition.damaged_lines,
+                first,
+            });
+        }
+        Ok(condition)
+    }
+
+    fn hold(&mut self, Record { unit, thirds, milliseconds, finished_at, origin }: Record) -> Result<()> {
+        let file = self.files.len() - 1;
+        match self.held.entry(unit) {
+            Entry::Occupied(held) if held.get().thirds == thirds => Ok(()),
+            Entry::Occupied(held) => {
+                let files = [held.get().file, file].map(|file| self.files[file].clone());
+                Err(Error::Disagreement(Box::new(Disagreement {
+                    unit,
+                    files,
+                    subtotals: [held.get().thirds, thirds],
+                })))
+            }
+            Entry::Vacant(place) => {
+                let origin = self.origin_places.get(origin).copied().unwrap_or_else(|| {
+                    self.origin_places.insert(origin.to_owned(), self.origins.len());
+                    self.origins.push(origin.to_owned());
+                    self.origins.len() - 1
+                });
+                place.insert(Held { thirds, milliseconds, finished_at, origin, file });
+                Ok(())
+            }
+        }
+    }
+
+    pub(super) fn plan(&self) -> Option<&Plan> {
+        self.count.as_ref().map(|(_, plan)| plan)
+    }
+
+    pub(super) fn thirds(&self) -> u128 {
+        self.held.values().map(|held| held.thirds).sum()
+    }
+
+    /// The damaged lines and empty files that were passed over.
+    pub fn notices(&self) -> &[Notice] {
+        &self.notices
+    }
+
+    /// The size of the board, once a journal has said it.
+    pub fn n(&self) -> Option<u32> {
+        self.plan().map(Plan::n)
+    }
+
+    /// The units of the whole count.
+    pub fn units(&self) -> u32 {
+        self.plan().map_or(0, Plan::units)
+    }
+
+    /// The units that the journals hold.
+    pub fn units_done(&self) -> u32 {
+        self.held.len() as u32
+    }
+
+    /// About what share of the work that is, from 0 to 1. Units differ in cost.
+    pub fn fraction(&self) -> f64 {
+        self.plan().map_or(0.0, |plan| plan.cost(|unit| self.held.contains_key(&unit)) / plan.cost(|_| true))
+    }
+
+    /// The time that those units took, added over all threads.
+    pub fn core_time(&self) -> Duration {
+        Duration::from_millis(self.held.values().fold(0, |sum, held| held.milliseconds.saturating_add(sum)))
+    }
+
+    /// Whether this holds every unit that `other` does, so that nothing is lost with `other`.
+    pub fn covers(&self, other: &Self) -> bool {
+        let holds =
+            |(unit, theirs): (_, &Held)| self.held.get(unit).is_some_and(|ours| ours.thirds == theirs.thirds);
+        other.held.is_empty() || self.n() == other.n() && other.held.iter().all(holds)
+    }
+
+    /// For each K among the journals, the shards that lack units. Finishing any one list ends the count.
+    pub fn unfinished(&self) -> Vec<Unfinished> {
+        let missing = Vec::from_iter((0..self.units()).filter(|unit| !self.held.contains_key(unit)));
+        let of_count = |&count: &u32| {
+            let indices = BTreeSet::from_iter(missing.iter().map(|unit| unit % count));
+            Unfinished { count, indices: indices.into_iter().collect() }
+        };
+        self.shard_counts.iter().filter(|_| !missing.is_empty()).map(of_count).collect()
+    }
+
+    /// The total if every unit is there. One that fails a check is an [`Error::WrongTotal`].
+    pub fn total(&self) -> Result<Option<Total>> {
+        let whole = self.n().filter(|_| self.units_done() == self.units());
+        whole.map(|n| Total::checked(n, self.thirds())).transpose()
+    }
+
+    /// Writes all the units as one sorted journal.
+    pub fn write_to(&self, out: impl Write) -> io::Result<()> {
+        let Some((header, _)) = &self.count else { return Ok(()) };
+        let (mut out, codec) = (BufWriter::new(out), header.codec());
+        writeln!(out, "{header}")?;
+        for (&unit, &Held { thirds, milliseconds, finished_at, origin, .. }) in &self.held {
+            let record = Record { unit, thirds, milliseconds, finished_at, origin: &self.origins[origin] };
+            out.write_all(codec.line(record).as_bytes())?;
+        }
+        out.flush()
+    }
+}
+
+impl fmt::Debug for Ledger {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Ledger")
+            .field("n", &self.n())
+            .field("units_done", &self.units_done())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,106 @@
+//! Reads one journal, trusting only the lines whose checksums hold.
+
+use std::io::BufRead;
+use std::path::Path;
+
+use super::error::JournalFault;
+use super::format::{Header, MAGIC, Record, TORN_MARK};
+use crate::error::{Error, Result};
+use crate::lines::{End, Lines};
+
+/// Several times the longest true line.
+const LONGEST_LINE: usize = 1024;
+
+/// What a journal starts with.
+pub(super) enum Start {
+    Header(Header),
+    /// Nothing, or this much of a header and nothing more.
+    Torn(String),
+}
+
+/// What the rest of a journal was like.
+#[derive(Default)]
+pub(super) struct Condition {
+    pub(super) damaged_lines: u64,
+    pub(super) first_damaged: Option<u64>,
+    /// What must be appended before another line can follow.
+    pub(super) closing: String,
+}
+
+pub(super) struct Reader<'a, R> {
+    lines: Lines<R>,
+    path: &'a Path,
+    condition: Condition,
+}
+
+impl<'a, R: BufRead> Reader<'a, R> {
+    pub(super) fn new(input: R, path: &'a Path) -> Self {
+        Self { lines: Lines::new(input, LONGEST_LINE), path, condition: Condition::default() }
+    }
+
+    pub(super) fn start(&mut self) -> Result<Start> {
+        let Some((text, end)) = self.next_text()? else { return Ok(Start::Torn(String::new())) };
+        match Header::parse(&text) {
+            Ok(header) => {
+                self.condition.closing = if end == End::OfInput { "\n" } else { "" }.to_owned();
+                Ok(Start::Header(header))
+            }
+            Err(JournalFault::NotAJournal) if !MAGIC.starts_with(&text) => {
+                Err(self.refuse(JournalFault::NotAJournal))
+            }
+            Err(JournalFault::NotAJournal | JournalFault::DamagedHeader) if self.next_text()?.is_none() => {
+                Ok(Start::Torn(text))
+            }
+            Err(fault) => Err(self.refuse(fault)),
+        }
+    }
+
+    fn refuse(&self, fault: JournalFault) -> Error {
+        fault.of(self.path)
+    }
+
+    /// The next line that is not blank.
+    fn next_text(&mut self) -> Result<Option<(String, End)>> {
+        while let Some(line) = self.lines.read().map_err(Error::io("read", self.path))? {
+            if !line.text.is_empty() {
+                return Ok(Some((line.text.into_owned(), line.end)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Hands `take` each sound record after the header.
+    pub(super) fn records(
+        mut self,
+        header: Header,
+        mut take: impl FnMut(Record) -> Result<()>,
+    ) -> Result<Condition> {
+        let (codec, mut last_damaged) = (header.codec(), None);
+        while let Some(line) = self.lines.read().map_err(Error::io("read", self.path))? {
+            let record = codec.parse(&line.text);
+            // Two writers with no lock may both write the header, and joined files have one each.
+            let is_sound = record.is_some()
+                || line.text.is_empty()
+                || line.text.ends_with(TORN_MARK)
+                || Header::parse(&line.text).is_ok_and(|other| other.check_same_count(header).is_ok());
+            record.map(&mut take).transpose()?;
+            self.condition.closing = match (line.end, is_sound) {
+                (End::LineBreak, _) => String::new(),
+                (_, true) => "\n".to_owned(),
+                (_, false) => format!(" {TORN_MARK}\n"),
+            };
+            if !is_sound && line.end != End::OfInput && last_damaged.replace(line.number) != Some(line.number)
+            {
+                self.condition.damaged_lines += 1;
+                self.condition.first_damaged.get_or_insert(line.number);
+            }
+        }
+        Ok(self.condition)
+    }
+}
+
+impl JournalFault {
+    pub(super) fn of(self, path: &Path) -> Error {
+        crate::InputError::Journal { path: path.to_owned(), fault: self }.into()
+    }
+}

@@ -1,0 +1,103 @@
+//! Interleaved shares of a count.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::checkerboard::UnitId;
+use crate::error::InputError;
+
+/// Share I of K: the units whose numbers leave I when divided by K. It prints and parses as `I/K`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Shard {
+    index: u32,
+    count: u32,
+}
+
+impl Shard {
+    /// All the units.
+    pub const WHOLE: Self = Self { index: 0, count: 1 };
+
+    /// Share `index`, from 0, of `count`.
+    pub fn new(index: u32, count: u32) -> Result<Self, InputError> {
+        if index < count {
+            Ok(Self { index, count })
+        } else {
+            Err(InputError::NoShard(format!("{index}/{count}")))
+        }
+    }
+
+    /// Which share this is, from 0.
+    pub fn index(self) -> u32 {
+        self.index
+    }
+
+    /// How many shares there are.
+    pub fn count(self) -> u32 {
+        self.count
+    }
+
+    pub(super) fn has(self, unit: UnitId) -> bool {
+        unit % self.count == self.index
+    }
+
+    /// How many of a plan's `units` this has.
+    pub(super) fn size(self, units: UnitId) -> u32 {
+        units.saturating_sub(self.index).div_ceil(self.count)
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}/{}", self.index, self.count)
+    }
+}
+
+impl FromStr for Shard {
+    type Err = InputError;
+
+    fn from_str(text: &str) -> Result<Self, InputError> {
+        let numbers =
+            text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
+        let (index, count) = numbers.ok_or_else(|| InputError::NoShard(text.to_owned()))?;
+        Self::new(index, count)
+    }
+}
+
+/// The shards of one K that still lack units. It prints them as `sbatch --array` takes them: `0-2,5`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Unfinished {
+    /// K.
+    pub count: u32,
+    /// Each I, in rising order.
+    pub indices: Vec<u32>,
+}
+
+impl fmt::Display for Unfinished {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let range = |run: &[u32]| match run {
+            [first, .., last] => format!("{first}-{last}"),
+            _ => run[0].to_string(),
+        };
+        out.write_str(&Vec::from_iter(self.indices.chunk_by(|&a, &b| a + 1 == b).map(range)).join(","))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn unfinished_shards_print_as_an_array() {
+        assert_eq!(Unfinished { count: 12, indices: vec![0, 1, 2, 5, 7, 8, 11] }.to_string(), "0-2,5,7-8,11");
+    }
+
+    #[test]
+    fn a_shard_knows_its_size() {
+        for (count, units) in (1..9).flat_map(|count| (0..20).map(move |units| (count, units))) {
+            for shard in (0..count).map(|index| Shard { index, count }) {
+                assert_eq!(shard.size(units) as usize, (0..units).filter(|&unit| shard.has(unit)).count());
+            }
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Reads text line by line, in bounded memory, whichever way its lines end.
+
+use std::borrow::Cow;
+use std::io::{self, BufRead};
+
+pub(crate) struct Line<'a> {
+    /// From 1.
+    pub(crate) number: u64,
+    /// Without the spaces and byte-order marks around it. Bytes that are no UTF-8 are replaced.
+    pub(crate) text: Cow<'a, str>,
+    pub(crate) end: End,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum End {
+    LineBreak,
+    OfInput,
+    /// The line goes on past the limit. The next read continues it.
+    TooLong,
+}
+
+#[derive(Debug)]
+pub(crate) struct Lines<R> {
+    input: R,
+    longest: usize,
+    bytes: Vec<u8>,
+    finished: u64,
+    after_carriage_return: bool,
+}
+
+impl<R: BufRead> Lines<R> {
+    pub(crate) fn new(input: R, longest: usize) -> Self {
+        Self { input, longest, bytes: Vec::new(), finished: 0, after_carriage_return: false }
+    }
+
+    pub(crate) fn read(&mut self) -> io::Result<Option<Line<'_>>> {
+        self.bytes.clear();
+        let end = loop {
+            let buffer = match self.input.fill_buf() {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                Ok([]) if self.bytes.is_empty() => return Ok(None),
+                Ok([]) => break End::OfInput,
+                buffer => buffer?,
+            };
+            if std::mem::take(&mut self.after_carriage_return) && buffer[0] == b'\n' {
+                self.input.consume(1);
+                continue;
+            }
+            let buffer = &buffer[..buffer.len().min(self.longest + 1 - self.bytes.len())];
+            let line_break = buffer.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
+            let len = line_break.unwrap_or(buffer.len());
+            self.bytes.extend_from_slice(&buffer[..len]);
+            self.after_carriage_return = buffer.get(len) == Some(&b'\r');
+            self.input.consume(len + usize::from(line_break.is_some()));
+            match line_break {
+                Some(_) => break End::LineBreak,
+                None if self.bytes.len() > self.longest => break End::TooLong,
+                None => {}
+            }
+        };
+        let number = self.finished + 1;
+        self.finished += u64::from(end != End::TooLong);
+        let text = match String::from_utf8_lossy(&self.bytes) {
+            Cow::Borrowed(text) => Cow::Borrowed(text.trim_matches(is_blank)),
+            Cow::Owned(text) => Cow::Owned(text.trim_matches(is_blank).to_owned()),
+        };
+        Ok(Some(Line { number, text, end }))
+    }
+}
+
+pub(crate) fn is_blank(character: char) -> bool {
+    character.is_whitespace() || character == '\u{feff}'
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_line_ending_counts_once_wherever_the_buffer_breaks() {
+        for capacity in 1..8 {
+            let input = io::BufReader::with_capacity(capacity, "\u{feff}a\r\n\nb\r0123456789\nd".as_bytes());
+            let (mut lines, mut seen) = (Lines::new(input, 6), Vec::new());
+            while let Some(Line { number, text, end }) = lines.read().unwrap() {
+                seen.push(format!("{number} {text} {end:?}"));
+            }
+            let expected =
+                "1 a LineBreak,2  LineBreak,3 b LineBreak,4 0123456 TooLong,4 789 LineBreak,5 d OfInput";
+            assert_eq!(seen.join(","), expected);
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! Writes solutions in each notation.
+
+use std::io::{self, Write};
+
+use super::svg::{self, MAX_DRAWN};
+use crate::board::MAX_FILES;
+use crate::error::InputError;
+use crate::solution::Solution;
+
+/// A way to write solutions. [`SolutionReader`](crate::SolutionReader) reads all but the drawing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Notation {
+    /// `1 3 0 2`: each row's column, from the top row down.
+    #[default]
+    Columns,
+    /// `1: 1 3 0 2`, counting the solutions from 1.
+    Numbered,
+    /// Rows such as `.Q..`, with a blank line between boards.
+    Board,
+    /// An array of boards, one a line, each an array of such rows.
+    Json,
+    /// `b4 d3 a2 c1`, for N up to 26.
+    Algebraic,
+    /// A sheet of at most [`MAX_DRAWN`] drawn boards.
+    Svg,
+}
+
+impl Notation {
+    /// Every notation.
+    pub const ALL: &[Self] =
+        &[Self::Columns, Self::Numbered, Self::Board, Self::Json, Self::Algebraic, Self::Svg];
+
+    /// The name that flags use.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Columns => "columns",
+            Self::Numbered => "numbered",
+            Self::Board => "board",
+            Self::Json => "json",
+            Self::Algebraic => "algebraic",
+            Self::Svg => "svg",
+        }
+    }
+
+    /// Fails if this cannot express an `n` × `n` board.
+    pub fn check_size(self, n: u32) -> Result<(), InputError> {
+        if self == Self::Algebraic && n > MAX_FILES { Err(InputError::TooFewLetters(n)) } else { Ok(()) }
+    }
+}
+
+/// Writes solutions as they come.
+///
+/// ```
+/// use queencount::{Board, Notation, SolutionWriter};
+///
+/// let mut writer = SolutionWriter::new(Vec::new(), Notation::Algebraic);
+/// writer.write(&Vec::from_iter(Board::new(4)?.solutions()))?;
+/// assert_eq!(writer.finish()?, b"b4 d3 a2 c1\nc4 a3 d2 b1\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct SolutionWriter<W> {
+    out: W,
+    notation: Notation,
+    first_column: u8,
+    written: u64,
+    text: Vec<u8>,
+    /// A sheet's size comes first in its file, so its boards wait here.
+    to_draw: Vec<Solution>,
+}
+
+impl<W: Write> SolutionWriter<W> {
+    /// A writer that has written nothing yet.
+    pub fn new(out: W, notation: Notation) -> Self {
+        Self { out, notation, first_column: 0, written: 0, text: Vec::new(), to_draw: Vec::new() }
+    }
+
+    /// Counts columns from 1, in the notations that number them.
+    #[must_use]
+    pub fn one_based(self, one_based: bool) -> Self {
+        Self { first_column: one_based.into(), ..self }
+    }
+
+    /// Writes a batch and flushes it. It fails with [`io::ErrorKind::InvalidInput`], around an
+    /// [`InputError`], if the notation cannot express the solutions.
+    pub fn write(&mut self, solutions: &[Solution]) -> io::Result<()> {
+        let refusal = |cause: InputError| io::Error::new(io::ErrorKind::InvalidInput, cause);
+        if self.notation == Notation::Svg && self.to_draw.len() + solutions.len() > MAX_DRAWN {
+            return Err(refusal(InputError::TooManyToDraw));
+        }
+        self.text.clear();
+        for solution in solutions {
+            self.notation.check_size(solution.n()).map_err(refusal)?;
+            self.written += 1;
+            self.push(solution)?;
+        }
+        self.out.write_all(&self.text)?;
+        self.out.flush()
+    }
+
+    /// Writes what follows the last solution, and gives the output back.
+    pub fn finish(mut self) -> io::Result<W> {
+        match self.notation {
+            Notation::Json => self.out.write_all(if self.written == 0 { b"[]\n" } else { b"\n]\n" })?,
+            Notation::Svg => self.out.write_all(svg::Sheet(&self.to_draw).to_string().as_bytes())?,
+            _ => {}
+        }
+        self.out.flush()?;
+        Ok(self.out)
+    }
+
+    fn push(&mut self, solution: &Solution) -> io::Result<()> {
+        let is_first = self.written == 1;
+        match self.notation {
+            Notation::Columns => self.push_columns(solution),
+            Notation::Numbered => {
+                write!(self.text, "{}: ", self.written)?;
+                self.push_columns(solution);
+            }
+            Notation::Board => {
+                self.text.extend((!is_first).then_some(b'\n'));
+                self.push_rows(solution, ["", "\n", ""]);
+            }
+            Notation::Json => {
+                self.text.extend(if is_first { b"[\n[" } else { b",\n[" });
+                self.push_rows(solution, ["\"", "\"", ","]);
+                self.text.push(b']');
+            }
+            Notation::Algebraic => {
+                let names = Vec::from_iter(solution.queens().flat_map(|queen| queen.algebraic(solution.n())));
+                writeln!(self.text, "{}", names.join(" "))?;
+            }
+            Notation::Svg => self.to_draw.push(*solution),
+        }
+        Ok(())
+    }
+
+    /// With `write!`, printing the columns would take longer than finding them.
+    fn push_columns(&mut self, solution: &Solution) {
+        let (mut line, mut len) = ([b' '; 3 * crate::MAX_N as usize], 0);
+        for column in solution.columns().iter().map(|column| column + self.first_column) {
+            line[len] = b'0' + column / 10;
+            len += usize::from(column >= 10);
+            line[len] = b'0' + column % 10;
+            len += 2;
+        }
+        self.text.extend(&line[..len.saturating_sub(1)]);
+        self.text.push(b'\n');
+    }
+
+    fn push_rows(&mut self, solution: &Solution, [before, after, between]: [&str; 3]) {
+        for queen in solution.queens() {
+            self.text.extend(if queen.row > 0 { between } else { "" }.bytes().chain(before.bytes()));
+            self.text
+                .extend((0..solution.n()).map(|column| if column == queen.column { b'Q' } else { b'.' }));
+            self.text.extend(after.bytes());
+        }
+    }
+}
