@@ -1,0 +1,28 @@
+//! `queencount completions`.
+
+use clap::{Args, CommandFactory};
+use clap_complete::Shell;
+
+use crate::cli::Cli;
+use crate::failure::Outcome;
+use crate::output::print;
+
+/// Print shell completions
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  queencount completions bash > ~/.local/share/bash-completion/completions/queencount
+  queencount completions fish > ~/.config/fish/completions/queencount.fish")]
+pub struct Completions {
+    /// The shell to complete in
+    shell: Shell,
+}
+
+impl Completions {
+    pub fn run(&self) -> Outcome {
+        // The generator panics if a write fails, so it writes to memory.
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Cli::command(), "queencount", &mut script);
+        print(String::from_utf8_lossy(&script).trim_end())
+    }
+}

@@ -1,0 +1,82 @@
+//! `queencount estimate`.
+
+use std::time::Duration;
+
+use clap::Args;
+use serde_json::{Value, json};
+
+use crate::failure::Outcome;
+use crate::options::{KernelChoice, Reporting, Threads};
+use crate::output::{print, print_json};
+use crate::progress::Reporter;
+use crate::{human, signals, values};
+
+/// Project the time and memory of a count, from a sample of its real work
+///
+/// The threads may be more than this machine has. Each is taken to have a core like this machine's.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  queencount estimate 24
+  queencount estimate 28 --threads 64 --sample-for 5m")]
+pub struct Estimate {
+    /// The size of the board, from 0 to 32
+    #[arg(value_parser = values::size, allow_negative_numbers = true)]
+    n: u32,
+    /// How long to sample; longer narrows the range
+    #[arg(long, value_name = "TIME", default_value = "5s", value_parser = values::time)]
+    sample_for: Duration,
+    #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
+    kernel: KernelChoice,
+    #[command(flatten)]
+    reporting: Reporting,
+}
+
+impl Estimate {
+    pub fn run(&self) -> Outcome {
+        let reporter = Reporter::new(format_args!("sampling N={}", self.n), self.reporting.quiet);
+        let counter = self.threads.apply(reporter.counter()).kernel(self.kernel.kernel);
+        let estimate = counter.cancel_token(signals::token()).estimate(self.n, self.sample_for)?;
+        drop(reporter);
+        if self.reporting.json { print_json(&as_json(&estimate)) } else { print(as_text(&estimate)) }
+    }
+}
+
+fn hours(time: Duration) -> f64 {
+    time.as_secs_f64() / 3600.0
+}
+
+fn as_text(estimate: &queencount::Estimate) -> String {
+    let queencount::Estimate { n, kernel, shards, units, time, .. } = *estimate;
+    let (samples, threads) =
+        (human::several(estimate.samples, "sample"), human::several(estimate.threads, "thread"));
+    let [least, most] = estimate.core_time_range.map(|time| human::number(hours(time)));
+    let (core_hours, memory) = (human::number(hours(estimate.core_time)), human::bytes(estimate.memory));
+    format!(
+        "N={n}, projected from {samples} on the {kernel} kernel\n\
+         core-hours  {core_hours} (likely {least} to {most})\n\
+         time        {} on {threads}\n\
+         memory      at most {memory} on {threads}\n\
+         shards      {shards}, of {} each\n\
+         units       {units}",
+        human::time(time),
+        human::time(time / shards),
+    )
+}
+
+fn as_json(estimate: &queencount::Estimate) -> Value {
+    json!({
+        "n": estimate.n,
+        "core_hours": hours(estimate.core_time),
+        "core_hours_range": estimate.core_time_range.map(hours),
+        "threads": estimate.threads,
+        "seconds": estimate.time.as_secs_f64(),
+        "memory_bytes": estimate.memory,
+        "shards": estimate.shards,
+        "units": estimate.units,
+        "samples": estimate.samples,
+        "kernel": estimate.kernel.name(),
+    })
+}

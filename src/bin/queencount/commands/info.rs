@@ -1,0 +1,37 @@
+//! `queencount info`.
+
+use clap::Args;
+use queencount::{Machine, VERSION};
+
+use crate::failure::Outcome;
+use crate::json;
+use crate::output::{print, print_json};
+
+/// Show the cores and the usable kernels
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  queencount info
+  queencount info --json")]
+pub struct Info {
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Info {
+    pub fn run(&self) -> Outcome {
+        let machine = Machine::detect();
+        if self.json {
+            return print_json(&json::machine(&machine));
+        }
+        let Machine { processor, usable_cores, logical_cores, physical_cores, kernels, .. } = machine;
+        let kernels = Vec::from_iter(kernels.iter().map(|kernel| kernel.name())).join(", ");
+        print(format_args!(
+            "version    {VERSION}\n\
+             processor  {processor}\n\
+             cores      {usable_cores} usable, {logical_cores} logical, {physical_cores} physical\n\
+             kernels    {kernels}"
+        ))
+    }
+}

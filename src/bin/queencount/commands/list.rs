@@ -1,0 +1,103 @@
+//! `queencount list`.
+
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use clap::Args;
+use queencount::{Board, Counter, InputError, MAX_DRAWN, Notation, Solution, SolutionWriter};
+
+use crate::failure::{Failure, Outcome};
+use crate::options::{KernelChoice, Selection, Threads};
+use crate::output::Output;
+use crate::progress::Reporter;
+use crate::{signals, values};
+
+/// Print the solutions in lexicographic order
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  queencount list 6                                   Print each row's column, from 0
+  queencount list 8 --queen b4 --queen d5 --format board
+  queencount list 8 --unique --format svg -o 8.svg    Draw the twelve classes
+  queencount list 24 --limit 1")]
+pub struct List {
+    /// The size of the board, from 0 to 32
+    #[arg(value_parser = values::size, allow_negative_numbers = true)]
+    n: u32,
+    /// How to write the solutions
+    #[arg(long, default_value = "columns", value_parser = values::notation())]
+    format: Notation,
+    /// Short for --format json
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+    /// Print columns from 1
+    #[arg(long)]
+    one_based: bool,
+    /// Stop after K solutions
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    limit: Option<u64>,
+    /// Write to FILE, replacing an old one only when the new one is finished
+    #[arg(short, long, value_name = "FILE", default_value = "-", hide_default_value = true)]
+    output: PathBuf,
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
+    kernel: KernelChoice,
+    /// Accepted as by the other commands; a listing shows no progress
+    #[arg(short, long, hide = true)]
+    quiet: bool,
+}
+
+impl List {
+    pub fn run(&self) -> Outcome {
+        let (board, notation) =
+            (self.selection.board(self.n)?, if self.json { Notation::Json } else { self.format });
+        notation.check_size(self.n)?;
+        // Such a board has millions of solutions, and even the first thousand may take minutes.
+        let is_surely_too_many = self.n > 16 && !self.selection.has_squares();
+        if notation == Notation::Svg
+            && is_surely_too_many
+            && self.limit.is_none_or(|limit| limit > MAX_DRAWN as u64)
+        {
+            return Err(too_many_to_draw());
+        }
+        let counter = self.threads.apply(Reporter::new("list", true).counter());
+        let counter = counter.kernel(self.kernel.kernel).unique(self.selection.unique);
+        let output = Output::create(&self.output)?;
+        let counter = if output.is_draft() { counter.cancel_token(signals::token()) } else { counter };
+        output.fill(|out| match self.write(&counter, &board, SolutionWriter::new(out, notation)) {
+            Err(cause) if cause.get_ref().is_some_and(|cause| cause.is::<InputError>()) => {
+                Ok(Err(too_many_to_draw()))
+            }
+            outcome => outcome,
+        })
+    }
+
+    fn write(
+        &self,
+        counter: &Counter,
+        board: &Board,
+        writer: SolutionWriter<impl Write>,
+    ) -> io::Result<Outcome> {
+        let (mut writer, mut left, mut written) =
+            (writer.one_based(self.one_based), self.limit.unwrap_or(u64::MAX), Ok(()));
+        let take = |batch: &[Solution]| {
+            let wanted = left.min(batch.len() as u64);
+            (written, left) = (writer.write(&batch[..wanted as usize]), left - wanted);
+            if written.is_ok() && left > 0 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        };
+        if self.limit != Some(0)
+            && let Err(error) = counter.list(board, take)
+        {
+            return Ok(Err(error.into()));
+        }
+        written.and_then(|()| writer.finish()).map(|_| Ok(()))
+    }
+}
+
+fn too_many_to_draw() -> Failure {
+    Failure::input(format_args!("{}: give --limit {MAX_DRAWN} or less", InputError::TooManyToDraw))
+}

@@ -1,0 +1,54 @@
+//! The commands, one to a file.
+
+mod audit;
+mod check;
+mod completions;
+mod count;
+mod estimate;
+mod info;
+mod journaled;
+mod list;
+mod merge;
+mod scale;
+mod selftest;
+mod term;
+mod trace;
+
+use clap::Subcommand;
+
+use crate::failure::Outcome;
+
+#[derive(Subcommand)]
+pub enum Command {
+    Count(count::Count),
+    Term(term::Term),
+    List(list::List),
+    Check(check::Check),
+    Trace(trace::Trace),
+    Scale(scale::Scale),
+    Estimate(estimate::Estimate),
+    Merge(merge::Merge),
+    Audit(audit::Audit),
+    Info(info::Info),
+    Selftest(selftest::Selftest),
+    Completions(completions::Completions),
+}
+
+impl Command {
+    pub fn run(self) -> Outcome {
+        match self {
+            Self::Count(command) => command.run(),
+            Self::Term(command) => command.run(),
+            Self::List(command) => command.run(),
+            Self::Check(command) => command.run(),
+            Self::Trace(command) => command.run(),
+            Self::Scale(command) => command.run(),
+            Self::Estimate(command) => command.run(),
+            Self::Merge(command) => command.run(),
+            Self::Audit(command) => command.run(),
+            Self::Info(command) => command.run(),
+            Self::Selftest(command) => command.run(),
+            Self::Completions(command) => command.run(),
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! The `queencount` command. It parses and prints; the library computes.
+
+mod cli;
+mod commands;
+mod failure;
+mod human;
+mod json;
+mod messages;
+mod options;
+mod output;
+mod progress;
+mod signals;
+mod values;
+
+use std::panic;
+use std::process::ExitCode;
+
+use failure::Failure;
+
+fn main() -> ExitCode {
+    // A bug should end in a message and a documented exit code, not in a backtrace.
+    panic::set_hook(Box::new(|panic| {
+        let place = panic.location().map(|place| format!(" at {place}")).unwrap_or_default();
+        let cause = panic.payload_as_str().unwrap_or("no cause is known");
+        messages::error(format_args!("a bug in queencount{place}, please report it: {cause}"));
+    }));
+    let run = || {
+        let command = cli::parse();
+        signals::install()?;
+        command.run()
+    };
+    match panic::catch_unwind(run).unwrap_or_else(|_| Err(Failure::check("there is no result"))) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => failure.report(),
+    }
+}

@@ -1,0 +1,83 @@
+//! Flags that several commands share.
+
+use clap::Args;
+use queencount::{Board, Counter, Engine, Kernel, Square};
+
+use crate::failure::Outcome;
+use crate::values;
+
+#[derive(Args)]
+pub struct Threads {
+    /// Threads to work on [default: RAYON_NUM_THREADS, else the usable cores]
+    #[arg(short, long, value_name = "T", value_parser = values::threads, allow_negative_numbers = true)]
+    threads: Option<usize>,
+}
+
+impl Threads {
+    pub fn apply(&self, counter: Counter) -> Counter {
+        self.threads.into_iter().fold(counter, Counter::threads)
+    }
+}
+
+#[derive(Args)]
+pub struct KernelChoice {
+    /// Vector instructions to use; auto takes the widest
+    #[arg(long, default_value = "auto", value_parser = values::kernel())]
+    pub kernel: Kernel,
+}
+
+#[derive(Args)]
+pub struct Method {
+    /// Method of counting; auto takes the fastest that can do the job
+    #[arg(long, default_value = "auto", value_parser = values::engine())]
+    pub engine: Engine,
+    #[command(flatten)]
+    pub kernel: KernelChoice,
+    /// Backtrack with one task for each placement of the first D rows
+    #[arg(long, value_name = "D", allow_negative_numbers = true)]
+    pub split_rows: Option<u32>,
+}
+
+impl Method {
+    pub fn apply(&self, counter: Counter) -> Counter {
+        self.split_rows
+            .into_iter()
+            .fold(counter.engine(self.engine).kernel(self.kernel.kernel), Counter::split_rows)
+    }
+}
+
+/// Which solutions are meant.
+#[derive(Args)]
+pub struct Selection {
+    /// Take solutions up to rotation and reflection
+    #[arg(long, conflicts_with_all = ["queen", "block"])]
+    pub unique: bool,
+    /// Fix a queen on ROW,COL (from 0, row 0 on top) or on a square such as b4; repeatable
+    #[arg(long, value_name = "SQUARE")]
+    queen: Vec<String>,
+    /// Forbid a square; repeatable
+    #[arg(long, value_name = "SQUARE")]
+    block: Vec<String>,
+}
+
+impl Selection {
+    pub fn has_squares(&self) -> bool {
+        !self.queen.is_empty() || !self.block.is_empty()
+    }
+
+    pub fn board(&self, n: u32) -> Outcome<Board> {
+        let board =
+            self.queen.iter().try_fold(Board::new(n)?, |board, text| board.queen(Square::parse(text, n)?))?;
+        Ok(self.block.iter().try_fold(board, |board, text| board.block(Square::parse(text, n)?))?)
+    }
+}
+
+#[derive(Args)]
+pub struct Reporting {
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Show no progress or remarks; warnings and errors still show
+    #[arg(short, long)]
+    pub quiet: bool,
+}

@@ -1,0 +1,56 @@
+//! Signals end a command with exit code 3: at once, or through a token if it has something to save.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
+
+use queencount::CancelToken;
+use signal_hook::consts::signal;
+use signal_hook::flag;
+
+use crate::failure::{Failure, INCOMPLETE, Outcome};
+
+static EXIT_AT_ONCE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(true.into()));
+static RECEIVED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+pub fn install() -> Outcome {
+    let failure = |cause| Failure::io("handle", "signals", cause);
+    for signal in stopping_signals() {
+        flag::register_conditional_shutdown(signal, INCOMPLETE.into(), EXIT_AT_ONCE.clone())
+            .map_err(failure)?;
+        flag::register(signal, RECEIVED.clone()).map_err(failure)?;
+    }
+    // Past a limit on file size, the write should fail and be reported.
+    #[cfg(unix)]
+    flag::register(signal::SIGXFSZ, Arc::default()).map_err(failure)?;
+    Ok(())
+}
+
+/// From now on, signals cancel this token and do no more.
+pub fn token() -> CancelToken {
+    EXIT_AT_ONCE.store(false, Ordering::SeqCst);
+    RECEIVED.clone().into()
+}
+
+#[cfg(unix)]
+fn stopping_signals() -> impl Iterator<Item = i32> {
+    [signal::SIGINT, signal::SIGTERM, signal::SIGUSR1]
+        .into_iter()
+        .chain((!is_under_nohup()).then_some(signal::SIGHUP))
+}
+
+#[cfg(not(unix))]
+fn stopping_signals() -> impl Iterator<Item = i32> {
+    [signal::SIGINT, signal::SIGTERM].into_iter()
+}
+
+/// A handler would undo `nohup`. Where the system does not tell, a stderr that is no terminal is the sign.
+#[cfg(unix)]
+fn is_under_nohup() -> bool {
+    use std::io::IsTerminal;
+
+    let ignored = || {
+        let status = std::fs::read_to_string("/proc/self/status").ok()?;
+        u128::from_str_radix(status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?.trim(), 16).ok()
+    };
+    ignored().map_or_else(|| !std::io::stderr().is_terminal(), |mask| mask >> (signal::SIGHUP - 1) & 1 == 1)
+}

@@ -1,0 +1,105 @@
+//! Parsers for the values of arguments. Each error says what to write instead.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use queencount::{Engine, Kernel, MAX_N, Notation};
+
+/// No command takes a longer list of threads. It is checked before the list is built.
+const LONGEST_THREAD_LIST: usize = 1 << 16;
+
+type Parsed<T> = Result<T, String>;
+
+pub fn size(text: &str) -> Parsed<u32> {
+    let cause = match (text.parse::<u32>(), text.parse::<f64>()) {
+        (Ok(n), _) if n <= MAX_N => return Ok(n),
+        (_, Ok(n)) if n < 0.0 => "N cannot be negative",
+        (_, Ok(n)) if n > f64::from(MAX_N) => "N is too large",
+        _ => "N must be a whole number",
+    };
+    Err(format!("{cause}: give 0 to {MAX_N}"))
+}
+
+/// One board, or a range of them, which prints differently even when it has one member.
+#[derive(Clone)]
+pub enum Sizes {
+    One(u32),
+    Range(RangeInclusive<u32>),
+}
+
+pub fn sizes(text: &str) -> Parsed<Sizes> {
+    if text.contains("..") { range(text, size).map(Sizes::Range) } else { size(text).map(Sizes::One) }
+}
+
+/// `A..B` with both ends, or a lone `A`.
+fn range<T: PartialOrd>(text: &str, end: fn(&str) -> Parsed<T>) -> Parsed<RangeInclusive<T>> {
+    let (first, last) = text.split_once("..=").or(text.split_once("..")).unwrap_or((text, text));
+    if first != last && (first.is_empty() || last.is_empty()) {
+        return Err("a range needs both its ends, as in 4..6".to_owned());
+    }
+    let range = end(first)?..=end(last)?;
+    if range.is_empty() { Err(format!("the range runs backward: write {last}..{first}")) } else { Ok(range) }
+}
+
+/// The library knows how many are too many for each job.
+pub fn threads(text: &str) -> Parsed<usize> {
+    match text.trim().parse() {
+        Err(_) if text.parse::<f64>().is_ok_and(|threads| threads > 1e9) => {
+            Err("that is too many threads".to_owned())
+        }
+        Ok(0) | Err(_) => Err("a number of threads is a whole number from 1".to_owned()),
+        Ok(threads) => Ok(threads),
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct ThreadList(pub Vec<usize>);
+
+pub fn thread_list(text: &str) -> Parsed<ThreadList> {
+    let mut list = Vec::new();
+    for item in text.split(',') {
+        let counts =
+            range(item, threads).map_err(|cause| format!("{cause}; a list is like 1,2,6 or 1..16"))?;
+        if counts.end() - counts.start() >= LONGEST_THREAD_LIST - list.len() {
+            return Err("that is too many threads".to_owned());
+        }
+        list.extend(counts);
+    }
+    Ok(ThreadList(list))
+}
+
+pub fn mask(text: &str) -> Parsed<u32> {
+    let digits = text.strip_prefix("0x").or(text.strip_prefix("0X")).unwrap_or(text).replace('_', "");
+    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        return Err("the rows are a hex mask, such as 0x333".to_owned());
+    }
+    u32::from_str_radix(&digits, 16)
+        .map_err(|_| format!("the mask is wider than any board: N goes up to {MAX_N}"))
+}
+
+pub fn time(text: &str) -> Parsed<Duration> {
+    humantime::parse_duration(text)
+        .map_err(|_| "give a time with its unit, such as 300ms, 90s, 5m or 2h".to_owned())
+}
+
+pub fn engine() -> impl TypedValueParser<Value = Engine> {
+    one_of([&[Engine::Auto], Engine::ALL].concat(), Engine::name)
+}
+
+pub fn kernel() -> impl TypedValueParser<Value = Kernel> {
+    one_of([&[Kernel::Auto], Kernel::ALL].concat(), Kernel::name)
+}
+
+pub fn notation() -> impl TypedValueParser<Value = Notation> {
+    one_of(Notation::ALL.to_vec(), Notation::name)
+}
+
+fn one_of<T: Copy + Send + Sync + 'static>(
+    choices: Vec<T>,
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().map(|&choice| name(choice))).try_map(move |text| {
+        choices.iter().copied().find(|&choice| name(choice) == text).ok_or("no such choice")
+    })
+}
