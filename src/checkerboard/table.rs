@@ -67,3 +67,32 @@ impl Table {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn filled(rows: usize, columns: usize, cell: u32) -> Table {
+        let mut table = Table::default();
+        table.reset(rows, columns);
+        table.lines.fill(Line([cell; LINE]));
+        table
+    }
+
+    #[test]
+    fn the_fullest_cells_that_may_be_scaled_still_fit() {
+        assert!(can_scale([MAX_CHEAP_ROWS; 2], 2) && can_scale([8, 7], 6) && !can_scale([8, 8], 3));
+        for (rows, factor) in [([8, 8], 2), ([8, 7], 6)] {
+            let cell = factorial(rows[0]) * factorial(rows[1]);
+            let mut table = filled(1, 1, cell as u32);
+            table.scale(0, &[factor]);
+            assert_eq!(u64::from(table.cells()[0]), cell * u64::from(factor));
+        }
+    }
+
+    #[test]
+    fn a_dot_product_of_full_cells_carries_past_64_bits() {
+        let product = filled(32, 48, u32::MAX).dot_transposed(&filled(48, 32, u32::MAX));
+        assert_eq!(product, 32 * 48 * u128::from(u32::MAX).pow(2));
+    }
+}

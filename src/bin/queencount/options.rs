@@ -39,8 +39,10 @@ pub struct Method {
 }
 
 impl Method {
-    pub fn apply(&self, counter: Counter) -> Counter {
-        self.split_rows
+    /// Splits at no more than `most_rows`.
+    pub fn apply(&self, counter: Counter, most_rows: u32) -> Counter {
+        let split_rows = self.split_rows.filter(|_| most_rows > 0).map(|rows| rows.min(most_rows));
+        split_rows
             .into_iter()
             .fold(counter.engine(self.engine).kernel(self.kernel.kernel), Counter::split_rows)
     }

@@ -61,10 +61,6 @@ impl Output {
         Ok(Self { name, sink })
     }
 
-    pub fn is_draft(&self) -> bool {
-        matches!(self.sink, Sink::Draft(..))
-    }
-
     /// Lets `write` fill the output, and puts it in place if that succeeds.
     pub fn fill(self, write: impl FnOnce(&mut dyn Write) -> io::Result<Outcome>) -> Outcome {
         let failure = |cause| Failure::io("write to", &self.name, cause);

@@ -26,7 +26,7 @@ Examples:
   queencount count 26 --journal 3.journal --shard 3/16  Do one share of sixteen")]
 pub struct Count {
     /// The size of the board, from 0 to 32, or a range such as 4..12 with both ends
-    #[arg(value_name = "N", value_parser = values::sizes, allow_hyphen_values = true)]
+    #[arg(value_name = "N", value_parser = values::sizes, allow_negative_numbers = true)]
     sizes: Sizes,
     #[command(flatten)]
     threads: Threads,
@@ -47,15 +47,17 @@ impl Count {
     pub fn run(&self) -> Outcome {
         match (&self.sizes, self.journaling.is_asked_for()) {
             (&Sizes::One(n), true) => {
-                self.journaling.run(n, &self.reporting, |reporter| self.counter(reporter))
+                self.journaling.run(n, &self.reporting, |reporter| self.counter(reporter, n))
             }
             (&Sizes::One(n), false) => self.run_one(n),
             (Sizes::Range(sizes), _) => self.run_range(sizes.clone()),
         }
     }
 
-    fn counter(&self, reporter: &Reporter) -> Counter {
-        let counter = self.method.apply(self.threads.apply(reporter.counter()));
+    fn counter(&self, reporter: &Reporter, n: u32) -> Counter {
+        // A range may hold boards with fewer rows than the split.
+        let rows = if matches!(self.sizes, Sizes::Range(_)) { n } else { u32::MAX };
+        let counter = self.method.apply(self.threads.apply(reporter.counter()), rows);
         self.branches
             .into_iter()
             .fold(counter, Counter::branches)
@@ -117,7 +119,7 @@ impl Count {
         let n = board.n();
         let reporter =
             Reporter::new(format_args!("N={n}"), self.reporting.quiet).with_advice(Some(self.advice(n)));
-        match self.counter(&reporter).count_board(board) {
+        match self.counter(&reporter, n).count_board(board) {
             Err(Error::Mismatch(count)) => Ok(*count),
             count => Ok(count?),
         }

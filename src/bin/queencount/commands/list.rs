@@ -9,7 +9,7 @@ use queencount::{Board, Counter, InputError, MAX_DRAWN, Notation, Solution, Solu
 
 use crate::failure::{Failure, Outcome};
 use crate::options::{KernelChoice, Selection, Threads};
-use crate::output::Output;
+use crate::output::{Output, is_standard};
 use crate::progress::Reporter;
 use crate::{signals, values};
 
@@ -66,8 +66,10 @@ impl List {
         }
         let counter = self.threads.apply(Reporter::new("list", true).counter());
         let counter = counter.kernel(self.kernel.kernel).unique(self.selection.unique);
+        // A draft must be removed on a signal, but a stream may block, and so must not wait for the token.
+        let is_stream = is_standard(&self.output) || self.output.exists() && !self.output.is_file();
+        let counter = if is_stream { counter } else { counter.cancel_token(signals::token()) };
         let output = Output::create(&self.output)?;
-        let counter = if output.is_draft() { counter.cancel_token(signals::token()) } else { counter };
         output.fill(|out| match self.write(&counter, &board, SolutionWriter::new(out, notation)) {
             Err(cause) if cause.get_ref().is_some_and(|cause| cause.is::<InputError>()) => {
                 Ok(Err(too_many_to_draw()))

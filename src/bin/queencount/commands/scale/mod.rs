@@ -66,7 +66,8 @@ impl Scale {
             [&self.threads, &self.project].map(|list| list.clone().unwrap_or_default().0);
         let study = Study::new().threads(threads).repeat(self.repeat).project(project);
         let reporter = Reporter::new(format_args!("scale N={}", self.n), self.reporting.quiet);
-        let scaling = self.method.apply(reporter.counter()).cancel_token(token).scale(self.n, &study)?;
+        let scaling =
+            self.method.apply(reporter.counter(), u32::MAX).cancel_token(token).scale(self.n, &study)?;
         drop(reporter);
         if scaling.runs.is_empty() {
             return Err(Failure::incomplete("stopped before any run was finished, so nothing is exported"));

@@ -1,0 +1,137 @@
+use serde_json::json;
+
+use crate::shell::Shell;
+
+/// Edits one record of a journal as a faulty machine would, and gives it a valid checksum.
+fn forge(journal: &str, unit: &str, edit: impl Fn(&mut Vec<String>)) -> String {
+    let field = |name| journal.split(' ').find_map(|word| word.strip_prefix(name)).unwrap();
+    let line = journal.lines().find(|line| line.split(' ').next() == Some(unit)).unwrap();
+    let mut words = Vec::from_iter(line.split(' ').take(7).map(str::to_owned));
+    edit(&mut words);
+    let checksum =
+        crc32fast::hash(format!("{} {} {}", field("n="), field("plan="), words.join(" ")).as_bytes());
+    journal.replace(&format!("\n{line}"), &format!("\n{} {checksum:08x}", words.join(" ")))
+}
+
+fn miscount(journal: &str, unit: &str) -> String {
+    forge(journal, unit, |words| words[1] = (words[1].parse::<u128>().unwrap() + 24).to_string())
+}
+
+#[test]
+fn shards_merge_only_when_all_are_there() {
+    let shell = Shell::new();
+    for index in [0, 3] {
+        let line = shell.out(&format!("13 --journal {index} --shard {index}/4"));
+        assert!(line.contains("merge") && line.trim().parse::<u128>().is_err());
+    }
+    assert_eq!(shell.run("merge 0 3").ends(3, "--array=1-2").out, "");
+    let report = shell.run("merge 0 3 --json").ends(3, "no total").json();
+    assert_eq!(
+        json!([report["count"], report["unfinished"]]),
+        json!([null, [{ "shards": 4, "array": "1-2" }]])
+    );
+
+    assert_eq!(shell.json("13 --journal a --shard 0/2 --skip-done 0 3")["count"], json!(null));
+    shell.out("13 --journal b --shard 1/2");
+    assert_eq!(shell.run("merge 0 3 a b -o all").ends(0, "weak").out, "73712\n");
+    let units = Vec::from_iter(
+        shell
+            .read("all")
+            .lines()
+            .skip(1)
+            .map(|line| line.split(' ').next().unwrap().parse::<usize>().unwrap()),
+    );
+    assert_eq!(units, Vec::from_iter(0..units.len()));
+    assert_eq!(shell.feed("merge -", shell.read("all")).ends(0, "matches").out, "73712\n");
+    assert_eq!(shell.json("13 --journal all")["units_computed"], 0);
+    shell.refuses("merge 0 3 -o 3", "one of the inputs");
+    shell.refuses("merge 0 3 -o all", "holds work");
+}
+
+#[test]
+fn files_that_are_not_this_runs_journal_are_refused_and_untouched() {
+    let shell = Shell::new();
+    shell.out("9 --journal nine");
+    shell.out("8 --journal half --shard 0/2");
+    shell.write("notes", "my notes\n");
+    shell.write("newer", "queencount-journal 2 anything\n");
+    let header = "queencount-journal 1 n=8 shard=0/1 plan=00000000 units=5";
+    shell.write("plan", &format!("{header} {:08x}\n", crc32fast::hash(header.as_bytes())));
+    for (file, cause) in [
+        ("nine", "N=9"),
+        ("half", "shard 0/2"),
+        ("notes", "not a queencount journal"),
+        ("newer", "format 2"),
+        ("plan", "work plan"),
+    ] {
+        let before = shell.read(file);
+        assert!(shell.run(&format!("8 --journal {file}")).ends(2, cause).err.contains(file));
+        assert_eq!(shell.read(file), before);
+    }
+    shell.refuses("merge nine half", "half is a journal of N=8");
+}
+
+#[test]
+fn what_a_journal_cannot_cover_is_refused_before_a_file_is_made() {
+    let shell = Shell::new();
+    for flags in ["--engine backtrack", "--branches 1", "--unique", "--queen a1", "--split-rows 2"] {
+        shell.refuses(&format!("8 --journal j {flags}"), "journal");
+    }
+    for arguments in
+        ["4..6 --journal j", "8 --journal -", "8 --shard 0/2", "8 --time-limit 1h", "8 --unique --shard 0/2"]
+    {
+        shell.refuses(arguments, "journal");
+    }
+    shell.refuses("8 --journal j --shard 2/2", "I from 0");
+    assert_eq!(shell.files(), 0);
+}
+
+#[test]
+fn a_damaged_line_is_reported_and_redone() {
+    let shell = Shell::new();
+    shell.out("12 --journal j");
+    shell.write("j", &shell.read("j").replace("\n7 ", "\n7 1"));
+    shell.run("merge j").ends(3, "is damaged");
+    let report = shell.run("12 --journal j --json").ends(0, "is damaged").json();
+    assert_eq!(json!([report["count"], report["units_computed"]]), json!(["14200", 1]));
+}
+
+#[test]
+fn a_wrong_subtotal_with_a_valid_checksum_is_caught() {
+    let shell = Shell::new();
+    shell.out("14 --journal good");
+    shell.write("bad", &miscount(&shell.read("good"), "40"));
+    assert!(shell.out("audit good --sample 9999").contains("(100%)"));
+    for choice in ["--unit 40", "--unit 40 --plain", "--sample 9999"] {
+        assert!(shell.run(&format!("audit bad {choice}")).ends(1, "unit 40 in bad").out.contains("WRONG"));
+    }
+    assert_eq!(shell.run("merge good bad").ends(1, "unit 40: good has").ends(1, "bad has").out, "");
+    for arguments in ["merge bad -o out", "14 --journal bad"] {
+        assert_eq!(
+            shell.run(arguments).ends(1, "365604, which differs from the published count 365596").out,
+            ""
+        );
+    }
+    assert_eq!(
+        (shell.run("merge bad --json").ends(1, "").json()["verdict"].clone(), shell.files()),
+        (json!("mismatch"), 2)
+    );
+}
+
+#[test]
+fn a_sample_covers_every_host_and_repeats_with_its_seed() {
+    let shell = Shell::new();
+    shell.out("14 --journal j");
+    shell.write("j", &forge(&shell.read("j"), "33", |words| words[6] = "rare-host".to_owned()));
+    assert!(shell.out("audit j --sample 1").contains("unit 33 in j (rare-host"));
+    let first = shell.json("audit j --sample 5");
+    assert_eq!(json!([first["sources_covered"], first["units_picked"]]), json!([2, 5]));
+    assert_eq!(shell.json(&format!("audit j --sample 5 --seed {}", first["seed"])), first);
+    shell.refuses("audit j --unit 99999", "do not hold");
+}
+
+#[test]
+fn a_time_limit_saves_and_says_how_to_resume() {
+    let ran = Shell::new().run("26 --journal 'my journal' --time-limit 200ms");
+    assert_eq!(ran.ends(3, "26 --journal 'my journal' --time-limit 200ms").out, "");
+}

@@ -1,0 +1,139 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use queencount::{Audit, Counter, Error, InputError, Journal, JournalFault, Kernel, Ledger, Shard};
+use tempfile::TempDir;
+
+fn scratch() -> (TempDir, PathBuf) {
+    let directory = tempfile::tempdir().unwrap();
+    let path = directory.path().join("journal");
+    (directory, path)
+}
+
+/// The total, and the units that had to be computed.
+fn resume(n: u32, path: &Path) -> Result<(u128, u32), Error> {
+    let run = Counter::new().threads(1).count_journaled(n, &Journal::new(path))?;
+    Ok((run.total.unwrap().value, run.units_computed))
+}
+
+fn merged(path: &Path) -> Option<u128> {
+    Ledger::open([path]).unwrap().total().unwrap().map(|total| total.value)
+}
+
+#[test]
+fn every_small_board_counts_with_a_journal_and_passes_both_audits() {
+    for n in 0..=14 {
+        let ((_directory, path), total) = (scratch(), queencount::count(n).unwrap());
+        assert_eq!((resume(n, &path).unwrap().0, resume(n, &path).unwrap()), (total, (total, 0)));
+        for plain in [false, true] {
+            let report = Counter::new()
+                .audit(&Ledger::open([&path]).unwrap(), &Audit::new().sample(usize::MAX).plain(plain));
+            assert!(report.unwrap().passed(), "N={n}");
+        }
+    }
+}
+
+#[test]
+fn a_journal_cut_at_any_byte_loses_only_its_last_line() {
+    let (_directory, path) = scratch();
+    let ((_, units), whole) = (resume(8, &path).unwrap(), fs::read(&path).unwrap());
+    for len in 0..whole.len() {
+        fs::write(&path, &whole[..len]).unwrap();
+        let kept = whole[..=len].iter().filter(|&&byte| byte == b'\n').count().saturating_sub(1) as u32;
+        assert_eq!(merged(&path), (kept == units).then_some(92), "cut at {len}");
+        assert_eq!(resume(8, &path).unwrap(), (92, units - kept), "cut at {len}");
+        assert_eq!(
+            (merged(&path), Ledger::open([&path]).unwrap().notices()),
+            (Some(92), &[][..]),
+            "cut at {len}"
+        );
+    }
+}
+
+#[test]
+fn no_flipped_bit_is_trusted() {
+    let (_directory, path) = scratch();
+    let (_, whole) = (resume(6, &path).unwrap(), fs::read(&path).unwrap());
+    for bit in 0..8 * whole.len() {
+        let mut flipped = whole.clone();
+        flipped[bit / 8] ^= 1 << (bit % 8);
+        fs::write(&path, &flipped).unwrap();
+        match resume(6, &path) {
+            // A line break can turn into white space.
+            Ok((total, redone)) => {
+                assert!(total == 4 && (redone > 0 || whole[bit / 8] == b'\n'), "bit {bit}")
+            }
+            Err(error) => {
+                assert!(
+                    matches!(error, Error::Input(InputError::Journal { .. }))
+                        && !whole[..bit / 8].contains(&b'\n')
+                );
+                assert_eq!(fs::read(&path).unwrap(), flipped);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_journal_that_went_through_windows_is_accepted() {
+    let (_directory, path) = scratch();
+    resume(9, &path).unwrap();
+    fs::write(&path, format!("\u{feff}\r\n{}", fs::read_to_string(&path).unwrap().replace('\n', "\r\n\r\n")))
+        .unwrap();
+    assert_eq!(resume(9, &path).unwrap(), (352, 0));
+}
+
+#[test]
+fn the_lines_of_two_writers_with_no_lock_give_the_right_total_or_none() {
+    let ((_directory, path), mut random) = (scratch(), fastrand::Rng::with_seed(2));
+    let [ours, theirs] = [12, 11].map(|n| {
+        fs::write(&path, "").unwrap();
+        resume(n, &path).and(Ok(fs::read(&path).unwrap())).unwrap()
+    });
+    let header = ours.iter().position(|&byte| byte == b'\n').unwrap() + 1;
+    for other in [&ours, &theirs].repeat(30) {
+        // Writes that land in the middle of each other, as they may on NFS.
+        let (mut mixed, mut rests) = (ours[..header].to_vec(), [&ours[header..], &other[..]]);
+        while rests.iter().any(|rest| !rest.is_empty()) {
+            let rest = &mut rests[random.usize(..2)];
+            mixed.extend(rest.split_off(..random.usize(1..200).min(rest.len())).unwrap());
+        }
+        fs::write(&path, mixed).unwrap();
+        assert!(merged(&path).is_none_or(|total| total == 14_200));
+        assert_eq!(resume(12, &path).unwrap().0, 14_200);
+    }
+}
+
+#[test]
+fn shards_of_any_number_merge_on_any_kernel() {
+    let (directory, _) = scratch();
+    let run = |index, count, kernel, skip: &[PathBuf]| {
+        let path = directory.path().join(format!("{index}-of-{count}"));
+        let journal = Journal::new(&path).shard(Shard::new(index, count).unwrap()).skip_done(skip);
+        let run = Counter::new().kernel(kernel).count_journaled(14, &journal).unwrap();
+        assert!(run.is_finished() && run.total.is_none());
+        (path, run.units_computed)
+    };
+    let mut files = vec![run(1, 5, Kernel::Portable, &[]).0, run(4, 5, Kernel::Auto, &[]).0];
+    let begun = Ledger::open(&files).unwrap();
+    assert_eq!((begun.total().unwrap(), begun.unfinished()[0].to_string()), (None, "0,2-3".to_owned()));
+
+    let (more, computed): (Vec<_>, Vec<_>) = (0..3).map(|index| run(index, 3, Kernel::Auto, &files)).unzip();
+    assert_eq!(computed.iter().sum::<u32>(), begun.units() - begun.units_done());
+    let (empty, repeats) = (run(99_999, 100_000, Kernel::Auto, &[]), run(0, 2, Kernel::Auto, &[]));
+    files.extend(more.into_iter().chain([empty.0, repeats.0]));
+    assert_eq!((empty.1, Ledger::open(&files).unwrap().total().unwrap().unwrap().value), (0, 365_596));
+}
+
+#[test]
+fn a_locked_journal_is_refused_and_can_still_be_merged() {
+    let (_directory, path) = scratch();
+    resume(8, &path).unwrap();
+    let holder = fs::File::open(&path).unwrap();
+    holder.lock_shared().unwrap();
+    assert!(matches!(
+        resume(8, &path),
+        Err(Error::Input(InputError::Journal { fault: JournalFault::InUse, .. }))
+    ));
+    assert_eq!(merged(&path), Some(92));
+}

@@ -1,0 +1,16 @@
+//! The library, through its public interface.
+
+mod brute_force;
+mod counts;
+mod journals;
+mod notation;
+mod solutions;
+mod studies;
+mod terms;
+
+use proptest::test_runner::{Config, RngSeed};
+
+/// Every run tries the same cases.
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1850), failure_persistence: None, ..Config::default() }
+}

@@ -1,0 +1,75 @@
+use std::io::{BufReader, Read};
+
+use proptest::prelude::*;
+use queencount::{Board, Flaw, Notation, ParseError, Solution, SolutionReader, SolutionWriter, Square};
+
+use crate::{brute_force, seeded};
+
+#[test]
+fn every_text_notation_reads_back() {
+    for n in [1, 4, 7, 11, 21] {
+        let solutions = Vec::from_iter(Board::new(n).unwrap().solutions().take(20));
+        let notations = Notation::ALL.iter().filter(|&&notation| notation != Notation::Svg);
+        for (&notation, one_based) in notations.flat_map(|notation| [(notation, false), (notation, true)]) {
+            let mut writer = SolutionWriter::new(Vec::new(), notation).one_based(one_based);
+            solutions.chunks(3).for_each(|batch| writer.write(batch).unwrap());
+            let text = String::from_utf8(writer.finish().unwrap()).unwrap();
+            let from_windows = format!("\u{feff}\r\n{}", text.to_uppercase().replace('\n', "\r\n"));
+            for text in [text.trim_end(), &text.to_lowercase(), &from_windows] {
+                let read = SolutionReader::new(text.as_bytes()).map(|entry| entry.unwrap().solution.unwrap());
+                assert_eq!(Vec::from_iter(read), solutions, "{text}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_flaw_names_the_two_queens() {
+    let Err(ParseError::Flaw(Flaw::Attack { queens, .. })) = "1 3 2 0".parse::<Solution>() else { panic!() };
+    assert_eq!(queens, [Square::new(1, 3), Square::new(2, 2)]);
+}
+
+#[test]
+fn other_text_is_refused_with_its_line() {
+    for text in ["hello", "1 3 0 9", "1 3 -1 2", "1.5 2", "a1 2", ".Q..\n...Q", "a1 a1", &"0 ".repeat(33)] {
+        let entries = Vec::from_iter(SolutionReader::new(format!("1 3 0 2\n\n{text}\n").as_bytes()));
+        assert!(
+            matches!(entries[..], [Ok(_), Err(ParseError::Notation { line: 3, .. })]),
+            "{text}: {entries:?}"
+        );
+    }
+}
+
+#[test]
+fn an_endless_line_is_refused() {
+    for byte in [b' ', b'1', b'.', b'[', 0] {
+        let mut entries = SolutionReader::new(BufReader::new(b"\n".chain(std::io::repeat(byte))));
+        assert!(matches!(entries.next(), Some(Err(ParseError::Notation { line: 2, .. }))), "{byte}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(2000))]
+
+    #[test]
+    fn typed_columns_are_judged_as_brute_force_does(
+        columns in (1..=7u8).prop_flat_map(|n| Just(Vec::from_iter(0..n)).prop_shuffle()),
+        first in 0..=1u8,
+        between in prop::sample::select(&["", " ", ",", ", ", ";", "\t"][..]),
+        (open, close) in prop::sample::select(&[("", ""), ("[", "]"), ("( ", " )"), ("{", "};"), ("7: ", "\r\n")][..]),
+    ) {
+        let typed = Vec::from_iter(columns.iter().map(|column| (column + first).to_string())).join(between);
+        match format!("{open}{typed}{close}").parse::<Solution>() {
+            Ok(solution) => prop_assert!(solution.columns() == columns && brute_force::is_safe(&columns)),
+            Err(error) => prop_assert!(matches!(error, ParseError::Flaw(_)) && !brute_force::is_safe(&columns)),
+        }
+    }
+
+    #[test]
+    fn no_text_passes_as_a_false_solution(text in "[0-9a-dQq.,;:\\[\\]\" \n\ré\u{feff}]{0,40}") {
+        for solution in SolutionReader::new(text.as_bytes()).flatten().flat_map(|entry| entry.solution) {
+            let columns = solution.columns();
+            prop_assert!(brute_force::is_safe(columns) && columns.iter().all(|&column| u32::from(column) < solution.n()));
+        }
+    }
+}
