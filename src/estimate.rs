@@ -78,11 +78,8 @@ impl Counter {
             watch.on_progress.iter().for_each(|report| report(&Progress { fraction, elapsed, remaining }));
         };
         let watched = (Watch { on_progress: Some(&report_time), ..watch }, Work::new(1.0));
-        let worked = crew.run(
-            &vec![(); crew.threads()],
-            watched,
-            || workload.new_join(backend),
-            |join, (), monitor| {
+        let worked =
+            crew.run(&vec![(); crew.threads()], watched, workload.joins(backend), |join, (), monitor| {
                 let mut paces = Vec::new();
                 loop {
                     let draw = drawn.fetch_add(1, Ordering::Relaxed);
@@ -91,8 +88,7 @@ impl Counter {
                     }
                     paces.push(sampler.pace(draw, &mut **join, monitor)?);
                 }
-            },
-        )?;
+            })?;
 
         let paces = worked.results.concat();
         let (pace, margin) = mean_and_margin(&paces);

@@ -60,7 +60,7 @@ impl Kernel {
         match self {
             Self::Auto => Self::ALL.iter().find_map(|kernel| kernel.detect()),
             #[cfg(target_arch = "x86_64")]
-            Self::Avx512 => Avx512::detect().map(Backend::Avx512),
+            Self::Avx512 => Avx512::detect().map(Backend::IceLake).or(Avx512::detect().map(Backend::Skylake)),
             #[cfg(target_arch = "x86_64")]
             Self::Avx2 => Avx2::detect().map(Backend::Avx2),
             #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
@@ -81,7 +81,9 @@ impl fmt::Display for Kernel {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Backend {
     #[cfg(target_arch = "x86_64")]
-    Avx512(Avx512),
+    IceLake(Avx512<true>),
+    #[cfg(target_arch = "x86_64")]
+    Skylake(Avx512<false>),
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
     #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
@@ -93,7 +95,7 @@ impl Backend {
     pub(crate) fn kernel(self) -> Kernel {
         match self {
             #[cfg(target_arch = "x86_64")]
-            Self::Avx512(_) => Kernel::Avx512,
+            Self::IceLake(_) | Self::Skylake(_) => Kernel::Avx512,
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) => Kernel::Avx2,
             #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
@@ -106,6 +108,9 @@ impl Backend {
     #[cfg(test)]
     pub(crate) fn all() -> Vec<Self> {
         let detect = |kernel: &Kernel| kernel.backend().inspect_err(|why| eprintln!("skipped: {why}")).ok();
-        Kernel::ALL.iter().filter_map(detect).collect()
+        let all = Kernel::ALL.iter().filter_map(detect);
+        #[cfg(target_arch = "x86_64")]
+        let all = all.chain(Avx512::<true>::detect().and(Avx512::detect()).map(Self::Skylake));
+        all.collect()
     }
 }

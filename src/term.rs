@@ -64,7 +64,7 @@ impl Counter {
         let worked = crew.run(
             &tasks,
             (self.watch(), work),
-            || checkerboard::join::new(backend, 0),
+            || checkerboard::join::new(backend, Default::default()),
             |join, tiles, monitor| Ok(checkerboard::sum_strip(&mut **join, tiles, &[probing], monitor)?),
         )?;
         Ok(term(worked.results.iter().sum(), crew.threads()))

@@ -1,16 +1,18 @@
 //! The fast join: the weighted sum of one tile's cells. `plain` computes the same sum and explains it.
 
+use std::sync::Arc;
+
 use super::cover::Shape;
 use super::geometry::{Parity, Quarter, Set};
 use super::lanes::{Lanes, Scratch};
 use super::lookup::Lookup;
 use super::pairs::PairTables;
-use super::probes::ProbeSource;
+use super::probes::{ProbeSource, SharedProbes};
 use super::sieve::Sieve;
 use super::spread::{self, Spread};
 use super::table::Table;
 use super::tally::{PACK, Tally};
-use super::tile::{ColumnSet, Probing, Tile};
+use super::tile::{Probing, Tile};
 use crate::kernel::Backend;
 use crate::schedule::{Monitor, Stopped};
 use crate::simd::{JoinOps, with_simd};
@@ -37,9 +39,8 @@ pub(crate) trait Join: Send {
     fn sum(&mut self, tile: &Tile, probing: Probing, monitor: &Monitor) -> Result<u128, Stopped>;
 }
 
-/// A join that may keep `probe_budget` bytes of probe lists from tile to tile.
-pub(crate) fn new(backend: Backend, probe_budget: usize) -> Box<dyn Join> {
-    with_simd!(backend, simd => Box::new(BitSliced::new(simd, probe_budget)))
+pub(crate) fn new(backend: Backend, shared: Arc<SharedProbes>) -> Box<dyn Join> {
+    with_simd!(backend, simd => Box::new(BitSliced::new(simd, shared)))
 }
 
 struct BitSliced<S: JoinOps> {
@@ -53,7 +54,7 @@ struct BitSliced<S: JoinOps> {
     sieve: Sieve,
     pairs: PairTables<S>,
     tally: Tally<S>,
-    lookup: Lookup<S>,
+    lookup: Lookup,
 }
 
 impl<S: JoinOps> Join for BitSliced<S> {
@@ -91,7 +92,7 @@ impl<S: JoinOps> Join for BitSliced<S> {
         let common_weight = self.weigh(tile, probing);
         let sum = if split.is_dense(cheap.other()) {
             self.tally(cheap.other(), tile, probing, monitor)?;
-            self.tables[0].dot_transposed(&self.tables[1])
+            self.tables[0].dot_transposed(self.simd, &self.tables[1])
         } else {
             self.look_up(tile, probing, has_room, monitor)?
         };
@@ -100,13 +101,13 @@ impl<S: JoinOps> Join for BitSliced<S> {
 }
 
 impl<S: JoinOps> BitSliced<S> {
-    fn new(simd: S, probe_budget: usize) -> Self {
+    fn new(simd: S, shared: Arc<SharedProbes>) -> Self {
         Self {
             simd,
             lanes: [Lanes::new(), Lanes::new()],
             tables: Default::default(),
             scratch: Scratch::default(),
-            source: ProbeSource::new(probe_budget),
+            source: ProbeSource::new(shared),
             sieve: Sieve::default(),
             pairs: PairTables::new(),
             tally: Tally::new(),
@@ -127,7 +128,7 @@ impl<S: JoinOps> BitSliced<S> {
         let quarter = tile.probing(colour, probing);
         table.reset(tile.columns_of(tile.held(colour)).len(), tile.columns_of(quarter).len());
         self.pairs.start(quarter);
-        let probes = self.source.list(quarter, &tile.sets_of(quarter), |_| true, monitor)?;
+        let probes = self.source.list(self.simd, quarter, &tile.sets_of(quarter), |_| true, monitor)?;
         self.sieve.run(self.simd, &lanes.nodes, probes, monitor, &mut |blocks, survivors| {
             self.tally.meet(self.simd, (lanes, blocks), survivors, &mut self.pairs, table);
         })
@@ -144,20 +145,22 @@ impl<S: JoinOps> BitSliced<S> {
         }
         let common = probing.weights.into_iter().fold(0, greatest_common_divisor);
         let factor = probing.weights.map(|weight| weight / common);
-        let mut row = 0;
-        for alike in rows.chunk_by(|a, b| a.ties == b.ties) {
-            let of = |column: &ColumnSet| factor[usize::from(alike[0].ties + column.ties)];
-            let factors: Vec<u32> = columns.iter().map(of).collect();
-            self.simd.enable(
-                #[inline(always)]
-                || {
-                    for row in row..row + alike.len() {
-                        self.tables[cheap as usize].scale(row, &factors);
-                    }
-                },
-            );
-            row += alike.len();
-        }
+        let table = &mut self.tables[cheap as usize];
+        let by_row_ties = [0, 1, 2].map(|ties| {
+            let mut factors = vec![0; table.stride()];
+            for (cell, column) in factors.iter_mut().zip(columns) {
+                *cell = factor.get(ties + usize::from(column.ties)).copied().unwrap_or(0);
+            }
+            factors
+        });
+        self.simd.enable(
+            #[inline(always)]
+            || {
+                for (row, set) in rows.iter().enumerate() {
+                    table.scale(row, &by_row_ties[usize::from(set.ties)]);
+                }
+            },
+        );
         common
     }
 
@@ -173,7 +176,7 @@ impl<S: JoinOps> BitSliced<S> {
         let (lanes, table) = (&self.lanes[cheap.other() as usize], &self.tables[cheap as usize]);
         let quarter = tile.probing(cheap.other(), probing);
         self.pairs.start(quarter);
-        let probes = self.source.list(quarter, &tile.sets_of(quarter), has_room, monitor)?;
+        let probes = self.source.list(self.simd, quarter, &tile.sets_of(quarter), has_room, monitor)?;
         let mut sum = 0;
         self.sieve.run(self.simd, &lanes.nodes, probes, monitor, &mut |blocks, survivors| {
             sum += self.lookup.meet(self.simd, (lanes, blocks), survivors, &mut self.pairs, table);

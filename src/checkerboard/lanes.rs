@@ -59,7 +59,7 @@ impl<S: JoinOps> Lanes<S> {
         for (label, &set) in (0..).zip(sets) {
             monitor.check()?;
             one_set.clear();
-            lister.append(set, 0, one_set);
+            lister.append(simd, set, 0, one_set);
             diagonals.extend(one_set.diagonals());
             labels.resize(diagonals.len(), label);
         }

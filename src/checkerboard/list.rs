@@ -6,7 +6,10 @@
 
 use std::ops::Range;
 
+use bytemuck::{cast_slice, cast_slice_mut};
+
 use super::geometry::{Diagonals, Quarter, Set};
+use crate::simd::{JoinOps, LowBits, OVERHANG};
 
 /// The most rows that a quarter can fill on any board up to 32, by the proof in `spread`.
 pub(crate) const MAX_ROWS: usize = 12;
@@ -18,13 +21,21 @@ const KEPT_ROWS: usize = 6;
 ///
 /// Byte `i` is `first + width * second` for the columns of rows `2 i` and `2 i + 1`: its entry in that
 /// pair's table. The top 16 bits are the tag.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
 pub(crate) struct Queens(u64);
 
 impl Queens {
     #[inline(always)]
     pub(crate) fn pair(self, pair: usize) -> u8 {
         (self.0 >> (8 * pair)) as u8
+    }
+
+    /// The first four pairs, in 16 bits each.
+    #[inline(always)]
+    pub(crate) fn wide_pairs(self) -> u64 {
+        let halves = (self.0 & 0xffff) | (self.0 & 0xffff_0000) << 16;
+        (halves | halves << 8) & 0x00ff_00ff_00ff_00ff
     }
 
     #[inline(always)]
@@ -34,9 +45,9 @@ impl Queens {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Placement {
-    pub(crate) diagonals: Diagonals,
-    pub(crate) queens: Queens,
+struct Placement {
+    diagonals: Diagonals,
+    queens: Queens,
 }
 
 impl Placement {
@@ -80,11 +91,18 @@ impl<D: Copy + Default> List<D> {
     /// Lets `fill` write up to `room` entries, and keeps as many as it returns.
     #[inline(always)]
     pub(crate) fn append(&mut self, room: usize, fill: impl FnOnce(&mut [D], &mut [Queens]) -> usize) {
+        let end = self.reserve(room);
+        self.len += fill(&mut self.diagonals[self.len..end], &mut self.queens[self.len..end]);
+    }
+
+    /// Returns where the room ends.
+    #[inline(always)]
+    fn reserve(&mut self, room: usize) -> usize {
         let end = self.len + room;
         if self.queens.len() < end {
             self.grow(end);
         }
-        self.len += fill(&mut self.diagonals[self.len..end], &mut self.queens[self.len..end]);
+        end
     }
 
     #[cold]
@@ -94,32 +112,12 @@ impl<D: Copy + Default> List<D> {
     }
 }
 
-/// How much of a placement's diagonals a list keeps.
-pub(crate) trait Kept: Copy + Default {
-    fn keep(diagonals: Diagonals) -> Self;
-}
-
-impl Kept for Diagonals {
-    #[inline(always)]
-    fn keep(diagonals: Diagonals) -> Self {
-        diagonals
-    }
-}
-
-impl Kept for super::geometry::Key {
-    #[inline(always)]
-    fn keep(diagonals: Diagonals) -> Self {
-        diagonals as Self
-    }
-}
-
 #[derive(Default)]
 pub(crate) struct Lister {
     quarter: Option<Quarter>,
     /// One queen on each square, by the row's place among the quarter's rows, and by column.
     squares: [[Placement; 16]; MAX_ROWS],
-    kept: Vec<Placement>,
-    kept_len: usize,
+    kept: List<Diagonals>,
     /// Where `kept` has the placements of the first rows on each column set, once they are made.
     kept_at: Vec<Option<Range<u32>>>,
 }
@@ -138,77 +136,110 @@ impl Lister {
                 self.squares[place][column as usize] = Placement { diagonals: 1 << up | 1 << down, queens };
             }
         }
-        self.kept.resize(self.kept.len().max(1), Placement::default());
-        self.kept_len = 1;
+        // The one placement of no rows.
+        self.kept.clear();
+        self.kept.append(1, |_, _| 1);
         self.kept_at.clear();
         self.kept_at.resize(1 << quarter.width(), None);
         self.kept_at[0] = Some(0..1);
     }
 
     /// Appends the placements on exactly `columns`, a set as large as the quarter's rows.
-    pub(crate) fn append<D: Kept>(&mut self, columns: Set, tag: u16, list: &mut List<D>) {
-        let rows = columns.len() as usize;
+    pub(crate) fn append<S: JoinOps, D: LowBits>(
+        &mut self,
+        simd: S,
+        columns: Set,
+        tag: u16,
+        list: &mut List<D>,
+    ) {
         let tag = Placement { diagonals: 0, queens: Queens(u64::from(tag) << 48) };
-        if rows == 0 {
-            return self.copy_kept(columns, tag, list);
+        match columns.len() as usize {
+            0 => self.copy_kept(simd, columns, tag, list),
+            rows => self.search(simd, columns, rows, tag, list),
         }
-        self.search(columns, rows, tag, list);
     }
 
     /// Puts a queen on the last of `rows` rows, and goes on until the rest are kept ones.
-    fn search<D: Kept>(&mut self, columns: Set, rows: usize, placed: Placement, list: &mut List<D>) {
-        for column in columns.members() {
-            let queen = self.squares[rows - 1][column as usize];
-            if queen.diagonals & placed.diagonals != 0 {
-                continue;
-            }
-            if rows - 1 > KEPT_ROWS {
-                self.search(columns.without(column), rows - 1, placed.with(queen), list);
-            } else {
-                self.copy_kept(columns.without(column), placed.with(queen), list);
-            }
-        }
+    fn search<S: JoinOps, D: LowBits>(
+        &mut self,
+        simd: S,
+        columns: Set,
+        rows: usize,
+        placed: Placement,
+        list: &mut List<D>,
+    ) {
+        simd.enable(
+            #[inline(always)]
+            || {
+                for column in columns.members() {
+                    let queen = self.squares[rows - 1][column as usize];
+                    if queen.diagonals & placed.diagonals != 0 {
+                        continue;
+                    }
+                    if rows - 1 > KEPT_ROWS {
+                        self.search(simd, columns.without(column), rows - 1, placed.with(queen), list);
+                    } else {
+                        self.copy_kept(simd, columns.without(column), placed.with(queen), list);
+                    }
+                }
+            },
+        );
     }
 
     #[inline(always)]
-    fn copy_kept<D: Kept>(&mut self, columns: Set, placed: Placement, list: &mut List<D>) {
-        let from = self.kept_range(columns);
-        let from = &self.kept[from];
-        list.append(from.len(), |diagonals, queens| {
-            let mut found = 0;
-            for &rest in from {
-                let whole = rest.with(placed);
-                (diagonals[found], queens[found]) = (D::keep(whole.diagonals), whole.queens);
-                found += usize::from(rest.diagonals & placed.diagonals == 0);
-            }
-            found
-        });
+    fn copy_kept<S: JoinOps, D: LowBits>(
+        &mut self,
+        simd: S,
+        columns: Set,
+        placed: Placement,
+        list: &mut List<D>,
+    ) {
+        let from = self.kept_range(simd, columns);
+        let from = (&self.kept.diagonals[from.clone()], cast_slice(&self.kept.queens[from]));
+        list.append(
+            from.0.len() + OVERHANG,
+            #[inline(always)]
+            |diagonals, queens| {
+                simd.extend_disjoint(
+                    from,
+                    (placed.diagonals, placed.queens.0),
+                    (diagonals, cast_slice_mut(queens)),
+                )
+            },
+        );
     }
 
     #[inline(always)]
-    fn kept_range(&mut self, columns: Set) -> Range<usize> {
-        let range = self.kept_at[usize::from(columns.0)].clone().unwrap_or_else(|| self.keep(columns));
+    fn kept_range<S: JoinOps>(&mut self, simd: S, columns: Set) -> Range<usize> {
+        let range = self.kept_at[usize::from(columns.0)].clone().unwrap_or_else(|| self.keep(simd, columns));
         range.start as usize..range.end as usize
     }
 
-    fn keep(&mut self, columns: Set) -> Range<u32> {
-        let room: usize =
-            columns.members().map(|column| self.kept_range(columns.without(column)).len()).sum();
-        let (start, row) = (self.kept_len, columns.len() as usize - 1);
-        if self.kept.len() < start + room {
-            self.kept.resize(start + room, Placement::default());
-        }
-        let mut found = 0;
-        for column in columns.members() {
-            let (queen, from) =
-                (self.squares[row][column as usize], self.kept_range(columns.without(column)));
-            let (made, new) = self.kept.split_at_mut(start);
-            for &rest in &made[from] {
-                new[found] = rest.with(queen);
-                found += usize::from(rest.diagonals & queen.diagonals == 0);
-            }
-        }
-        self.kept_len += found;
-        self.kept_at[usize::from(columns.0)].insert(start as u32..self.kept_len as u32).clone()
+    fn keep<S: JoinOps>(&mut self, simd: S, columns: Set) -> Range<u32> {
+        simd.enable(
+            #[inline(always)]
+            || {
+                let mut room = OVERHANG;
+                for column in columns.members() {
+                    room += self.kept_range(simd, columns.without(column)).len();
+                }
+                self.kept.reserve(room);
+                let (start, row) = (self.kept.len, columns.len() as usize - 1);
+                for column in columns.members() {
+                    let (queen, from) =
+                        (self.squares[row][column as usize], self.kept_range(simd, columns.without(column)));
+                    let (diagonals, to_diagonals) = self.kept.diagonals.split_at_mut(self.kept.len);
+                    let (queens, to_queens) =
+                        cast_slice_mut(&mut self.kept.queens).split_at_mut(self.kept.len);
+                    let from = (&diagonals[from.clone()], &queens[from]);
+                    self.kept.len += simd.extend_disjoint(
+                        from,
+                        (queen.diagonals, queen.queens.0),
+                        (to_diagonals, to_queens),
+                    );
+                }
+                self.kept_at[usize::from(columns.0)].insert(start as u32..self.kept.len as u32).clone()
+            },
+        )
     }
 }

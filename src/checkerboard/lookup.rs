@@ -1,47 +1,39 @@
 //! The join where few pairs fit: each is picked out, and looks up what the cheap colour counted in its
 //! cell. That frees the lanes from their column sets, to share many more diagonals.
-#![allow(unsafe_code)]
 
 use std::ops::Range;
 
 use bytemuck::Zeroable;
 
 use super::lanes::Lanes;
-use super::list::Queens;
 use super::pairs::PairTables;
 use super::sieve::Survivors;
 use super::table::Table;
-use crate::simd::{FLAGS, JoinOps, list_places};
+use crate::simd::{FLAGS, JoinOps, keep_first_flags};
 
-/// Probes whose results wait to be picked out together, in the first-level cache.
-const BATCH: usize = 256;
+/// Probes whose hits are picked out together, while they are still in the first-level cache.
+const BATCH: usize = 512;
 
 /// The 64-bit words in a batch of the widest vectors.
 const MAX_WORDS: usize = BATCH * 8;
 
-pub(crate) struct Lookup<S: JoinOps> {
-    /// The lanes that fit each probe of the batch, and have not been looked up.
-    fitting: [S::Bits; BATCH],
-    probes: [Queens; BATCH],
-    /// The places of the words of `fitting` that are not zero.
+pub(crate) struct Lookup {
+    /// For each word of lanes of each probe, whether any fits.
+    flags: [u32; MAX_WORDS / FLAGS],
+    /// The places of those words.
     queue: [u16; MAX_WORDS],
-    /// Where each word of `fitting` stood, before rounds of picking moved it forward.
-    origins: [u16; MAX_WORDS],
+    /// Words with more than one lane that fits: the other lanes, the word's first lane and the probe's row.
+    hits: Box<[(u64, u32, u32); MAX_WORDS]>,
+    cells: [u32; MAX_WORDS],
 }
 
-impl<S: JoinOps> Lookup<S> {
+impl Lookup {
     pub(crate) fn new() -> Self {
-        const { assert!(BATCH * S::WORDS <= MAX_WORDS) };
-        Self {
-            fitting: [Zeroable::zeroed(); _],
-            probes: [Queens::default(); _],
-            queue: [0; _],
-            origins: [0; _],
-        }
+        Self { flags: [0; _], queue: [0; _], hits: bytemuck::zeroed_box(), cells: [0; _] }
     }
 
     /// For each fitting pair, sums the cell in the row of its probe's tag and the column of its lane's label.
-    pub(crate) fn meet(
+    pub(crate) fn meet<S: JoinOps>(
         &mut self,
         simd: S,
         (lanes, blocks): (&Lanes<S>, Range<usize>),
@@ -49,92 +41,105 @@ impl<S: JoinOps> Lookup<S> {
         tables: &mut PairTables<S>,
         table: &Table,
     ) -> u128 {
-        let probe = match tables.pairs() {
-            1 => Self::probe::<1>,
-            2 => Self::probe::<2>,
-            3 => Self::probe::<3>,
-            4 => Self::probe::<4>,
-            5 => Self::probe::<5>,
-            _ => Self::probe::<6>,
+        let meet_batch = match tables.pairs() {
+            1 => Self::meet_batch::<S, 1>,
+            2 => Self::meet_batch::<S, 2>,
+            3 => Self::meet_batch::<S, 3>,
+            4 => Self::meet_batch::<S, 4>,
+            5 => Self::meet_batch::<S, 5>,
+            _ => Self::meet_batch::<S, 6>,
         };
         let mut sum = 0;
         for block in blocks {
             tables.fill(simd, &lanes.blocks[block]);
             let labels = &lanes.labels[block * S::LANES..][..S::LANES];
             for batch in probes.chunks(BATCH) {
-                probe(self, simd, batch, tables);
-                sum += u128::from(simd.enable(
-                    #[inline(always)]
-                    || self.pick_out(simd, batch.len(), labels, table),
-                ));
+                sum += u128::from(meet_batch(self, simd, batch, tables, labels, table));
             }
         }
         sum
     }
 
-    fn probe<const PAIRS: usize>(&mut self, simd: S, batch: Survivors, tables: &PairTables<S>) {
-        simd.enable(
-            #[inline(always)]
-            || {
-                let entries = tables.entries();
-                for ((fitting, kept), probe) in
-                    self.fitting.iter_mut().zip(&mut self.probes).zip(batch.iter())
-                {
-                    let mut lanes = entries[0][usize::from(probe.pair(0))];
-                    for (pair, entries) in entries[..PAIRS].iter().enumerate().skip(1) {
-                        lanes = simd.and(lanes, entries[usize::from(probe.pair(pair))]);
-                    }
-                    (*fitting, *kept) = (lanes, probe);
-                }
-            },
-        );
-    }
-
-    /// Takes one lane from each word that has any, round after round, so that no branch depends on a word.
-    /// The sum is of at most 256 × 512 = 2¹⁷ cells, so it stays below 2⁴⁹.
-    #[inline(always)]
-    fn pick_out(&mut self, simd: S, probes: usize, labels: &[u16], table: &Table) -> u64 {
-        let (mut words, mut sum) = self.round::<true>(simd, probes * S::WORDS, labels, table);
-        while words > 0 {
-            let (left, more) = self.round::<false>(simd, words, labels, table);
-            (words, sum) = (left, sum + more);
-        }
-        sum
-    }
-
-    /// Looks up one lane of each of the first `words` that has any, and moves those words to the front.
-    /// Returns how many they are, and the sum of their cells.
-    #[inline(always)]
-    fn round<const FIRST: bool>(
+    fn meet_batch<S: JoinOps, const PAIRS: usize>(
         &mut self,
         simd: S,
-        words: usize,
+        batch: Survivors,
+        tables: &PairTables<S>,
         labels: &[u16],
         table: &Table,
-    ) -> (usize, u64) {
-        let mut flags = [0; MAX_WORDS / FLAGS];
-        let stretches = self.fitting.chunks_exact(FLAGS / S::WORDS);
-        for (flags, vectors) in flags[..words.div_ceil(FLAGS)].iter_mut().zip(stretches) {
-            *flags = simd.flag_nonzero(vectors);
-        }
-        let queued = list_places(&mut flags, words, &mut self.queue);
+    ) -> u64 {
+        let queued = simd.enable(
+            #[inline(always)]
+            || self.probe::<S, PAIRS>(simd, batch, tables),
+        );
+        simd.enable(
+            #[inline(always)]
+            || self.pick_out::<S, PAIRS>(queued, batch, tables, labels, table),
+        )
+    }
 
-        let words: &mut [u64] = bytemuck::cast_slice_mut(&mut self.fitting);
-        let (labels, cells, stride, mut sum) = (&labels[..S::LANES], table.cells(), table.stride(), 0);
-        for (front, &place) in self.queue[..queued].iter().enumerate() {
-            // SAFETY: `place` and `origin` are places in `words`, and so have probes; `front` is at most
-            // `place`; and the word is not zero, so its lowest bit is a lane.
-            let (probe, label) = unsafe {
-                let origin =
-                    usize::from(if FIRST { place } else { *self.origins.get_unchecked(usize::from(place)) });
-                let lanes = u64::from_le(*words.get_unchecked(usize::from(place)));
-                *words.get_unchecked_mut(front) = (lanes & (lanes - 1)).to_le();
-                *self.origins.get_unchecked_mut(front) = origin as u16;
-                let lane = origin % S::WORDS * 64 + lanes.trailing_zeros() as usize;
-                (self.probes.get_unchecked(origin / S::WORDS), *labels.get_unchecked(lane))
-            };
-            sum += u64::from(cells[usize::from(probe.tag()) * stride + usize::from(label)]);
+    /// Queues the words of lanes that have a hit, and returns how many they are. So few have one that it
+    /// is cheaper to find those again than to store all.
+    #[inline(always)]
+    fn probe<S: JoinOps, const PAIRS: usize>(
+        &mut self,
+        simd: S,
+        batch: Survivors,
+        tables: &PairTables<S>,
+    ) -> usize {
+        let (entries, stretch) = (tables.entries(), FLAGS / S::WORDS);
+        let (whole, mut spare) = (batch.len() / stretch, [0; 8]);
+        let (batch_whole, last) = batch.split_padded(stretch, &mut spare);
+        for (part, flags) in [(batch_whole, 0), (last, whole)] {
+            for (flags, probes) in self.flags[flags..].iter_mut().zip(part.chunks_exact(stretch)) {
+                let mut fitting = [S::Bits::zeroed(); 8];
+                for (lanes, probe) in fitting[..stretch].iter_mut().zip(probes.iter()) {
+                    *lanes = entries[0][usize::from(probe.pair(0))];
+                    for pair in 1..PAIRS {
+                        *lanes = simd.and(*lanes, entries[pair][usize::from(probe.pair(pair))]);
+                    }
+                }
+                *flags = simd.flag_nonzero(&fitting);
+            }
         }
-        (queued, sum)
+        simd.list_places(keep_first_flags(&mut self.flags, batch.len() * S::WORDS), &mut self.queue)
+    }
+
+    /// The sum is of at most 512 × 512 = 2¹⁸ cells, so it stays below 2⁵⁰.
+    #[inline(always)]
+    fn pick_out<S: JoinOps, const PAIRS: usize>(
+        &mut self,
+        queued: usize,
+        batch: Survivors,
+        tables: &PairTables<S>,
+        labels: &[u16],
+        table: &Table,
+    ) -> u64 {
+        let words: &[u64] = bytemuck::cast_slice(tables.entries());
+        let (labels, cells, stride) = (&labels[..S::LANES], table.cells(), table.stride());
+        for (hit, &place) in self.hits.iter_mut().zip(&self.queue[..queued]) {
+            let (probe, word) = (batch.get(usize::from(place) / S::WORDS), usize::from(place) % S::WORDS);
+            let mut lanes = u64::MAX;
+            for pair in 0..PAIRS {
+                lanes &= u64::from_le(words[word..][(pair * 256 + usize::from(probe.pair(pair))) * S::WORDS]);
+            }
+            *hit = (lanes, word as u32 * 64, u32::from(probe.tag()) * stride as u32);
+        }
+        let (mut sum, mut left, hits) = (0, queued, &mut *self.hits);
+        while left > 0 {
+            let mut kept = 0;
+            for (index, cell) in self.cells[..left].iter_mut().enumerate() {
+                let (lanes, first, row) = hits[index];
+                *cell = row + u32::from(labels[(first + lanes.trailing_zeros()) as usize % S::LANES]);
+                let rest = lanes & (lanes - 1);
+                hits[kept % MAX_WORDS] = (rest, first, row);
+                kept += usize::from(rest != 0);
+            }
+            for &cell in &self.cells[..left] {
+                sum += u64::from(cells[cell as usize]);
+            }
+            left = kept;
+        }
+        sum
     }
 }

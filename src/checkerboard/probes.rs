@@ -1,11 +1,18 @@
-//! The probes of a tile. On small boards, listing them takes a third of the time and every band asks for
-//! the same lists, so they are kept within a budget.
+//! The probes of a tile. On small boards, listing them would take a third of the time, and every band asks
+//! for the same lists. So the workers share them, within a budget.
 
 use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
 
 use super::geometry::{Key, Quarter, Set};
 use super::list::{List, Lister, Queens};
+use super::plan::Plan;
 use crate::schedule::{Monitor, Stopped};
+use crate::simd::JoinOps;
+
+/// On larger boards, the budget would hold too small a share of the lists to matter.
+const LAST_N_WITH_SHARED_PROBES: u32 = 21;
+const SHARED_BYTES: f64 = 72e6;
 
 const PROBE_BYTES: usize = size_of::<Key>() + size_of::<Queens>();
 
@@ -24,65 +31,101 @@ impl<'a> Probes<'a> {
 
 #[derive(Default)]
 struct Listed {
-    sets: Vec<Set>,
     /// Where each set's probes end.
     ends: Vec<usize>,
     list: List<Key>,
 }
 
+/// Lists on all the column sets of their split. The first worker that needs one makes it.
+#[derive(Default)]
+pub(crate) struct SharedProbes {
+    lists: HashMap<Quarter, (Arc<[Set]>, OnceLock<Listed>)>,
+    /// About what they take once all are made.
+    pub(crate) bytes: f64,
+}
+
+impl SharedProbes {
+    pub(crate) fn of(plan: &Plan) -> Self {
+        let mut shared = Self::default();
+        let splits = plan
+            .bands()
+            .chunk_by(|a, b| a.split == b.split)
+            .filter(|_| plan.n() <= LAST_N_WITH_SHARED_PROBES);
+        let mut widest =
+            Vec::from_iter(splits.filter_map(|bands| bands.last()).filter(|band| band.split.is_possible()));
+        // The more bands a split has, the more often its lists are used.
+        widest.sort_by_key(|band| std::cmp::Reverse(band.column_sets()));
+        for band in widest {
+            let (area, cheap) = (plan.area(band), band.split.cheap());
+            let probings = Vec::from_iter(band.units.clone().flat_map(|unit| plan.probings(band, unit)));
+            for colour in [cheap, cheap.other()] {
+                let quarters =
+                    Vec::from_iter(probings.iter().map(|&probing| area.whole().probing(colour, probing)));
+                let sets: Arc<[Set]> = area.whole().sets_of(quarters[0]).into();
+                let each =
+                    band.split.typical_placements(quarters[0].rows.len()) * (sets.len() * PROBE_BYTES) as f64;
+                for &quarter in quarters.iter().take(((SHARED_BYTES - shared.bytes) / each) as usize) {
+                    shared.lists.insert(quarter, (sets.clone(), OnceLock::new()));
+                    shared.bytes += each;
+                }
+            }
+        }
+        shared
+    }
+}
+
 pub(crate) struct ProbeSource {
     lister: Lister,
     fresh: Listed,
-    kept: HashMap<Quarter, Listed>,
-    budget: usize,
+    shared: Arc<SharedProbes>,
 }
 
 impl ProbeSource {
-    pub(crate) fn new(budget: usize) -> Self {
-        Self { lister: Lister::default(), fresh: Listed::default(), kept: HashMap::new(), budget }
+    pub(crate) fn new(shared: Arc<SharedProbes>) -> Self {
+        Self { lister: Lister::default(), fresh: Listed::default(), shared }
     }
 
     /// The placements of `quarter` on `sets`. It may leave out the sets that are not `needed`.
     pub(crate) fn list(
         &mut self,
+        simd: impl JoinOps,
         quarter: Quarter,
         sets: &[Set],
         needed: impl Fn(Set) -> bool,
         monitor: &Monitor,
     ) -> Result<Probes<'_>, Stopped> {
-        if !self.kept.get(&quarter).is_some_and(|kept| kept.sets.starts_with(sets)) {
-            self.budget += self.kept.remove(&quarter).map_or(0, |outgrown| outgrown.bytes());
-            let keep = self.budget > 0;
-            let Listed { ends, list, .. } = &mut self.fresh;
-            ends.clear();
-            list.clear();
-            self.lister.start(quarter);
-            for (place, &set) in (0..).zip(sets) {
-                monitor.check()?;
-                if keep || needed(set) {
-                    self.lister.append(set, place, list);
+        let Self { lister, fresh, shared } = self;
+        let listed = match shared.lists.get(&quarter).filter(|(all, _)| all.starts_with(sets)) {
+            Some((all, listed)) => listed.get_or_init(|| {
+                fresh.start(lister, quarter);
+                all.iter().for_each(|&set| fresh.push(simd, lister, Some(set)));
+                Listed { ends: fresh.ends.clone(), list: fresh.list.trimmed() }
+            }),
+            None => {
+                fresh.start(lister, quarter);
+                for &set in sets {
+                    monitor.check()?;
+                    fresh.push(simd, lister, needed(set).then_some(set));
                 }
-                ends.push(list.len());
+                fresh
             }
-            if self.fresh.bytes() > self.budget {
-                self.budget = 0;
-                return Ok(Probes::first(&self.fresh.list, self.fresh.list.len()));
-            }
-            self.budget -= self.fresh.bytes();
-            let copy = Listed {
-                sets: sets.to_vec(),
-                ends: self.fresh.ends.clone(),
-                list: self.fresh.list.trimmed(),
-            };
-            self.kept.insert(quarter, copy);
-        }
-        let kept = &self.kept[&quarter];
-        Ok(Probes::first(&kept.list, kept.ends[sets.len() - 1]))
+        };
+        Ok(Probes::first(&listed.list, listed.ends[sets.len() - 1]))
     }
 }
 
 impl Listed {
-    fn bytes(&self) -> usize {
-        self.list.len() * PROBE_BYTES + self.ends.len() * (size_of::<Set>() + size_of::<usize>())
+    fn start(&mut self, lister: &mut Lister, quarter: Quarter) {
+        self.ends.clear();
+        self.list.clear();
+        lister.start(quarter);
+    }
+
+    /// Gives the next tag to `set`, or to none.
+    fn push(&mut self, simd: impl JoinOps, lister: &mut Lister, set: Option<Set>) {
+        if let Some(set) = set {
+            lister.append(simd, set, self.ends.len() as u16, &mut self.list);
+        }
+        self.ends.push(self.list.len());
     }
 }

@@ -61,7 +61,12 @@ impl<'a> Recount<'a> {
             finished(unit, thirds);
             Ok(())
         };
-        crew.run(&self.pieces, (watch, work), || self.backend.map(|backend| join::new(backend, 0)), recount)
-            .map(drop)
+        crew.run(
+            &self.pieces,
+            (watch, work),
+            || self.backend.map(|backend| join::new(backend, Default::default())),
+            recount,
+        )
+        .map(drop)
     }
 }

@@ -8,7 +8,7 @@ use super::geometry::Key;
 use super::list::{List, Queens};
 use super::probes::Probes;
 use crate::schedule::{Monitor, Stopped};
-use crate::simd::{FLAGS, JoinOps, list_places};
+use crate::simd::{FLAGS, JoinOps, keep_first_flags};
 
 /// Probes that are sieved at once, so that 16 bits can name each.
 const CHUNK: usize = 1 << 15;
@@ -21,7 +21,7 @@ pub(crate) struct Survivors<'a> {
     picks: &'a [u16],
 }
 
-impl Survivors<'_> {
+impl<'a> Survivors<'a> {
     pub(crate) fn len(self) -> usize {
         self.picks.len()
     }
@@ -32,8 +32,24 @@ impl Survivors<'_> {
         self.picks.iter().map(move |&pick| unsafe { *self.queens.get_unchecked(usize::from(pick)) })
     }
 
-    pub(crate) fn skip(self, count: usize) -> Self {
-        Self { picks: &self.picks[count..], ..self }
+    #[inline(always)]
+    pub(crate) fn get(self, place: usize) -> Queens {
+        // SAFETY: as for `iter`.
+        unsafe { *self.queens.get_unchecked(usize::from(self.picks[place])) }
+    }
+
+    /// The probes that fill whole stretches, and then the others, if any, filled up to a stretch with repeats.
+    #[inline(always)]
+    pub(crate) fn split_padded(self, stretch: usize, spare: &'a mut [u16; 8]) -> (Self, Self) {
+        let (whole, rest) = self.picks.split_at(self.len() / stretch * stretch);
+        let Some(last) = rest.len().checked_sub(1) else { return (self, Self { picks: rest, ..self }) };
+        *spare = std::array::from_fn(|place| rest[place.min(last)]);
+        (Self { picks: whole, ..self }, Self { picks: &spare[..stretch], ..self })
+    }
+
+    #[inline(always)]
+    pub(crate) fn chunks_exact(self, size: usize) -> impl Iterator<Item = Self> {
+        self.picks.chunks_exact(size).map(move |picks| Self { picks, ..self })
     }
 
     pub(crate) fn chunks(self, size: usize) -> impl Iterator<Item = Self> {
@@ -104,7 +120,7 @@ impl Sieve {
                     last[..rest.len()].copy_from_slice(rest);
                     flags[stretches.len()] = simd.flag_disjoint(&last, shared);
                 }
-                list_places(flags, keys.len(), picks)
+                simd.list_places(keep_first_flags(flags, keys.len()), picks)
             },
         );
         &self.picks[..found]

@@ -1,6 +1,9 @@
 //! The cheap colour's count for each cell of a tile.
 
+use bytemuck::Zeroable;
+
 use super::geometry::factorial;
+use crate::simd::{JoinOps, transpose_integers};
 
 /// Cells in one cache line. Rows of the table are whole lines.
 pub(crate) const LINE: usize = 16;
@@ -41,24 +44,43 @@ impl Table {
     }
 
     /// The sum of each cell times the one that `other` has with row and column swapped.
-    pub(crate) fn dot_transposed(&self, other: &Self) -> u128 {
-        let (mut low, mut high) = (0u64, 0u64);
-        for (band, rows) in self.lines.chunks_exact(LINE * self.lines_in_row).enumerate() {
-            for (line, columns) in other.lines.chunks_exact(LINE * other.lines_in_row).enumerate() {
-                let across: [Line; LINE] =
-                    std::array::from_fn(|column| columns[column * other.lines_in_row + band]);
-                for row in 0..LINE {
-                    for (&cell, column) in rows[row * self.lines_in_row + line].0.iter().zip(&across) {
-                        let (sum, carry) = low.overflowing_add(u64::from(cell) * u64::from(column.0[row]));
-                        (low, high) = (sum, high + u64::from(carry));
+    ///
+    /// It keeps the sum modulo 2⁶⁴ and the sum of the products' high halves. A table has fewer than 2³²
+    /// cells, so neither halves' sum overflows, and the two give the whole.
+    pub(crate) fn dot_transposed<S: JoinOps>(&self, simd: S, other: &Self) -> u128 {
+        let side = S::BYTES / size_of::<u32>();
+        let [(ours, our_stride), (theirs, their_stride)] = [self, other]
+            .map(|table| (bytemuck::cast_slice::<_, S::Bits>(&table.lines), table.stride() / side));
+        let [wrapped, high] = simd.enable(
+            #[inline(always)]
+            || {
+                let [mut wrapped, mut high] = [S::Bits::zeroed(); 2];
+                for (band, rows) in ours.chunks_exact(side * our_stride).enumerate() {
+                    for (square, columns) in theirs.chunks_exact(side * their_stride).enumerate() {
+                        let mut across = [S::Bits::zeroed(); LINE];
+                        for (column, across) in across[..side].iter_mut().enumerate() {
+                            *across = columns[column * their_stride + band];
+                        }
+                        for (row, &across) in transpose_integers(simd, across)[..side].iter().enumerate() {
+                            let own = rows[row * our_stride + square];
+                            let odd =
+                                simd.multiply_low_halves(simd.high_halves(own), simd.high_halves(across));
+                            for product in [simd.multiply_low_halves(own, across), odd] {
+                                wrapped = simd.add_words(wrapped, product);
+                                high = simd.add_words(high, simd.high_halves(product));
+                            }
+                        }
                     }
                 }
-            }
-        }
-        u128::from(high) << 64 | u128::from(low)
+                [wrapped, high].map(|sums| {
+                    bytemuck::cast_slice(&[sums]).iter().fold(0, |sum, &word| u64::wrapping_add(sum, word))
+                })
+            },
+        );
+        (u128::from(high) << 32) + u128::from(wrapped.wrapping_sub(high << 32))
     }
 
-    /// Multiplies each cell of `row` by its factor. See [`can_scale`].
+    /// Multiplies each cell of `row` by its column's factor. See [`can_scale`].
     #[inline(always)]
     pub(crate) fn scale(&mut self, row: usize, factors: &[u32]) {
         let cells: &mut [u32] = bytemuck::cast_slice_mut(&mut self.lines[row * self.lines_in_row..]);

@@ -10,14 +10,16 @@ use super::lanes::Lanes;
 use super::list::Queens;
 use super::pairs::{NOTHING, PairTables};
 use super::sieve::Survivors;
-use super::table::{LINE, MAX_CHEAP_ROWS, Table};
-use crate::simd::JoinOps;
+use super::table::{LINE, Line, MAX_CHEAP_ROWS, Table};
+use crate::simd::{JoinOps, transpose_bytes};
 
 /// Lanes that are counted together, and so must be of one column set.
 pub(crate) const PACK: usize = 8;
 
 /// A probe's entry in each pair table, in words of 8 bytes: x86 can scale an index by 8 but not by a vector.
-type Offsets = [u16; MAX_CHEAP_ROWS as usize / 2];
+/// They are 16 bits of one word each, since loads are what limits the count.
+type Offsets = u64;
+const _: () = assert!(MAX_CHEAP_ROWS / 2 * u16::BITS <= Offsets::BITS);
 
 /// Probes are summed four at a time.
 type Quad = [Offsets; 4];
@@ -25,17 +27,42 @@ type Quad = [Offsets; 4];
 /// The most quads whose count cannot saturate a byte: 7 × 4 probes × 8 lanes = 224.
 const SAFE_QUADS: usize = 7;
 
+/// Lines of a table row that are flushed together, from the first-level cache.
+const FLUSHED_LINES: usize = 8;
+
+/// One column set's probes.
+struct Run {
+    /// Its first probes, which fill whole quads.
+    whole: Range<usize>,
+    /// Its last one to four, and then probes that nothing fits.
+    last: Quad,
+    /// Its place in `counts`.
+    set: usize,
+}
+
 pub(crate) struct Tally<S: JoinOps> {
-    quads: Vec<Quad>,
-    /// Each column set's quads, with its place in `counts`.
-    runs: Vec<(Range<usize>, usize)>,
+    probes: Vec<Offsets>,
+    /// Where each column set's probes end, or 0 if it has none.
+    ends: Vec<u32>,
+    runs: Vec<Run>,
     /// For each column set of the probes, how many fit each pack of the block.
     counts: Vec<S::Bits>,
+    /// The same, in transposed squares.
+    by_pack: Vec<[S::Bits; LINE]>,
 }
 
 impl<S: JoinOps> Tally<S> {
+    /// A probe that nothing fits.
+    const PADDING: Offsets = NOTHING as u64 * S::WORDS as u64;
+
     pub(crate) fn new() -> Self {
-        Self { quads: Vec::new(), runs: Vec::new(), counts: Vec::new() }
+        Self {
+            probes: Vec::new(),
+            ends: Vec::new(),
+            runs: Vec::new(),
+            counts: Vec::new(),
+            by_pack: Vec::new(),
+        }
     }
 
     /// Adds each fitting pair to the cell in the row of its lane's label and the column of its probe's tag.
@@ -54,19 +81,20 @@ impl<S: JoinOps> Tally<S> {
         for block in blocks {
             tables.fill(simd, &lanes.blocks[block]);
             let labels = &lanes.labels[block * S::BYTES..][..S::BYTES];
-            if self.count(simd, tables, 0..usize::MAX) {
+            if self.count::<true>(simd, tables, 0) {
                 self.flush(simd, labels, first_line, table);
                 continue;
             }
-            let longest = self.runs.iter().map(|(quads, _)| quads.len()).max().unwrap_or(0);
-            for start in (0..longest).step_by(SAFE_QUADS) {
-                self.count(simd, tables, start..start + SAFE_QUADS);
+            let longest = self.runs.iter().map(|run| run.whole.len() / 4).max().unwrap_or(0);
+            for start in (0..=longest).step_by(SAFE_QUADS - 1) {
+                self.count::<false>(simd, tables, start);
                 self.flush(simd, labels, first_line, table);
             }
         }
     }
 
-    /// Packs the probes into runs of whole quads. Returns the line of a table row at which `counts` starts.
+    /// Sorts the probes into runs, with no branch for each. Returns the line of a table row at which
+    /// `counts` starts.
     #[inline(always)]
     fn gather(&mut self, probes: Survivors) -> usize {
         let tag = |probe: Queens| usize::from(probe.tag());
@@ -74,84 +102,91 @@ impl<S: JoinOps> Tally<S> {
             (probes.iter().next().map_or(0, tag) / LINE * LINE, probes.iter().next_back().map_or(0, tag));
         self.counts.clear();
         self.counts.resize((last + 1 - first).next_multiple_of(LINE), Zeroable::zeroed());
-        let room = probes.len() / 4 + self.counts.len() + 1;
-        if self.quads.len() < room {
-            self.quads.resize(room, Quad::default());
+        self.ends.clear();
+        self.ends.resize(last + 1, 0);
+        self.probes.resize(self.probes.len().max(probes.len() + 4), Offsets::default());
+        let (ends, mut end) = (&mut self.ends[..], 0);
+        for (offsets, probe) in self.probes.iter_mut().zip(probes.iter()) {
+            *offsets = probe.wide_pairs() * S::WORDS as u64;
+            end += 1;
+            ends[tag(probe)] = end;
         }
+
+        let mut start = 0;
         self.runs.clear();
-        let padding = [u16::from(NOTHING) * S::WORDS as u16, 0, 0, 0];
-        let slots = self.quads.as_flattened_mut();
-        let (mut rest, mut filled) = (probes, 0);
-        while let Some(set) = rest.iter().next().map(tag) {
-            let start = filled;
-            for probe in rest.iter() {
-                if usize::from(probe.tag()) != set {
-                    break;
-                }
-                slots[filled] = std::array::from_fn(|pair| u16::from(probe.pair(pair)) * S::WORDS as u16);
-                filled += 1;
-            }
-            rest = rest.skip(filled - start);
-            slots[filled..filled + 3].fill(padding);
-            filled = filled.next_multiple_of(4);
-            self.runs.push((start / 4..filled / 4, set - first));
+        for (set, &end) in ends[first..].iter().enumerate().filter(|&(_, &end)| end > 0) {
+            let end = end as usize;
+            let whole = start..start + (end - start - 1) / 4 * 4;
+            let (last, real) = (&self.probes[whole.end..][..4], end - whole.end);
+            let last = std::array::from_fn(|place| {
+                std::hint::select_unpredictable(place < real, last[place], Self::PADDING)
+            });
+            self.runs.push(Run { whole, last, set });
+            start = end;
         }
         first / LINE
     }
 
-    /// Counts the quads at `places` in each run. Returns whether that is exact: no byte reached 255.
-    fn count(&mut self, simd: S, tables: &PairTables<S>, places: Range<usize>) -> bool {
-        match tables.pairs() {
-            1 => simd.enable(
-                #[inline(always)]
-                || self.count_runs::<1>(simd, tables, places),
-            ),
-            2 => simd.enable(
-                #[inline(always)]
-                || self.count_runs::<2>(simd, tables, places),
-            ),
-            3 => simd.enable(
-                #[inline(always)]
-                || self.count_runs::<3>(simd, tables, places),
-            ),
-            _ => simd.enable(
-                #[inline(always)]
-                || self.count_runs::<4>(simd, tables, places),
-            ),
-        }
+    /// Counts each run, or else its [`SAFE_QUADS`] from `start` on. Returns whether that is exact: no byte
+    /// reached 255.
+    fn count<const ALL: bool>(&mut self, simd: S, tables: &PairTables<S>, start: usize) -> bool {
+        let count = match tables.pairs() {
+            1 => Self::count_runs::<1, ALL>,
+            2 => Self::count_runs::<2, ALL>,
+            3 => Self::count_runs::<3, ALL>,
+            _ => Self::count_runs::<4, ALL>,
+        };
+        count(self, simd, tables, start)
     }
 
-    #[inline(always)]
-    fn count_runs<const PAIRS: usize>(
+    fn count_runs<const PAIRS: usize, const ALL: bool>(
         &mut self,
         simd: S,
         tables: &PairTables<S>,
-        places: Range<usize>,
+        start: usize,
     ) -> bool {
-        let (mut highest, entries) = (S::Bits::zeroed(), &tables.entries()[..]);
-        for (quads, set) in &self.runs {
-            let quads = &self.quads[quads.clone()];
-            let quads = &quads[places.start.min(quads.len())..places.end.min(quads.len())];
-            let counts = count_run::<S, PAIRS>(simd, entries, quads);
-            highest = simd.max_bytes(highest, counts);
-            self.counts[*set] = counts;
-        }
-        bytemuck::bytes_of(&highest).iter().fold(0, |highest, &byte| byte.max(highest)) < u8::MAX
+        let nothing = [Self::PADDING; 4];
+        simd.enable(
+            #[inline(always)]
+            || {
+                let (mut highest, entries) = (S::Bits::zeroed(), &tables.entries()[..]);
+                let (probes, counts) = (&self.probes[..], &mut self.counts[..]);
+                for run in &self.runs {
+                    let (mut quads, mut last) = (probes[run.whole.clone()].as_chunks().0, &run.last);
+                    if !ALL {
+                        quads = &quads[start.min(quads.len())..(start + SAFE_QUADS - 1).min(quads.len())];
+                        last = if start == 0 { last } else { &nothing };
+                    }
+                    counts[run.set] = count_run::<S, PAIRS>(simd, entries, last, quads);
+                    highest = simd.max_bytes(highest, counts[run.set]);
+                }
+                bytemuck::bytes_of(&highest).iter().fold(0, |highest, &byte| byte.max(highest)) < u8::MAX
+            },
+        )
     }
 
     /// Transposes the counts, 16 column sets at a time, and adds each pack's to its row of the table.
-    fn flush(&self, simd: S, labels: &[u16], first_line: usize, table: &mut Table) {
+    fn flush(&mut self, simd: S, labels: &[u16], first_line: usize, table: &mut Table) {
+        self.by_pack.resize(FLUSHED_LINES, Zeroable::zeroed());
         simd.enable(
             #[inline(always)]
             || {
                 let (lines, lines_in_row) = (&mut table.lines[..], table.lines_in_row);
-                for (line, counts) in (first_line..).zip(self.counts.as_chunks::<LINE>().0) {
-                    let by_pack = shuffle(simd, &shuffle(simd, &shuffle(simd, &shuffle(simd, counts))));
-                    let by_pack: &[[u8; LINE]] = bytemuck::cast_slice(std::hint::black_box(&by_pack));
-                    for (pack, &label) in labels[..S::BYTES].iter().enumerate() {
-                        let counts = &by_pack[pack % 16 * (S::BYTES / 16) + pack / 16];
-                        let cells = &mut lines[usize::from(label) * lines_in_row + line].0;
-                        *cells = std::array::from_fn(|cell| cells[cell] + u32::from(counts[cell]));
+                let stretches = self.counts.as_chunks::<LINE>().0.chunks(FLUSHED_LINES);
+                for (first_line, counts) in (first_line..).step_by(FLUSHED_LINES).zip(stretches) {
+                    let squares = &mut self.by_pack[..counts.len()];
+                    for (square, counts) in squares.iter_mut().zip(counts) {
+                        *square = transpose_bytes(simd, *counts);
+                    }
+                    for place in 0..S::BYTES {
+                        let label = labels[place % (S::BYTES / 16) * 16 + place / (S::BYTES / 16)];
+                        let row =
+                            &mut lines[usize::from(label) * lines_in_row + first_line..][..squares.len()];
+                        for (cells, square) in row.iter_mut().zip(&*squares) {
+                            let counts: [u8; LINE] = bytemuck::cast_slice(square)[place];
+                            *cells =
+                                Line(std::array::from_fn(|cell| cells.0[cell] + u32::from(counts[cell])));
+                        }
                     }
                 }
             },
@@ -159,21 +194,15 @@ impl<S: JoinOps> Tally<S> {
     }
 }
 
-/// A perfect shuffle of bytes. Four of them transpose each square of 16 × 16.
-#[inline(always)]
-fn shuffle<S: JoinOps>(simd: S, vectors: &[S::Bits; 16]) -> [S::Bits; 16] {
-    let mut shuffled = *vectors;
-    for index in 0..8 {
-        [shuffled[2 * index], shuffled[2 * index + 1]] = simd.zip_bytes(vectors[index], vectors[index + 8]);
-    }
-    shuffled
-}
-
 /// For each pack, how many pairs of its lanes and these probes fit, or 255 if that is more.
 #[inline(always)]
-fn count_run<S: JoinOps, const PAIRS: usize>(simd: S, entries: &[[S::Bits; 256]], quads: &[Quad]) -> S::Bits {
+fn count_run<S: JoinOps, const PAIRS: usize>(
+    simd: S,
+    entries: &[[S::Bits; 256]],
+    first: &Quad,
+    rest: &[Quad],
+) -> S::Bits {
     let zero = S::Bits::zeroed();
-    let Some((first, rest)) = quads.split_first() else { return zero };
     let (mut low, fours) = add_quad::<S, PAIRS>(simd, entries, [zero; 2], first);
     let mut total = simd.count_bits::<4>(fours);
     for quad in rest {
@@ -206,7 +235,9 @@ fn add_quad<S: JoinOps, const PAIRS: usize>(
 #[inline(always)]
 fn fitting<S: JoinOps, const PAIRS: usize>(simd: S, entries: &[[S::Bits; 256]], probe: &Offsets) -> S::Bits {
     // SAFETY: `gather` made every offset as a byte times `S::WORDS`, so it names one of the 256 entries.
-    let entry = |pair: usize| unsafe { *entries[pair].as_ptr().byte_add(8 * usize::from(probe[pair])) };
+    let entry = |pair: usize| unsafe {
+        *entries[pair].as_ptr().byte_add(8 * usize::from((probe >> (16 * pair)) as u16))
+    };
     let mut lanes = entry(0);
     for pair in 1..PAIRS {
         lanes = simd.and(lanes, entry(pair));

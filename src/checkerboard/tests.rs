@@ -9,7 +9,7 @@ use crate::published::Published;
 use crate::schedule::Monitor;
 
 fn by_join(backend: Backend, tile: &Tile, probing: Probing) -> u128 {
-    let mut join = join::new(backend, 0);
+    let mut join = join::new(backend, Default::default());
     tile.strips()
         .iter()
         .map(|strip| sum_strip(&mut *join, strip, &[probing], &Monitor::silent()).unwrap())

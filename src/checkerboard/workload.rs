@@ -1,11 +1,13 @@
 //! Gathers a plan's units into tasks, orders them, and sums them.
 
 use std::ops::Range;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::cost::{self, BandCost};
 use super::join::{self, Join};
 use super::plan::{Plan, UnitId};
+use super::probes::SharedProbes;
 use super::tile::{Probing, Tile};
 use crate::error::Result;
 use crate::kernel::Backend;
@@ -17,11 +19,6 @@ const LONGEST_TASK: f64 = 1e9;
 
 /// With this many tasks for each thread, and the short ones last, all end together.
 const TASKS_PER_THREAD: usize = 8;
-
-/// Up to this board, a worker's probe lists are few enough to keep, within these budgets.
-const LAST_N_WITH_KEPT_PROBES: u32 = 20;
-const KEPT_BYTES_PER_THREAD: usize = 36 << 20;
-const KEPT_BYTES: usize = 512 << 20;
 
 /// Some consecutive units of one band.
 #[derive(Clone, Debug)]
@@ -42,7 +39,6 @@ pub(crate) struct Workload {
     wanted: Vec<bool>,
     tasks: Vec<Task>,
     pub(crate) work: Work,
-    probe_budget: usize,
 }
 
 impl Workload {
@@ -66,9 +62,7 @@ impl Workload {
         }
         order(&mut tasks);
         let work = Work::new(tasks.iter().map(|task| f64::from(task.cost)).sum());
-        let keeps_probes = plan.n() <= LAST_N_WITH_KEPT_PROBES;
-        let probe_budget = if keeps_probes { KEPT_BYTES_PER_THREAD.min(KEPT_BYTES / threads) } else { 0 };
-        Self { plan, wanted, tasks, work, probe_budget }
+        Self { plan, wanted, tasks, work }
     }
 
     pub(crate) fn tasks(&self) -> &[Task] {
@@ -82,12 +76,14 @@ impl Workload {
     pub(crate) fn memory(&self) -> Need {
         let mut splits: Vec<_> = self.plan.bands().iter().map(|band| band.split).collect();
         splits.dedup();
-        let per_thread = cost::memory(splits).per_thread + self.probe_budget as u64;
-        Need { shared: (self.wanted.len() + size_of_val(&self.tasks[..])) as u64, per_thread }
+        let own = (self.wanted.len() + size_of_val(&self.tasks[..])) as u64;
+        Need { shared: own + SharedProbes::of(&self.plan).bytes as u64, ..cost::memory(splits) }
     }
 
-    pub(crate) fn new_join(&self, backend: Backend) -> Box<dyn Join> {
-        join::new(backend, self.probe_budget)
+    /// Makes each worker's join for one run.
+    pub(crate) fn joins(&self, backend: Backend) -> impl Fn() -> Box<dyn Join> + Sync + use<> {
+        let shared = Arc::new(SharedProbes::of(&self.plan));
+        move || join::new(backend, shared.clone())
     }
 
     /// Sums each task, in thirds, and hands each unit to `finished` at once.
@@ -98,29 +94,24 @@ impl Workload {
         watch: Watch,
         finished: impl Fn(Subtotal) -> Result<()> + Sync,
     ) -> Result<Worked<u128>> {
-        crew.run(
-            &self.tasks,
-            (watch, self.work),
-            || self.new_join(backend),
-            |join, task, monitor| {
-                let (mut start, band) = (Instant::now(), self.plan.band_of(task.units.start));
-                let area = self.plan.area(band);
-                let (strips, mut sum) = (area.whole().strips(), 0);
-                for unit in self.units(task) {
-                    let (probings, mut thirds) = (self.plan.probings(band, unit), 0);
-                    for strip in &strips {
-                        thirds += sum_strip(&mut **join, strip, &probings, monitor)?;
-                    }
-                    finished(Subtotal {
-                        unit,
-                        thirds,
-                        took: std::mem::replace(&mut start, Instant::now()).elapsed(),
-                    })?;
-                    sum += thirds;
+        crew.run(&self.tasks, (watch, self.work), self.joins(backend), |join, task, monitor| {
+            let (mut start, band) = (Instant::now(), self.plan.band_of(task.units.start));
+            let area = self.plan.area(band);
+            let (strips, mut sum) = (area.whole().strips(), 0);
+            for unit in self.units(task) {
+                let (probings, mut thirds) = (self.plan.probings(band, unit), 0);
+                for strip in &strips {
+                    thirds += sum_strip(&mut **join, strip, &probings, monitor)?;
                 }
-                Ok(sum)
-            },
-        )
+                finished(Subtotal {
+                    unit,
+                    thirds,
+                    took: std::mem::replace(&mut start, Instant::now()).elapsed(),
+                })?;
+                sum += thirds;
+            }
+            Ok(sum)
+        })
     }
 }
 

@@ -80,8 +80,15 @@ impl JoinOps for Avx2 {
         }
         fn add_saturating(a: __m256i, b: __m256i) -> __m256i { _mm256_adds_epu8(a, b) }
         fn max_bytes(a: __m256i, b: __m256i) -> __m256i { _mm256_max_epu8(a, b) }
+        fn add_words(a: __m256i, b: __m256i) -> __m256i { _mm256_add_epi64(a, b) }
+        fn high_halves(words: __m256i) -> __m256i { _mm256_srli_epi64(words, 32) }
+        fn multiply_low_halves(a: __m256i, b: __m256i) -> __m256i { _mm256_mul_epu32(a, b) }
         fn zip_bytes(a: __m256i, b: __m256i) -> [__m256i; 2] {
             [_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)]
+        }
+        fn zip_integers(a: __m256i, b: __m256i) -> [__m256i; 2] {
+            let (low, high) = (_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b));
+            [_mm256_permute2x128_si256(low, high, 0x20), _mm256_permute2x128_si256(low, high, 0x31)]
         }
         fn flag_nonzero(vectors: &[__m256i]) -> u32 {
             let mut zero = [_mm256_setzero_si256(); 4];

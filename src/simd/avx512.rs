@@ -1,40 +1,51 @@
-//! 512-bit vectors, with nothing newer than Skylake has. Compression goes to a register and is then
-//! stored, since compressing to memory crawls on Zen 4.
+//! 512-bit vectors. Skylake's instructions suffice, and a few steps use Ice Lake's where they are present.
+//! Compression goes to a register and is then stored, since compressing to memory crawls on Zen 4. It
+//! merges into its source, since the zeroing form has a false dependency on Zen 4 and 5.
 
 use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
 use super::avx2::Avx2;
-use super::{FLAGS, JoinOps, Simd, WaveOps, intrinsics, nibble_counts, read, write};
+use super::{FLAGS, JoinOps, LowBits, Simd, WaveOps, intrinsics, nibble_counts, places, read, write};
 
+/// With `ICE_LAKE`, it also counts the bits of bytes and compresses 16-bit words, as Zen 4 does too.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Avx512(());
+pub(crate) struct Avx512<const ICE_LAKE: bool>(());
 
-impl Avx512 {
+impl<const ICE_LAKE: bool> Avx512<ICE_LAKE> {
     pub(crate) fn detect() -> Option<Self> {
-        let present = is_x86_feature_detected!("avx512f")
+        let skylake = is_x86_feature_detected!("avx512f")
             && is_x86_feature_detected!("avx512bw")
             && is_x86_feature_detected!("avx512dq")
             && is_x86_feature_detected!("avx512vl");
-        Avx2::detect().and(present.then_some(Self(())))
+        let ice_lake = is_x86_feature_detected!("avx512vbmi2")
+            && is_x86_feature_detected!("avx512bitalg")
+            && is_x86_feature_detected!("avx512vpopcntdq");
+        Avx2::detect().and((skylake && (ice_lake || !ICE_LAKE)).then_some(Self(())))
     }
 }
 
-impl Simd for Avx512 {
+impl<const ICE_LAKE: bool> Simd for Avx512<ICE_LAKE> {
     #[inline(always)]
     fn enable<R>(self, work: impl FnOnce() -> R) -> R {
         #[inline(never)]
         #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx2,bmi1,bmi2,popcnt")]
-        fn enabled<R>(work: impl FnOnce() -> R) -> R {
+        fn skylake<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        #[inline(never)]
+        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx2,bmi1,bmi2,popcnt")]
+        #[target_feature(enable = "avx512vbmi2,avx512bitalg,avx512vpopcntdq")]
+        fn ice_lake<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
         // SAFETY: `detect` found these features before it made `self`.
-        unsafe { enabled(work) }
+        unsafe { if ICE_LAKE { ice_lake(work) } else { skylake(work) } }
     }
 }
 
-impl WaveOps for Avx512 {
+impl<const ICE_LAKE: bool> WaveOps for Avx512<ICE_LAKE> {
     const BOARDS: usize = 16;
     type Masks = __m512i;
     type Choice = __mmask16;
@@ -60,13 +71,12 @@ impl WaveOps for Avx512 {
         fn shift_down(masks: __m512i) -> __m512i { _mm512_srli_epi32(masks, 1) }
         fn nonempty(masks: __m512i) -> u32 { _mm512_test_epi32_mask(masks, masks).into() }
         fn store_chosen(choice: __mmask16, masks: __m512i, to: &mut [u32]) {
-            // Merging into the source avoids the zeroing form's false dependency on Zen 4 and 5.
             write(_mm512_mask_compress_epi32(masks, choice, masks), to)
         }
     }
 }
 
-impl JoinOps for Avx512 {
+impl<const ICE_LAKE: bool> JoinOps for Avx512<ICE_LAKE> {
     type Bits = __m512i;
 
     intrinsics! {
@@ -82,6 +92,10 @@ impl JoinOps for Avx512 {
             (sum, _mm512_ternarylogic_epi32(b, c, sum, CARRY_GIVEN_SUM))
         }
         fn count_bits<const WEIGHT: u8>(bits: __m512i) -> __m512i {
+            if ICE_LAKE {
+                // A count is at most 8, so no shift carries it into the next byte.
+                return _mm512_sll_epi16(_mm512_popcnt_epi8(bits), _mm_cvtsi32_si128(WEIGHT.ilog2() as i32));
+            }
             let counts = cast([const { nibble_counts(WEIGHT) }; 4]);
             let nibble = _mm512_set1_epi8(15);
             _mm512_add_epi8(
@@ -91,8 +105,16 @@ impl JoinOps for Avx512 {
         }
         fn add_saturating(a: __m512i, b: __m512i) -> __m512i { _mm512_adds_epu8(a, b) }
         fn max_bytes(a: __m512i, b: __m512i) -> __m512i { _mm512_max_epu8(a, b) }
+        fn add_words(a: __m512i, b: __m512i) -> __m512i { _mm512_add_epi64(a, b) }
+        fn high_halves(words: __m512i) -> __m512i { _mm512_srli_epi64(words, 32) }
+        fn multiply_low_halves(a: __m512i, b: __m512i) -> __m512i { _mm512_mul_epu32(a, b) }
         fn zip_bytes(a: __m512i, b: __m512i) -> [__m512i; 2] {
             [_mm512_unpacklo_epi8(a, b), _mm512_unpackhi_epi8(a, b)]
+        }
+        fn zip_integers(a: __m512i, b: __m512i) -> [__m512i; 2] {
+            let first: [u32; 16] = std::array::from_fn(|place| (place % 2 * 16 + place / 2) as u32);
+            let second = _mm512_add_epi32(cast(first), _mm512_set1_epi32(8));
+            [_mm512_permutex2var_epi32(a, cast(first), b), _mm512_permutex2var_epi32(a, second, b)]
         }
         fn flag_nonzero(vectors: &[__m512i]) -> u32 {
             let mut flags = [0; 4];
@@ -105,5 +127,66 @@ impl JoinOps for Avx512 {
             let ([low, high], mask): ([__m512i; 2], _) = (read(keys), _mm512_set1_epi32(mask as i32));
             u32::from(_mm512_testn_epi32_mask(low, mask)) | u32::from(_mm512_testn_epi32_mask(high, mask)) << 16
         }
+    }
+
+    #[inline(always)]
+    fn list_places(self, flags: &[u32], places: &mut [u16]) -> usize {
+        if !ICE_LAKE {
+            return places::list(flags, places);
+        }
+        let places = &mut places[..flags.len() * FLAGS];
+        let (mut found, mut next) = (0, cast(std::array::from_fn::<_, FLAGS, _>(|place| place as u16)));
+        for &word in flags {
+            // SAFETY: `self` proves that the processor has these instructions. `found` is at most the
+            // number of flags before this word, and all have room.
+            unsafe {
+                write(
+                    _mm512_mask_compress_epi16(next, word, next),
+                    places.get_unchecked_mut(found..found + FLAGS),
+                );
+                next = _mm512_add_epi16(next, _mm512_set1_epi16(FLAGS as i16));
+            }
+            found += word.count_ones() as usize;
+        }
+        found
+    }
+
+    #[inline(always)]
+    fn extend_disjoint<Low: LowBits>(
+        self,
+        (masks, sums): (&[u64], &[u64]),
+        (mask, addend): (u64, u64),
+        (to_masks, to_sums): (&mut [Low], &mut [u64]),
+    ) -> usize {
+        let (len, room) = (masks.len(), masks.len() + super::OVERHANG);
+        let (sums, to_masks, to_sums) = (&sums[..len], &mut to_masks[..room], &mut to_sums[..room]);
+        let (mut at, mut found) = (0, 0);
+        while at < len {
+            // SAFETY: `self` proves that the processor has these instructions. The loads are masked to the
+            // entries before `len`, and `found` is at most `at`, so each store ends before `room`.
+            unsafe {
+                let present = _bzhi_u32(u32::MAX, (len - at).min(8) as u32) as __mmask8;
+                let masks = _mm512_maskz_loadu_epi64(present, masks.as_ptr().add(at).cast());
+                let sums = _mm512_maskz_loadu_epi64(present, sums.as_ptr().add(at).cast());
+                let fit = _mm512_mask_testn_epi64_mask(present, masks, _mm512_set1_epi64(mask as i64));
+                let masks = _mm512_or_si512(masks, _mm512_set1_epi64(mask as i64));
+                let sums = _mm512_add_epi64(sums, _mm512_set1_epi64(addend as i64));
+                let (masks, to_masks) = (
+                    _mm512_mask_compress_epi64(masks, fit, masks),
+                    to_masks.get_unchecked_mut(found..found + 8),
+                );
+                if size_of::<Low>() == 8 {
+                    write(masks, to_masks)
+                } else {
+                    write(_mm512_cvtepi64_epi32(masks), to_masks)
+                }
+                write(
+                    _mm512_mask_compress_epi64(sums, fit, sums),
+                    to_sums.get_unchecked_mut(found..found + 8),
+                );
+                (at, found) = (at + 8, found + fit.count_ones() as usize);
+            }
+        }
+        found
     }
 }

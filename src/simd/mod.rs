@@ -14,9 +14,11 @@ mod places;
 pub(crate) mod portable;
 #[cfg(test)]
 mod tests;
+mod transpose;
 
 use bytemuck::Pod;
-pub(crate) use places::list_places;
+pub(crate) use places::keep_first_flags;
+pub(crate) use transpose::{transpose_bytes, transpose_integers};
 
 /// An instruction set that this processor has.
 pub(crate) trait Simd: Copy + Send + Sync + 'static {
@@ -51,6 +53,28 @@ pub(crate) trait WaveOps: Simd {
 /// The keys or words that one `flag_` operation reads.
 pub(crate) const FLAGS: usize = 32;
 
+/// The entries past its result that [`JoinOps::extend_disjoint`] may overwrite.
+pub(crate) const OVERHANG: usize = 8;
+
+/// A whole 64-bit mask, or its low half.
+pub(crate) trait LowBits: Pod + Default {
+    fn of(mask: u64) -> Self;
+}
+
+impl LowBits for u64 {
+    #[inline(always)]
+    fn of(mask: u64) -> Self {
+        mask
+    }
+}
+
+impl LowBits for u32 {
+    #[inline(always)]
+    fn of(mask: u64) -> Self {
+        mask as Self
+    }
+}
+
 /// What the checkerboard join needs: vectors of bits, one for each lane, counted by the byte.
 pub(crate) trait JoinOps: Simd {
     type Bits: Pod + Send;
@@ -68,8 +92,15 @@ pub(crate) trait JoinOps: Simd {
     /// Adds bytes, stopping at 255.
     fn add_saturating(self, a: Self::Bits, b: Self::Bits) -> Self::Bits;
     fn max_bytes(self, a: Self::Bits, b: Self::Bits) -> Self::Bits;
+    /// Adds 64-bit words, wrapping.
+    fn add_words(self, a: Self::Bits, b: Self::Bits) -> Self::Bits;
+    /// Shifts each word down by 32.
+    fn high_halves(self, words: Self::Bits) -> Self::Bits;
+    fn multiply_low_halves(self, a: Self::Bits, b: Self::Bits) -> Self::Bits;
     /// Within each 16 bytes, zips the first halves of `a` and `b`, and then their second halves.
     fn zip_bytes(self, a: Self::Bits, b: Self::Bits) -> [Self::Bits; 2];
+    /// Zips the 32-bit integers of the first halves of `a` and `b`, and then those of their second halves.
+    fn zip_integers(self, a: Self::Bits, b: Self::Bits) -> [Self::Bits; 2];
     /// A bit for each of the first [`FLAGS`] 64-bit words that is not zero.
     fn flag_nonzero(self, vectors: &[Self::Bits]) -> u32;
     /// A bit for each key that avoids `mask`.
@@ -80,6 +111,30 @@ pub(crate) trait JoinOps: Simd {
     fn add3(self, a: Self::Bits, b: Self::Bits, c: Self::Bits) -> (Self::Bits, Self::Bits) {
         let odd = self.xor(b, c);
         (self.xor(a, odd), self.or(self.and(b, c), self.and(a, odd)))
+    }
+
+    /// Lists the places of the set bits, and returns how many there are. `places` has room for every flag,
+    /// and those are at most 2¹⁶.
+    #[inline(always)]
+    fn list_places(self, flags: &[u32], places: &mut [u16]) -> usize {
+        places::list(flags, places)
+    }
+
+    /// Copies the entries whose masks avoid `mask`, with that mask set and `addend` added to their sums.
+    /// Returns how many they are. The destination has room for all, and for [`OVERHANG`] more.
+    #[inline(always)]
+    fn extend_disjoint<Low: LowBits>(
+        self,
+        (masks, sums): (&[u64], &[u64]),
+        (mask, addend): (u64, u64),
+        (to_masks, to_sums): (&mut [Low], &mut [u64]),
+    ) -> usize {
+        let (mut found, to_sums) = (0, &mut to_sums[..to_masks.len()]);
+        for (&own, &sum) in masks.iter().zip(sums) {
+            (to_masks[found], to_sums[found]) = (Low::of(own | mask), sum + addend);
+            found += usize::from(own & mask == 0);
+        }
+        found
     }
 }
 
@@ -144,7 +199,9 @@ macro_rules! with_simd {
     ($backend:expr, $simd:ident => $body:expr) => {
         match $backend {
             #[cfg(target_arch = "x86_64")]
-            $crate::kernel::Backend::Avx512($simd) => $body,
+            $crate::kernel::Backend::IceLake($simd) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::kernel::Backend::Skylake($simd) => $body,
             #[cfg(target_arch = "x86_64")]
             $crate::kernel::Backend::Avx2($simd) => $body,
             #[cfg(all(target_arch = "aarch64", target_endian = "little"))]

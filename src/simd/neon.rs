@@ -92,8 +92,20 @@ impl JoinOps for Neon {
         }
         fn add_saturating(a: Pair, b: Pair) -> Pair { [vqaddq_u8(a[0], b[0]), vqaddq_u8(a[1], b[1])] }
         fn max_bytes(a: Pair, b: Pair) -> Pair { [vmaxq_u8(a[0], b[0]), vmaxq_u8(a[1], b[1])] }
+        fn add_words(a: Pair, b: Pair) -> Pair {
+            cast([vaddq_u64(cast(a[0]), cast(b[0])), vaddq_u64(cast(a[1]), cast(b[1]))])
+        }
+        fn high_halves(words: Pair) -> Pair { cast([vshrq_n_u64(cast(words[0]), 32), vshrq_n_u64(cast(words[1]), 32)]) }
+        fn multiply_low_halves(a: Pair, b: Pair) -> Pair {
+            let (a, b) = (vuzp1q_u32(cast(a[0]), cast(a[1])), vuzp1q_u32(cast(b[0]), cast(b[1])));
+            cast([vmull_u32(vget_low_u32(a), vget_low_u32(b)), vmull_high_u32(a, b)])
+        }
         fn zip_bytes(a: Pair, b: Pair) -> [Pair; 2] {
             [[vzip1q_u8(a[0], b[0]), vzip1q_u8(a[1], b[1])], [vzip2q_u8(a[0], b[0]), vzip2q_u8(a[1], b[1])]]
+        }
+        fn zip_integers(a: Pair, b: Pair) -> [Pair; 2] {
+            let [a, b]: [[uint32x4_t; 2]; 2] = cast([a, b]);
+            cast([vzip1q_u32(a[0], b[0]), vzip2q_u32(a[0], b[0]), vzip1q_u32(a[1], b[1]), vzip2q_u32(a[1], b[1])])
         }
         fn flag_nonzero(vectors: &[Pair]) -> u32 {
             let mut folded = [vdupq_n_u32(0); 8];

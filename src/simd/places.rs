@@ -2,18 +2,23 @@
 
 use super::{BIT_POSITIONS, FLAGS, write};
 
-/// Lists the places of the set bits among the first `len` of `flags`, and returns how many there are.
-/// `places` has room for `len` rounded up to whole words, which is at most 2¹⁶.
+/// The words that hold the first `len` flags, with the flags after those cleared.
+#[inline(always)]
+pub(crate) fn keep_first_flags(flags: &mut [u32], len: usize) -> &[u32] {
+    let flags = &mut flags[..len.div_ceil(FLAGS)];
+    if let Some(last) = flags.last_mut() {
+        *last &= u32::MAX >> (len.wrapping_neg() % FLAGS);
+    }
+    flags
+}
+
+/// [`JoinOps::list_places`](super::JoinOps::list_places), by a table.
 ///
 /// The flags are made in a pass of their own. Were they made here, each load of keys could have to wait
 /// for the address of the store before it, which depends on the keys before those.
 #[inline(always)]
-pub(crate) fn list_places(flags: &mut [u32], len: usize, places: &mut [u16]) -> usize {
-    let flags = &mut flags[..len.div_ceil(FLAGS)];
+pub(super) fn list(flags: &[u32], places: &mut [u16]) -> usize {
     let places = &mut places[..flags.len() * FLAGS];
-    if let Some(last) = flags.last_mut() {
-        *last &= u32::MAX >> (len.wrapping_neg() % FLAGS);
-    }
     // Opaque, or the compiler counts in a scalar and broadcasts it for every byte.
     let (mut found, mut first) = (0, std::hint::black_box([0u16; 8]));
     for word in flags {

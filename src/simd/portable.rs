@@ -115,10 +115,27 @@ impl JoinOps for Portable {
         a.zip_bytes(b, u8::max)
     }
     #[inline(always)]
+    fn add_words(self, a: Words, b: Words) -> Words {
+        a.zip(b, u64::wrapping_add)
+    }
+    #[inline(always)]
+    fn high_halves(self, words: Words) -> Words {
+        Words(words.0.map(|word| word >> 32))
+    }
+    #[inline(always)]
+    fn multiply_low_halves(self, a: Words, b: Words) -> Words {
+        a.zip(b, |a, b| u64::from(a as u32) * u64::from(b as u32))
+    }
+    #[inline(always)]
     fn zip_bytes(self, a: Words, b: Words) -> [Words; 2] {
         let both: [[u8; 32]; 2] = bytemuck::cast([a, b]);
         let half = |start: usize| from_fn(|byte| both[byte % 2][byte / 16 * 16 + start + byte % 16 / 2]);
         bytemuck::cast::<[[u8; 32]; 2], _>([half(0), half(8)])
+    }
+    #[inline(always)]
+    fn zip_integers(self, a: Words, b: Words) -> [Words; 2] {
+        let both: [[u32; 8]; 2] = bytemuck::cast([a, b]);
+        bytemuck::cast::<[u32; 16], _>(from_fn(|place| both[place % 2][place / 2]))
     }
     #[inline(always)]
     fn flag_nonzero(self, vectors: &[Words]) -> u32 {
