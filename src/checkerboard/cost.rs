@@ -63,6 +63,10 @@ impl BandCost {
         Self { per_probing: of_sum(split, outer as u64 * inner as u64), per_unit, per_task }
     }
 
+    pub(crate) fn is_one_tile(&self) -> bool {
+        self.per_unit == 0.0
+    }
+
     /// One probing that shares its lanes with no other.
     pub(crate) fn of_lone_probing(&self) -> f64 {
         self.per_task + self.per_unit + self.per_probing

@@ -28,7 +28,8 @@ impl Parity {
 }
 
 /// Some rows, or some columns, of one parity. Bit `i` is line `2 i` or `2 i + 1`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, bytemuck::NoUninit)]
+#[repr(transparent)]
 pub(crate) struct Set(pub(crate) u16);
 
 impl Set {

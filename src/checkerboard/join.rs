@@ -8,6 +8,7 @@ use super::lanes::{Lanes, Scratch};
 use super::lookup::Lookup;
 use super::pairs::PairTables;
 use super::probes::{ProbeSource, SharedProbes};
+use super::runs::Runs;
 use super::sieve::Sieve;
 use super::spread::{self, Spread};
 use super::table::Table;
@@ -18,13 +19,16 @@ use crate::schedule::{Monitor, Stopped};
 use crate::simd::{JoinOps, with_simd};
 
 /// The fewest blocks in a group that is counted in bulk. Fewer do not pay for packing their probes.
-const BULK_BLOCKS: usize = 8;
+const BULK_BLOCKS: usize = 16;
 
 /// The fewest lanes of each column set, on average, in such a group. Fewer leave most packs unfilled.
 const BULK_LANES_PER_SET: usize = 4;
 
 /// One worker's means of summing tiles.
 pub(crate) trait Join: Send {
+    /// Puts its lanes aside, and takes up those that it last held in `seat`. It starts in seat 0.
+    fn take_seat(&mut self, seat: usize);
+
     /// Makes the lanes of `colour`, which all probings of `tile` share, and returns whether there was anything
     /// to do. [`Self::sum`] does so when it must.
     fn hold(
@@ -45,19 +49,26 @@ pub(crate) fn new(backend: Backend, shared: Arc<SharedProbes>) -> Box<dyn Join> 
 
 struct BitSliced<S: JoinOps> {
     simd: S,
-    /// By colour.
-    lanes: [Lanes<S>; 2],
+    /// By seat and colour.
+    lanes: Vec<[Lanes<S>; 2]>,
+    seat: usize,
     /// By colour.
     tables: [Table; 2],
     scratch: Scratch,
     source: ProbeSource,
     sieve: Sieve,
     pairs: PairTables<S>,
+    runs: Runs,
     tally: Tally<S>,
     lookup: Lookup,
 }
 
 impl<S: JoinOps> Join for BitSliced<S> {
+    fn take_seat(&mut self, seat: usize) {
+        self.lanes.resize_with(self.lanes.len().max(seat + 1), || [Lanes::new(), Lanes::new()]);
+        self.seat = seat;
+    }
+
     fn hold(
         &mut self,
         colour: Parity,
@@ -65,25 +76,27 @@ impl<S: JoinOps> Join for BitSliced<S> {
         probing: Probing,
         monitor: &Monitor,
     ) -> Result<bool, Stopped> {
-        if !tile.split().is_possible() {
+        let (lanes, held) = (&mut self.lanes[self.seat][colour as usize], tile.held(colour));
+        if lanes.holds(tile, held) || !tile.split().is_possible() {
             return Ok(false);
         }
-        let (held, sets) = (tile.held(colour), tile.sets_of(tile.held(colour)));
         let (group, blocks, pack) = if tile.split().is_dense(colour) {
-            ((sets.len() * BULK_LANES_PER_SET).max(BULK_BLOCKS * S::LANES), BULK_BLOCKS, PACK)
+            (
+                (tile.columns_of(held).len() * BULK_LANES_PER_SET).max(BULK_BLOCKS * S::LANES),
+                BULK_BLOCKS,
+                PACK,
+            )
         } else {
             (S::LANES, 1, 1)
         };
-        let shape = || Shape { group, blocks, pack, worth: worth(tile.probing(colour, probing)) };
-        self.lanes[colour as usize].fill(self.simd, (held, &sets), shape, &mut self.scratch, monitor)
+        let shape = Shape { group, blocks, pack, worth: worth(tile.probing(colour, probing)) };
+        lanes.fill(self.simd, (tile, held), shape, &mut self.scratch, monitor).map(|()| true)
     }
 
     fn sum(&mut self, tile: &Tile, probing: Probing, monitor: &Monitor) -> Result<u128, Stopped> {
         let (split, cheap) = (tile.split(), tile.split().cheap());
         let has_room = room_test(tile, probing);
-        if !split.is_possible()
-            || !tile.sets_of(tile.probing(cheap.other(), probing)).into_iter().any(&has_room)
-        {
+        if !split.is_possible() || !tile.sets_of(tile.probing(cheap.other(), probing)).any(&has_room) {
             return Ok(0);
         }
         self.hold(cheap.other(), tile, probing, monitor)?;
@@ -104,12 +117,14 @@ impl<S: JoinOps> BitSliced<S> {
     fn new(simd: S, shared: Arc<SharedProbes>) -> Self {
         Self {
             simd,
-            lanes: [Lanes::new(), Lanes::new()],
+            lanes: vec![[Lanes::new(), Lanes::new()]],
+            seat: 0,
             tables: Default::default(),
             scratch: Scratch::default(),
             source: ProbeSource::new(shared),
             sieve: Sieve::default(),
             pairs: PairTables::new(),
+            runs: Runs::default(),
             tally: Tally::new(),
             lookup: Lookup::new(),
         }
@@ -124,13 +139,23 @@ impl<S: JoinOps> BitSliced<S> {
         probing: Probing,
         monitor: &Monitor,
     ) -> Result<(), Stopped> {
-        let (lanes, table) = (&self.lanes[colour as usize], &mut self.tables[colour as usize]);
-        let quarter = tile.probing(colour, probing);
-        table.reset(tile.columns_of(tile.held(colour)).len(), tile.columns_of(quarter).len());
+        let (lanes, table) = (&self.lanes[self.seat][colour as usize], &mut self.tables[colour as usize]);
+        let (simd, quarter) = (self.simd, tile.probing(colour, probing));
+        let sets = Vec::from_iter(tile.sets_of(quarter));
+        table.reset(tile.columns_of(tile.held(colour)).len(), sets.len());
         self.pairs.start(quarter);
-        let probes = self.source.list(self.simd, quarter, &tile.sets_of(quarter), |_| true, monitor)?;
-        self.sieve.run(self.simd, &lanes.nodes, probes, monitor, &mut |blocks, survivors| {
-            self.tally.meet(self.simd, (lanes, blocks), survivors, &mut self.pairs, table);
+        // Boards whose probes are shared have too few lanes for a sieve to pay.
+        if let Some(runs) = self.source.shared_runs(simd, quarter, &sets) {
+            self.tally.meet(simd, (lanes, 0..lanes.blocks.len()), (runs, sets.len()), &mut self.pairs, table);
+            return monitor.check();
+        }
+        let probes = self.source.list(simd, quarter, &sets, |_| true, monitor)?;
+        self.sieve.run(simd, &lanes.nodes, probes, monitor, &mut |blocks, survivors| {
+            simd.enable(
+                #[inline(always)]
+                || self.runs.fill::<S>(survivors.iter(), sets.len()),
+            );
+            self.tally.meet(simd, (lanes, blocks), (&self.runs, sets.len()), &mut self.pairs, table);
         })
     }
 
@@ -173,10 +198,16 @@ impl<S: JoinOps> BitSliced<S> {
         monitor: &Monitor,
     ) -> Result<u128, Stopped> {
         let cheap = tile.split().cheap();
-        let (lanes, table) = (&self.lanes[cheap.other() as usize], &self.tables[cheap as usize]);
+        let (lanes, table) = (&self.lanes[self.seat][cheap.other() as usize], &self.tables[cheap as usize]);
         let quarter = tile.probing(cheap.other(), probing);
         self.pairs.start(quarter);
-        let probes = self.source.list(self.simd, quarter, &tile.sets_of(quarter), has_room, monitor)?;
+        let probes = self.source.list(
+            self.simd,
+            quarter,
+            &Vec::from_iter(tile.sets_of(quarter)),
+            has_room,
+            monitor,
+        )?;
         let mut sum = 0;
         self.sieve.run(self.simd, &lanes.nodes, probes, monitor, &mut |blocks, survivors| {
             sum += self.lookup.meet(self.simd, (lanes, blocks), survivors, &mut self.pairs, table);
@@ -193,7 +224,7 @@ fn room_test(tile: &Tile, probing: Probing) -> impl Fn(Set) -> bool + use<> {
     let mut need =
         spread::columns_need([held, probes].map(|side| Spread::of(side.n, side.row_parity, side.rows)));
     if need > 0 && !tile.split().is_dense(costly) {
-        need -= tile.sets_of(held).into_iter().map(|set| squares(held, set)).max().unwrap_or(0);
+        need -= tile.sets_of(held).map(|set| squares(held, set)).max().unwrap_or(0);
     } else {
         need = 0;
     }

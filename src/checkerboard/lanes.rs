@@ -3,8 +3,9 @@
 use bytemuck::Zeroable;
 
 use super::cover::{Cover, EMPTY, Node, Shape};
-use super::geometry::{Diagonals, Quarter, Set};
+use super::geometry::{Diagonals, Quarter};
 use super::list::{List, Lister};
+use super::tile::{ColumnSet, Tile};
 use crate::bits::transpose;
 use crate::schedule::{Monitor, Stopped};
 use crate::simd::JoinOps;
@@ -18,7 +19,7 @@ pub(crate) struct Block<S: JoinOps> {
 
 pub(crate) struct Lanes<S: JoinOps> {
     /// What the lanes list, once they are whole.
-    source: Option<(Quarter, Vec<Set>)>,
+    source: Option<(Quarter, Vec<ColumnSet>)>,
     pub(crate) nodes: Vec<Node>,
     pub(crate) blocks: Vec<Block<S>>,
     /// For each pack of each block, its column set's place in the tile.
@@ -39,24 +40,26 @@ impl<S: JoinOps> Lanes<S> {
         Self { source: None, nodes: Vec::new(), blocks: Vec::new(), labels: Vec::new() }
     }
 
-    /// Holds the placements of `quarter` on `sets`. Returns false when it holds those already.
+    pub(crate) fn holds(&self, tile: &Tile, quarter: Quarter) -> bool {
+        self.source.as_ref().is_some_and(|source| source.0 == quarter && source.1 == tile.columns_of(quarter))
+    }
+
+    /// Holds the placements of `quarter` on the tile's column sets.
     pub(crate) fn fill(
         &mut self,
         simd: S,
-        (quarter, sets): (Quarter, &[Set]),
-        shape: impl FnOnce() -> Shape,
+        (tile, quarter): (&Tile, Quarter),
+        shape: Shape,
         scratch: &mut Scratch,
         monitor: &Monitor,
-    ) -> Result<bool, Stopped> {
-        if self.source.as_ref().is_some_and(|source| source.0 == quarter && source.1 == sets) {
-            return Ok(false);
-        }
+    ) -> Result<(), Stopped> {
+        let sets = tile.columns_of(quarter);
         self.source = None;
         let Scratch { lister, one_set, diagonals, labels } = scratch;
         lister.start(quarter);
         diagonals.clear();
         labels.clear();
-        for (label, &set) in (0..).zip(sets) {
+        for (label, set) in (0..).zip(tile.sets_of(quarter)) {
             monitor.check()?;
             one_set.clear();
             lister.append(simd, set, 0, one_set);
@@ -64,7 +67,6 @@ impl<S: JoinOps> Lanes<S> {
             labels.resize(diagonals.len(), label);
         }
 
-        let shape = shape();
         self.labels.clear();
         self.blocks.clear();
         // Growing by doubling would take twice the memory at the peak.
@@ -83,7 +85,7 @@ impl<S: JoinOps> Lanes<S> {
         };
         self.nodes = Cover { simd, diagonals, labels, shape, monitor, store }.build()?;
         self.source = Some((quarter, sets.to_vec()));
-        Ok(true)
+        Ok(())
     }
 }
 

@@ -13,6 +13,7 @@ pub(crate) mod plain;
 mod plan;
 mod probes;
 mod recount;
+mod runs;
 mod sampler;
 mod sieve;
 mod spread;

@@ -4,14 +4,17 @@
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
+use bytemuck::cast_slice;
+
 use super::geometry::{Key, Quarter, Set};
 use super::list::{List, Lister, Queens};
 use super::plan::Plan;
+use super::runs::Runs;
 use crate::schedule::{Monitor, Stopped};
 use crate::simd::JoinOps;
 
 /// On larger boards, the budget would hold too small a share of the lists to matter.
-const LAST_N_WITH_SHARED_PROBES: u32 = 21;
+pub(crate) const LAST_N_WITH_SHARED_PROBES: u32 = 20;
 const SHARED_BYTES: f64 = 72e6;
 
 const PROBE_BYTES: usize = size_of::<Key>() + size_of::<Queens>();
@@ -36,10 +39,21 @@ struct Listed {
     list: List<Key>,
 }
 
-/// Lists on all the column sets of their split. The first worker that needs one makes it.
+/// Something for each of some quarters, on all the column sets of its split. The first worker that needs
+/// it makes it.
+type Shelf<T> = HashMap<Quarter, (Arc<[Set]>, OnceLock<T>)>;
+
+/// The entry whose column sets start with `sets`.
+fn find<'a, T>(shelf: &'a Shelf<T>, quarter: Quarter, sets: &[Set]) -> Option<&'a (Arc<[Set]>, OnceLock<T>)> {
+    // As integers, they are compared in bulk.
+    shelf.get(&quarter).filter(|(all, _)| cast_slice::<_, u16>(all).starts_with(cast_slice(sets)))
+}
+
 #[derive(Default)]
 pub(crate) struct SharedProbes {
-    lists: HashMap<Quarter, (Arc<[Set]>, OnceLock<Listed>)>,
+    /// For colours that are counted in bulk.
+    runs: Shelf<Runs>,
+    lists: Shelf<Listed>,
     /// About what they take once all are made.
     pub(crate) bytes: f64,
 }
@@ -61,11 +75,15 @@ impl SharedProbes {
             for colour in [cheap, cheap.other()] {
                 let quarters =
                     Vec::from_iter(probings.iter().map(|&probing| area.whole().probing(colour, probing)));
-                let sets: Arc<[Set]> = area.whole().sets_of(quarters[0]).into();
+                let sets: Arc<[Set]> = area.whole().sets_of(quarters[0]).collect();
                 let each =
                     band.split.typical_placements(quarters[0].rows.len()) * (sets.len() * PROBE_BYTES) as f64;
                 for &quarter in quarters.iter().take(((SHARED_BYTES - shared.bytes) / each) as usize) {
-                    shared.lists.insert(quarter, (sets.clone(), OnceLock::new()));
+                    if band.split.is_dense(colour) {
+                        shared.runs.insert(quarter, (sets.clone(), OnceLock::new()));
+                    } else {
+                        shared.lists.insert(quarter, (sets.clone(), OnceLock::new()));
+                    }
                     shared.bytes += each;
                 }
             }
@@ -85,6 +103,24 @@ impl ProbeSource {
         Self { lister: Lister::default(), fresh: Listed::default(), shared }
     }
 
+    /// The placements of `quarter` on `sets` and perhaps on more, if they are shared.
+    pub(crate) fn shared_runs<S: JoinOps>(
+        &mut self,
+        simd: S,
+        quarter: Quarter,
+        sets: &[Set],
+    ) -> Option<&Runs> {
+        let Self { lister, fresh, shared } = self;
+        let (all, runs) = find(&shared.runs, quarter, sets)?;
+        Some(runs.get_or_init(|| {
+            let mut runs = Runs::default();
+            fresh.start(lister, quarter);
+            all.iter().for_each(|&set| fresh.push(simd, lister, Some(set)));
+            runs.fill::<S>(fresh.list.queens().iter().copied(), all.len());
+            runs
+        }))
+    }
+
     /// The placements of `quarter` on `sets`. It may leave out the sets that are not `needed`.
     pub(crate) fn list(
         &mut self,
@@ -95,7 +131,7 @@ impl ProbeSource {
         monitor: &Monitor,
     ) -> Result<Probes<'_>, Stopped> {
         let Self { lister, fresh, shared } = self;
-        let listed = match shared.lists.get(&quarter).filter(|(all, _)| all.starts_with(sets)) {
+        let listed = match find(&shared.lists, quarter, sets) {
             Some((all, listed)) => listed.get_or_init(|| {
                 fresh.start(lister, quarter);
                 all.iter().for_each(|&set| fresh.push(simd, lister, Some(set)));

@@ -36,6 +36,12 @@ impl<'a> Sampler<'a> {
             self.tasks[self.tasks.partition_point(|&(_, cost)| cost <= point).min(self.tasks.len() - 1)].0;
         let (plan, units) = (&self.workload.plan, Vec::from_iter(self.workload.units(task)));
         let band = plan.band_of(task.units.start);
+        if band.units.end < task.units.end {
+            // A task of several bands is short, and they help each other, so it is timed whole.
+            let start = Instant::now();
+            std::hint::black_box(self.workload.sum_in_turns(join, &units, monitor)?);
+            return Ok(start.elapsed().as_secs_f64() / f64::from(task.cost));
+        }
         let mut probings = Vec::from_iter(units.iter().flat_map(|&unit| plan.probings(band, unit)));
         fastrand::shuffle(&mut probings);
         let area = plan.area(band);

@@ -27,7 +27,7 @@ impl<'a> Survivors<'a> {
     }
 
     #[inline(always)]
-    pub(crate) fn iter(self) -> impl DoubleEndedIterator<Item = Queens> {
+    pub(crate) fn iter(self) -> impl ExactSizeIterator<Item = Queens> {
         // SAFETY: only `Sieve::run` makes survivors, from places among as many keys as there are `queens`.
         self.picks.iter().map(move |&pick| unsafe { *self.queens.get_unchecked(usize::from(pick)) })
     }

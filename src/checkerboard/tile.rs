@@ -74,9 +74,9 @@ impl<'a> Tile<'a> {
     }
 
     /// The column sets that `quarter` stands on.
-    pub(crate) fn sets_of(&self, quarter: Quarter) -> Vec<Set> {
+    pub(crate) fn sets_of(&self, quarter: Quarter) -> impl Iterator<Item = Set> + use<'a> {
         let colour = quarter.row_parity.plus(quarter.column_parity);
-        self.columns_of(quarter).iter().map(|column| column.set.on_colour(colour, quarter.width())).collect()
+        self.columns_of(quarter).iter().map(move |column| column.set.on_colour(colour, quarter.width()))
     }
 
     /// Cuts this into tiles that the join can take. Those of one strip share the costly colour's lanes.
@@ -142,7 +142,7 @@ impl Split {
 
     /// Whether so many of a colour's pairs fit that they are best counted in bulk.
     pub(crate) fn is_dense(self, colour: Parity) -> bool {
-        self.queens(colour) <= self.queens(colour.other()) + 2 && self.rows(colour)[0] <= MAX_CHEAP_ROWS
+        self.queens(colour) <= self.queens(colour.other()) + 3 && self.rows(colour)[0] <= MAX_CHEAP_ROWS
     }
 
     /// The most column sets that a tile gives the costly colour's lanes, and its probes. The limits on

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::cost::{self, BandCost};
 use super::join::{self, Join};
 use super::plan::{Plan, UnitId};
-use super::probes::SharedProbes;
+use super::probes::{LAST_N_WITH_SHARED_PROBES, SharedProbes};
 use super::tile::{Probing, Tile};
 use crate::error::Result;
 use crate::kernel::Backend;
@@ -20,7 +20,11 @@ const LONGEST_TASK: f64 = 1e9;
 /// With this many tasks for each thread, and the short ones last, all end together.
 const TASKS_PER_THREAD: usize = 8;
 
-/// Some consecutive units of one band.
+/// Bands that take turns with each shared probe list, so that it comes from memory once for them all. Their
+/// lanes must fit in the second-level cache.
+const BANDS_TOGETHER: usize = 8;
+
+/// Some consecutive units: of one band, or of a few that are one tile each.
 #[derive(Clone, Debug)]
 pub(crate) struct Task {
     pub(super) units: Range<UnitId>,
@@ -60,6 +64,9 @@ impl Workload {
                 }
             }
         }
+        if plan.n() <= LAST_N_WITH_SHARED_PROBES {
+            bundle(&mut tasks, &plan, longest);
+        }
         order(&mut tasks);
         let work = Work::new(tasks.iter().map(|task| f64::from(task.cost)).sum());
         Self { plan, wanted, tasks, work }
@@ -95,24 +102,95 @@ impl Workload {
         finished: impl Fn(Subtotal) -> Result<()> + Sync,
     ) -> Result<Worked<u128>> {
         crew.run(&self.tasks, (watch, self.work), self.joins(backend), |join, task, monitor| {
-            let (mut start, band) = (Instant::now(), self.plan.band_of(task.units.start));
-            let area = self.plan.area(band);
-            let (strips, mut sum) = (area.whole().strips(), 0);
-            for unit in self.units(task) {
-                let (probings, mut thirds) = (self.plan.probings(band, unit), 0);
-                for strip in &strips {
-                    thirds += sum_strip(&mut **join, strip, &probings, monitor)?;
-                }
-                finished(Subtotal {
-                    unit,
-                    thirds,
-                    took: std::mem::replace(&mut start, Instant::now()).elapsed(),
-                })?;
-                sum += thirds;
+            let mut sum = 0;
+            let finished = |subtotal: Subtotal| {
+                sum += subtotal.thirds;
+                finished(subtotal)
+            };
+            let units = Vec::from_iter(self.units(task));
+            if self.plan.band_of(task.units.start).units.end >= task.units.end {
+                self.sum_in_order(&mut **join, &units, monitor, finished)?;
+            } else {
+                self.sum_in_turns(&mut **join, &units, monitor)?.into_iter().try_for_each(finished)?;
             }
             Ok(sum)
         })
     }
+
+    /// Sums units of one band.
+    fn sum_in_order(
+        &self,
+        join: &mut dyn Join,
+        units: &[UnitId],
+        monitor: &Monitor,
+        mut finished: impl FnMut(Subtotal) -> Result<()>,
+    ) -> Result<()> {
+        let (mut start, band) = (Instant::now(), self.plan.band_of(units[0]));
+        let area = self.plan.area(band);
+        let strips = area.whole().strips();
+        for &unit in units {
+            let probings = self.plan.probings(band, unit);
+            let thirds = strips
+                .iter()
+                .map(|strip| sum_strip(join, strip, &probings, monitor))
+                .sum::<Result<_, _>>()?;
+            finished(Subtotal {
+                unit,
+                thirds,
+                took: std::mem::replace(&mut start, Instant::now()).elapsed(),
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Sums units of several bands, each in a seat of its own, by rising odd rows.
+    pub(super) fn sum_in_turns(
+        &self,
+        join: &mut dyn Join,
+        units: &[UnitId],
+        monitor: &Monitor,
+    ) -> Result<Vec<Subtotal>, Stopped> {
+        let (mut areas, mut turns, mut subtotals) = (Vec::new(), Vec::new(), Vec::new());
+        for units in units.chunk_by(|&a, &b| b < self.plan.band_of(a).units.end) {
+            let band = self.plan.band_of(units[0]);
+            for &unit in units {
+                turns.extend(
+                    self.plan
+                        .probings(band, unit)
+                        .into_iter()
+                        .map(|probing| (probing, areas.len(), subtotals.len())),
+                );
+                subtotals.push(Subtotal { unit, thirds: 0, took: Duration::ZERO });
+            }
+            areas.push(self.plan.area(band));
+        }
+        turns.sort_by_key(|(probing, ..)| probing.rows);
+        let (strips, mut start) =
+            (Vec::from_iter(areas.iter().map(|area| area.whole().strips())), Instant::now());
+        for (probing, seat, place) in turns {
+            join.take_seat(seat);
+            for strip in &strips[seat] {
+                subtotals[place].thirds += sum_strip(join, strip, &[probing], monitor)?;
+            }
+            subtotals[place].took += std::mem::replace(&mut start, Instant::now()).elapsed();
+        }
+        Ok(subtotals)
+    }
+}
+
+/// Joins the tasks of neighbouring bands, where they stay within `longest`.
+fn bundle(tasks: &mut Vec<Task>, plan: &Plan, longest: f64) {
+    let mut bands = 1;
+    tasks.dedup_by(|next, task| {
+        let [first, last] = [task.units.start, next.units.start].map(|unit| plan.band_of(unit));
+        let is_alike = first.split == last.split && BandCost::of(last).is_one_tile();
+        if !is_alike || bands == BANDS_TOGETHER || f64::from(task.cost + next.cost) > longest {
+            bands = 1;
+            return false;
+        }
+        (task.units.end, task.cost, bands) = (next.units.end, task.cost + next.cost, bands + 1);
+        true
+    });
 }
 
 /// Shuffles the tasks, so that the pace so far tells the time left, and ends on the shortest quarter of

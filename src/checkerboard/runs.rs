@@ -1,0 +1,77 @@
+//! Probes laid out for counting in bulk: by column set, four at a time.
+
+use std::ops::Range;
+
+use super::list::Queens;
+use super::pairs::NOTHING;
+use super::table::MAX_CHEAP_ROWS;
+use crate::simd::JoinOps;
+
+/// A probe's entry in each pair table, in words of 8 bytes: x86 can scale an index by 8 but not by a vector.
+/// All four share one integer, since loads are what limits the count.
+pub(crate) type Offsets = u64;
+const _: () = assert!(MAX_CHEAP_ROWS / 2 * u16::BITS <= Offsets::BITS);
+
+pub(crate) type Quad = [Offsets; 4];
+
+/// A probe that nothing fits.
+pub(crate) const fn padding<S: JoinOps>() -> Offsets {
+    NOTHING as u64 * S::WORDS as u64
+}
+
+/// One column set's probes.
+pub(crate) struct Run {
+    /// Its last one to four, and then padding.
+    pub(crate) last: Quad,
+    /// The others, which fill whole quads.
+    whole: Range<u32>,
+    pub(crate) tag: u16,
+}
+
+#[derive(Default)]
+pub(crate) struct Runs {
+    probes: Vec<Offsets>,
+    /// By rising tag. None is empty.
+    runs: Vec<Run>,
+    /// Where each tag's probes end, or 0 if it has none.
+    ends: Vec<u32>,
+}
+
+impl Runs {
+    /// Takes `probes` whose tags rise and are below `tags`, with no branch for each.
+    #[inline(always)]
+    pub(crate) fn fill<S: JoinOps>(&mut self, probes: impl ExactSizeIterator<Item = Queens>, tags: usize) {
+        self.ends.clear();
+        self.ends.resize(tags, 0);
+        self.probes.resize(self.probes.len().max(probes.len() + 4), 0);
+        let (ends, mut end) = (&mut self.ends[..], 0);
+        for (offsets, probe) in self.probes.iter_mut().zip(probes) {
+            *offsets = probe.wide_pairs() * S::WORDS as u64;
+            end += 1;
+            ends[usize::from(probe.tag())] = end;
+        }
+
+        let mut start = 0;
+        self.runs.clear();
+        self.runs.reserve(tags);
+        for (tag, &end) in (0..).zip(&self.ends).filter(|&(_, &end)| end > 0) {
+            let whole = start..start + (end - start - 1) / 4 * 4;
+            let (last, real) = (&self.probes[whole.end as usize..][..4], (end - whole.end) as usize);
+            let last = std::array::from_fn(|place| {
+                std::hint::select_unpredictable(place < real, last[place], padding::<S>())
+            });
+            self.runs.push(Run { last, whole, tag });
+            start = end;
+        }
+    }
+
+    /// The runs whose tags are below `tags`.
+    pub(crate) fn below(&self, tags: usize) -> &[Run] {
+        &self.runs[..self.runs.partition_point(|run| usize::from(run.tag) < tags)]
+    }
+
+    #[inline(always)]
+    pub(crate) fn whole_quads(&self, run: &Run) -> &[Quad] {
+        self.probes[run.whole.start as usize..run.whole.end as usize].as_chunks().0
+    }
+}
