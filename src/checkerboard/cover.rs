@@ -25,7 +25,7 @@ const SAMPLE_WORDS: usize = 128;
 /// A pool of more groups than this is cut into subtrees, so that no probe is sieved against every group.
 const MOST_FLAT_GROUPS: usize = 32;
 /// A subtree takes at least one part in this many of its pool...
-const FAN: usize = 12;
+const FAN: usize = 8;
 /// ...and at least this many groups.
 const FEWEST_NESTED_GROUPS: usize = 8;
 /// A subtree returns its last lanes, one part in this many, which may find better company in another.

@@ -19,10 +19,10 @@ use crate::schedule::{Monitor, Stopped};
 use crate::simd::{JoinOps, with_simd};
 
 /// The fewest blocks in a group that is counted in bulk. Fewer do not pay for packing their probes.
-const BULK_BLOCKS: usize = 16;
+const BULK_BLOCKS: usize = 4;
 
 /// The fewest lanes of each column set, on average, in such a group. Fewer leave most packs unfilled.
-const BULK_LANES_PER_SET: usize = 4;
+const BULK_LANES_PER_SET: usize = 2;
 
 /// One worker's means of summing tiles.
 pub(crate) trait Join: Send {

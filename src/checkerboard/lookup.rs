@@ -23,13 +23,13 @@ pub(crate) struct Lookup {
     /// The places of those words.
     queue: [u16; MAX_WORDS],
     /// Words with more than one lane that fits: the other lanes, the word's first lane and the probe's row.
-    hits: Box<[(u64, u32, u32); MAX_WORDS]>,
+    rests: Box<[(u64, usize); MAX_WORDS]>,
     cells: [u32; MAX_WORDS],
 }
 
 impl Lookup {
     pub(crate) fn new() -> Self {
-        Self { flags: [0; _], queue: [0; _], hits: bytemuck::zeroed_box(), cells: [0; _] }
+        Self { flags: [0; _], queue: [0; _], rests: bytemuck::zeroed_box(), cells: [0; _] }
     }
 
     /// For each fitting pair, sums the cell in the row of its probe's tag and the column of its lane's label.
@@ -117,26 +117,33 @@ impl Lookup {
     ) -> u64 {
         let words: &[u64] = bytemuck::cast_slice(tables.entries());
         let (labels, cells, stride) = (&labels[..S::LANES], table.cells(), table.stride());
-        for (hit, &place) in self.hits.iter_mut().zip(&self.queue[..queued]) {
+        let (places, rests) = (&mut self.cells[..queued], &mut *self.rests);
+        let mut left = 0;
+        for (cell, &place) in places.iter_mut().zip(&self.queue) {
             let (probe, word) = (batch.get(usize::from(place) / S::WORDS), usize::from(place) % S::WORDS);
             let mut lanes = u64::MAX;
             for pair in 0..PAIRS {
                 lanes &= u64::from_le(words[word..][(pair * 256 + usize::from(probe.pair(pair))) * S::WORDS]);
             }
-            *hit = (lanes, word as u32 * 64, u32::from(probe.tag()) * stride as u32);
+            let row = usize::from(probe.tag()) * stride;
+            *cell = (row + usize::from(labels[word * 64 + lanes.trailing_zeros() as usize % 64])) as u32;
+            let rest = lanes & lanes.wrapping_sub(1);
+            rests[left % MAX_WORDS] = (rest, row * 8 + word);
+            left += usize::from(rest != 0);
         }
-        let (mut sum, mut left, hits) = (0, queued, &mut *self.hits);
+        let mut sum = 0;
+        for &cell in &*places {
+            sum += u64::from(cells[cell as usize]);
+        }
         while left > 0 {
             let mut kept = 0;
-            for (index, cell) in self.cells[..left].iter_mut().enumerate() {
-                let (lanes, first, row) = hits[index];
-                *cell = row + u32::from(labels[(first + lanes.trailing_zeros()) as usize % S::LANES]);
+            for index in 0..left {
+                let (lanes, origin) = rests[index % MAX_WORDS];
+                let label = labels[(origin % 8 * 64 + lanes.trailing_zeros() as usize) % S::LANES];
+                sum += u64::from(cells[origin / 8 + usize::from(label)]);
                 let rest = lanes & (lanes - 1);
-                hits[kept % MAX_WORDS] = (rest, first, row);
+                rests[kept % MAX_WORDS] = (rest, origin);
                 kept += usize::from(rest != 0);
-            }
-            for &cell in &self.cells[..left] {
-                sum += u64::from(cells[cell as usize]);
             }
             left = kept;
         }

@@ -25,7 +25,7 @@ const MAX_FACTOR: u32 = 6;
 const MAX_LANES: f64 = 6.5e6;
 
 /// The placements that probe a tile at once.
-const MAX_PROBES: f64 = 2e6;
+const MAX_PROBES: f64 = 5e5;
 
 /// Cells that agree in their rows of one parity. Those rows' quarters are held as lanes, and each
 /// [`Probing`] brings the other rows.
