@@ -256,3 +256,24 @@ impl<const MARKS: usize> Stack<MARKS> {
         chosen.count_ones() as usize
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn fullest_stacks(simd: impl WaveOps) -> [usize; 2] {
+        let mut wave = Wave::<_, LISTING_MARKS>::new(simd, &Board::new(32).unwrap());
+        wave.start(&Prefix::default(), 32);
+        wave.stacks[0].masks[3].fill(u32::MAX);
+        (wave.stacks[0].len, wave.stacks[1].len) = (2 * BATCH - 1, BATCH - 1);
+        assert_eq!(wave.sweep(0, 0), BATCH);
+        [wave.stacks[0].len, wave.stacks[1].len]
+    }
+
+    #[test]
+    fn the_stacks_hold_a_sweep_in_which_every_board_lives_on() {
+        for backend in Backend::all() {
+            assert_eq!(with_simd!(backend, simd => fullest_stacks(simd)), [2 * BATCH - 1; 2]);
+        }
+    }
+}

@@ -1,7 +1,7 @@
 //! About how long the join takes, and at most how much memory.
 //!
-//! The times are nanoseconds on one AVX2 core, fitted to every split from N=18 to 30 with an error of about
-//! a third. They only size tasks and weigh progress: every time shown to a user is scaled by a measured pace.
+//! The times are roughly nanoseconds on one AVX2 core, fitted to the splits of N=18 to 30.
+//! They only size tasks and weigh progress: every time shown to a user is scaled by a measured pace.
 
 use super::geometry::{Parity, Set};
 use super::plan::{Band, Plan, UnitId};

@@ -11,15 +11,12 @@
 use std::ops::Range;
 
 use super::geometry::{Diagonals, Key};
-use crate::bits::{ones, transpose};
+use super::pool::Pool;
 use crate::schedule::{Monitor, Stopped};
 use crate::simd::JoinOps;
 
 /// A slot that holds no lane.
 pub(crate) const EMPTY: u32 = u32::MAX;
-
-/// Words of 64 lanes on which a diagonal's popularity is judged.
-const SAMPLE_WORDS: usize = 128;
 
 // The shape of the tree. These were the best of a scan at N=24 to 28, and are flat within a factor of two.
 /// A pool of more groups than this is cut into subtrees, so that no probe is sieved against every group.
@@ -29,7 +26,7 @@ const FAN: usize = 8;
 /// ...and at least this many groups.
 const FEWEST_NESTED_GROUPS: usize = 8;
 /// A subtree returns its last lanes, one part in this many, which may find better company in another.
-const RETURNED_PART: usize = 3;
+const RETURNED_PART: usize = 6;
 
 pub(crate) struct Node {
     pub(crate) shared: Key,
@@ -103,10 +100,7 @@ impl<'a, S: JoinOps> Cover<'a, S> {
                 wanted = least + least / 4;
                 continue;
             }
-            let mut returned = members.iter().peekable();
-            pool.remove(
-                chosen.iter().filter(|&&place| returned.next_if_eq(&&lanes[place as usize]).is_none()),
-            );
+            pool.remove(&chosen, lanes, &members);
             nodes.push(Node { shared, content });
         }
         *lanes = pool.remaining().map(|place| lanes[place]).collect();
@@ -147,93 +141,5 @@ impl<'a, S: JoinOps> Cover<'a, S> {
         padded.resize(padded.len().next_multiple_of(S::LANES), EMPTY);
         let shared = lanes.iter().fold(Key::MAX, |all, &lane| all & self.diagonals[lane as usize] as Key);
         Node { shared, content: Content::Blocks((self.store)(&padded)) }
-    }
-}
-
-/// Lanes that have no group yet, bit-sliced so that finding those with a diagonal is an AND.
-struct Pool {
-    /// For each 64 lanes, which of them have each central diagonal.
-    having: Vec<[u64; 32]>,
-    alive: Vec<u64>,
-    len: usize,
-    candidates: Vec<(u32, u64)>,
-}
-
-impl Pool {
-    #[inline(always)]
-    fn new(lanes: &[u32], diagonals: &[Diagonals]) -> Self {
-        let (mut having, mut alive) = (Vec::with_capacity(lanes.len().div_ceil(64)), Vec::new());
-        for word in lanes.chunks(64) {
-            let mut square = [0; 64];
-            for (row, &lane) in square.iter_mut().zip(word) {
-                *row = diagonals[lane as usize];
-            }
-            transpose(&mut square);
-            having.push(std::array::from_fn(|diagonal| square[diagonal]));
-            alive.push(u64::MAX >> (64 - word.len()));
-        }
-        Self { having, alive, len: lanes.len(), candidates: Vec::new() }
-    }
-
-    /// Adds diagonals to `shared` while `least` lanes have them all, and lists those lanes in `chosen`.
-    #[inline(always)]
-    fn choose(&mut self, mut shared: Key, least: usize, worth: &[f32; 32], chosen: &mut Vec<u32>) -> Key {
-        self.candidates.clear();
-        self.candidates.extend((0..).zip(self.alive.iter().copied()).filter(|&(_, lanes)| lanes != 0));
-        let mut len = self.len;
-        while let Some(diagonal) = self.best_diagonal(shared, least as f32 / len as f32, worth) {
-            let narrow = |&(word, lanes): &(u32, u64)| lanes & self.having[word as usize][diagonal];
-            let mut narrowed = 0;
-            for candidate in &self.candidates {
-                narrowed += narrow(candidate).count_ones() as usize;
-            }
-            if narrowed < least {
-                break;
-            }
-            let mut kept = 0;
-            for index in 0..self.candidates.len() {
-                let candidate = (self.candidates[index].0, narrow(&self.candidates[index]));
-                self.candidates[kept] = candidate;
-                kept += usize::from(candidate.1 != 0);
-            }
-            self.candidates.truncate(kept);
-            (shared, len) = (shared | 1 << diagonal, narrowed);
-        }
-        chosen.clear();
-        for &(word, lanes) in &self.candidates {
-            chosen.extend(ones(lanes).map(|bit| word * 64 + bit));
-        }
-        shared
-    }
-
-    /// The most rewarding new diagonal that at least `share` of the candidates seem to have.
-    #[inline(always)]
-    fn best_diagonal(&self, shared: Key, share: f32, worth: &[f32; 32]) -> Option<usize> {
-        let (mut counts, mut sampled) = ([0u64; 32], 0);
-        for &(word, lanes) in self.candidates.iter().step_by(self.candidates.len().div_ceil(SAMPLE_WORDS)) {
-            sampled += lanes.count_ones();
-            for (count, having) in counts.iter_mut().zip(&self.having[word as usize]) {
-                *count += u64::from((lanes & having).count_ones());
-            }
-        }
-        let reward = |diagonal: usize| counts[diagonal] as u32 as f32 * worth[diagonal];
-        let enough = (share * sampled as f32).ceil() as u64;
-        (0..32)
-            .filter(|&diagonal| shared >> diagonal & 1 == 0 && counts[diagonal] >= enough)
-            .max_by_key(|&diagonal| reward(diagonal).to_bits())
-    }
-
-    fn remove<'a>(&mut self, places: impl Iterator<Item = &'a u32>) {
-        for &place in places {
-            self.alive[place as usize / 64] &= !(1 << (place % 64));
-            self.len -= 1;
-        }
-    }
-
-    fn remaining(&self) -> impl Iterator<Item = usize> {
-        self.alive
-            .iter()
-            .enumerate()
-            .flat_map(|(word, &lanes)| ones(lanes).map(move |bit| word * 64 + bit as usize))
     }
 }

@@ -14,17 +14,19 @@ use crate::simd::{FLAGS, JoinOps, keep_first_flags};
 /// Probes whose hits are picked out together, while they are still in the first-level cache.
 const BATCH: usize = 512;
 
-/// The 64-bit words in a batch of the widest vectors.
-const MAX_WORDS: usize = BATCH * 8;
+/// The 64-bit words in the widest vector, and in a batch of those.
+const WIDEST: usize = 8;
+const MAX_WORDS: usize = BATCH * WIDEST;
 
 pub(crate) struct Lookup {
     /// For each word of lanes of each probe, whether any fits.
     flags: [u32; MAX_WORDS / FLAGS],
     /// The places of those words.
     queue: [u16; MAX_WORDS],
-    /// Words with more than one lane that fits: the other lanes, the word's first lane and the probe's row.
-    rests: Box<[(u64, usize); MAX_WORDS]>,
+    /// The place of each one's first hit in the table, which has fewer than 2³² cells.
     cells: [u32; MAX_WORDS],
+    /// Words with more hits: their other lanes, and [`WIDEST`] × the start of their table row + the word.
+    rests: Box<[(u64, usize); MAX_WORDS]>,
 }
 
 impl Lookup {
@@ -87,6 +89,7 @@ impl Lookup {
         batch: Survivors,
         tables: &PairTables<S>,
     ) -> usize {
+        const { assert!(S::WORDS <= WIDEST) };
         let (entries, stretch) = (tables.entries(), FLAGS / S::WORDS);
         let (whole, mut spare) = (batch.len() / stretch, [0; 8]);
         let (batch_whole, last) = batch.split_padded(stretch, &mut spare);
@@ -95,8 +98,8 @@ impl Lookup {
                 let mut fitting = [S::Bits::zeroed(); 8];
                 for (lanes, probe) in fitting[..stretch].iter_mut().zip(probes.iter()) {
                     *lanes = entries[0][usize::from(probe.pair(0))];
-                    for pair in 1..PAIRS {
-                        *lanes = simd.and(*lanes, entries[pair][usize::from(probe.pair(pair))]);
+                    for (pair, entries) in entries[..PAIRS].iter().enumerate().skip(1) {
+                        *lanes = simd.and(*lanes, entries[usize::from(probe.pair(pair))]);
                     }
                 }
                 *flags = simd.flag_nonzero(&fitting);
@@ -105,7 +108,8 @@ impl Lookup {
         simd.list_places(keep_first_flags(&mut self.flags, batch.len() * S::WORDS), &mut self.queue)
     }
 
-    /// The sum is of at most 512 × 512 = 2¹⁸ cells, so it stays below 2⁵⁰.
+    /// No branch depends on a word, and the table is read in a loop of its own, so that its cache misses
+    /// overlap. The sum is of at most 512 × 512 = 2¹⁸ cells, so it stays below 2⁵⁰.
     #[inline(always)]
     fn pick_out<S: JoinOps, const PAIRS: usize>(
         &mut self,
@@ -128,7 +132,7 @@ impl Lookup {
             let row = usize::from(probe.tag()) * stride;
             *cell = (row + usize::from(labels[word * 64 + lanes.trailing_zeros() as usize % 64])) as u32;
             let rest = lanes & lanes.wrapping_sub(1);
-            rests[left % MAX_WORDS] = (rest, row * 8 + word);
+            rests[left % MAX_WORDS] = (rest, row * WIDEST + word);
             left += usize::from(rest != 0);
         }
         let mut sum = 0;
@@ -139,8 +143,8 @@ impl Lookup {
             let mut kept = 0;
             for index in 0..left {
                 let (lanes, origin) = rests[index % MAX_WORDS];
-                let label = labels[(origin % 8 * 64 + lanes.trailing_zeros() as usize) % S::LANES];
-                sum += u64::from(cells[origin / 8 + usize::from(label)]);
+                let label = labels[(origin % WIDEST * 64 + lanes.trailing_zeros() as usize) % S::LANES];
+                sum += u64::from(cells[origin / WIDEST + usize::from(label)]);
                 let rest = lanes & (lanes - 1);
                 rests[kept % MAX_WORDS] = (rest, origin);
                 kept += usize::from(rest != 0);

@@ -1,6 +1,8 @@
 //! The checkerboard engine. `plain` explains the split by square colour, `plan` folds in the symmetries,
 //! and `join` makes it fast. `docs/algorithms.md` tells the whole story.
 
+#[cfg(test)]
+mod bounds;
 pub(crate) mod cost;
 mod cover;
 mod geometry;
@@ -11,6 +13,7 @@ mod lookup;
 mod pairs;
 pub(crate) mod plain;
 mod plan;
+mod pool;
 mod probes;
 mod recount;
 mod runs;

@@ -93,6 +93,8 @@ impl Table {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::kernel::Backend;
+    use crate::simd::with_simd;
 
     fn filled(rows: usize, columns: usize, cell: u32) -> Table {
         let mut table = Table::default();
@@ -114,7 +116,9 @@ mod tests {
 
     #[test]
     fn a_dot_product_of_full_cells_carries_past_64_bits() {
-        let product = filled(32, 48, u32::MAX).dot_transposed(&filled(48, 32, u32::MAX));
-        assert_eq!(product, 32 * 48 * u128::from(u32::MAX).pow(2));
+        for backend in Backend::all() {
+            let product = with_simd!(backend, simd => filled(32, 48, u32::MAX).dot_transposed(simd, &filled(48, 32, u32::MAX)));
+            assert_eq!(product, 32 * 48 * u128::from(u32::MAX).pow(2));
+        }
     }
 }

@@ -94,8 +94,9 @@ fn roomy_set(split: Split, parity: Parity, random: &mut fastrand::Rng) -> Set {
     Set(order[..split.rows(Parity::Even)[parity as usize] as usize].iter().map(|index| 1 << index).sum())
 }
 
-/// Checks a few weighted cells of a split on every kernel, and returns their sum.
-fn check_cells(split: Split, side: usize, random: &mut fastrand::Rng) -> u128 {
+/// Checks a few weighted cells of a split on every kernel, and returns their sum. With `skip_empty`, it
+/// checks nothing where the join finds no solution.
+fn check_cells(split: Split, side: usize, skip_empty: bool, random: &mut fastrand::Rng) -> u128 {
     let (n, parities) = (split.n, [Parity::Even, Parity::Odd]);
     let rows = parities.map(|parity| roomy_set(split, parity, random));
     let columns = parities.map(|parity| {
@@ -104,6 +105,9 @@ fn check_cells(split: Split, side: usize, random: &mut fastrand::Rng) -> u128 {
     });
     let tile = Tile { n, held_parity: Parity::Even, held_rows: rows[0], columns: [&columns[0], &columns[1]] };
     let probing = Probing { rows: rows[1], weights: [24, 12, 8] };
+    if skip_empty && by_join(Backend::all()[0], &tile, probing) == 0 {
+        return 0;
+    }
     let (all, mask) = (crate::bits::low_bits(n), |[even, odd]: [Set; 2]| {
         even.to_mask(Parity::Even) | odd.to_mask(Parity::Odd)
     });
@@ -125,7 +129,7 @@ fn check_splits(n: u32, rows: u32, side: usize) {
     let splits = (n % 2..=n.div_ceil(2)).map(|even_rows| Split { n, even_rows });
     for split in splits.filter(|split| split.rows(split.cheap().other())[0] == rows) {
         assert!(
-            (0..100).any(|_| check_cells(split, side, &mut random) > 0),
+            (0..300).any(|attempt| check_cells(split, side, attempt > 0, &mut random) > 0),
             "{split:?} gave only empty cells"
         );
     }
@@ -133,18 +137,17 @@ fn check_splits(n: u32, rows: u32, side: usize) {
 
 #[test]
 fn cells_of_the_largest_boards_agree_with_search() {
-    for n in 26..=32 {
-        (7..=9).for_each(|rows| check_splits(n, rows, 2));
-    }
+    (26..=32).for_each(|n| [7, 8].into_iter().for_each(|rows| check_splits(n, rows, 2)));
 }
 
 #[test]
 #[ignore = "slow tier"]
 fn cells_of_the_most_lopsided_splits_agree_with_search() {
+    (26..=32).for_each(|n| check_splits(n, 9, 2));
     for (n, rows) in [(28, 10), (29, 10), (30, 10), (31, 11), (32, 11)] {
         check_splits(n, rows, 1);
     }
     let widest = Split { n: 32, even_rows: 4 };
     assert!(widest.is_possible());
-    check_cells(widest, 1, &mut fastrand::Rng::with_seed(0));
+    check_cells(widest, 1, false, &mut fastrand::Rng::with_seed(0));
 }

@@ -24,7 +24,7 @@ const MAX_FACTOR: u32 = 6;
 /// The placements that a tile holds as lanes. The more, the more they share; this many fit in 200 MB.
 const MAX_LANES: f64 = 6.5e6;
 
-/// The placements that probe a tile at once.
+/// The placements that probe a tile at once. More would share more, but they come from memory for each subtree.
 const MAX_PROBES: f64 = 5e5;
 
 /// Cells that agree in their rows of one parity. Those rows' quarters are held as lanes, and each
@@ -140,7 +140,8 @@ impl Split {
         factorial(rows) as f64 * (-2.9 * pairs / f64::from(self.n.max(1))).exp()
     }
 
-    /// Whether so many of a colour's pairs fit that they are best counted in bulk.
+    /// Whether so many of a colour's pairs fit that they are best counted in bulk. With a lead of four
+    /// queens it is a draw at N=20 and 24, and a quarter slower at N=28.
     pub(crate) fn is_dense(self, colour: Parity) -> bool {
         self.queens(colour) <= self.queens(colour.other()) + 3 && self.rows(colour)[0] <= MAX_CHEAP_ROWS
     }

@@ -2,7 +2,7 @@
 
 use bytemuck::{bytes_of, cast_slice, pod_read_unaligned};
 
-use super::{FLAGS, JoinOps, WaveOps, list_places, with_simd};
+use super::{FLAGS, JoinOps, OVERHANG, WaveOps, keep_first_flags, with_simd};
 use crate::kernel::Backend;
 
 const ROUNDS: u64 = 300;
@@ -36,6 +36,33 @@ fn check_join<S: JoinOps>(simd: S, random: &mut fastrand::Rng) {
     for (half, zipped) in simd.zip_bytes(a, b).into_iter().enumerate() {
         same(zipped, &|i| [&x, &y][i % 2][i / 16 * 16 + 8 * half + i % 16 / 2]);
     }
+
+    let words_of = |bits: S::Bits| cast_slice::<_, u64>(&[bits]).to_vec();
+    let by_word = |word: fn(u64, u64) -> u64| {
+        Vec::from_iter(words_of(a).into_iter().zip(words_of(b)).map(|(a, b)| word(a, b)))
+    };
+    assert_eq!(words_of(simd.add_words(a, b)), by_word(u64::wrapping_add));
+    assert_eq!(words_of(simd.high_halves(a)), by_word(|a, _| a >> 32));
+    assert_eq!(
+        words_of(simd.multiply_low_halves(a, b)),
+        by_word(|a, b| (a & 0xffff_ffff) * (b & 0xffff_ffff))
+    );
+    for (half, zipped) in simd.zip_integers(a, b).into_iter().enumerate() {
+        same(zipped, &|i| [&x, &y][i / 4 % 2][half * S::BYTES / 2 + i / 8 * 4 + i % 4]);
+    }
+
+    let (len, mask) = (random.usize(..30), 1 << random.u32(..64));
+    let [masks, sums] = [u64::MAX, 1 << 63].map(|most| Vec::from_iter((0..len).map(|_| random.u64(..most))));
+    let (mut to_masks, mut to_sums) = (vec![0u32; len + OVERHANG], vec![0; len + OVERHANG]);
+    let found = simd.extend_disjoint((&masks, &sums), (mask, 7), (&mut to_masks, &mut to_sums));
+    let fitting = masks.iter().zip(sums).filter(|&(own, _)| own & mask == 0);
+    assert!(
+        to_masks
+            .into_iter()
+            .zip(to_sums)
+            .take(found)
+            .eq(fitting.map(|(own, sum)| ((own | mask) as u32, sum + 7)))
+    );
 
     let words: [u64; FLAGS] = std::array::from_fn(|_| u64::from(random.bool()) << random.u32(..64));
     let vectors: Vec<S::Bits> =
@@ -85,9 +112,18 @@ fn every_operation_does_what_its_definition_says() {
 
 #[test]
 fn places_are_listed_up_to_the_last_that_16_bits_can_name() {
-    for len in [0, 1, 31, 32, 33, 1 << 16] {
-        let mut places = vec![0; usize::next_multiple_of(len, FLAGS)];
-        let found = list_places(&mut vec![u32::MAX; len.div_ceil(FLAGS)], len, &mut places);
-        assert!(places[..found].iter().map(|&place| usize::from(place)).eq(0..len));
+    for backend in Backend::all() {
+        for len in [0, 1, 31, 32, 33, 1 << 16] {
+            let (mut flags, mut places) =
+                (vec![0xeeee_eeee; 1 << 11], vec![0; usize::next_multiple_of(len, FLAGS)]);
+            let found =
+                with_simd!(backend, simd => simd.list_places(keep_first_flags(&mut flags, len), &mut places));
+            assert!(
+                places[..found]
+                    .iter()
+                    .map(|&place| usize::from(place))
+                    .eq((0..len).filter(|place| place % 4 > 0))
+            );
+        }
     }
 }

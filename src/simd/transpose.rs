@@ -19,9 +19,10 @@ pub(crate) fn transpose_bytes<S: JoinOps>(simd: S, mut rows: [S::Bits; 16]) -> [
     rows
 }
 
-/// Transposes the square of 32-bit integers whose rows are the first 16 or 8 vectors, as wide as those are.
+/// Transposes the square of 32-bit integers in the first rows: 16 for vectors of 64 bytes, or 8 for 32.
 #[inline(always)]
 pub(crate) fn transpose_integers<S: JoinOps>(simd: S, mut rows: [S::Bits; 16]) -> [S::Bits; 16] {
+    const { assert!(S::BYTES == 64 || S::BYTES == 32) };
     if S::BYTES == 64 {
         shuffle!(simd.zip_integers, rows, 8: 0 1 2 3 4 5 6 7);
         shuffle!(simd.zip_integers, rows, 8: 0 1 2 3 4 5 6 7);

@@ -125,8 +125,11 @@ fn the_edges_of_the_largest_board_count() {
     assert!(
         !solutions.is_empty() && solutions.iter().all(|solution| brute_force::is_safe(solution.columns()))
     );
-    for kernel in Kernel::usable() {
-        assert_eq!(Counter::new().kernel(kernel).count_board(&board).unwrap().total, solutions.len() as u128);
+    for counter in Kernel::usable().into_iter().map(|kernel| Counter::new().kernel(kernel)) {
+        assert_eq!(counter.count_board(&board).unwrap().total, solutions.len() as u128);
+        assert!(
+            crate::solutions::listed(&counter, &board).iter().eq(solutions.iter().map(|one| one.columns()))
+        );
     }
 }
 

@@ -1,0 +1,70 @@
+//! Times the engines beside plain baselines and other programs, in alternating runs, and checks every count.
+
+mod chart;
+mod contender;
+
+use std::error::Error;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+use contender::Contender;
+use queencount::Machine;
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+/// Times the engines beside plain baselines and other programs, on one thread
+#[derive(Parser)]
+#[command(bin_name = "cargo bench --bench compare --")]
+struct Options {
+    /// The boards
+    #[arg(value_name = "N", default_value = "16")]
+    sizes: Vec<u32>,
+    /// Rounds, each of which runs every contender once
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
+    rounds: u32,
+    /// Our contenders besides checkerboard [default: those that take under a minute]
+    #[arg(long, value_delimiter = ',', num_args = 0..)]
+    with: Option<Vec<contender::Own>>,
+    /// Another program, as in 'name=./counter {n} --threads 1'; it must print the count; repeatable
+    #[arg(long, value_name = "NAME=COMMAND", value_parser = contender::peer)]
+    peer: Vec<Contender>,
+    /// Draw the last board's times
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// Cargo passes this
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+fn median(values: impl Iterator<Item = f64>) -> f64 {
+    let mut values = Vec::from_iter(values);
+    values.sort_by(f64::total_cmp);
+    f64::midpoint(values[(values.len() - 1) / 2], values[values.len() / 2])
+}
+
+fn compare(options: &Options, n: u32) -> Result<()> {
+    let own = options.with.clone().unwrap_or_else(|| contender::Own::quick_at(n));
+    let own = [contender::Own::Checkerboard].into_iter().chain(own).map(Contender::Own);
+    let (contenders, expected) = (Vec::from_iter(own.chain(options.peer.clone())), queencount::count(n)?);
+    let round = |_| contenders.iter().map(|contender| contender.time(n, expected)).collect();
+    let rounds: Vec<Vec<f64>> = (0..options.rounds).map(round).collect::<Result<_>>()?;
+
+    println!("\nN={n}: medians of {} round(s), and of each round's ratio to checkerboard", options.rounds);
+    let mut bars = Vec::new();
+    for (place, contender) in contenders.iter().enumerate() {
+        let (name, times) = (contender.name(), rounds.iter().map(|round| round[place]));
+        let (least, most) = (times.clone().fold(f64::INFINITY, f64::min), times.clone().fold(0.0, f64::max));
+        let (seconds, ratio) = (median(times), median(rounds.iter().map(|round| round[place] / round[0])));
+        println!("{name:<28}{seconds:>9.3} s {ratio:>9.2}x   ({least:.3} to {most:.3} s)");
+        bars.push((name, seconds));
+    }
+    options.svg.as_ref().map_or(Ok(()), |path| chart::draw(path, n, bars))
+}
+
+fn main() -> ExitCode {
+    let (options, machine) = (Options::parse(), Machine::detect());
+    println!("{}, {} kernel", machine.processor, machine.kernels[0]);
+    let outcome = options.sizes.iter().try_for_each(|&n| compare(&options, n));
+    outcome.inspect_err(|error| eprintln!("error: {error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
