@@ -1,15 +1,17 @@
 //! About how long the join takes, and at most how much memory.
 //!
-//! The times are roughly nanoseconds on one AVX2 core, fitted to the splits of N=18 to 30.
+//! The times are roughly nanoseconds on one Zen 5 core, fitted to the splits of N=21 to 32. Most are
+//! within a factor of two.
 //! They only size tasks and weigh progress: every time shown to a user is scaled by a measured pace.
 
 use super::geometry::{Parity, Set};
+use super::list::KEPT_ROWS;
 use super::plan::{Band, Plan, UnitId};
 use super::tile::{Split, Tile};
 use crate::memory::Need;
 
 /// Listing a placement, finding its group and slicing it into bits.
-const NANOSECONDS_PER_LANE: f64 = 400.0;
+const NANOSECONDS_PER_LANE: f64 = 65.0;
 
 /// Even an empty tile takes a moment.
 const NANOSECONDS_PER_TILE: f64 = 500.0;
@@ -22,13 +24,17 @@ fn placements(split: Split, colour: Parity) -> f64 {
 /// Summing `cells` cells for one probing.
 pub(crate) fn of_sum(split: Split, cells: u64) -> f64 {
     let [cheap, costly] = [split.cheap(), split.cheap().other()].map(|colour| placements(split, colour));
-    let per_cell = 1.37 * costly.powf(0.63) + 1.93e-4 * costly.powf(1.52) * cheap.powf(0.70);
+    let per_cell = 0.89 * costly.powf(0.63) + 1.25e-4 * costly.powf(1.52) * cheap.powf(0.70);
     NANOSECONDS_PER_TILE + if split.is_possible() { per_cell * cells as f64 } else { 0.0 }
 }
 
 /// Holding `sets` column sets of `colour` as lanes.
 fn of_sets(split: Split, colour: Parity, sets: usize) -> f64 {
-    if split.is_possible() { NANOSECONDS_PER_LANE * placements(split, colour) * sets as f64 } else { 0.0 }
+    if split.is_possible() {
+        NANOSECONDS_PER_LANE * split.typical_placements(split.rows(colour)[0]) * sets as f64
+    } else {
+        0.0
+    }
 }
 
 pub(crate) fn of_hold(tile: &Tile, colour: Parity) -> f64 {
@@ -88,24 +94,36 @@ impl Plan {
     }
 }
 
-/// A lane, with the buffers that sort it into its group.
-const BYTES_PER_LANE: f64 = 30.0;
+/// A lane, with the buffers that sort it into its group. It allows for the rows and columns that have a
+/// third more placements than is typical.
+const BYTES_PER_LANE: f64 = 37.0;
 
 /// A probe, with its copies on the way down the sieve.
-const BYTES_PER_PROBE: f64 = 18.0;
+const BYTES_PER_PROBE: f64 = 36.0;
 
-/// The pair tables, the kept rows of the listers, and the stack.
-const BYTES_BESIDE: f64 = 4e6;
+/// A placement that the two listers keep, with those of fewer rows.
+const BYTES_PER_KEPT: f64 = 56.0;
+
+/// The pair tables, the seats' lanes and the stack.
+const BYTES_BESIDE: f64 = 5e6;
 
 /// The memory for working on tiles of these splits. A worker keeps its buffers, so each is at its largest.
 pub(crate) fn memory(splits: impl IntoIterator<Item = Split>) -> Need {
-    let mut most = [0f64; 3];
+    let mut most = [0f64; 4];
     for split in splits.into_iter().filter(|split| split.is_possible()) {
         let sets = Set::count(Parity::Even.lines(split.n), split.even_rows) as f64;
         let [outer, inner] = split.tile_sides().map(|side| sets.min(side as f64));
-        let per_set = split.typical_placements(split.rows(split.cheap().other())[0]);
-        let bytes =
-            [outer * per_set * BYTES_PER_LANE, inner * per_set * BYTES_PER_PROBE, outer * inner * 8.0];
+        let rows = split.rows(split.cheap().other())[0];
+        let (per_set, kept_rows) = (split.typical_placements(rows), rows.min(KEPT_ROWS as u32));
+        let kept =
+            Set::count(Parity::Even.lines(split.n), kept_rows) as f64 * split.typical_placements(kept_rows);
+        let tables = outer * inner * 2.0 * size_of::<u32>() as f64;
+        let bytes = [
+            outer * per_set * BYTES_PER_LANE,
+            inner * per_set * BYTES_PER_PROBE,
+            kept * BYTES_PER_KEPT,
+            tables,
+        ];
         most = std::array::from_fn(|buffer| most[buffer].max(bytes[buffer]));
     }
     Need { shared: 0, per_thread: (BYTES_BESIDE + most.iter().sum::<f64>()) as u64 }

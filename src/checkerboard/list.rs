@@ -15,7 +15,7 @@ use crate::simd::{JoinOps, LowBits, OVERHANG};
 pub(crate) const MAX_ROWS: usize = 12;
 
 /// Rows whose placements are kept: at most 6! for each of 8008 sets, and some 25 MB in fact at N=32.
-const KEPT_ROWS: usize = 6;
+pub(crate) const KEPT_ROWS: usize = 6;
 
 /// A placement's queens, and a tag that names its column set.
 ///

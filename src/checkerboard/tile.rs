@@ -22,7 +22,7 @@ pub(crate) struct Probing {
 const MAX_FACTOR: u32 = 6;
 
 /// The placements that a tile holds as lanes. The more, the more they share; this many fit in 200 MB.
-const MAX_LANES: f64 = 6.5e6;
+const MAX_LANES: f64 = 5e6;
 
 /// The placements that probe a tile at once. More would share more, but they come from memory for each subtree.
 const MAX_PROBES: f64 = 5e5;

@@ -10,6 +10,11 @@ fn scratch() -> (TempDir, PathBuf) {
     (directory, path)
 }
 
+/// A file that a release wrote. It must never be written again.
+fn stored(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name)
+}
+
 /// The total, and the units that had to be computed.
 fn resume(n: u32, path: &Path) -> Result<(u128, u32), Error> {
     let run = Counter::new().threads(1).count_journaled(n, &Journal::new(path))?;
@@ -31,6 +36,39 @@ fn every_small_board_counts_with_a_journal_and_passes_both_audits() {
             assert!(report.unwrap().passed(), "N={n}");
         }
     }
+}
+
+#[test]
+fn stored_journals_of_format_1_open_whole_resume_and_pass_an_audit() {
+    for (n, total) in [(15, 2_279_184), (16, 14_772_512)] {
+        let (file, (_directory, path)) = (stored(&format!("format-1-n{n}.journal")), scratch());
+        let ledger = Ledger::open([&file]).unwrap();
+        assert_eq!((merged(&file), ledger.notices()), (Some(total), &[][..]));
+        assert!(Counter::new().audit(&ledger, &Audit::new().sample(usize::MAX)).unwrap().passed());
+
+        let text = fs::read_to_string(file).unwrap();
+        fs::write(&path, String::from_iter(text.split_inclusive('\n').step_by(2))).unwrap();
+        assert_eq!(resume(n, &path).unwrap(), (total, ledger.units().div_ceil(2)));
+    }
+}
+
+fn audit_stored_pieces(sizes: std::ops::RangeInclusive<u32>) {
+    for n in sizes {
+        let ledger = Ledger::open([stored(&format!("format-1-pieces/n{n}.journal"))]).unwrap();
+        assert_eq!((ledger.n(), ledger.notices()), (Some(n), &[][..]));
+        assert!(Counter::new().audit(&ledger, &Audit::new()).unwrap().passed(), "N={n}");
+    }
+}
+
+#[test]
+fn stored_units_of_large_boards_keep_their_meaning() {
+    audit_stored_pieces(17..=26);
+}
+
+#[test]
+#[ignore = "slow tier"]
+fn stored_units_of_the_largest_boards_keep_their_meaning() {
+    audit_stored_pieces(27..=32);
 }
 
 #[test]
