@@ -79,7 +79,7 @@ pub enum InputError {
     MissingKernel(Kernel),
     #[error("the rows {rows:#x} are wider than the board: N={n} has {n} rows, one for each bit")]
     RowsOffBoard { n: u32, rows: u64 },
-    #[error("cannot report branches of {rows} rows at N={n}: give 1 or 2, and no more than N")]
+    #[error("cannot report branches of {rows} row(s) at N={n}: give 1 or 2, and no more than N")]
     BranchRows { n: u32, rows: u32 },
     #[error("cannot split at {rows} rows: give {least} to {n}, the rows of the board")]
     SplitRows { n: u32, rows: u32, least: u32 },

@@ -3,10 +3,10 @@
 use super::geometry::{Parity, Set};
 use super::plan::{Area, Plan, THIRDS};
 use super::tile::{ColumnSet, Probing, Split, Tile};
-use super::{join, plain, sum_strip};
+use super::{Workload, join, plain, sum_strip};
 use crate::kernel::Backend;
 use crate::published::Published;
-use crate::schedule::Monitor;
+use crate::schedule::{Crew, Monitor, Watch};
 
 fn by_join(backend: Backend, tile: &Tile, probing: Probing) -> u128 {
     let mut join = join::new(backend, Default::default());
@@ -26,6 +26,21 @@ fn the_plan_with_plain_search_gives_the_published_totals() {
             }
         }
         assert_eq!(thirds, THIRDS * Published::total(n).unwrap().value, "N={n}");
+    }
+}
+
+#[test]
+fn every_backend_gives_the_published_totals_with_bands_alone_and_in_turns() {
+    for backend in Backend::all() {
+        for (n, threads) in [(15, 1), (16, 1), (16, 64), (17, 1)] {
+            let workload = Workload::new(Plan::new(n), |_| true, threads);
+            let worked = workload.run(&Crew::new(2).unwrap(), backend, Watch::default(), |_| Ok(())).unwrap();
+            assert_eq!(
+                worked.results.iter().sum::<u128>(),
+                THIRDS * Published::total(n).unwrap().value,
+                "{backend:?}"
+            );
+        }
     }
 }
 

@@ -55,10 +55,10 @@ pub struct Selection {
     #[arg(long, conflicts_with_all = ["queen", "block"])]
     pub unique: bool,
     /// Fix a queen on ROW,COL (from 0, row 0 on top) or on a square such as b4; repeatable
-    #[arg(long, value_name = "SQUARE")]
+    #[arg(long, value_name = "SQUARE", allow_hyphen_values = true)]
     queen: Vec<String>,
     /// Forbid a square; repeatable
-    #[arg(long, value_name = "SQUARE")]
+    #[arg(long, value_name = "SQUARE", allow_hyphen_values = true)]
     block: Vec<String>,
 }
 

@@ -18,12 +18,12 @@ use crate::{human, json, messages, signals};
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  queencount 19                                       Print the number alone
-  queencount count 4..12                              Print N and its count, a line each
-  queencount count 12 --branches 1                    Count under each queen of the first row
-  queencount count 8 --queen b4 --queen d5            Solve Nauck's puzzle
-  queencount count 24 --journal q24.journal           Stop at any time, and resume
-  queencount count 26 --journal 3.journal --shard 3/16  Do one share of sixteen")]
+  queencount 19                                     Print the number alone
+  queencount count 4..12                            Print N and its count, a line each
+  queencount count 12 --branches 1                  Count under each queen of the first row
+  queencount count 8 --queen b4 --queen d5          Solve Nauck's puzzle
+  queencount count 24 --journal q24.journal         Stop at any time, and resume
+  queencount count 26 --journal 3.j --shard 3/16    Do one share of sixteen")]
 pub struct Count {
     /// The size of the board, from 0 to 32, or a range such as 4..12 with both ends
     #[arg(value_name = "N", value_parser = values::sizes, allow_negative_numbers = true)]
@@ -131,11 +131,11 @@ impl Count {
         let is_plain_total =
             !self.selection.has_squares() && !self.selection.unique && self.branches.is_none();
         match (is_plain_total, self.method.engine == Engine::Backtrack || self.method.split_rows.is_some()) {
-            (true, false) => format!("{start}. To be able to resume, run:\n  {command}"),
+            (true, false) => format!("{start}.\nTo be able to resume, run:\n  {command}"),
             (true, true) => {
-                format!("{start}. The checkerboard engine is faster, and can resume:\n  {command}")
+                format!("{start}.\nThe checkerboard engine is faster, and can resume:\n  {command}")
             }
-            (false, _) => format!("{start}. Only the plain total can resume, with:\n  {command}"),
+            (false, _) => format!("{start}.\nOnly the plain total can resume, with:\n  {command}"),
         }
     }
 

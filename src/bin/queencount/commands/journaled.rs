@@ -21,7 +21,7 @@ pub struct Journaling {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["unique", "queen", "block", "branches", "split_rows"])]
     journal: Option<PathBuf>,
     /// Do only share I of K, with I from 0; merge adds the shares up
-    #[arg(long, value_name = "I/K", requires = "journal")]
+    #[arg(long, value_name = "I/K", allow_hyphen_values = true, requires = "journal")]
     shard: Option<Shard>,
     /// Leave out the units that these other journals hold
     #[arg(long, value_name = "FILE", num_args = 1.., requires = "journal")]

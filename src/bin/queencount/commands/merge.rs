@@ -96,8 +96,8 @@ pub fn report_checks(total: &Total, quiet: bool) {
     }
     if total.agrees_modulo_eight.is_some() && !quiet {
         messages::say(
-            "it equals the published number of half-turn-symmetric solutions mod 8. That check is weak,\n\
-             as most weights are multiples of 8: `queencount audit` is the real one",
+            "mod 8, it equals the published number of half-turn-symmetric solutions.\n\
+             That check is weak, as most weights are multiples of 8: the real one is `queencount audit`",
         );
     }
 }

@@ -61,7 +61,7 @@ impl Panel {
         let at =
             |row: &ScalingRow, seconds: f64| (row.threads as f64, (self.value)(seconds, row.threads as f64));
         let most = rows.last().map_or(1, |row| row.threads).max(2) as f64;
-        let ideal = (0..=200).map(|step| most.powf(f64::from(step) / 200.0));
+        let ideal = (0..=200).map(|step| 1.0 + (most - 1.0) * f64::from(step) / 200.0);
         let ideal = Vec::from_iter(ideal.map(|threads| (threads, (self.value)(baseline / threads, threads))));
         let ends = rows.iter().flat_map(|row| [at(row, row.min), at(row, row.max)]);
         let top = ends.chain(ideal.iter().copied()).map(|(_, value)| value).fold(0.0, f64::max);
