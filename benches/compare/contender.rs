@@ -73,10 +73,10 @@ impl Contender {
             Self::Own(Own::Plain) => plain_split(n),
             Self::Own(Own::Textbook) => timed(|| Ok(textbook(n) == expected)),
             Self::Own(Own::List) => listing(Command::new(BINARY).args(["list", &size, "-t2"]), expected),
-            Self::Peer { words, .. } => prints(
-                Command::new(&words[0]).args(words[1..].iter().map(|word| word.replace("{n}", &size))),
-                expected,
-            ),
+            Self::Peer { words, .. } => {
+                let words = Vec::from_iter(words.iter().map(|word| word.replace("{n}", &size)));
+                prints(Command::new(&words[0]).args(&words[1..]), expected)
+            }
         }
         .map_err(|cause| format!("cannot run {}: {cause}", self.name()))?;
         if is_right {
