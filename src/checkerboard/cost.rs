@@ -101,8 +101,8 @@ const BYTES_PER_LANE: f64 = 37.0;
 /// A probe, with its copies on the way down the sieve.
 const BYTES_PER_PROBE: f64 = 36.0;
 
-/// A placement that the two listers keep, with those of fewer rows.
-const BYTES_PER_KEPT: f64 = 56.0;
+/// A placement that the lister keeps, with those of fewer rows.
+const BYTES_PER_KEPT: f64 = 40.0;
 
 /// The pair tables, the seats' lanes and the stack.
 const BYTES_BESIDE: f64 = 5e6;

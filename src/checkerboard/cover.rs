@@ -26,7 +26,7 @@ const FAN: usize = 8;
 /// ...and at least this many groups.
 const FEWEST_NESTED_GROUPS: usize = 8;
 /// A subtree returns its last lanes, one part in this many, which may find better company in another.
-const RETURNED_PART: usize = 6;
+const RETURNED_PART: usize = 12;
 
 pub(crate) struct Node {
     pub(crate) shared: Key,

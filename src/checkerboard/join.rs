@@ -90,7 +90,9 @@ impl<S: JoinOps> Join for BitSliced<S> {
             (S::LANES, 1, 1)
         };
         let shape = Shape { group, blocks, pack, worth: worth(tile.probing(colour, probing)) };
-        lanes.fill(self.simd, (tile, held), shape, &mut self.scratch, monitor).map(|()| true)
+        lanes
+            .fill(self.simd, (tile, held), shape, (&mut self.scratch, &mut self.source.lister), monitor)
+            .map(|()| true)
     }
 
     fn sum(&mut self, tile: &Tile, probing: Probing, monitor: &Monitor) -> Result<u128, Stopped> {

@@ -29,7 +29,6 @@ pub(crate) struct Lanes<S: JoinOps> {
 /// Buffers that building needs only for a moment.
 #[derive(Default)]
 pub(crate) struct Scratch {
-    lister: Lister,
     one_set: List<Diagonals>,
     diagonals: Vec<Diagonals>,
     labels: Vec<u16>,
@@ -50,12 +49,12 @@ impl<S: JoinOps> Lanes<S> {
         simd: S,
         (tile, quarter): (&Tile, Quarter),
         shape: Shape,
-        scratch: &mut Scratch,
+        (scratch, lister): (&mut Scratch, &mut Lister),
         monitor: &Monitor,
     ) -> Result<(), Stopped> {
         let sets = tile.columns_of(quarter);
         self.source = None;
-        let Scratch { lister, one_set, diagonals, labels } = scratch;
+        let Scratch { one_set, diagonals, labels } = scratch;
         lister.start(quarter);
         diagonals.clear();
         labels.clear();

@@ -93,7 +93,8 @@ impl SharedProbes {
 }
 
 pub(crate) struct ProbeSource {
-    lister: Lister,
+    /// It lists the lanes too, so that their kept rows share its memory.
+    pub(crate) lister: Lister,
     fresh: Listed,
     shared: Arc<SharedProbes>,
 }
