@@ -141,8 +141,8 @@ fn threads_that_do_not_fit_in_memory_are_dropped_or_refused() {
 fn a_very_long_count_says_how_long_and_suggests_a_journal() {
     let shell = Shell::new();
     let mut running = Running::start(&shell, "count 30 -t 1");
-    let lines = Vec::from_iter(running.stderr_lines().take(3));
-    assert!(lines[0].ends_with("years left") && lines[2].contains("count 30 --journal"), "{lines:?}");
+    let lines = Vec::from_iter(running.stderr_lines().take(4));
+    assert!(lines[0].ends_with("years left") && lines[3].contains("count 30 --journal"), "{lines:?}");
     assert_eq!(running.signal("INT").ends(3, "stopped").out, "");
 }
 
