@@ -50,96 +50,99 @@ pub(crate) struct Shape {
     pub(crate) worth: [f32; 32],
 }
 
-pub(crate) struct Cover<'a, S> {
-    pub(crate) simd: S,
-    /// Each lane's diagonals.
-    pub(crate) diagonals: &'a [Diagonals],
+/// Lanes that are in no block yet. Each subtree gets a copy of its own, which is likelier to stay in the cache.
+#[derive(Default)]
+pub(crate) struct Loose {
+    pub(crate) diagonals: Vec<Diagonals>,
     /// Each lane's column set, in rising order.
-    pub(crate) labels: &'a [u16],
-    pub(crate) shape: Shape,
-    pub(crate) monitor: &'a Monitor<'a>,
-    /// Stores whole blocks, given the lane in each slot, and returns their numbers.
-    pub(crate) store: &'a mut dyn FnMut(&[u32]) -> Range<usize>,
+    pub(crate) labels: Vec<u16>,
 }
 
-impl<'a, S: JoinOps> Cover<'a, S> {
-    pub(crate) fn build(mut self) -> Result<Vec<Node>, Stopped> {
-        let mut lanes: Vec<u32> = (0..self.diagonals.len() as u32).collect();
-        let mut nodes = self.cut(&mut lanes, 0, self.shape.group)?;
-        if !lanes.is_empty() {
-            nodes.push(self.last_group(&lanes));
+impl Loose {
+    fn pick(&self, places: &[u32]) -> Self {
+        Self {
+            diagonals: places.iter().map(|&place| self.diagonals[place as usize]).collect(),
+            labels: places.iter().map(|&place| self.labels[place as usize]).collect(),
+        }
+    }
+
+    fn by_set<'a>(&'a self, places: &'a [u32]) -> impl Iterator<Item = &'a [u32]> {
+        places.chunk_by(|&a, &b| self.labels[a as usize] == self.labels[b as usize])
+    }
+}
+
+pub(crate) struct Cover<'a, S> {
+    pub(crate) simd: S,
+    pub(crate) shape: Shape,
+    pub(crate) monitor: &'a Monitor<'a>,
+    /// Stores whole blocks, given the place of each slot's lane, and returns their numbers.
+    pub(crate) store: &'a mut dyn FnMut(&Loose, &[u32]) -> Range<usize>,
+}
+
+impl<S: JoinOps> Cover<'_, S> {
+    pub(crate) fn build(mut self, lanes: &Loose) -> Result<Vec<Node>, Stopped> {
+        let (mut nodes, rest) = self.cut(lanes, 0, self.shape.group)?;
+        if !rest.is_empty() {
+            nodes.push(self.last_group(lanes, &rest));
         }
         Ok(nodes)
     }
 
-    /// Cuts nodes from `lanes`, which all have `shared`, until `leave` or fewer remain in it.
-    fn cut(&mut self, lanes: &mut Vec<u32>, shared: Key, leave: usize) -> Result<Vec<Node>, Stopped> {
-        let (simd, group) = (self.simd, self.shape.group);
-        let mut pool = simd.enable(
-            #[inline(always)]
-            || Pool::new(lanes, self.diagonals),
-        );
+    /// Cuts nodes from `lanes`, which all have `shared`, until `leave` or fewer remain. Returns their places too.
+    fn cut(&mut self, lanes: &Loose, shared: Key, leave: usize) -> Result<(Vec<Node>, Vec<u32>), Stopped> {
+        let group = self.shape.group;
+        let mut pool = Pool::new(self.simd, &lanes.diagonals);
         let (mut nodes, mut chosen) = (Vec::new(), Vec::new());
         let mut wanted = group;
         while pool.len > leave.max(wanted) {
             self.monitor.check()?;
             let nest = pool.len > MOST_FLAT_GROUPS * group;
             let least = if nest { (pool.len / FAN).max(FEWEST_NESTED_GROUPS * group) } else { 0 }.max(wanted);
-            let shared = simd.enable(
-                #[inline(always)]
-                || pool.choose(shared, least, &self.shape.worth, &mut chosen),
-            );
-            let mut members: Vec<u32> = chosen.iter().map(|&place| lanes[place as usize]).collect();
-            let content = if nest && members.len() < pool.len {
-                let leave = (members.len() / RETURNED_PART).max(group);
-                Content::Children(self.cut(&mut members, shared, leave)?)
+            let shared = pool.choose(shared, least, &self.shape.worth, &mut chosen);
+            let (content, returned) = if nest && chosen.len() < pool.len {
+                let leave = (chosen.len() / RETURNED_PART).max(group);
+                let (children, rest) = self.cut(&lanes.pick(&chosen), shared, leave)?;
+                (Content::Children(children), rest.into_iter().map(|place| chosen[place as usize]).collect())
             } else {
-                Content::Blocks(self.fill_blocks(&mut members))
+                self.fill_blocks(lanes, &chosen)
             };
-            if members.len() == chosen.len() {
+            if returned.len() == chosen.len() {
                 wanted = least + least / 4;
                 continue;
             }
-            pool.remove(&chosen, lanes, &members);
+            pool.remove(&chosen, &returned);
             nodes.push(Node { shared, content });
         }
-        *lanes = pool.remaining().map(|place| lanes[place]).collect();
-        Ok(nodes)
+        Ok((nodes, pool.remaining()))
     }
 
-    fn same_set(&self) -> impl Fn(&u32, &u32) -> bool + use<'a, S> {
-        let labels = self.labels;
-        move |&a, &b| labels[a as usize] == labels[b as usize]
-    }
-
-    /// Fills whole blocks with whole packs, and leaves the other lanes in `lanes`.
-    fn fill_blocks(&mut self, lanes: &mut Vec<u32>) -> Range<usize> {
+    /// Fills whole blocks with whole packs of the `chosen` lanes, and returns the places of the others.
+    fn fill_blocks(&mut self, lanes: &Loose, chosen: &[u32]) -> (Content, Vec<u32>) {
         let pack = self.shape.pack;
-        let (mut packed, mut rest) = (Vec::new(), Vec::new());
+        let (mut packed, mut rest) = (Vec::with_capacity(chosen.len()), Vec::new());
         if pack == 1 {
-            packed = std::mem::take(lanes);
-        }
-        for set in lanes.chunk_by(self.same_set()) {
-            let (whole, part) = set.split_at(set.len() / pack * pack);
-            packed.extend(whole);
-            rest.extend(part);
+            packed.extend(chosen);
+        } else {
+            for set in lanes.by_set(chosen) {
+                let (whole, part) = set.split_at(set.len() / pack * pack);
+                packed.extend(whole);
+                rest.extend(part);
+            }
         }
         let blocks = packed.len() / S::LANES;
         rest.extend(packed.drain(if blocks < self.shape.blocks { 0 } else { blocks * S::LANES }..));
-        rest.sort_unstable();
-        *lanes = rest;
-        (self.store)(&packed)
+        (Content::Blocks((self.store)(lanes, &packed)), rest)
     }
 
-    /// Takes all of `lanes`, padding their packs and their last block.
-    fn last_group(&mut self, lanes: &[u32]) -> Node {
+    /// Takes the lanes at all of `places`, padding their packs and their last block.
+    fn last_group(&mut self, lanes: &Loose, places: &[u32]) -> Node {
         let mut padded = Vec::new();
-        for set in lanes.chunk_by(self.same_set()) {
+        for set in lanes.by_set(places) {
             padded.extend(set);
             padded.resize(padded.len().next_multiple_of(self.shape.pack), EMPTY);
         }
         padded.resize(padded.len().next_multiple_of(S::LANES), EMPTY);
-        let shared = lanes.iter().fold(Key::MAX, |all, &lane| all & self.diagonals[lane as usize] as Key);
-        Node { shared, content: Content::Blocks((self.store)(&padded)) }
+        let shared = places.iter().fold(Key::MAX, |all, &place| all & lanes.diagonals[place as usize] as Key);
+        Node { shared, content: Content::Blocks((self.store)(lanes, &padded)) }
     }
 }

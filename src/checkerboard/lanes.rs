@@ -1,14 +1,13 @@
 //! One quarter's placements, stored a bit each so that a probe meets a whole block of them at once.
 
-use bytemuck::Zeroable;
+use bytemuck::{Zeroable, cast_slice_mut};
 
-use super::cover::{Cover, EMPTY, Node, Shape};
+use super::cover::{Cover, EMPTY, Loose, Node, Shape};
 use super::geometry::{Diagonals, Quarter};
 use super::list::{List, Lister};
 use super::tile::{ColumnSet, Tile};
-use crate::bits::transpose;
 use crate::schedule::{Monitor, Stopped};
-use crate::simd::JoinOps;
+use crate::simd::{JoinOps, transpose_bits};
 
 pub(crate) struct Block<S: JoinOps> {
     /// For each diagonal, the lanes that have a queen on it.
@@ -30,8 +29,7 @@ pub(crate) struct Lanes<S: JoinOps> {
 #[derive(Default)]
 pub(crate) struct Scratch {
     one_set: List<Diagonals>,
-    diagonals: Vec<Diagonals>,
-    labels: Vec<u16>,
+    loose: Loose,
 }
 
 impl<S: JoinOps> Lanes<S> {
@@ -54,35 +52,35 @@ impl<S: JoinOps> Lanes<S> {
     ) -> Result<(), Stopped> {
         let sets = tile.columns_of(quarter);
         self.source = None;
-        let Scratch { one_set, diagonals, labels } = scratch;
+        let Scratch { one_set, loose } = scratch;
         lister.start(quarter);
-        diagonals.clear();
-        labels.clear();
+        loose.diagonals.clear();
+        loose.labels.clear();
         for (label, set) in (0..).zip(tile.sets_of(quarter)) {
             monitor.check()?;
             one_set.clear();
             lister.append(simd, set, 0, one_set);
-            diagonals.extend(one_set.diagonals());
-            labels.resize(diagonals.len(), label);
+            loose.diagonals.extend(one_set.diagonals());
+            loose.labels.resize(loose.diagonals.len(), label);
         }
 
         self.labels.clear();
         self.blocks.clear();
         // Growing by doubling would take twice the memory at the peak.
-        self.blocks.reserve_exact((diagonals.len() + sets.len() * shape.pack).div_ceil(S::LANES));
-        let store = &mut |slots: &[u32]| {
-            let (first, label) =
-                (self.blocks.len(), |&lane: &u32| if lane == EMPTY { 0 } else { labels[lane as usize] });
-            self.labels.extend(slots.iter().step_by(shape.pack).map(label));
+        self.blocks.reserve_exact((loose.labels.len() + sets.len() * shape.pack).div_ceil(S::LANES));
+        let store = &mut |lanes: &Loose, slots: &[u32]| {
+            let first = self.blocks.len();
+            let label = |pack: &[u32]| lanes.labels.get(pack[0] as usize).copied().unwrap_or(0);
+            self.labels.extend(slots.chunks_exact(shape.pack).map(label));
             for slots in slots.chunks_exact(S::LANES) {
                 self.blocks.push(simd.enable(
                     #[inline(always)]
-                    || Block::slice(slots, diagonals),
+                    || Block::slice(simd, slots, &lanes.diagonals),
                 ));
             }
             first..self.blocks.len()
         };
-        self.nodes = Cover { simd, diagonals, labels, shape, monitor, store }.build()?;
+        self.nodes = Cover { simd, shape, monitor, store }.build(loose)?;
         self.source = Some((quarter, sets.to_vec()));
         Ok(())
     }
@@ -90,20 +88,23 @@ impl<S: JoinOps> Lanes<S> {
 
 impl<S: JoinOps> Block<S> {
     #[inline(always)]
-    fn slice(slots: &[u32], diagonals: &[Diagonals]) -> Self {
+    fn slice(simd: S, slots: &[u32], diagonals: &[Diagonals]) -> Self {
         let mut block = Self { on_diagonal: [Zeroable::zeroed(); 64], live: Zeroable::zeroed() };
-        for (word, slots) in slots.chunks_exact(64).enumerate() {
-            let (mut square, mut live) = ([0; 64], 0u64);
-            for (bit, &lane) in slots.iter().enumerate().filter(|&(_, &lane)| lane != EMPTY) {
-                square[bit] = diagonals[lane as usize];
-                live |= 1 << bit;
+        let squares: &mut [u64] = cast_slice_mut(&mut block.on_diagonal);
+        let live: &mut [u64] = cast_slice_mut(std::slice::from_mut(&mut block.live));
+        for (word, (slots, live)) in slots.chunks_exact(64).zip(live).enumerate() {
+            *live = u64::MAX;
+            for (bit, &lane) in slots.iter().enumerate() {
+                match lane {
+                    EMPTY => *live &= u64::to_le(!(1 << bit)),
+                    _ => squares[bit * S::WORDS + word] = diagonals[lane as usize],
+                }
             }
-            transpose(&mut square);
-            let planes = block.on_diagonal.iter_mut().zip(square).chain([(&mut block.live, live)]);
-            for (plane, lanes) in planes {
-                // Little-endian, so that lane `i` lies in byte `i / 8` on every processor.
-                bytemuck::bytes_of_mut(plane)[8 * word..][..8].copy_from_slice(&lanes.to_le_bytes());
-            }
+        }
+        transpose_bits(simd, &mut block.on_diagonal);
+        // Little-endian, so that lane `i` lies in byte `i / 8` on every processor.
+        for lanes in cast_slice_mut(&mut block.on_diagonal) {
+            *lanes = u64::to_le(*lanes);
         }
         block
     }

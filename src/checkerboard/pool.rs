@@ -1,38 +1,56 @@
 //! The greedy step of `cover`: finds many lanes that share diagonals.
 
+use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
+
 use super::geometry::{Diagonals, Key};
-use crate::bits::{ones, transpose};
+use crate::simd::{FLAGS, JoinOps, transpose_bits};
 
-/// Words of 64 lanes on which a diagonal's popularity is judged.
-const SAMPLE_WORDS: usize = 64;
+/// The fewest and the most lanes on which a diagonal's popularity is judged. Between them, a quarter of the pool.
+const SAMPLE: [usize; 2] = [4096, 32768];
 
-/// Lanes that have no group yet, bit-sliced so that finding those with a diagonal is an AND.
-pub(crate) struct Pool {
-    /// For each 64 lanes, which of them have each central diagonal.
-    having: Vec<[u64; 32]>,
-    alive: Vec<u64>,
+/// Lanes whose places are listed at once.
+const LISTED: usize = 4096;
+
+/// Lanes that have no group yet, bit-sliced so that finding those with a diagonal is an AND. Read as 32-bit
+/// integers, the vectors have lane `i` in bit `i % 32` of integer `i / 32`.
+pub(crate) struct Pool<S: JoinOps> {
+    simd: S,
+    /// For each vector of lanes, which of them have each central diagonal.
+    having: Vec<[S::Bits; 32]>,
+    alive: Vec<S::Bits>,
     pub(crate) len: usize,
-    candidates: Vec<(u32, u64)>,
+    /// The lanes that have all the diagonals chosen so far, and those that have the next one too.
+    candidates: [Vec<S::Bits>; 2],
 }
 
-impl Pool {
-    #[inline(always)]
-    pub(crate) fn new(lanes: &[u32], diagonals: &[Diagonals]) -> Self {
-        let (mut having, mut alive) = (Vec::with_capacity(lanes.len().div_ceil(64)), Vec::new());
-        for word in lanes.chunks(64) {
-            let mut square = [0; 64];
-            for (row, &lane) in square.iter_mut().zip(word) {
-                *row = diagonals[lane as usize];
-            }
-            transpose(&mut square);
-            having.push(std::array::from_fn(|diagonal| square[diagonal]));
-            alive.push(u64::MAX >> (64 - word.len()));
+impl<S: JoinOps> Pool<S> {
+    pub(crate) fn new(simd: S, diagonals: &[Diagonals]) -> Self {
+        let (len, vectors) = (diagonals.len(), diagonals.len().div_ceil(S::LANES));
+        let mut having = Vec::with_capacity(vectors);
+        simd.enable(
+            #[inline(always)]
+            || {
+                for lanes in diagonals.chunks(S::LANES) {
+                    let mut squares = [S::Bits::zeroed(); 32];
+                    let keys: &mut [Key] = cast_slice_mut(&mut squares);
+                    for (square, lanes) in lanes.chunks(32).enumerate() {
+                        for (row, &lane) in lanes.iter().enumerate() {
+                            keys[row * (S::LANES / 32) + square] = lane as Key;
+                        }
+                    }
+                    transpose_bits(simd, &mut squares);
+                    having.push(squares);
+                }
+            },
+        );
+        let mut alive = vec![S::Bits::zeroed(); vectors];
+        for (flags, first) in cast_slice_mut(&mut alive).iter_mut().zip((0..len).step_by(32)) {
+            *flags = crate::bits::low_bits((len - first).min(32) as u32);
         }
-        Self { having, alive, len: lanes.len(), candidates: Vec::new() }
+        Self { simd, having, candidates: [alive.clone(), alive.clone()], alive, len }
     }
 
     /// Adds diagonals to `shared` while `least` lanes have them all, and lists those lanes in `chosen`.
-    #[inline(always)]
     pub(crate) fn choose(
         &mut self,
         mut shared: Key,
@@ -40,91 +58,91 @@ impl Pool {
         worth: &[f32; 32],
         chosen: &mut Vec<u32>,
     ) -> Key {
-        self.candidates.clear();
-        self.candidates.extend((0..).zip(self.alive.iter().copied()).filter(|&(_, lanes)| lanes != 0));
-        let mut len = self.len;
-        while let Some(diagonal) = self.best_diagonal(shared, least as f32 / len as f32, worth) {
-            let narrow = |&(word, lanes): &(u32, u64)| lanes & self.having[word as usize][diagonal];
-            let mut narrowed = 0;
-            for candidate in &self.candidates {
-                narrowed += narrow(candidate).count_ones() as usize;
-            }
-            if narrowed < least {
-                break;
-            }
-            let mut kept = 0;
-            for index in 0..self.candidates.len() {
-                let candidate = (self.candidates[index].0, narrow(&self.candidates[index]));
-                self.candidates[kept] = candidate;
-                kept += usize::from(candidate.1 != 0);
-            }
-            self.candidates.truncate(kept);
-            (shared, len) = (shared | 1 << diagonal, narrowed);
-        }
-        // Eight at a time whether they are there or not, since a branch for each lane would mispredict.
-        chosen.resize(len + 8, 0);
-        let mut listed = 0;
-        for &(word, mut lanes) in &self.candidates {
-            while lanes != 0 {
-                let (places, found) = (&mut chosen[listed..][..8], lanes.count_ones().min(8));
-                for place in places {
-                    *place = word * 64 + lanes.trailing_zeros();
-                    lanes &= lanes.wrapping_sub(1);
+        self.candidates[0].copy_from_slice(&self.alive);
+        let (simd, mut len) = (self.simd, self.len);
+        simd.enable(
+            #[inline(always)]
+            || {
+                while let Some(diagonal) = self.best_diagonal(shared, least as f32 / len as f32, worth) {
+                    let ([candidates, narrowed], mut count) = (&mut self.candidates, S::Bits::zeroed());
+                    for ((narrowed, &lanes), having) in
+                        narrowed.iter_mut().zip(&*candidates).zip(&self.having)
+                    {
+                        *narrowed = simd.and(lanes, having[diagonal]);
+                        count = simd.add_words(count, simd.count_words(*narrowed));
+                    }
+                    len = simd.sum_words(count) as usize;
+                    if len < least {
+                        break;
+                    }
+                    self.candidates.swap(0, 1);
+                    shared |= 1 << diagonal;
                 }
-                listed += found as usize;
-            }
-        }
-        chosen.truncate(len);
+            },
+        );
+        list(simd, &self.candidates[0], chosen);
         shared
     }
 
     /// The most rewarding new diagonal that at least `share` of the candidates seem to have.
     #[inline(always)]
     fn best_diagonal(&self, shared: Key, share: f32, worth: &[f32; 32]) -> Option<usize> {
-        let step = self.candidates.len().div_ceil(SAMPLE_WORDS);
-        let (mut counts, mut sampled) = ([0u64; 32], 0);
-        for &(_, lanes) in self.candidates.iter().step_by(step) {
-            sampled += lanes.count_ones();
+        let (simd, lanes) = (self.simd, self.having.len() * S::LANES);
+        let step = lanes.div_ceil((lanes / 4).clamp(SAMPLE[0], SAMPLE[1]));
+        let sample = self.candidates[0].iter().zip(&self.having).step_by(step);
+        let (mut counts, mut sampled) = ([0; 32], S::Bits::zeroed());
+        for (&lanes, _) in sample.clone() {
+            sampled = simd.add_words(sampled, simd.count_words(lanes));
         }
-        for &(word, lanes) in self.candidates.iter().step_by(step) {
-            for (count, having) in counts.iter_mut().zip(&self.having[word as usize]) {
-                *count += u64::from((lanes & having).count_ones());
+        // Eight diagonals at a time, so that their sums stay in registers.
+        for (eighth, counts) in counts.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+            let mut sums = [S::Bits::zeroed(); 8];
+            for (&lanes, having) in sample.clone() {
+                for (sum, &having) in sums.iter_mut().zip(&having[8 * eighth..][..8]) {
+                    *sum = simd.add_words(*sum, simd.count_words(simd.and(lanes, having)));
+                }
+            }
+            for (count, sum) in counts.iter_mut().zip(sums) {
+                *count = simd.sum_words(sum) as u32;
             }
         }
-        // Opaque, or the search below draws half of the counting out of the vectors.
-        let counts = std::hint::black_box(counts);
-        let reward = |diagonal: usize| counts[diagonal] as u32 as f32 * worth[diagonal];
-        let enough = (share * sampled as f32).ceil() as u64;
+        let enough = (share * simd.sum_words(sampled) as f32).ceil() as u32;
         (0..32)
             .filter(|&diagonal| shared >> diagonal & 1 == 0 && counts[diagonal] >= enough)
-            .max_by_key(|&diagonal| reward(diagonal).to_bits())
+            .max_by_key(|&diagonal| (counts[diagonal] as f32 * worth[diagonal]).to_bits())
     }
 
-    /// Removes what was last `chosen` of `lanes`, but for those that are `returned`. All three rise.
-    pub(crate) fn remove(&mut self, chosen: &[u32], lanes: &[u32], returned: &[u32]) {
-        for &(word, lanes) in &self.candidates {
-            self.alive[word as usize] &= !lanes;
+    /// Removes the lanes that were last `chosen`, but for those of them that are `returned`.
+    pub(crate) fn remove(&mut self, chosen: &[u32], returned: &[u32]) {
+        let alive: &mut [u32] = cast_slice_mut(&mut self.alive);
+        for (alive, chosen) in alive.iter_mut().zip(cast_slice::<_, u32>(&self.candidates[0])) {
+            *alive &= !chosen;
+        }
+        for &place in returned {
+            alive[place as usize / 32] |= 1 << (place % 32);
         }
         self.len -= chosen.len() - returned.len();
-        let (mut matched, skipped) = (
-            0,
-            returned
-                .first()
-                .map_or(0, |&first| chosen.partition_point(|&place| lanes[place as usize] < first)),
-        );
-        for &place in &chosen[skipped..] {
-            let Some(&next) = returned.get(matched) else { break };
-            let is_returned = lanes[place as usize] == next;
-            self.alive[place as usize / 64] |= u64::from(is_returned) << (place % 64);
-            matched += usize::from(is_returned);
-        }
-        assert_eq!(matched, returned.len());
     }
 
-    pub(crate) fn remaining(&self) -> impl Iterator<Item = usize> {
-        self.alive
-            .iter()
-            .enumerate()
-            .flat_map(|(word, &lanes)| ones(lanes).map(move |bit| word * 64 + bit as usize))
+    pub(crate) fn remaining(&self) -> Vec<u32> {
+        let mut places = Vec::new();
+        list(self.simd, &self.alive, &mut places);
+        assert_eq!(places.len(), self.len);
+        places
     }
+}
+
+/// Makes `places` the places of `lanes`, in rising order.
+fn list<S: JoinOps>(simd: S, lanes: &[S::Bits], places: &mut Vec<u32>) {
+    places.clear();
+    simd.enable(
+        #[inline(always)]
+        || {
+            let mut near = [0; LISTED];
+            for (flags, first) in cast_slice(lanes).chunks(LISTED / FLAGS).zip((0..).step_by(LISTED)) {
+                let found = simd.list_places(flags, &mut near);
+                places.extend(near[..found].iter().map(|&place| first + u32::from(place)));
+            }
+        },
+    );
 }

@@ -72,9 +72,7 @@ impl Table {
                         }
                     }
                 }
-                [wrapped, high].map(|sums| {
-                    bytemuck::cast_slice(&[sums]).iter().fold(0, |sum, &word| u64::wrapping_add(sum, word))
-                })
+                [simd.sum_words(wrapped), simd.sum_words(high)]
             },
         );
         (u128::from(high) << 32) + u128::from(wrapped.wrapping_sub(high << 32))

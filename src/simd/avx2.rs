@@ -81,7 +81,8 @@ impl JoinOps for Avx2 {
         fn add_saturating(a: __m256i, b: __m256i) -> __m256i { _mm256_adds_epu8(a, b) }
         fn max_bytes(a: __m256i, b: __m256i) -> __m256i { _mm256_max_epu8(a, b) }
         fn add_words(a: __m256i, b: __m256i) -> __m256i { _mm256_add_epi64(a, b) }
-        fn high_halves(words: __m256i) -> __m256i { _mm256_srli_epi64(words, 32) }
+        fn shift_words_up(words: __m256i, by: u8) -> __m256i { _mm256_sll_epi64(words, _mm_cvtsi32_si128(by.into())) }
+        fn shift_words_down(words: __m256i, by: u8) -> __m256i { _mm256_srl_epi64(words, _mm_cvtsi32_si128(by.into())) }
         fn multiply_low_halves(a: __m256i, b: __m256i) -> __m256i { _mm256_mul_epu32(a, b) }
         fn zip_bytes(a: __m256i, b: __m256i) -> [__m256i; 2] {
             [_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)]
@@ -106,6 +107,12 @@ impl JoinOps for Avx2 {
             }
             sign_bits(flags)
         }
+    }
+
+    #[inline(always)]
+    fn count_words(self, words: __m256i) -> __m256i {
+        // SAFETY: `self` proves that the processor has these instructions.
+        unsafe { _mm256_sad_epu8(self.count_bits::<1>(words), _mm256_setzero_si256()) }
     }
 }
 

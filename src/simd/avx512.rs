@@ -106,7 +106,8 @@ impl<const ICE_LAKE: bool> JoinOps for Avx512<ICE_LAKE> {
         fn add_saturating(a: __m512i, b: __m512i) -> __m512i { _mm512_adds_epu8(a, b) }
         fn max_bytes(a: __m512i, b: __m512i) -> __m512i { _mm512_max_epu8(a, b) }
         fn add_words(a: __m512i, b: __m512i) -> __m512i { _mm512_add_epi64(a, b) }
-        fn high_halves(words: __m512i) -> __m512i { _mm512_srli_epi64(words, 32) }
+        fn shift_words_up(words: __m512i, by: u8) -> __m512i { _mm512_sll_epi64(words, _mm_cvtsi32_si128(by.into())) }
+        fn shift_words_down(words: __m512i, by: u8) -> __m512i { _mm512_srl_epi64(words, _mm_cvtsi32_si128(by.into())) }
         fn multiply_low_halves(a: __m512i, b: __m512i) -> __m512i { _mm512_mul_epu32(a, b) }
         fn zip_bytes(a: __m512i, b: __m512i) -> [__m512i; 2] {
             [_mm512_unpacklo_epi8(a, b), _mm512_unpackhi_epi8(a, b)]
@@ -126,6 +127,18 @@ impl<const ICE_LAKE: bool> JoinOps for Avx512<ICE_LAKE> {
         fn flag_disjoint(keys: &[u32; FLAGS], mask: u32) -> u32 {
             let ([low, high], mask): ([__m512i; 2], _) = (read(keys), _mm512_set1_epi32(mask as i32));
             u32::from(_mm512_testn_epi32_mask(low, mask)) | u32::from(_mm512_testn_epi32_mask(high, mask)) << 16
+        }
+    }
+
+    #[inline(always)]
+    fn count_words(self, words: __m512i) -> __m512i {
+        // SAFETY: `self` proves that the processor has these instructions.
+        unsafe {
+            if ICE_LAKE {
+                _mm512_popcnt_epi64(words)
+            } else {
+                _mm512_sad_epu8(self.count_bits::<1>(words), _mm512_setzero_si512())
+            }
         }
     }
 

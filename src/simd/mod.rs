@@ -18,7 +18,7 @@ mod transpose;
 
 use bytemuck::Pod;
 pub(crate) use places::keep_first_flags;
-pub(crate) use transpose::{transpose_bytes, transpose_integers};
+pub(crate) use transpose::{transpose_bits, transpose_bytes, transpose_integers};
 
 /// An instruction set that this processor has.
 pub(crate) trait Simd: Copy + Send + Sync + 'static {
@@ -94,8 +94,11 @@ pub(crate) trait JoinOps: Simd {
     fn max_bytes(self, a: Self::Bits, b: Self::Bits) -> Self::Bits;
     /// Adds 64-bit words, wrapping.
     fn add_words(self, a: Self::Bits, b: Self::Bits) -> Self::Bits;
-    /// Shifts each word down by 32.
-    fn high_halves(self, words: Self::Bits) -> Self::Bits;
+    /// Shifts each word by a constant below 64.
+    fn shift_words_up(self, words: Self::Bits, by: u8) -> Self::Bits;
+    fn shift_words_down(self, words: Self::Bits, by: u8) -> Self::Bits;
+    /// The number of bits in each word.
+    fn count_words(self, words: Self::Bits) -> Self::Bits;
     fn multiply_low_halves(self, a: Self::Bits, b: Self::Bits) -> Self::Bits;
     /// Within each 16 bytes, zips the first halves of `a` and `b`, and then their second halves.
     fn zip_bytes(self, a: Self::Bits, b: Self::Bits) -> [Self::Bits; 2];
@@ -111,6 +114,22 @@ pub(crate) trait JoinOps: Simd {
     fn add3(self, a: Self::Bits, b: Self::Bits, c: Self::Bits) -> (Self::Bits, Self::Bits) {
         let odd = self.xor(b, c);
         (self.xor(a, odd), self.or(self.and(b, c), self.and(a, odd)))
+    }
+
+    #[inline(always)]
+    fn high_halves(self, words: Self::Bits) -> Self::Bits {
+        self.shift_words_down(words, 32)
+    }
+
+    #[inline(always)]
+    fn splat_word(self, word: u64) -> Self::Bits {
+        read(&[word; 8])
+    }
+
+    /// The sum of all words, wrapping.
+    #[inline(always)]
+    fn sum_words(self, words: Self::Bits) -> u64 {
+        bytemuck::cast_slice(&[words]).iter().fold(0, |sum, &word| u64::wrapping_add(sum, word))
     }
 
     /// Lists the places of the set bits, and returns how many there are. `places` has room for every flag,

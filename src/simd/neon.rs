@@ -95,7 +95,12 @@ impl JoinOps for Neon {
         fn add_words(a: Pair, b: Pair) -> Pair {
             cast([vaddq_u64(cast(a[0]), cast(b[0])), vaddq_u64(cast(a[1]), cast(b[1]))])
         }
-        fn high_halves(words: Pair) -> Pair { cast([vshrq_n_u64(cast(words[0]), 32), vshrq_n_u64(cast(words[1]), 32)]) }
+        fn shift_words_up(words: Pair, by: u8) -> Pair { shift_words(words, by.into()) }
+        fn shift_words_down(words: Pair, by: u8) -> Pair { shift_words(words, -i64::from(by)) }
+        fn count_words(words: Pair) -> Pair {
+            let halves = [vpaddlq_u16(vpaddlq_u8(vcntq_u8(words[0]))), vpaddlq_u16(vpaddlq_u8(vcntq_u8(words[1])))];
+            cast([vpaddlq_u32(halves[0]), vpaddlq_u32(halves[1])])
+        }
         fn multiply_low_halves(a: Pair, b: Pair) -> Pair {
             let (a, b) = (vuzp1q_u32(cast(a[0]), cast(a[1])), vuzp1q_u32(cast(b[0]), cast(b[1])));
             cast([vmull_u32(vget_low_u32(a), vget_low_u32(b)), vmull_high_u32(a, b)])
@@ -116,6 +121,12 @@ impl JoinOps for Neon {
         }
         fn flag_disjoint(keys: &[u32; FLAGS], mask: u32) -> u32 { !flag_meeting(read(keys), mask) }
     }
+}
+
+#[inline]
+#[target_feature(enable = "neon")]
+fn shift_words([low, high]: Pair, up: i64) -> Pair {
+    cast([vshlq_u64(cast(low), vdupq_n_s64(up)), vshlq_u64(cast(high), vdupq_n_s64(up))])
 }
 
 /// A bit for each of 32 integers that meets `mask`.

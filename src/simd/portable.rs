@@ -119,8 +119,16 @@ impl JoinOps for Portable {
         a.zip(b, u64::wrapping_add)
     }
     #[inline(always)]
-    fn high_halves(self, words: Words) -> Words {
-        Words(words.0.map(|word| word >> 32))
+    fn shift_words_up(self, words: Words, by: u8) -> Words {
+        Words(words.0.map(|word| word << by))
+    }
+    #[inline(always)]
+    fn shift_words_down(self, words: Words, by: u8) -> Words {
+        Words(words.0.map(|word| word >> by))
+    }
+    #[inline(always)]
+    fn count_words(self, words: Words) -> Words {
+        Words(words.0.map(|word| word.count_ones().into()))
     }
     #[inline(always)]
     fn multiply_low_halves(self, a: Words, b: Words) -> Words {

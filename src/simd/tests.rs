@@ -2,7 +2,7 @@
 
 use bytemuck::{bytes_of, cast_slice, pod_read_unaligned};
 
-use super::{FLAGS, JoinOps, OVERHANG, WaveOps, keep_first_flags, with_simd};
+use super::{FLAGS, JoinOps, OVERHANG, WaveOps, keep_first_flags, transpose_bits, with_simd};
 use crate::kernel::Backend;
 
 const ROUNDS: u64 = 300;
@@ -43,6 +43,10 @@ fn check_join<S: JoinOps>(simd: S, random: &mut fastrand::Rng) {
     };
     assert_eq!(words_of(simd.add_words(a, b)), by_word(u64::wrapping_add));
     assert_eq!(words_of(simd.high_halves(a)), by_word(|a, _| a >> 32));
+    assert_eq!(words_of(simd.shift_words_up(a, 5)), by_word(|a, _| a << 5));
+    assert_eq!(words_of(simd.shift_words_down(a, 63)), by_word(|a, _| a >> 63));
+    assert_eq!(words_of(simd.count_words(a)), by_word(|a, _| a.count_ones().into()));
+    assert_eq!(simd.sum_words(simd.splat_word(u64::MAX)), (S::WORDS as u64).wrapping_neg());
     assert_eq!(
         words_of(simd.multiply_low_halves(a, b)),
         by_word(|a, b| (a & 0xffff_ffff) * (b & 0xffff_ffff))
@@ -71,6 +75,16 @@ fn check_join<S: JoinOps>(simd: S, random: &mut fastrand::Rng) {
     let (keys, mask) =
         (std::array::from_fn(|_| random.u32(..)), 1 << random.u32(..32) | 1 << random.u32(..32));
     assert_eq!(simd.flag_disjoint(&keys, mask), flags(keys.iter().map(|key| key & mask == 0)));
+}
+
+fn check_transposed_bits<S: JoinOps, const SIDE: usize>(simd: S, random: &mut fastrand::Rng) {
+    let before: [S::Bits; SIDE] = std::array::from_fn(|_| pod_read_unaligned(&bytes(random, S::BYTES)));
+    let mut after = before;
+    transpose_bits(simd, &mut after);
+    let bit = |row: &S::Bits, place: usize| bytes_of(row)[place / 8] >> (place % 8) & 1;
+    for (row, place) in (0..SIDE).flat_map(|row| (0..S::LANES).map(move |place| (row, place))) {
+        assert_eq!(bit(&after[row], place), bit(&before[place % SIDE], place / SIDE * SIDE + row));
+    }
 }
 
 fn check_wave<S: WaveOps>(simd: S, random: &mut fastrand::Rng) {
@@ -105,6 +119,8 @@ fn every_operation_does_what_its_definition_says() {
     for backend in Backend::all() {
         for mut random in (0..ROUNDS).map(fastrand::Rng::with_seed) {
             with_simd!(backend, simd => check_join(simd, &mut random));
+            with_simd!(backend, simd => check_transposed_bits::<_, 32>(simd, &mut random));
+            with_simd!(backend, simd => check_transposed_bits::<_, 64>(simd, &mut random));
             with_simd!(backend, simd => check_wave(simd, &mut random));
         }
     }

@@ -1,8 +1,9 @@
-//! Transposes squares by perfect shuffles: each zips the first half of the rows with the second, and
-//! log₂(side) of them are a transposition. They are written out, as loops would go through memory.
+//! Transposes squares of bits, bytes and integers.
 
 use super::JoinOps;
 
+/// A perfect shuffle zips the first half of the rows with the second, and log₂(side) of them are a
+/// transposition. They are written out, as loops would go through memory.
 macro_rules! shuffle {
     ($simd:ident . $zip:ident, $rows:ident, $half:literal: $($row:literal)*) => {
         $rows = bytemuck::cast([$($simd.$zip($rows[$row], $rows[$row + $half])),*])
@@ -34,4 +35,33 @@ pub(crate) fn transpose_integers<S: JoinOps>(simd: S, mut rows: [S::Bits; 16]) -
         shuffle!(simd.zip_integers, rows, 4: 0 1 2 3 0 1 2 3);
     }
     rows
+}
+
+/// Transposes the squares of bits that lie side by side in `rows`, one in each integer of `SIDE` (32 or 64)
+/// bits: bit `j` of row `i` trades places with bit `i` of row `j`.
+#[inline(always)]
+pub(crate) fn transpose_bits<S: JoinOps, const SIDE: usize>(simd: S, rows: &mut [S::Bits; SIDE]) {
+    const { assert!(SIDE == 32 || SIDE == 64) };
+    swap_corners(simd, rows, 1);
+    swap_corners(simd, rows, 2);
+    swap_corners(simd, rows, 4);
+    swap_corners(simd, rows, 8);
+    swap_corners(simd, rows, 16);
+    if SIDE == 64 {
+        swap_corners(simd, rows, 32);
+    }
+}
+
+/// In each square of twice `side`, swaps the two corners that are off the diagonal.
+#[inline(always)]
+fn swap_corners<S: JoinOps>(simd: S, rows: &mut [S::Bits], side: u8) {
+    let low_halves = simd.splat_word(u64::MAX / ((1 << side) + 1));
+    for square in rows.chunks_exact_mut(2 * usize::from(side)) {
+        let (upper, lower) = square.split_at_mut(side.into());
+        for (upper, lower) in upper.iter_mut().zip(lower) {
+            let difference = simd.and(simd.xor(simd.shift_words_down(*upper, side), *lower), low_halves);
+            *upper = simd.xor(*upper, simd.shift_words_up(difference, side));
+            *lower = simd.xor(*lower, difference);
+        }
+    }
 }
