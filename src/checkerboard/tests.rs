@@ -4,6 +4,7 @@ use super::geometry::{Parity, Set};
 use super::plan::{Area, Plan, THIRDS};
 use super::tile::{ColumnSet, Probing, Split, Tile};
 use super::{Workload, join, plain, sum_strip};
+use crate::bits::{low_bits, ones};
 use crate::kernel::Backend;
 use crate::published::Published;
 use crate::schedule::{Crew, Monitor, Watch};
@@ -82,18 +83,20 @@ fn either_quarter_can_be_held() {
     }
 }
 
+/// For each safe square of `colour` in `row`, the columns that stay free and the diagonals that are then taken.
+fn moves(colour: u32, row: u32, columns: u32, taken: [u64; 2]) -> impl Iterator<Item = (u32, [u64; 2])> {
+    ones(columns.into()).filter(move |column| (row + column) % 2 == colour).filter_map(move |column| {
+        let [up, down] = [1 << (row + column), 1 << (31 + row - column)];
+        (taken[0] & up | taken[1] & down == 0)
+            .then_some((columns ^ 1 << column, [taken[0] | up, taken[1] | down]))
+    })
+}
+
 /// The placements on `colour` with exactly these rows and columns. Unlike `plain`, it looks at one cell only.
 fn placements(colour: u32, rows: u32, columns: u32, diagonals: [u64; 2]) -> u128 {
-    let Some(row) = crate::bits::ones(rows.into()).min_by_key(|row| row.abs_diff(15)) else { return 1 };
-    let free = |&column: &u32| {
-        (row + column) % 2 == colour
-            && (diagonals[0] >> (row + column) | diagonals[1] >> (31 + row - column)) & 1 == 0
-    };
-    let below = |column: u32| {
-        let diagonals = [diagonals[0] | 1 << (row + column), diagonals[1] | 1 << (31 + row - column)];
-        placements(colour, rows ^ 1 << row, columns ^ 1 << column, diagonals)
-    };
-    crate::bits::ones(columns.into()).filter(free).map(below).sum()
+    let Some(row) = ones(rows.into()).min_by_key(|row| row.abs_diff(15)) else { return 1 };
+    let below = |(columns, diagonals)| placements(colour, rows ^ 1 << row, columns, diagonals);
+    moves(colour, row, columns, diagonals).map(below).sum()
 }
 
 /// The even colour's lines of one parity. The more lopsided the split, the more the costly colour gets the
@@ -109,24 +112,52 @@ fn roomy_set(split: Split, parity: Parity, random: &mut fastrand::Rng) -> Set {
     Set(order[..split.rows(Parity::Even)[parity as usize] as usize].iter().map(|index| 1 << index).sum())
 }
 
-/// Checks a few weighted cells of a split on every kernel, and returns their sum. With `skip_empty`, it
-/// checks nothing where the join finds no solution.
-fn check_cells(split: Split, side: usize, skip_empty: bool, random: &mut fastrand::Rng) -> u128 {
-    let (n, parities) = (split.n, [Parity::Even, Parity::Odd]);
-    let rows = parities.map(|parity| roomy_set(split, parity, random));
-    let columns = parities.map(|parity| {
-        let set = |place| ColumnSet { set: roomy_set(split, parity, random), ties: u8::from(place > 0) };
-        (0..side).map(set).collect::<Vec<_>>()
+/// The even colour's rows, and then its columns, by parity.
+type Cell = [[Set; 2]; 2];
+
+fn mask([even, odd]: [Set; 2]) -> u32 {
+    even.to_mask(Parity::Even) | odd.to_mask(Parity::Odd)
+}
+
+fn roomy_sets(split: Split, random: &mut fastrand::Rng) -> [Set; 2] {
+    [Parity::Even, Parity::Odd].map(|parity| roomy_set(split, parity, random))
+}
+
+/// The columns that a placement on `colour` with these rows leaves free, if a search of `steps` meets one.
+fn columns_left(colour: u32, rows: u32, columns: u32, diagonals: [u64; 2], steps: &mut u32) -> Option<u32> {
+    *steps = steps.checked_sub(1)?;
+    let moves = |row| moves(colour, row, columns, diagonals);
+    let Some(row) = ones(rows.into()).min_by_key(|&row| moves(row).count()) else { return Some(columns) };
+    moves(row)
+        .find_map(|(columns, diagonals)| columns_left(colour, rows ^ 1 << row, columns, diagonals, steps))
+}
+
+/// A cell that holds a solution. On a lopsided split, too few do for chance to meet one.
+fn solvable_cell(split: Split, random: &mut fastrand::Rng) -> Cell {
+    let (all, cheap) = (low_bits(split.n), split.cheap() as u32);
+    let flip_if_odd = |colour: u32, lines: u32| if colour == 0 { lines } else { all ^ lines };
+    let attempt = |_| {
+        let rows = roomy_sets(split, random);
+        let cheap_rows = flip_if_odd(cheap, mask(rows));
+        let cheap_columns = columns_left(1 - cheap, all ^ cheap_rows, all, [0; 2], &mut 1_000_000)?;
+        columns_left(cheap, cheap_rows, cheap_columns, [0; 2], &mut 1_000_000)?;
+        let columns = flip_if_odd(cheap, cheap_columns);
+        Some([rows, [Parity::Even, Parity::Odd].map(|parity| Set::from_mask(columns, parity))])
+    };
+    (0..100).find_map(attempt).unwrap_or_else(|| panic!("no solution of {split:?} was found"))
+}
+
+/// Checks a square of weighted cells on every kernel, with `corner` among them, and returns their sum.
+fn check_cells(split: Split, corner: Cell, side: usize, random: &mut fastrand::Rng) -> u128 {
+    let (n, [rows, corner_columns]) = (split.n, corner);
+    let columns = [Parity::Even, Parity::Odd].map(|parity| {
+        let mut sets = vec![ColumnSet { set: corner_columns[parity as usize], ties: 0 }];
+        sets.resize_with(side, || ColumnSet { set: roomy_set(split, parity, random), ties: 1 });
+        sets
     });
     let tile = Tile { n, held_parity: Parity::Even, held_rows: rows[0], columns: [&columns[0], &columns[1]] };
     let probing = Probing { rows: rows[1], weights: [24, 12, 8] };
-    if skip_empty && by_join(Backend::all()[0], &tile, probing) == 0 {
-        return 0;
-    }
-    let (all, mask) = (crate::bits::low_bits(n), |[even, odd]: [Set; 2]| {
-        even.to_mask(Parity::Even) | odd.to_mask(Parity::Odd)
-    });
-    let mut expected = 0;
+    let (all, mut expected) = (low_bits(n), 0);
     for (even, odd) in columns[0].iter().flat_map(|even| columns[1].iter().map(move |odd| (even, odd))) {
         let (rows, columns) = (mask(rows), mask([even.set, odd.set]));
         let cell = placements(0, rows, columns, [0; 2]) * placements(1, all ^ rows, all ^ columns, [0; 2]);
@@ -138,15 +169,13 @@ fn check_cells(split: Split, side: usize, skip_empty: bool, random: &mut fastran
     expected
 }
 
-/// Checks each split of `n` whose larger quarters have `rows` rows, until it meets cells that have solutions.
+/// Checks each split of `n` whose larger quarters have `rows` rows, on cells that have solutions.
 fn check_splits(n: u32, rows: u32, side: usize) {
     let mut random = fastrand::Rng::with_seed(n.into());
     let splits = (n % 2..=n.div_ceil(2)).map(|even_rows| Split { n, even_rows });
     for split in splits.filter(|split| split.rows(split.cheap().other())[0] == rows) {
-        assert!(
-            (0..300).any(|attempt| check_cells(split, side, attempt > 0, &mut random) > 0),
-            "{split:?} gave only empty cells"
-        );
+        let corner = solvable_cell(split, &mut random);
+        assert!(check_cells(split, corner, side, &mut random) > 0, "{split:?}");
     }
 }
 
@@ -164,5 +193,6 @@ fn cells_of_the_most_lopsided_splits_agree_with_search() {
     }
     let widest = Split { n: 32, even_rows: 4 };
     assert!(widest.is_possible());
-    check_cells(widest, 1, false, &mut fastrand::Rng::with_seed(0));
+    let random = &mut fastrand::Rng::with_seed(0);
+    check_cells(widest, [(); 2].map(|()| roomy_sets(widest, random)), 1, random);
 }
