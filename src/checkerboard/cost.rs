@@ -117,13 +117,11 @@ pub(crate) fn memory(splits: impl IntoIterator<Item = Split>) -> Need {
         let (per_set, kept_rows) = (split.typical_placements(rows), rows.min(KEPT_ROWS as u32));
         let kept =
             Set::count(Parity::Even.lines(split.n), kept_rows) as f64 * split.typical_placements(kept_rows);
+        // The cheap colour probes on the column sets that the costly one holds.
+        let probes = (inner * per_set).max(outer * split.typical_placements(split.rows(split.cheap())[0]));
         let tables = outer * inner * 2.0 * size_of::<u32>() as f64;
-        let bytes = [
-            outer * per_set * BYTES_PER_LANE,
-            inner * per_set * BYTES_PER_PROBE,
-            kept * BYTES_PER_KEPT,
-            tables,
-        ];
+        let bytes =
+            [outer * per_set * BYTES_PER_LANE, probes * BYTES_PER_PROBE, kept * BYTES_PER_KEPT, tables];
         most = std::array::from_fn(|buffer| most[buffer].max(bytes[buffer]));
     }
     Need { shared: 0, per_thread: (BYTES_BESIDE + most.iter().sum::<f64>()) as u64 }
