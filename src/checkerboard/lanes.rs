@@ -70,8 +70,8 @@ impl<S: JoinOps> Lanes<S> {
         self.blocks.reserve_exact((loose.labels.len() + sets.len() * shape.pack).div_ceil(S::LANES));
         let store = &mut |lanes: &Loose, slots: &[u32]| {
             let first = self.blocks.len();
-            let label = |pack: &[u32]| lanes.labels.get(pack[0] as usize).copied().unwrap_or(0);
-            self.labels.extend(slots.chunks_exact(shape.pack).map(label));
+            let label = |&lane: &u32| if lane == EMPTY { 0 } else { lanes.labels[lane as usize] };
+            self.labels.extend(slots.iter().step_by(shape.pack).map(label));
             for slots in slots.chunks_exact(S::LANES) {
                 self.blocks.push(simd.enable(
                     #[inline(always)]

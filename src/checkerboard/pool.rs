@@ -95,10 +95,10 @@ impl<S: JoinOps> Pool<S> {
             sampled = simd.add_words(sampled, simd.count_words(lanes));
         }
         // Eight diagonals at a time, so that their sums stay in registers.
-        for (eighth, counts) in counts.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+        for (batch, counts) in counts.as_chunks_mut::<8>().0.iter_mut().enumerate() {
             let mut sums = [S::Bits::zeroed(); 8];
             for (&lanes, having) in sample.clone() {
-                for (sum, &having) in sums.iter_mut().zip(&having[8 * eighth..][..8]) {
+                for (sum, &having) in sums.iter_mut().zip(&having[8 * batch..][..8]) {
                     *sum = simd.add_words(*sum, simd.count_words(simd.and(lanes, having)));
                 }
             }
