@@ -11,7 +11,7 @@ use super::pairs::PairTables;
 use super::probes::Probes;
 use super::runs::Runs;
 use super::sieve::Sieve;
-use super::table::{LINE, Line, MAX_CHEAP_ROWS, Table};
+use super::table::{Cell, MAX_CHEAP_ROWS, Table};
 use super::tally::{PACK, Tally};
 use crate::kernel::Backend;
 use crate::schedule::Monitor;
@@ -41,14 +41,14 @@ fn tables_and_probe<S: JoinOps>(rows: usize) -> (PairTables<S>, Queens) {
     (tables, bytemuck::cast(u64::from_le_bytes([254; 8]) >> (64 - 4 * rows)))
 }
 
-fn tallied<S: JoinOps>(simd: S, lanes: usize, probes: usize) -> u32 {
+fn tallied<S: JoinOps, C: Cell>(simd: S, lanes: usize, probes: usize) -> usize {
     let (lanes, (mut tables, probe)) =
         (harmless_lanes::<S>(lanes, PACK), tables_and_probe(MAX_CHEAP_ROWS as usize));
-    let (mut runs, mut table) = (Runs::default(), Table::default());
-    runs.fill::<S>(std::iter::repeat_n(probe, probes), 1);
+    let (mut runs, mut table) = (Runs::default(), Table::<C>::new());
+    runs.fill::<S>(std::iter::repeat_n(probe, probes), 1, 0);
     table.reset(1, 1);
     Tally::new().meet(simd, (&lanes, 0..lanes.blocks.len()), (&runs, 1), &mut tables, &mut table);
-    table.cells()[0]
+    Into::<u32>::into(table.cells()[0]) as usize
 }
 
 #[test]
@@ -57,7 +57,7 @@ fn a_byte_of_the_tally_is_exact_below_at_and_past_saturation() {
         Backend::all().into_iter().flat_map(|backend| (1..=120).map(move |probes| (backend, probes)))
     {
         assert_eq!(
-            with_simd!(backend, simd => tallied(simd, PACK, probes)) as usize,
+            with_simd!(backend, simd => tallied::<_, u16>(simd, PACK, probes)),
             PACK * probes,
             "{backend:?}"
         );
@@ -65,11 +65,21 @@ fn a_byte_of_the_tally_is_exact_below_at_and_past_saturation() {
 }
 
 #[test]
-fn a_cell_holds_every_pair_of_the_longest_lists() {
+fn a_narrow_cell_is_exact_until_it_saturates_and_then_stays_so() {
+    for backend in Backend::all() {
+        for probes in [8191, 8192, 20_000] {
+            let cell = with_simd!(backend, simd => tallied::<_, u16>(simd, PACK, probes));
+            assert_eq!(cell, (PACK * probes).min(u16::MAX.into()), "{backend:?}");
+        }
+    }
+}
+
+#[test]
+fn a_wide_cell_holds_every_pair_of_the_longest_lists() {
     let longest = factorial(MAX_CHEAP_ROWS) as usize;
     for backend in Backend::all() {
         assert_eq!(
-            with_simd!(backend, simd => tallied(simd, longest, longest)) as usize,
+            with_simd!(backend, simd => tallied::<_, u32>(simd, longest, longest)),
             longest * longest,
             "{backend:?}"
         );
@@ -78,15 +88,17 @@ fn a_cell_holds_every_pair_of_the_longest_lists() {
 
 fn looked_up<S: JoinOps>(simd: S, lanes: usize, probes: usize) -> u128 {
     let (lanes, (mut tables, probe)) = (harmless_lanes::<S>(lanes, 1), tables_and_probe(MAX_ROWS));
-    let (table, mut sum) = (Table { lines: vec![Line([u32::MAX; LINE])], lines_in_row: 1 }, 0);
+    let (mut table, mut sums) = (Table::new(), [0]);
+    table.reset(1, 1);
+    table.cells_mut().fill(u32::MAX);
     let (mut lookup, everything) =
         (Lookup::new(), [Node { shared: 0, content: Content::Blocks(0..lanes.blocks.len()) }]);
     let probes = Probes { keys: &vec![0; probes], queens: &vec![probe; probes] };
     let outcome =
         Sieve::default().run(simd, &everything, probes, &Monitor::silent(), &mut |blocks, survivors| {
-            sum += lookup.meet(simd, (&lanes, blocks), survivors, &mut tables, &table);
+            lookup.meet(simd, (&lanes, blocks), survivors, &mut tables, &table, &mut sums);
         });
-    outcome.map(|()| sum).unwrap()
+    outcome.map(|()| sums[0]).unwrap()
 }
 
 #[test]

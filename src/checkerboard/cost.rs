@@ -38,7 +38,7 @@ fn of_sets(split: Split, colour: Parity, sets: usize) -> f64 {
 }
 
 pub(crate) fn of_hold(tile: &Tile, colour: Parity) -> f64 {
-    of_sets(tile.split(), colour, tile.columns_of(tile.held(colour)).len())
+    of_sets(tile.split(), colour, tile.held_columns(colour).len())
 }
 
 pub(crate) fn of_strip(tiles: &[Tile], probings: usize) -> f64 {
@@ -104,8 +104,20 @@ const BYTES_PER_PROBE: f64 = 36.0;
 /// A placement that the lister keeps, with those of fewer rows.
 const BYTES_PER_KEPT: f64 = 40.0;
 
-/// The pair tables, the seats' lanes and the stack.
-const BYTES_BESIDE: f64 = 5e6;
+/// The pair tables and the stack.
+const BYTES_BESIDE: f64 = 3e6;
+
+/// The most lanes of the costly colour in bands that are summed together.
+pub(crate) const MAX_POOLED_LANES: f64 = 2e5;
+
+/// Those lanes, and their tables.
+pub(crate) const BUNDLE_BYTES: f64 = MAX_POOLED_LANES * BYTES_PER_LANE + 3e6;
+
+/// About how many lanes the costly colour has in a band.
+pub(crate) fn lanes(band: &Band) -> f64 {
+    let costly = band.split.cheap().other();
+    band.split.typical_placements(band.split.rows(costly)[0]) * band.column_sets()[costly as usize] as f64
+}
 
 /// The memory for working on tiles of these splits. A worker keeps its buffers, so each is at its largest.
 pub(crate) fn memory(splits: impl IntoIterator<Item = Split>) -> Need {
@@ -119,7 +131,7 @@ pub(crate) fn memory(splits: impl IntoIterator<Item = Split>) -> Need {
             Set::count(Parity::Even.lines(split.n), kept_rows) as f64 * split.typical_placements(kept_rows);
         // The cheap colour probes on the column sets that the costly one holds.
         let probes = (inner * per_set).max(outer * split.typical_placements(split.rows(split.cheap())[0]));
-        let tables = outer * inner * 2.0 * size_of::<u32>() as f64;
+        let tables = outer * inner * 2.0 * (size_of::<u16>() + size_of::<u32>()) as f64;
         let bytes =
             [outer * per_set * BYTES_PER_LANE, probes * BYTES_PER_PROBE, kept * BYTES_PER_KEPT, tables];
         most = std::array::from_fn(|buffer| most[buffer].max(bytes[buffer]));

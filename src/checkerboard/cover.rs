@@ -12,6 +12,7 @@ use std::ops::Range;
 
 use super::geometry::{Diagonals, Key};
 use super::pool::Pool;
+use super::shape::Shape;
 use crate::schedule::{Monitor, Stopped};
 use crate::simd::JoinOps;
 
@@ -36,18 +37,6 @@ pub(crate) struct Node {
 pub(crate) enum Content {
     Blocks(Range<usize>),
     Children(Vec<Node>),
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Shape {
-    /// The fewest lanes that are worth a group of their own.
-    pub(crate) group: usize,
-    /// The fewest blocks that are worth sieving and packing the probes for.
-    pub(crate) blocks: usize,
-    /// Lanes come in packs of this many, each of one column set.
-    pub(crate) pack: usize,
-    /// For each central diagonal, how much sharing it is worth.
-    pub(crate) worth: [f32; 32],
 }
 
 /// Lanes that are in no block yet. Each subtree gets a copy of its own, which is likelier to stay in the cache.

@@ -2,126 +2,131 @@
 
 use std::sync::Arc;
 
-use super::cover::Shape;
-use super::geometry::{Parity, Quarter, Set};
+use super::geometry::Parity;
 use super::lanes::{Lanes, Scratch};
 use super::lookup::Lookup;
 use super::pairs::PairTables;
 use super::probes::{ProbeSource, SharedProbes};
+use super::room;
 use super::runs::Runs;
+use super::shape::Shape;
 use super::sieve::Sieve;
-use super::spread::{self, Spread};
-use super::table::Table;
-use super::tally::{PACK, Tally};
+use super::table::{Cell, Table};
+use super::tally::Tally;
 use super::tile::{Probing, Tile};
+use super::weights::weigh;
 use crate::kernel::Backend;
 use crate::schedule::{Monitor, Stopped};
 use crate::simd::{JoinOps, with_simd};
 
-/// The fewest blocks in a group that is counted in bulk. Fewer do not pay for packing their probes.
-const BULK_BLOCKS: usize = 4;
-
-/// The fewest lanes of each column set, on average, in such a group. Fewer leave most packs unfilled.
-const BULK_LANES_PER_SET: usize = 2;
-
-/// One worker's means of summing tiles.
+/// One worker's means of summing tiles, which come from [`Tile::strips`].
+///
+/// Several tiles may go together if they are of one split, and each one's column sets start the next one's.
+/// They then take turns with each list of probes while it is in the cache, and where the costly colour is
+/// looked up, their lanes are pooled so that they share more diagonals.
 pub(crate) trait Join: Send {
-    /// Puts its lanes aside, and takes up those that it last held in `seat`. It starts in seat 0.
-    fn take_seat(&mut self, seat: usize);
+    /// Makes the lanes of `colour`, which all probings of `tiles` share, and returns whether there was
+    /// anything to do. [`Self::sums`] does so when it must.
+    fn hold(&mut self, colour: Parity, tiles: &[Tile], monitor: &Monitor) -> Result<bool, Stopped>;
 
-    /// Makes the lanes of `colour`, which all probings of `tile` share, and returns whether there was anything
-    /// to do. [`Self::sum`] does so when it must.
-    fn hold(
+    /// For each tile, the sum over its cells of weight × even placements × odd placements, or 0 if it has
+    /// no probing. The probings differ only in their weights.
+    fn sums(
         &mut self,
-        colour: Parity,
-        tile: &Tile,
-        probing: Probing,
+        tiles: &[Tile],
+        probings: &[Option<Probing>],
         monitor: &Monitor,
-    ) -> Result<bool, Stopped>;
+    ) -> Result<Vec<u128>, Stopped>;
 
-    /// The sum over the cells of weight × even placements × odd placements, for a tile from [`Tile::strips`].
-    fn sum(&mut self, tile: &Tile, probing: Probing, monitor: &Monitor) -> Result<u128, Stopped>;
+    fn sum(&mut self, tile: &Tile, probing: Probing, monitor: &Monitor) -> Result<u128, Stopped> {
+        Ok(self.sums(&[*tile], &[Some(probing)], monitor)?[0])
+    }
 }
 
 pub(crate) fn new(backend: Backend, shared: Arc<SharedProbes>) -> Box<dyn Join> {
-    with_simd!(backend, simd => Box::new(BitSliced::new(simd, shared)))
+    with_simd!(backend, simd => Box::new(AnyWidth {
+        join: BitSliced::new(simd, shared),
+        narrow: Tables::new(),
+        wide: Tables::new(),
+        needs_wide: false,
+    }))
+}
+
+/// Counts in narrow cells, and starts again in wide ones if those prove too narrow.
+struct AnyWidth<S: JoinOps> {
+    join: BitSliced<S>,
+    narrow: Tables<u16>,
+    wide: Tables<u32>,
+    /// Whether that has happened with the lanes that are held, and so is likely to again.
+    needs_wide: bool,
+}
+
+impl<S: JoinOps> Join for AnyWidth<S> {
+    fn hold(&mut self, colour: Parity, tiles: &[Tile], monitor: &Monitor) -> Result<bool, Stopped> {
+        let is_new = self.join.hold(colour, tiles, monitor)?;
+        self.needs_wide &= !is_new;
+        Ok(is_new)
+    }
+
+    fn sums(
+        &mut self,
+        tiles: &[Tile],
+        probings: &[Option<Probing>],
+        monitor: &Monitor,
+    ) -> Result<Vec<u128>, Stopped> {
+        // Pooled tiles are too small to pay for the test.
+        let is_empty = match (tiles, probings) {
+            ([tile], &[Some(probing)]) => !room::in_any_cell(tile, probing),
+            _ => !tiles[0].split().is_possible(),
+        };
+        if is_empty {
+            return Ok(vec![0; tiles.len()]);
+        }
+        let cheap = tiles[0].split().cheap();
+        self.hold(cheap.other(), tiles, monitor)?;
+        self.hold(cheap, tiles, monitor)?;
+        if !self.needs_wide
+            && let Some(sums) = self.join.sums(&mut self.narrow, tiles, probings, monitor)?
+        {
+            return Ok(sums);
+        }
+        self.needs_wide = true;
+        let sums = self.join.sums(&mut self.wide, tiles, probings, monitor)?;
+        Ok(sums.expect("`Tile::strips` leaves wide cells room for their weights"))
+    }
+}
+
+struct Tables<C> {
+    /// The colour that was last tallied.
+    counts: Table<C>,
+    /// The cheap colour's counts times their weights. Those of pooled tiles lie side by side.
+    weighted: Table<C>,
+}
+
+impl<C: Cell> Tables<C> {
+    fn new() -> Self {
+        Self { counts: Table::new(), weighted: Table::new() }
+    }
 }
 
 struct BitSliced<S: JoinOps> {
     simd: S,
-    /// By seat and colour.
+    /// By tile and colour. Pooled lanes are with the first tile.
     lanes: Vec<[Lanes<S>; 2]>,
-    seat: usize,
-    /// By colour.
-    tables: [Table; 2],
     scratch: Scratch,
     source: ProbeSource,
     sieve: Sieve,
     pairs: PairTables<S>,
     runs: Runs,
     tally: Tally<S>,
-    lookup: Lookup,
-}
-
-impl<S: JoinOps> Join for BitSliced<S> {
-    fn take_seat(&mut self, seat: usize) {
-        self.lanes.resize_with(self.lanes.len().max(seat + 1), || [Lanes::new(), Lanes::new()]);
-        self.seat = seat;
-    }
-
-    fn hold(
-        &mut self,
-        colour: Parity,
-        tile: &Tile,
-        probing: Probing,
-        monitor: &Monitor,
-    ) -> Result<bool, Stopped> {
-        let (lanes, held) = (&mut self.lanes[self.seat][colour as usize], tile.held(colour));
-        if lanes.holds(tile, held) || !tile.split().is_possible() {
-            return Ok(false);
-        }
-        let (group, blocks, pack) = if tile.split().is_dense(colour) {
-            (
-                (tile.columns_of(held).len() * BULK_LANES_PER_SET).max(BULK_BLOCKS * S::LANES),
-                BULK_BLOCKS,
-                PACK,
-            )
-        } else {
-            (S::LANES, 1, 1)
-        };
-        let shape = Shape { group, blocks, pack, worth: worth(tile.probing(colour, probing)) };
-        lanes
-            .fill(self.simd, (tile, held), shape, (&mut self.scratch, &mut self.source.lister), monitor)
-            .map(|()| true)
-    }
-
-    fn sum(&mut self, tile: &Tile, probing: Probing, monitor: &Monitor) -> Result<u128, Stopped> {
-        let (split, cheap) = (tile.split(), tile.split().cheap());
-        let has_room = room_test(tile, probing);
-        if !split.is_possible() || !tile.sets_of(tile.probing(cheap.other(), probing)).any(&has_room) {
-            return Ok(0);
-        }
-        self.hold(cheap.other(), tile, probing, monitor)?;
-        self.hold(cheap, tile, probing, monitor)?;
-        self.tally(cheap, tile, probing, monitor)?;
-        let common_weight = self.weigh(tile, probing);
-        let sum = if split.is_dense(cheap.other()) {
-            self.tally(cheap.other(), tile, probing, monitor)?;
-            self.tables[0].dot_transposed(self.simd, &self.tables[1])
-        } else {
-            self.look_up(tile, probing, has_room, monitor)?
-        };
-        Ok(u128::from(common_weight) * sum)
-    }
+    lookup: Box<Lookup<S>>,
 }
 
 impl<S: JoinOps> BitSliced<S> {
     fn new(simd: S, shared: Arc<SharedProbes>) -> Self {
         Self {
             simd,
-            lanes: vec![[Lanes::new(), Lanes::new()]],
-            seat: 0,
-            tables: Default::default(),
+            lanes: Vec::new(),
             scratch: Scratch::default(),
             source: ProbeSource::new(shared),
             sieve: Sieve::default(),
@@ -132,19 +137,103 @@ impl<S: JoinOps> BitSliced<S> {
         }
     }
 
+    fn hold(&mut self, colour: Parity, tiles: &[Tile], monitor: &Monitor) -> Result<bool, Stopped> {
+        let (split, mut is_new) = (tiles[0].split(), false);
+        self.lanes.resize_with(self.lanes.len().max(tiles.len()), || [Lanes::new(), Lanes::new()]);
+        let together = if split.is_dense(colour) { 1 } else { tiles.len() };
+        for (lanes, tiles) in self.lanes.iter_mut().zip(tiles.chunks(together)) {
+            let lanes = &mut lanes[colour as usize];
+            if !lanes.holds(tiles, colour) && split.is_possible() {
+                let buffers = (&mut self.scratch, &mut self.source.lister);
+                lanes.fill(
+                    self.simd,
+                    (tiles, colour),
+                    Shape::of::<S>(&tiles[0], colour),
+                    buffers,
+                    monitor,
+                )?;
+                is_new = true;
+            }
+        }
+        Ok(is_new)
+    }
+
+    /// As [`Join::sums`], for lanes that are held. With `None`, the cells are too narrow.
+    fn sums<C: Cell>(
+        &mut self,
+        tables: &mut Tables<C>,
+        tiles: &[Tile],
+        probings: &[Option<Probing>],
+        monitor: &Monitor,
+    ) -> Result<Option<Vec<u128>>, Stopped> {
+        let split = tiles[0].split();
+        if !split.is_dense(split.cheap().other()) {
+            return self.sums_by_lookup(tables, tiles, probings, monitor);
+        }
+        let sum = |(place, (tile, probing)): (usize, (&Tile, &Option<Probing>))| match *probing {
+            Some(probing) => self.sum_by_tallies(tables, (place, tile), probing, monitor),
+            None => Ok(Some(0)),
+        };
+        tiles.iter().zip(probings).enumerate().map(sum).collect()
+    }
+
+    /// Tallies both colours, and takes the dot product.
+    fn sum_by_tallies<C: Cell>(
+        &mut self,
+        Tables { counts, weighted }: &mut Tables<C>,
+        (place, tile): (usize, &Tile),
+        probing: Probing,
+        monitor: &Monitor,
+    ) -> Result<Option<u128>, Stopped> {
+        let (simd, cheap) = (self.simd, tile.split().cheap());
+        self.tally(counts, cheap, (place, tile), probing, monitor)?;
+        weighted.reshape(tile.held_columns(cheap).len(), counts.stride());
+        let Some(common) = weigh(simd, counts, (tile, probing), (weighted, 0)) else { return Ok(None) };
+        self.tally(counts, cheap.other(), (place, tile), probing, monitor)?;
+        Ok((!counts.is_saturated(simd)).then(|| u128::from(common) * weighted.dot_transposed(simd, counts)))
+    }
+
+    /// Tallies the cheap colour, and sums its cell for each placement of the costly one.
+    fn sums_by_lookup<C: Cell>(
+        &mut self,
+        Tables { counts, weighted }: &mut Tables<C>,
+        tiles: &[Tile],
+        probings: &[Option<Probing>],
+        monitor: &Monitor,
+    ) -> Result<Option<Vec<u128>>, Stopped> {
+        let (simd, cheap, widest) = (self.simd, tiles[0].split().cheap(), &tiles[tiles.len() - 1]);
+        let label_bits = self.lanes[0][cheap.other() as usize].label_bits;
+        let columns = ((tiles.len() - 1) << label_bits) + widest.held_columns(cheap.other()).len();
+        weighted.reshape(widest.held_columns(cheap).len(), columns);
+        let mut commons = vec![0; tiles.len()];
+        for (place, (tile, &probing)) in tiles.iter().zip(probings).enumerate() {
+            // With a common weight of 0, it does not matter what a tile's columns hold.
+            let Some(probing) = probing else { continue };
+            self.tally(counts, cheap, (place, tile), probing, monitor)?;
+            let Some(common) = weigh(simd, counts, (tile, probing), (weighted, place << label_bits)) else {
+                return Ok(None);
+            };
+            commons[place] = common;
+        }
+        let mut sums = vec![0; tiles.len()];
+        self.look_up(weighted, tiles, probings, &mut sums, monitor)?;
+        Ok(Some(sums.into_iter().zip(commons).map(|(sum, common)| sum * u128::from(common)).collect()))
+    }
+
     /// Fills a colour's table: a row for each column set of its lanes, a column for each of its probes'.
     /// The colours take opposite column sets, so each table is the other's transposed.
-    fn tally(
+    fn tally<C: Cell>(
         &mut self,
+        table: &mut Table<C>,
         colour: Parity,
-        tile: &Tile,
+        (place, tile): (usize, &Tile),
         probing: Probing,
         monitor: &Monitor,
     ) -> Result<(), Stopped> {
-        let (lanes, table) = (&self.lanes[self.seat][colour as usize], &mut self.tables[colour as usize]);
-        let (simd, quarter) = (self.simd, tile.probing(colour, probing));
+        let (simd, lanes, quarter) =
+            (self.simd, &self.lanes[place][colour as usize], tile.probing(colour, probing));
         let sets = Vec::from_iter(tile.sets_of(quarter));
-        table.reset(tile.columns_of(tile.held(colour)).len(), sets.len());
+        table.reset(tile.held_columns(colour).len(), sets.len());
         self.pairs.start(quarter);
         // Boards whose probes are shared have too few lanes for a sieve to pay.
         if let Some(runs) = self.source.shared_runs(simd, quarter, &sets) {
@@ -155,96 +244,33 @@ impl<S: JoinOps> BitSliced<S> {
         self.sieve.run(simd, &lanes.nodes, probes, monitor, &mut |blocks, survivors| {
             simd.enable(
                 #[inline(always)]
-                || self.runs.fill::<S>(survivors.iter(), sets.len()),
+                || self.runs.fill::<S>(survivors.iter(), sets.len(), survivors.avoided),
             );
             self.tally.meet(simd, (lanes, blocks), (&self.runs, sets.len()), &mut self.pairs, table);
         })
     }
 
-    /// Multiplies each cell by its weight, but for a common factor, which it returns.
-    fn weigh(&mut self, tile: &Tile, probing: Probing) -> u32 {
-        let cheap = tile.split().cheap();
-        let [rows, columns] =
-            [tile.held(cheap), tile.probing(cheap, probing)].map(|side| tile.columns_of(side));
-        let weight = |ties: u8| probing.weights[usize::from(ties)];
-        if [rows, columns].iter().all(|side| side.iter().all(|set| set.ties == side[0].ties)) {
-            return weight(rows[0].ties + columns[0].ties);
-        }
-        let common = probing.weights.into_iter().fold(0, greatest_common_divisor);
-        let factor = probing.weights.map(|weight| weight / common);
-        let table = &mut self.tables[cheap as usize];
-        let by_row_ties = [0, 1, 2].map(|ties| {
-            let mut factors = vec![0; table.stride()];
-            for (cell, column) in factors.iter_mut().zip(columns) {
-                *cell = factor.get(ties + usize::from(column.ties)).copied().unwrap_or(0);
-            }
-            factors
-        });
-        self.simd.enable(
-            #[inline(always)]
-            || {
-                for (row, set) in rows.iter().enumerate() {
-                    table.scale(row, &by_row_ties[usize::from(set.ties)]);
-                }
-            },
-        );
-        common
-    }
-
-    /// Sums the cheap colour's cell for each placement of the costly colour.
-    fn look_up(
+    /// Adds to each tile's sum the cheap colour's cell for each placement of the costly colour.
+    fn look_up<C: Cell>(
         &mut self,
-        tile: &Tile,
-        probing: Probing,
-        has_room: impl Fn(Set) -> bool,
+        table: &Table<C>,
+        tiles: &[Tile],
+        probings: &[Option<Probing>],
+        sums: &mut [u128],
         monitor: &Monitor,
-    ) -> Result<u128, Stopped> {
-        let cheap = tile.split().cheap();
-        let (lanes, table) = (&self.lanes[self.seat][cheap.other() as usize], &self.tables[cheap as usize]);
-        let quarter = tile.probing(cheap.other(), probing);
+    ) -> Result<(), Stopped> {
+        let (widest, Some(&probing)) = (&tiles[tiles.len() - 1], probings.iter().flatten().next()) else {
+            return Ok(());
+        };
+        let costly = widest.split().cheap().other();
+        let (lanes, quarter) = (&self.lanes[0][costly as usize], widest.probing(costly, probing));
+        let need = if tiles.len() == 1 { room::needed(widest, probing) } else { 0 };
+        let sets = Vec::from_iter(widest.sets_of(quarter));
         self.pairs.start(quarter);
-        let probes = self.source.list(
-            self.simd,
-            quarter,
-            &Vec::from_iter(tile.sets_of(quarter)),
-            has_room,
-            monitor,
-        )?;
-        let mut sum = 0;
+        let probes =
+            self.source.list(self.simd, quarter, &sets, |set| room::is_given(quarter, set, need), monitor)?;
         self.sieve.run(self.simd, &lanes.nodes, probes, monitor, &mut |blocks, survivors| {
-            sum += self.lookup.meet(self.simd, (lanes, blocks), survivors, &mut self.pairs, table);
-        })?;
-        Ok(sum)
+            self.lookup.meet(self.simd, (lanes, blocks), survivors, &mut self.pairs, table, sums);
+        })
     }
-}
-
-/// A test that fails the costly probes' column sets whose cells `spread` proves empty throughout the tile.
-fn room_test(tile: &Tile, probing: Probing) -> impl Fn(Set) -> bool + use<> {
-    let costly = tile.split().cheap().other();
-    let (held, probes) = (tile.held(costly), tile.probing(costly, probing));
-    let squares = |side: Quarter, set: Set| Spread::of(side.n, side.column_parity, set).squares();
-    let mut need =
-        spread::columns_need([held, probes].map(|side| Spread::of(side.n, side.row_parity, side.rows)));
-    if need > 0 && !tile.split().is_dense(costly) {
-        need -= tile.sets_of(held).map(|set| squares(held, set)).max().unwrap_or(0);
-    } else {
-        need = 0;
-    }
-    move |set| need <= 0 || squares(probes, set) >= need
-}
-
-/// How much it is worth that lanes share each central diagonal, from how many probes use it. It looks at
-/// all rows of the probes' parity, since lanes outlive one probing.
-fn worth(probes: Quarter) -> [f32; 32] {
-    let (height, mut used) = (probes.row_parity.lines(probes.n), [0f32; 64]);
-    for square in 0..height * probes.width() {
-        for diagonal in probes.diagonals_through(square / probes.width(), square % probes.width()) {
-            used[usize::from(diagonal)] += probes.rows.len() as f32 / (height * probes.width()) as f32;
-        }
-    }
-    std::array::from_fn(|diagonal| used[diagonal])
-}
-
-fn greatest_common_divisor(a: u32, b: u32) -> u32 {
-    if b == 0 { a } else { greatest_common_divisor(b, a % b) }
 }

@@ -1,10 +1,12 @@
 //! One quarter's placements, stored a bit each so that a probe meets a whole block of them at once.
 
-use bytemuck::{Zeroable, cast_slice_mut};
+use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
-use super::cover::{Cover, EMPTY, Loose, Node, Shape};
-use super::geometry::{Diagonals, Quarter};
+use super::cover::{Cover, EMPTY, Loose, Node};
+use super::geometry::{Diagonals, Parity, Quarter};
 use super::list::{List, Lister};
+use super::shape::Shape;
+use super::table::LINE;
 use super::tile::{ColumnSet, Tile};
 use crate::schedule::{Monitor, Stopped};
 use crate::simd::{JoinOps, transpose_bits};
@@ -18,11 +20,13 @@ pub(crate) struct Block<S: JoinOps> {
 
 pub(crate) struct Lanes<S: JoinOps> {
     /// What the lanes list, once they are whole.
-    source: Option<(Quarter, Vec<ColumnSet>)>,
+    sources: Vec<(Quarter, Vec<ColumnSet>)>,
     pub(crate) nodes: Vec<Node>,
     pub(crate) blocks: Vec<Block<S>>,
-    /// For each pack of each block, its column set's place in the tile.
+    /// For each pack of each block, its column set's place in its tile, and above that the tile's place.
     pub(crate) labels: Vec<u16>,
+    /// The bits of a label that name the column set. They make room for whole lines of a table.
+    pub(crate) label_bits: u32,
 }
 
 /// Buffers that building needs only for a moment.
@@ -34,40 +38,46 @@ pub(crate) struct Scratch {
 
 impl<S: JoinOps> Lanes<S> {
     pub(crate) fn new() -> Self {
-        Self { source: None, nodes: Vec::new(), blocks: Vec::new(), labels: Vec::new() }
+        Self { sources: Vec::new(), nodes: Vec::new(), blocks: Vec::new(), labels: Vec::new(), label_bits: 0 }
     }
 
-    pub(crate) fn holds(&self, tile: &Tile, quarter: Quarter) -> bool {
-        self.source.as_ref().is_some_and(|source| source.0 == quarter && source.1 == tile.columns_of(quarter))
+    pub(crate) fn holds(&self, tiles: &[Tile], colour: Parity) -> bool {
+        // As integers, the sets are compared in bulk.
+        let held = self.sources.iter().map(|(quarter, sets)| (*quarter, cast_slice::<_, u16>(sets)));
+        held.eq(sources(tiles, colour).map(|(quarter, sets)| (quarter, cast_slice(sets))))
     }
 
-    /// Holds the placements of `quarter` on the tile's column sets.
+    /// Holds the placements of each tile's held quarter of `colour`, on its column sets.
     pub(crate) fn fill(
         &mut self,
         simd: S,
-        (tile, quarter): (&Tile, Quarter),
+        (tiles, colour): (&[Tile], Parity),
         shape: Shape,
         (scratch, lister): (&mut Scratch, &mut Lister),
         monitor: &Monitor,
     ) -> Result<(), Stopped> {
-        let sets = tile.columns_of(quarter);
-        self.source = None;
+        let most_sets = sources(tiles, colour).map(|(_, sets)| sets.len()).max().unwrap_or(0);
+        self.sources.clear();
+        self.label_bits = most_sets.max(LINE).next_power_of_two().ilog2();
+        assert!(tiles.len() << self.label_bits <= 1 << u16::BITS);
         let Scratch { one_set, loose } = scratch;
-        lister.start(quarter);
         loose.diagonals.clear();
         loose.labels.clear();
-        for (label, set) in (0..).zip(tile.sets_of(quarter)) {
-            monitor.check()?;
-            one_set.clear();
-            lister.append(simd, set, 0, one_set);
-            loose.diagonals.extend(one_set.diagonals());
-            loose.labels.resize(loose.diagonals.len(), label);
+        for (place, tile) in tiles.iter().enumerate() {
+            lister.start(tile.held(colour));
+            for (label, set) in (place << self.label_bits..).zip(tile.sets_of(tile.held(colour))) {
+                monitor.check()?;
+                one_set.clear();
+                lister.append(simd, set, 0, one_set);
+                loose.diagonals.extend(one_set.diagonals());
+                loose.labels.resize(loose.diagonals.len(), label as u16);
+            }
         }
 
         self.labels.clear();
         self.blocks.clear();
         // Growing by doubling would take twice the memory at the peak.
-        self.blocks.reserve_exact((loose.labels.len() + sets.len() * shape.pack).div_ceil(S::LANES));
+        self.blocks.reserve_exact((loose.labels.len() + most_sets * shape.pack).div_ceil(S::LANES));
         let store = &mut |lanes: &Loose, slots: &[u32]| {
             let first = self.blocks.len();
             let label = |&lane: &u32| if lane == EMPTY { 0 } else { lanes.labels[lane as usize] };
@@ -81,9 +91,13 @@ impl<S: JoinOps> Lanes<S> {
             first..self.blocks.len()
         };
         self.nodes = Cover { simd, shape, monitor, store }.build(loose)?;
-        self.source = Some((quarter, sets.to_vec()));
+        self.sources.extend(sources(tiles, colour).map(|(quarter, sets)| (quarter, sets.to_vec())));
         Ok(())
     }
+}
+
+fn sources<'a>(tiles: &[Tile<'a>], colour: Parity) -> impl Iterator<Item = (Quarter, &'a [ColumnSet])> {
+    tiles.iter().map(move |tile| (tile.held(colour), tile.held_columns(colour)))
 }
 
 impl<S: JoinOps> Block<S> {

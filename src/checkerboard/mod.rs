@@ -16,8 +16,10 @@ mod plan;
 mod pool;
 mod probes;
 mod recount;
+mod room;
 mod runs;
 mod sampler;
+mod shape;
 mod sieve;
 mod spread;
 mod table;
@@ -25,6 +27,7 @@ mod tally;
 #[cfg(test)]
 mod tests;
 mod tile;
+mod weights;
 mod workload;
 
 pub(crate) use plan::{Area, Plan, THIRDS, UnitId};

@@ -3,7 +3,7 @@
 
 use bytemuck::Zeroable;
 
-use super::geometry::Quarter;
+use super::geometry::{Key, Quarter, Set};
 use super::lanes::Block;
 use super::list::MAX_ROWS;
 use crate::simd::JoinOps;
@@ -14,22 +14,41 @@ pub(crate) const NOTHING: u8 = u8::MAX;
 pub(crate) struct PairTables<S: JoinOps> {
     entries: Box<[[S::Bits; 256]; MAX_ROWS / 2]>,
     diagonals: [[[u8; 2]; 16]; MAX_ROWS],
+    keys: [[Key; 16]; MAX_ROWS],
+    /// For each row, the squares that are on none of the `avoided` diagonals.
+    open: [Set; MAX_ROWS],
+    avoided: Option<Key>,
     rows: usize,
     width: usize,
+    quarter: Option<Quarter>,
 }
 
 impl<S: JoinOps> PairTables<S> {
     pub(crate) fn new() -> Self {
         let entries = bytemuck::zeroed_box();
-        Self { entries, diagonals: Default::default(), rows: 0, width: 0 }
+        Self {
+            entries,
+            diagonals: Default::default(),
+            keys: Default::default(),
+            open: Default::default(),
+            avoided: None,
+            quarter: None,
+            rows: 0,
+            width: 0,
+        }
     }
 
     /// Turns to probes from `quarter`.
     pub(crate) fn start(&mut self, quarter: Quarter) {
-        (self.rows, self.width) = (quarter.rows.len() as usize, quarter.width() as usize);
-        for (squares, row) in self.diagonals.iter_mut().zip(quarter.rows.members()) {
-            for (column, square) in (0..quarter.width()).zip(squares) {
-                *square = quarter.diagonals_through(row, column);
+        if self.quarter.replace(quarter) == Some(quarter) {
+            return;
+        }
+        (self.rows, self.width, self.avoided) = (quarter.rows.len() as usize, quarter.width() as usize, None);
+        for (place, row) in quarter.rows.members().enumerate() {
+            for column in 0..self.width {
+                let [up, down] = quarter.diagonals_through(row, column as u32);
+                self.diagonals[place][column] = [up, down];
+                self.keys[place][column] = (1u64 << up | 1 << down) as Key;
             }
         }
     }
@@ -39,42 +58,65 @@ impl<S: JoinOps> PairTables<S> {
         self.rows.div_ceil(2).max(1)
     }
 
-    pub(crate) fn fill(&mut self, simd: S, block: &Block<S>) {
+    /// Fills the entries that a probe can name if it avoids the diagonals in `avoided`.
+    pub(crate) fn fill(&mut self, simd: S, block: &Block<S>, avoided: Key) {
+        if self.avoided != Some(avoided) {
+            self.avoid(avoided);
+        }
         simd.enable(
             #[inline(always)]
-            || match self.width {
-                0..=8 => self.fill_up_to::<8>(simd, block),
-                9..=10 => self.fill_up_to::<10>(simd, block),
-                11..=12 => self.fill_up_to::<12>(simd, block),
-                13..=14 => self.fill_up_to::<14>(simd, block),
-                _ => self.fill_up_to::<16>(simd, block),
+            || {
+                // The only entry of a quarter with no rows.
+                self.entries[0][0] = block.live;
+                for pair in 0..self.rows.div_ceil(2) {
+                    match self.open[2 * pair].len() {
+                        0 => {}
+                        1..=3 => self.fill_pair::<3>(simd, block, pair),
+                        4..=5 => self.fill_pair::<5>(simd, block, pair),
+                        6..=7 => self.fill_pair::<7>(simd, block, pair),
+                        8..=9 => self.fill_pair::<9>(simd, block, pair),
+                        10 => self.fill_pair::<10>(simd, block, pair),
+                        11..=13 => self.fill_pair::<13>(simd, block, pair),
+                        _ => self.fill_pair::<16>(simd, block, pair),
+                    }
+                }
+                self.entries[0][usize::from(NOTHING)] = Zeroable::zeroed();
             },
         );
     }
 
-    /// A fixed `WIDTH` keeps one row in registers. What it writes past the true width is overwritten by
-    /// the next stretch, or never read.
+    fn avoid(&mut self, avoided: Key) {
+        self.avoided = Some(avoided);
+        for (open, keys) in self.open.iter_mut().zip(&self.keys[..self.rows]) {
+            let flags = keys.iter().enumerate().map(|(column, key)| u16::from(key & avoided == 0) << column);
+            *open = Set(flags.sum::<u16>() & Set::full(self.width as u32).0);
+        }
+    }
+
+    /// A fixed `WIDTH` keeps the first row in registers. That has from 1 to `WIDTH` open squares.
     #[inline(always)]
-    fn fill_up_to<const WIDTH: usize>(&mut self, simd: S, block: &Block<S>) {
-        // The only entry of a quarter with no rows.
-        self.entries[0][0] = block.live;
-        for (table, rows) in self.entries.iter_mut().zip(self.diagonals[..self.rows].chunks(2)) {
-            let mut first = [S::Bits::zeroed(); WIDTH];
-            for (first, &square) in first.iter_mut().zip(&rows[0]) {
-                *first = simd.and_not(block.live, attacked(simd, block, square));
+    fn fill_pair<const WIDTH: usize>(&mut self, simd: S, block: &Block<S>, pair: usize) {
+        let (mut columns, mut first) = ([0; WIDTH], [S::Bits::zeroed(); WIDTH]);
+        let (open, table) = (self.open[2 * pair], &mut self.entries[pair]);
+        // The last open square stands in for those that are lacking.
+        let (mut rest, last) = (open.0, 1 << open.0.ilog2());
+        for (column, first) in columns.iter_mut().zip(&mut first) {
+            (*column, rest) = ((rest | last).trailing_zeros() as usize % 16, rest & rest.wrapping_sub(1));
+            *first = simd.and_not(block.live, attacked(simd, block, self.diagonals[2 * pair][*column]));
+        }
+        if 2 * pair + 1 == self.rows {
+            for (&column, &first) in columns.iter().zip(&first) {
+                table[column] = first;
             }
-            let Some(second_row) = rows.get(1) else {
-                table[..WIDTH].copy_from_slice(&first);
-                break;
-            };
-            for (column, &square) in second_row[..self.width].iter().enumerate() {
-                let second = attacked(simd, block, square);
-                for (entry, &first) in table[column * self.width..][..WIDTH].iter_mut().zip(&first) {
-                    *entry = simd.and_not(first, second);
-                }
+            return;
+        }
+        for second in self.open[2 * pair + 1].members().map(|column| column as usize % 16) {
+            let attacked = attacked(simd, block, self.diagonals[2 * pair + 1][second]);
+            let stretch = &mut table[second * self.width..][..16];
+            for (&column, &first) in columns.iter().zip(&first) {
+                stretch[column] = simd.and_not(first, attacked);
             }
         }
-        self.entries[0][usize::from(NOTHING)] = Zeroable::zeroed();
     }
 
     #[inline(always)]

@@ -104,7 +104,7 @@ impl Plan {
         let ranking = &self.rankings[band.ranking];
         let even = ranking.even[..band.even_sets]
             .iter()
-            .map(|&(set, rank)| ColumnSet { set, ties: u8::from(rank == band.rows) + self.flip_ties(set) });
+            .map(|&(set, rank)| ColumnSet { set, ties: u16::from(rank == band.rows) + self.flip_ties(set) });
         let odd = (0..band.odd_sets)
             .map(|place| ColumnSet { set: ranking.odd[place], ties: self.odd_ties(band, place) });
         Area { n: self.n, even_rows: band.rows, columns: [even.collect(), odd.collect()] }
@@ -113,7 +113,7 @@ impl Plan {
     /// The odd row sets of a unit of `band`. They are dealt to its units in turn, so that these cost alike.
     pub(crate) fn probings(&self, band: &Band, unit: UnitId) -> Vec<Probing> {
         let probing = |place: usize| {
-            let weight = |column_ties: u8| match self.n {
+            let weight = |column_ties: u16| match self.n {
                 // The mirror fixes the empty board's one cell as well.
                 0 => 3,
                 n if n % 2 == 0 => 24 / u32::from(1 + self.odd_ties(band, place) + column_ties),
@@ -125,13 +125,13 @@ impl Plan {
     }
 
     /// On an odd board, whether an even set is its own flip.
-    fn flip_ties(&self, set: Set) -> u8 {
-        u8::from(self.n % 2 == 1 && set == set.flip(Parity::Even.lines(self.n)))
+    fn flip_ties(&self, set: Set) -> u16 {
+        u16::from(self.n % 2 == 1 && set == set.flip(Parity::Even.lines(self.n)))
     }
 
     /// On an even board, whether an odd set ranks as high as the band's rows.
-    fn odd_ties(&self, band: &Band, place: usize) -> u8 {
-        u8::from(self.n.is_multiple_of(2) && self.rankings[band.ranking].even[place].1 == band.rows)
+    fn odd_ties(&self, band: &Band, place: usize) -> u16 {
+        u16::from(self.n.is_multiple_of(2) && self.rankings[band.ranking].even[place].1 == band.rows)
     }
 }
 

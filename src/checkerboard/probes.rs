@@ -117,7 +117,7 @@ impl ProbeSource {
             let mut runs = Runs::default();
             fresh.start(lister, quarter);
             all.iter().for_each(|&set| fresh.push(simd, lister, Some(set)));
-            runs.fill::<S>(fresh.list.queens().iter().copied(), all.len());
+            runs.fill::<S>(fresh.list.queens().iter().copied(), all.len(), 0);
             runs
         }))
     }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::geometry::Key;
 use super::list::Queens;
 use super::pairs::NOTHING;
 use super::table::MAX_CHEAP_ROWS;
@@ -35,12 +36,20 @@ pub(crate) struct Runs {
     runs: Vec<Run>,
     /// Where each tag's probes end, or 0 if it has none.
     ends: Vec<u32>,
+    /// Diagonals that no probe uses.
+    pub(crate) avoided: Key,
 }
 
 impl Runs {
     /// Takes `probes` whose tags rise and are below `tags`, with no branch for each.
     #[inline(always)]
-    pub(crate) fn fill<S: JoinOps>(&mut self, probes: impl ExactSizeIterator<Item = Queens>, tags: usize) {
+    pub(crate) fn fill<S: JoinOps>(
+        &mut self,
+        probes: impl ExactSizeIterator<Item = Queens>,
+        tags: usize,
+        avoided: Key,
+    ) {
+        self.avoided = avoided;
         self.ends.clear();
         self.ends.resize(tags, 0);
         self.probes.resize(self.probes.len().max(probes.len() + 4), 0);

@@ -56,7 +56,7 @@ impl<'a> Sampler<'a> {
             [(cheap.other(), holds(strips.len(), strips.len())), (cheap, holds(strip.len(), tiles))]
         {
             let start = Instant::now();
-            join.hold(colour, tile, probings[0], monitor)?;
+            join.hold(colour, &[*tile], monitor)?;
             seconds += start.elapsed().as_secs_f64() * times as f64;
         }
 

@@ -19,6 +19,8 @@ pub(crate) struct Survivors<'a> {
     queens: &'a [Queens],
     /// Places in `queens`.
     picks: &'a [u16],
+    /// Diagonals that none of them uses.
+    pub(crate) avoided: Key,
 }
 
 impl<'a> Survivors<'a> {
@@ -80,7 +82,7 @@ impl Sieve {
             passed.clear();
             for (keys, queens) in probes.keys.chunks(CHUNK).zip(probes.queens.chunks(CHUNK)) {
                 let picks = self.pick(simd, &keys[..queens.len()], node.shared);
-                let survivors = Survivors { queens, picks };
+                let survivors = Survivors { queens, picks, avoided: node.shared };
                 match &node.content {
                     _ if picks.is_empty() => {}
                     Content::Blocks(blocks) => meet(blocks.clone(), survivors),

@@ -9,7 +9,7 @@ use bytemuck::Zeroable;
 use super::lanes::Lanes;
 use super::pairs::PairTables;
 use super::runs::{Offsets, Quad, Run, Runs, padding};
-use super::table::{LINE, Line, Table};
+use super::table::{Cell, LINE, Table};
 use crate::simd::{JoinOps, transpose_bytes};
 
 /// Lanes that are counted together, and so must be of one column set.
@@ -41,7 +41,7 @@ impl<S: JoinOps> Tally<S> {
         (lanes, blocks): (&Lanes<S>, Range<usize>),
         (probes, tags): (&Runs, usize),
         tables: &mut PairTables<S>,
-        table: &mut Table,
+        table: &mut Table<impl Cell>,
     ) {
         let runs = probes.below(tags);
         self.counts.clear();
@@ -58,7 +58,7 @@ impl<S: JoinOps> Tally<S> {
             _ => [Self::count::<4, true>, Self::count::<4, false>],
         };
         for block in blocks {
-            tables.fill(simd, &lanes.blocks[block]);
+            tables.fill(simd, &lanes.blocks[block], probes.avoided);
             let labels = &lanes.labels[block * S::BYTES..][..S::BYTES];
             if count_all(self, simd, tables, (probes, runs), 0) {
                 self.flush(simd, labels, first..last + 1, table);
@@ -101,11 +101,12 @@ impl<S: JoinOps> Tally<S> {
     }
 
     /// Transposes the counts, 16 column sets at a time, and adds each pack's to its row of the table.
-    fn flush(&mut self, simd: S, labels: &[u16], wanted: Range<usize>, table: &mut Table) {
+    fn flush(&mut self, simd: S, labels: &[u16], wanted: Range<usize>, table: &mut Table<impl Cell>) {
         simd.enable(
             #[inline(always)]
             || {
-                let (lines, lines_in_row) = (&mut table.lines[..], table.lines_in_row);
+                let lines_in_row = table.stride() / LINE;
+                let lines = table.cells_mut().as_chunks_mut::<LINE>().0;
                 let stretches = self.counts.as_chunks::<LINE>().0[wanted.clone()].chunks(FLUSHED_LINES);
                 for (first_line, counts) in (wanted.start..).step_by(FLUSHED_LINES).zip(stretches) {
                     let squares = &mut self.by_pack[..counts.len()];
@@ -118,8 +119,7 @@ impl<S: JoinOps> Tally<S> {
                             &mut lines[usize::from(label) * lines_in_row + first_line..][..squares.len()];
                         for (cells, square) in row.iter_mut().zip(&*squares) {
                             let counts: [u8; LINE] = bytemuck::cast_slice(square)[place];
-                            *cells =
-                                Line(std::array::from_fn(|cell| cells.0[cell] + u32::from(counts[cell])));
+                            *cells = std::array::from_fn(|cell| cells[cell].plus(counts[cell]));
                         }
                     }
                 }
@@ -138,16 +138,16 @@ fn count_run<S: JoinOps, const PAIRS: usize>(
 ) -> S::Bits {
     let zero = S::Bits::zeroed();
     let (mut low, fours) = add_quad::<S, PAIRS>(simd, entries, [zero; 2], first);
-    let mut total = simd.count_bits::<4>(fours);
+    let mut total = simd.count_bits(fours);
     for quad in rest {
         let fours;
         (low, fours) = add_quad::<S, PAIRS>(simd, entries, low, quad);
-        total = simd.add_saturating(total, simd.count_bits::<4>(fours));
+        total = simd.add_saturating(total, simd.count_bits(fours));
     }
-    simd.add_saturating(
-        total,
-        simd.add_saturating(simd.count_bits::<1>(low[0]), simd.count_bits::<2>(low[1])),
-    )
+    for plane in [low[1], low[0]] {
+        total = simd.add_saturating(simd.add_saturating(total, total), simd.count_bits(plane));
+    }
+    total
 }
 
 /// Adds four probes to a two-bit counter in each lane. Returns the counter and what it carried out.

@@ -5,10 +5,11 @@ use super::spread;
 use super::table::{MAX_CHEAP_ROWS, can_scale};
 
 /// A column set of the even colour, and how many symmetries fail to move its cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::NoUninit)]
+#[repr(C)]
 pub(crate) struct ColumnSet {
     pub(crate) set: Set,
-    pub(crate) ties: u8,
+    pub(crate) ties: u16,
 }
 
 /// The even colour's rows of the other parity, with the weight of their cells by the columns' ties.
@@ -57,6 +58,11 @@ impl<'a> Tile<'a> {
     /// The held quarter of `colour`.
     pub(crate) fn held(&self, colour: Parity) -> Quarter {
         self.quarter(colour, self.held_parity, self.held_rows)
+    }
+
+    /// The column sets that the held quarter of `colour` stands on, as the even colour names them.
+    pub(crate) fn held_columns(&self, colour: Parity) -> &'a [ColumnSet] {
+        self.columns_of(self.held(colour))
     }
 
     /// The quarter of `colour` that probes the held one.
@@ -140,10 +146,10 @@ impl Split {
         factorial(rows) as f64 * (-2.9 * pairs / f64::from(self.n.max(1))).exp()
     }
 
-    /// Whether so many of a colour's pairs fit that they are best counted in bulk. With a lead of four
-    /// queens it is a draw at N=20 and 24, and a quarter slower at N=28.
+    /// Whether so many of a colour's pairs fit that they are best counted in bulk. With a lead of three
+    /// queens it is a draw from N=23 on, and slower where lanes are pooled.
     pub(crate) fn is_dense(self, colour: Parity) -> bool {
-        self.queens(colour) <= self.queens(colour.other()) + 3 && self.rows(colour)[0] <= MAX_CHEAP_ROWS
+        self.queens(colour) <= self.queens(colour.other()) + 2 && self.rows(colour)[0] <= MAX_CHEAP_ROWS
     }
 
     /// The most column sets that a tile gives the costly colour's lanes, and its probes. The limits on

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::cost::{self, BandCost};
 use super::join::{self, Join};
+use super::lookup::MAX_POOLED;
 use super::plan::{Plan, UnitId};
 use super::probes::{LAST_N_WITH_SHARED_PROBES, SharedProbes};
 use super::tile::{Probing, Tile};
@@ -20,9 +21,9 @@ const LONGEST_TASK: f64 = 1e9;
 /// With this many tasks for each thread, and the short ones last, all end together.
 const TASKS_PER_THREAD: usize = 8;
 
-/// Bands that take turns with each shared probe list, so that it comes from memory once for them all. Their
-/// lanes must fit in the second-level cache.
-const BANDS_TOGETHER: usize = 8;
+/// The most bands that are summed together. More would save little, and each has as many probes as the last.
+const BANDS_TOGETHER: usize = 16;
+const _: () = assert!(BANDS_TOGETHER <= MAX_POOLED);
 
 /// Some consecutive units: of one band, or of a few that are one tile each.
 #[derive(Clone, Debug)]
@@ -65,7 +66,7 @@ impl Workload {
             }
         }
         if plan.n() <= LAST_N_WITH_SHARED_PROBES {
-            bundle(&mut tasks, &plan, longest);
+            bundle(&mut tasks, &plan, &wanted, longest);
         }
         order(&mut tasks);
         let work = Work::new(tasks.iter().map(|task| f64::from(task.cost)).sum());
@@ -84,7 +85,12 @@ impl Workload {
         let mut splits: Vec<_> = self.plan.bands().iter().map(|band| band.split).collect();
         splits.dedup();
         let own = (self.wanted.len() + size_of_val(&self.tasks[..])) as u64;
-        Need { shared: own + SharedProbes::of(&self.plan).bytes as u64, ..cost::memory(splits) }
+        let is_bundled = |task: &Task| self.plan.band_of(task.units.start).units.end < task.units.end;
+        let bundles = if self.tasks.iter().any(is_bundled) { cost::BUNDLE_BYTES } else { 0.0 };
+        Need {
+            shared: own + SharedProbes::of(&self.plan).bytes as u64,
+            per_thread: cost::memory(splits).per_thread + bundles as u64,
+        }
     }
 
     /// Makes each worker's join for one run.
@@ -143,7 +149,7 @@ impl Workload {
         Ok(())
     }
 
-    /// Sums units of several bands, each in a seat of its own, by rising odd rows.
+    /// Sums units of several bands together, by rising odd rows.
     pub(super) fn sum_in_turns(
         &self,
         join: &mut dyn Join,
@@ -165,26 +171,36 @@ impl Workload {
             areas.push(self.plan.area(band));
         }
         turns.sort_by_key(|(probing, ..)| probing.rows);
-        let (strips, mut start) =
-            (Vec::from_iter(areas.iter().map(|area| area.whole().strips())), Instant::now());
-        for (probing, seat, place) in turns {
-            join.take_seat(seat);
-            for strip in &strips[seat] {
-                subtotals[place].thirds += sum_strip(join, strip, &[probing], monitor)?;
+        let tiles = Vec::from_iter(areas.iter().flat_map(|area| area.whole().strips().concat()));
+        assert_eq!(tiles.len(), areas.len());
+        let mut start = Instant::now();
+        for turn in turns.chunk_by(|a, b| a.0.rows == b.0.rows) {
+            let mut probings = vec![None; tiles.len()];
+            for &(probing, tile, _) in turn {
+                probings[tile] = Some(probing);
             }
-            subtotals[place].took += std::mem::replace(&mut start, Instant::now()).elapsed();
+            let sums = join.sums(&tiles, &probings, monitor)?;
+            let took = std::mem::replace(&mut start, Instant::now()).elapsed() / turn.len() as u32;
+            for &(_, tile, unit) in turn {
+                subtotals[unit].thirds += sums[tile];
+                subtotals[unit].took += took;
+            }
         }
         Ok(subtotals)
     }
 }
 
-/// Joins the tasks of neighbouring bands, where they stay within `longest`.
-fn bundle(tasks: &mut Vec<Task>, plan: &Plan, longest: f64) {
+/// Joins the tasks of neighbouring whole bands, where they stay within `longest`.
+fn bundle(tasks: &mut Vec<Task>, plan: &Plan, wanted: &[bool], longest: f64) {
     let mut bands = 1;
     tasks.dedup_by(|next, task| {
         let [first, last] = [task.units.start, next.units.start].map(|unit| plan.band_of(unit));
         let is_alike = first.split == last.split && BandCost::of(last).is_one_tile();
-        if !is_alike || bands == BANDS_TOGETHER || f64::from(task.cost + next.cost) > longest {
+        let is_whole = (task.units.start..next.units.end) == (first.units.start..last.units.end)
+            && wanted[task.units.start as usize..next.units.end as usize].iter().all(|&wanted| wanted);
+        let has_room =
+            bands < BANDS_TOGETHER && (bands + 1) as f64 * cost::lanes(last) <= cost::MAX_POOLED_LANES;
+        if !(is_alike && is_whole && has_room) || f64::from(task.cost + next.cost) > longest {
             bands = 1;
             return false;
         }
@@ -216,7 +232,7 @@ pub(crate) fn sum_strip(
     for tile in tiles {
         let (split, each) = (tile.split(), cost::of_sum(tile.split(), tile.cells()));
         for colour in [split.cheap().other(), split.cheap()] {
-            if join.hold(colour, tile, probings[0], monitor)? {
+            if join.hold(colour, &[*tile], monitor)? {
                 monitor.advance(cost::of_hold(tile, colour));
             }
         }

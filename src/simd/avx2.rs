@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{BIT_POSITIONS, FLAGS, JoinOps, Simd, WaveOps, intrinsics, nibble_counts, read, write};
+use super::{BIT_POSITIONS, FLAGS, JoinOps, NIBBLE_COUNTS, Simd, WaveOps, intrinsics, read, write};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx2(());
@@ -70,8 +70,8 @@ impl JoinOps for Avx2 {
         fn or(a: __m256i, b: __m256i) -> __m256i { _mm256_or_si256(a, b) }
         fn xor(a: __m256i, b: __m256i) -> __m256i { _mm256_xor_si256(a, b) }
         fn and_not(a: __m256i, b: __m256i) -> __m256i { _mm256_andnot_si256(b, a) }
-        fn count_bits<const WEIGHT: u8>(bits: __m256i) -> __m256i {
-            let counts = cast([const { nibble_counts(WEIGHT) }; 2]);
+        fn count_bits(bits: __m256i) -> __m256i {
+            let counts = cast([NIBBLE_COUNTS; 2]);
             let nibble = _mm256_set1_epi8(15);
             _mm256_add_epi8(
                 _mm256_shuffle_epi8(counts, _mm256_and_si256(bits, nibble)),
@@ -112,7 +112,7 @@ impl JoinOps for Avx2 {
     #[inline(always)]
     fn count_words(self, words: __m256i) -> __m256i {
         // SAFETY: `self` proves that the processor has these instructions.
-        unsafe { _mm256_sad_epu8(self.count_bits::<1>(words), _mm256_setzero_si256()) }
+        unsafe { _mm256_sad_epu8(self.count_bits(words), _mm256_setzero_si256()) }
     }
 }
 

@@ -7,7 +7,7 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::avx2::Avx2;
-use super::{FLAGS, JoinOps, LowBits, Simd, WaveOps, intrinsics, nibble_counts, places, read, write};
+use super::{FLAGS, JoinOps, LowBits, NIBBLE_COUNTS, Simd, WaveOps, intrinsics, places, read, write};
 
 /// With `ICE_LAKE`, it also counts the bits of bytes and compresses 16-bit words, as Zen 4 does too.
 #[derive(Clone, Copy, Debug)]
@@ -91,12 +91,11 @@ impl<const ICE_LAKE: bool> JoinOps for Avx512<ICE_LAKE> {
             let sum = _mm512_ternarylogic_epi32(a, b, c, PARITY);
             (sum, _mm512_ternarylogic_epi32(b, c, sum, CARRY_GIVEN_SUM))
         }
-        fn count_bits<const WEIGHT: u8>(bits: __m512i) -> __m512i {
+        fn count_bits(bits: __m512i) -> __m512i {
             if ICE_LAKE {
-                // A count is at most 8, so no shift carries it into the next byte.
-                return _mm512_sll_epi16(_mm512_popcnt_epi8(bits), _mm_cvtsi32_si128(WEIGHT.ilog2() as i32));
+                return _mm512_popcnt_epi8(bits);
             }
-            let counts = cast([const { nibble_counts(WEIGHT) }; 4]);
+            let counts = cast([NIBBLE_COUNTS; 4]);
             let nibble = _mm512_set1_epi8(15);
             _mm512_add_epi8(
                 _mm512_shuffle_epi8(counts, _mm512_and_si512(bits, nibble)),
@@ -137,7 +136,7 @@ impl<const ICE_LAKE: bool> JoinOps for Avx512<ICE_LAKE> {
             if ICE_LAKE {
                 _mm512_popcnt_epi64(words)
             } else {
-                _mm512_sad_epu8(self.count_bits::<1>(words), _mm512_setzero_si512())
+                _mm512_sad_epu8(self.count_bits(words), _mm512_setzero_si512())
             }
         }
     }
@@ -162,6 +161,42 @@ impl<const ICE_LAKE: bool> JoinOps for Avx512<ICE_LAKE> {
             found += word.count_ones() as usize;
         }
         found
+    }
+
+    #[inline(always)]
+    fn take_lowest_bits(
+        self,
+        len: usize,
+        (words, places): (&mut [u64], &mut [u16]),
+        taken: &mut [u32],
+    ) -> usize {
+        let room = len + super::OVERHANG;
+        let (words, places, taken) = (&mut words[..room], &mut places[..room], &mut taken[..room]);
+        let (mut at, mut left) = (0, 0);
+        while at < len {
+            // SAFETY: `self` proves that the processor has these instructions. `left` is at most `at`, which
+            // is below `len`, so eight entries from either end before `room`.
+            unsafe {
+                let present = _bzhi_u32(u32::MAX, (len - at).min(8) as u32) as __mmask8;
+                let word: __m512i = read(words.get_unchecked(at..at + 8));
+                let place = _mm256_cvtepu16_epi32(read(places.get_unchecked(at..at + 8)));
+                let less = _mm512_sub_epi64(word, _mm512_set1_epi64(1));
+                let position = _mm512_cvtepi64_epi32(self.count_words(_mm512_andnot_si512(word, less)));
+                write(
+                    _mm256_or_si256(_mm256_slli_epi32(place, 6), position),
+                    taken.get_unchecked_mut(at..at + 8),
+                );
+                let (rest, more) =
+                    (_mm512_and_si512(word, less), _mm512_mask_test_epi64_mask(present, word, less));
+                write(_mm512_mask_compress_epi64(rest, more, rest), words.get_unchecked_mut(left..left + 8));
+                write(
+                    _mm256_cvtepi32_epi16(_mm256_mask_compress_epi32(place, more, place)),
+                    places.get_unchecked_mut(left..left + 8),
+                );
+                (at, left) = (at + 8, left + more.count_ones() as usize);
+            }
+        }
+        left
     }
 
     #[inline(always)]

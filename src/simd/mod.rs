@@ -53,7 +53,7 @@ pub(crate) trait WaveOps: Simd {
 /// The keys or words that one `flag_` operation reads.
 pub(crate) const FLAGS: usize = 32;
 
-/// The entries past its result that [`JoinOps::extend_disjoint`] may overwrite.
+/// The entries past its result that [`JoinOps::extend_disjoint`] and [`JoinOps::take_lowest_bits`] may overwrite.
 pub(crate) const OVERHANG: usize = 8;
 
 /// A whole 64-bit mask, or its low half.
@@ -87,8 +87,8 @@ pub(crate) trait JoinOps: Simd {
     fn xor(self, a: Self::Bits, b: Self::Bits) -> Self::Bits;
     /// The bits of `a` that are not in `b`.
     fn and_not(self, a: Self::Bits, b: Self::Bits) -> Self::Bits;
-    /// `WEIGHT` (1, 2, 4 or 8) times the number of bits in each byte.
-    fn count_bits<const WEIGHT: u8>(self, bits: Self::Bits) -> Self::Bits;
+    /// The number of bits in each byte.
+    fn count_bits(self, bits: Self::Bits) -> Self::Bits;
     /// Adds bytes, stopping at 255.
     fn add_saturating(self, a: Self::Bits, b: Self::Bits) -> Self::Bits;
     fn max_bytes(self, a: Self::Bits, b: Self::Bits) -> Self::Bits;
@@ -139,6 +139,26 @@ pub(crate) trait JoinOps: Simd {
         places::list(flags, places)
     }
 
+    /// Takes the lowest bit from each of the first `len` words, none of which is zero, and lists it in `taken`
+    /// as 64 × the word's place + its position. The words that have more bits move to the front, with their
+    /// places, and it returns how many they are. Each slice has room for `len` and [`OVERHANG`] more.
+    #[inline(always)]
+    fn take_lowest_bits(
+        self,
+        len: usize,
+        (words, places): (&mut [u64], &mut [u16]),
+        taken: &mut [u32],
+    ) -> usize {
+        let (words, places, mut left) = (&mut words[..len], &mut places[..len], 0);
+        for (at, taken) in taken[..len].iter_mut().enumerate() {
+            let (word, place) = (words[at], places[at]);
+            *taken = u32::from(place) * 64 + word.trailing_zeros();
+            (words[left], places[left]) = (word & word.wrapping_sub(1), place);
+            left += usize::from(word & word.wrapping_sub(1) != 0);
+        }
+        left
+    }
+
     /// Copies the entries whose masks avoid `mask`, with that mask set and `addend` added to their sums.
     /// Returns how many they are. The destination has room for all, and for [`OVERHANG`] more.
     #[inline(always)]
@@ -173,24 +193,16 @@ static BIT_POSITIONS: [[u16; 8]; 256] = {
     table
 };
 
-/// `weight` times the number of bits in each nibble, for a byte shuffle to look up.
+/// The number of bits in each nibble, for a byte shuffle to look up.
 #[cfg(target_arch = "x86_64")]
-const fn nibble_counts(weight: u8) -> [u8; 16] {
-    let mut counts = [0; 16];
-    let mut nibble = 0;
-    while nibble < 16 {
-        counts[nibble] = weight * nibble.count_ones() as u8;
-        nibble += 1;
-    }
-    counts
-}
+const NIBBLE_COUNTS: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
 
 /// Implements trait methods whose bodies are intrinsics on registers alone.
 #[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_endian = "little")))]
 macro_rules! intrinsics {
-    ($(fn $name:ident $(<const $constant:ident: u8>)? ($($arg:ident: $type:ty),*) $(-> $result:ty)? $body:block)*) => {$(
+    ($(fn $name:ident ($($arg:ident: $type:ty),*) $(-> $result:ty)? $body:block)*) => {$(
         #[inline(always)]
-        fn $name $(<const $constant: u8>)? (self, $($arg: $type),*) $(-> $result)? {
+        fn $name (self, $($arg: $type),*) $(-> $result)? {
             // SAFETY: `self` proves that the processor has these instructions. None takes a pointer:
             // memory is reached through checked slices.
             unsafe { $body }

@@ -86,10 +86,7 @@ impl JoinOps for Neon {
             let sum = [veorq_u8(a[0], odd[0]), veorq_u8(a[1], odd[1])];
             (sum, [vbslq_u8(odd[0], a[0], b[0]), vbslq_u8(odd[1], a[1], b[1])])
         }
-        fn count_bits<const WEIGHT: u8>(bits: Pair) -> Pair {
-            let weight = vdupq_n_u8(WEIGHT);
-            [vmulq_u8(vcntq_u8(bits[0]), weight), vmulq_u8(vcntq_u8(bits[1]), weight)]
-        }
+        fn count_bits(bits: Pair) -> Pair { [vcntq_u8(bits[0]), vcntq_u8(bits[1])] }
         fn add_saturating(a: Pair, b: Pair) -> Pair { [vqaddq_u8(a[0], b[0]), vqaddq_u8(a[1], b[1])] }
         fn max_bytes(a: Pair, b: Pair) -> Pair { [vmaxq_u8(a[0], b[0]), vmaxq_u8(a[1], b[1])] }
         fn add_words(a: Pair, b: Pair) -> Pair {

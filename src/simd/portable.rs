@@ -99,11 +99,11 @@ impl JoinOps for Portable {
         a.zip(b, |a, b| a & !b)
     }
     #[inline(always)]
-    fn count_bits<const WEIGHT: u8>(self, bits: Words) -> Words {
+    fn count_bits(self, bits: Words) -> Words {
         Words(bits.0.map(|word| {
             let twos = word - (word >> 1 & 0x5555_5555_5555_5555);
             let fours = (twos & 0x3333_3333_3333_3333) + (twos >> 2 & 0x3333_3333_3333_3333);
-            ((fours + (fours >> 4)) & 0x0f0f_0f0f_0f0f_0f0f) * u64::from(WEIGHT)
+            (fours + (fours >> 4)) & 0x0f0f_0f0f_0f0f_0f0f
         }))
     }
     #[inline(always)]

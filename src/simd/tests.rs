@@ -29,8 +29,7 @@ fn check_join<S: JoinOps>(simd: S, random: &mut fastrand::Rng) {
     same(simd.and_not(a, b), &|i| x[i] & !y[i]);
     same(simd.add3(a, b, c).0, &|i| x[i] ^ y[i] ^ z[i]);
     same(simd.add3(a, b, c).1, &|i| x[i] & y[i] | x[i] & z[i] | y[i] & z[i]);
-    same(simd.count_bits::<1>(a), &|i| x[i].count_ones() as u8);
-    same(simd.count_bits::<4>(a), &|i| 4 * x[i].count_ones() as u8);
+    same(simd.count_bits(a), &|i| x[i].count_ones() as u8);
     same(simd.add_saturating(a, b), &|i| x[i].saturating_add(y[i]));
     same(simd.max_bytes(a, b), &|i| x[i].max(y[i]));
     for (half, zipped) in simd.zip_bytes(a, b).into_iter().enumerate() {
@@ -67,6 +66,22 @@ fn check_join<S: JoinOps>(simd: S, random: &mut fastrand::Rng) {
             .take(found)
             .eq(fitting.map(|(own, sum)| ((own | mask) as u32, sum + 7)))
     );
+
+    let queued = Vec::from_iter(
+        (0..len).map(|_| (1 << random.u32(..64) | random.u64(..) & random.u64(..2) << 63, random.u16(..))),
+    );
+    let (mut words, mut places): (Vec<u64>, Vec<u16>) =
+        queued.iter().copied().chain([(u64::MAX, 0); OVERHANG]).unzip();
+    let mut taken = vec![0; len + OVERHANG];
+    let left = simd.take_lowest_bits(len, (&mut words, &mut places), &mut taken);
+    assert!(
+        taken[..len]
+            .iter()
+            .copied()
+            .eq(queued.iter().map(|&(word, place)| u32::from(place) * 64 + word.trailing_zeros()))
+    );
+    let rests = queued.iter().map(|&(word, place)| (word & (word - 1), place)).filter(|&(rest, _)| rest != 0);
+    assert!(words.into_iter().zip(places).take(left).eq(rests));
 
     let words: [u64; FLAGS] = std::array::from_fn(|_| u64::from(random.bool()) << random.u32(..64));
     let vectors: Vec<S::Bits> =
