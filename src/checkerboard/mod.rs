@@ -3,6 +3,7 @@
 
 #[cfg(test)]
 mod bounds;
+mod bundle;
 pub(crate) mod cost;
 mod cover;
 mod geometry;

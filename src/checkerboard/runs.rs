@@ -76,7 +76,14 @@ impl Runs {
 
     /// The runs whose tags are below `tags`.
     pub(crate) fn below(&self, tags: usize) -> &[Run] {
-        &self.runs[..self.runs.partition_point(|run| usize::from(run.tag) < tags)]
+        // Few tags lack a run, and a binary search would miss the cache.
+        let mut runs = &self.runs[..tags.min(self.runs.len())];
+        while let [before @ .., last] = runs
+            && usize::from(last.tag) >= tags
+        {
+            runs = before;
+        }
+        runs
     }
 
     #[inline(always)]

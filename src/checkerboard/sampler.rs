@@ -1,8 +1,10 @@
 //! Times one tile of a task, and works out from it what the whole task would take.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+use super::bundle::{Bundle, sum_turn};
 use super::join::Join;
+use super::plan::{Plan, UnitId};
 use super::workload::{Task, Workload};
 use crate::schedule::{Monitor, Stopped};
 
@@ -34,39 +36,66 @@ impl<'a> Sampler<'a> {
         let point = (self.offset + draw as f64 * GOLDEN_STEP).fract() * self.workload.work.to_do;
         let task =
             self.tasks[self.tasks.partition_point(|&(_, cost)| cost <= point).min(self.tasks.len() - 1)].0;
-        let (plan, units) = (&self.workload.plan, Vec::from_iter(self.workload.units(task)));
-        let band = plan.band_of(task.units.start);
-        if band.units.end < task.units.end {
-            // A task of several bands is short, and they help each other, so it is timed whole.
-            let start = Instant::now();
-            std::hint::black_box(self.workload.sum_in_turns(join, &units, monitor)?);
-            return Ok(start.elapsed().as_secs_f64() / f64::from(task.cost));
-        }
-        let mut probings = Vec::from_iter(units.iter().flat_map(|&unit| plan.probings(band, unit)));
-        fastrand::shuffle(&mut probings);
-        let area = plan.area(band);
-        let strips = area.whole().strips();
-        let strip = &strips[fastrand::usize(..strips.len())];
-        let (tile, tiles) = (&strip[fastrand::usize(..strip.len())], strips.len() * strip.len());
-
-        // Lanes that are the same throughout a task are held once.
-        let holds = |kinds: usize, each_unit: usize| if kinds == 1 { 1 } else { units.len() * each_unit };
-        let (cheap, began, mut seconds) = (tile.split().cheap(), Instant::now(), 0.0);
-        for (colour, times) in
-            [(cheap.other(), holds(strips.len(), strips.len())), (cheap, holds(strip.len(), tiles))]
-        {
-            let start = Instant::now();
-            join.hold(colour, &[*tile], monitor)?;
-            seconds += start.elapsed().as_secs_f64() * times as f64;
-        }
-
-        // Probings differ widely, so they get as much time as the lanes took.
-        let (holding, start, mut summed) = (began.elapsed(), Instant::now(), 0);
-        while summed == 0 || summed < probings.len() && start.elapsed() < holding {
-            std::hint::black_box(join.sum(tile, probings[summed], monitor)?);
-            summed += 1;
-        }
-        seconds += start.elapsed().as_secs_f64() / summed as f64 * (probings.len() * tiles) as f64;
-        Ok(seconds / f64::from(task.cost))
+        let units = Vec::from_iter(self.workload.units(task));
+        let time = if self.workload.is_bundle(task) { seconds_of_bundle } else { seconds_of_band };
+        Ok(time(&self.workload.plan, &units, join, monitor)? / f64::from(task.cost))
     }
+}
+
+fn seconds_of_bundle(
+    plan: &Plan,
+    units: &[UnitId],
+    join: &mut dyn Join,
+    monitor: &Monitor,
+) -> Result<f64, Stopped> {
+    let start = Instant::now();
+    let bundle = Bundle::new(plan, units);
+    let tiles = bundle.hold(join, monitor)?;
+    let holding = start.elapsed();
+    let turns =
+        seconds_of_all(bundle.turns().collect(), holding, |turn| sum_turn(join, &tiles, turn, monitor))?;
+    Ok(holding.as_secs_f64() + turns)
+}
+
+fn seconds_of_band(
+    plan: &Plan,
+    units: &[UnitId],
+    join: &mut dyn Join,
+    monitor: &Monitor,
+) -> Result<f64, Stopped> {
+    let band = plan.band_of(units[0]);
+    let probings = Vec::from_iter(units.iter().flat_map(|&unit| plan.probings(band, unit)));
+    let area = plan.area(band);
+    let strips = area.whole().strips();
+    let strip = &strips[fastrand::usize(..strips.len())];
+    let (tile, tiles) = (&strip[fastrand::usize(..strip.len())], strips.len() * strip.len());
+
+    // Lanes that are the same throughout a task are held once.
+    let holds = |kinds: usize, each_unit: usize| if kinds == 1 { 1 } else { units.len() * each_unit };
+    let (cheap, began, mut seconds) = (tile.split().cheap(), Instant::now(), 0.0);
+    for (colour, times) in
+        [(cheap.other(), holds(strips.len(), strips.len())), (cheap, holds(strip.len(), tiles))]
+    {
+        let start = Instant::now();
+        join.hold(colour, &[*tile], monitor)?;
+        seconds += start.elapsed().as_secs_f64() * times as f64;
+    }
+    let sums = seconds_of_all(probings, began.elapsed(), |probing| join.sum(tile, probing, monitor))?;
+    Ok(seconds + sums * tiles as f64)
+}
+
+/// Projects the time of all `steps` from random ones. They differ widely, so they get as much time as their
+/// lanes took for `holding`.
+fn seconds_of_all<Step: Copy, Sum>(
+    mut steps: Vec<Step>,
+    holding: Duration,
+    mut take: impl FnMut(Step) -> Result<Sum, Stopped>,
+) -> Result<f64, Stopped> {
+    fastrand::shuffle(&mut steps);
+    let (start, mut taken) = (Instant::now(), 0);
+    while taken == 0 || taken < steps.len() && start.elapsed() < holding {
+        std::hint::black_box(take(steps[taken])?);
+        taken += 1;
+    }
+    Ok(start.elapsed().as_secs_f64() / taken as f64 * steps.len() as f64)
 }

@@ -19,7 +19,7 @@ pub(crate) const PACK: usize = 8;
 const SAFE_QUADS: usize = 7;
 
 /// Lines of a table row that are flushed together, from the first-level cache.
-const FLUSHED_LINES: usize = 8;
+const FLUSHED_LINES: usize = 4;
 
 pub(crate) struct Tally<S: JoinOps> {
     /// For each column set of the probes, how many fit each pack of the block.
@@ -100,25 +100,43 @@ impl<S: JoinOps> Tally<S> {
         )
     }
 
-    /// Transposes the counts, 16 column sets at a time, and adds each pack's to its row of the table.
-    fn flush(&mut self, simd: S, labels: &[u16], wanted: Range<usize>, table: &mut Table<impl Cell>) {
+    /// Adds each pack's counts on the `wanted` lines to its row of the table.
+    fn flush<C: Cell>(&mut self, simd: S, labels: &[u16], wanted: Range<usize>, table: &mut Table<C>) {
+        for first in wanted.clone().step_by(FLUSHED_LINES) {
+            let flush_lines = match wanted.end - first {
+                1 => Self::flush_lines::<C, 1>,
+                2 => Self::flush_lines::<C, 2>,
+                3 => Self::flush_lines::<C, 3>,
+                _ => Self::flush_lines::<C, FLUSHED_LINES>,
+            };
+            flush_lines(self, simd, labels, first, table);
+        }
+    }
+
+    fn flush_lines<C: Cell, const LINES: usize>(
+        &mut self,
+        simd: S,
+        labels: &[u16],
+        first: usize,
+        table: &mut Table<C>,
+    ) {
         simd.enable(
             #[inline(always)]
-            || {
-                let lines_in_row = table.stride() / LINE;
-                let lines = table.cells_mut().as_chunks_mut::<LINE>().0;
-                let stretches = self.counts.as_chunks::<LINE>().0[wanted.clone()].chunks(FLUSHED_LINES);
-                for (first_line, counts) in (wanted.start..).step_by(FLUSHED_LINES).zip(stretches) {
-                    let squares = &mut self.by_pack[..counts.len()];
-                    for (square, counts) in squares.iter_mut().zip(counts) {
-                        *square = transpose_bytes(simd, *counts);
-                    }
-                    for place in 0..S::BYTES {
-                        let label = labels[place % (S::BYTES / 16) * 16 + place / (S::BYTES / 16)];
+            move || {
+                let (stride, labels) = (table.stride(), &labels[..S::BYTES]);
+                let cells = &mut table.cells_mut()[first * LINE..];
+                let squares = &mut self.by_pack[..LINES];
+                for (square, counts) in
+                    squares.iter_mut().zip(&self.counts.as_chunks::<LINE>().0[first..][..LINES])
+                {
+                    *square = transpose_bytes(simd, *counts);
+                }
+                for pack in 0..16 {
+                    for sixteen in 0..S::BYTES / 16 {
                         let row =
-                            &mut lines[usize::from(label) * lines_in_row + first_line..][..squares.len()];
-                        for (cells, square) in row.iter_mut().zip(&*squares) {
-                            let counts: [u8; LINE] = bytemuck::cast_slice(square)[place];
+                            &mut cells[usize::from(labels[16 * sixteen + pack]) * stride..][..LINES * LINE];
+                        for (cells, square) in row.as_chunks_mut::<LINE>().0.iter_mut().zip(&*squares) {
+                            let counts: [u8; LINE] = bytemuck::cast_slice(&square[pack..=pack])[sixteen];
                             *cells = std::array::from_fn(|cell| cells[cell].plus(counts[cell]));
                         }
                     }

@@ -24,10 +24,10 @@ pub(crate) fn weigh<C: Cell>(
     let common = weights.into_iter().fold(0, greatest_common_divisor);
     let [untied, once, twice] = weights.map(|weight| C::try_from(weight / common).ok());
     let (factors, stride) = ([untied?, once?, twice?], counts.stride());
-    let mut by_row_ties = vec![C::zeroed(); 3 * stride];
-    for (ties, row) in by_row_ties.chunks_exact_mut(stride).enumerate() {
-        for (cell, column) in row.iter_mut().zip(columns) {
-            *cell = factors[(ties + usize::from(column.ties)).min(2)];
+    let mut by_row_ties = factors.map(|factor| vec![factor; stride]);
+    for (column, set) in columns.iter().enumerate().filter(|(_, set)| set.ties > 0) {
+        for (ties, row) in by_row_ties.iter_mut().enumerate() {
+            row[column] = factors[(ties + usize::from(set.ties)).min(2)];
         }
     }
     let highest = simd.enable(
@@ -36,7 +36,7 @@ pub(crate) fn weigh<C: Cell>(
             let (mut highest, wider) = ([C::zeroed(); LINE], weighted.stride());
             let mut to = weighted.cells_mut().chunks_exact_mut(wider).map(|row| &mut row[first..][..stride]);
             for ((set, from), to) in rows.iter().zip(counts.cells().chunks_exact(stride)).zip(&mut to) {
-                let factors = by_row_ties[usize::from(set.ties) * stride..].as_chunks::<LINE>().0;
+                let factors = by_row_ties[usize::from(set.ties)].as_chunks::<LINE>().0;
                 for ((to, &from), &factors) in
                     to.as_chunks_mut::<LINE>().0.iter_mut().zip(from.as_chunks::<LINE>().0).zip(factors)
                 {

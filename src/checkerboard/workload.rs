@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::bundle::Bundle;
 use super::cost::{self, BandCost};
 use super::join::{self, Join};
 use super::lookup::MAX_POOLED;
@@ -81,12 +82,16 @@ impl Workload {
         task.units.clone().filter(|&unit| self.wanted[unit as usize])
     }
 
+    pub(super) fn is_bundle(&self, task: &Task) -> bool {
+        self.plan.band_of(task.units.start).units.end < task.units.end
+    }
+
     pub(crate) fn memory(&self) -> Need {
         let mut splits: Vec<_> = self.plan.bands().iter().map(|band| band.split).collect();
         splits.dedup();
         let own = (self.wanted.len() + size_of_val(&self.tasks[..])) as u64;
-        let is_bundled = |task: &Task| self.plan.band_of(task.units.start).units.end < task.units.end;
-        let bundles = if self.tasks.iter().any(is_bundled) { cost::BUNDLE_BYTES } else { 0.0 };
+        let bundles =
+            if self.tasks.iter().any(|task| self.is_bundle(task)) { cost::BUNDLE_BYTES } else { 0.0 };
         Need {
             shared: own + SharedProbes::of(&self.plan).bytes as u64,
             per_thread: cost::memory(splits).per_thread + bundles as u64,
@@ -114,10 +119,13 @@ impl Workload {
                 finished(subtotal)
             };
             let units = Vec::from_iter(self.units(task));
-            if self.plan.band_of(task.units.start).units.end >= task.units.end {
-                self.sum_in_order(&mut **join, &units, monitor, finished)?;
+            if self.is_bundle(task) {
+                Bundle::new(&self.plan, &units)
+                    .sum(&mut **join, monitor)?
+                    .into_iter()
+                    .try_for_each(finished)?;
             } else {
-                self.sum_in_turns(&mut **join, &units, monitor)?.into_iter().try_for_each(finished)?;
+                self.sum_in_order(&mut **join, &units, monitor, finished)?;
             }
             Ok(sum)
         })
@@ -147,46 +155,6 @@ impl Workload {
             })?;
         }
         Ok(())
-    }
-
-    /// Sums units of several bands together, by rising odd rows.
-    pub(super) fn sum_in_turns(
-        &self,
-        join: &mut dyn Join,
-        units: &[UnitId],
-        monitor: &Monitor,
-    ) -> Result<Vec<Subtotal>, Stopped> {
-        let (mut areas, mut turns, mut subtotals) = (Vec::new(), Vec::new(), Vec::new());
-        for units in units.chunk_by(|&a, &b| b < self.plan.band_of(a).units.end) {
-            let band = self.plan.band_of(units[0]);
-            for &unit in units {
-                turns.extend(
-                    self.plan
-                        .probings(band, unit)
-                        .into_iter()
-                        .map(|probing| (probing, areas.len(), subtotals.len())),
-                );
-                subtotals.push(Subtotal { unit, thirds: 0, took: Duration::ZERO });
-            }
-            areas.push(self.plan.area(band));
-        }
-        turns.sort_by_key(|(probing, ..)| probing.rows);
-        let tiles = Vec::from_iter(areas.iter().flat_map(|area| area.whole().strips().concat()));
-        assert_eq!(tiles.len(), areas.len());
-        let mut start = Instant::now();
-        for turn in turns.chunk_by(|a, b| a.0.rows == b.0.rows) {
-            let mut probings = vec![None; tiles.len()];
-            for &(probing, tile, _) in turn {
-                probings[tile] = Some(probing);
-            }
-            let sums = join.sums(&tiles, &probings, monitor)?;
-            let took = std::mem::replace(&mut start, Instant::now()).elapsed() / turn.len() as u32;
-            for &(_, tile, unit) in turn {
-                subtotals[unit].thirds += sums[tile];
-                subtotals[unit].took += took;
-            }
-        }
-        Ok(subtotals)
     }
 }
 
