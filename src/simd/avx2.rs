@@ -4,7 +4,9 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{BIT_POSITIONS, FLAGS, JoinOps, NIBBLE_COUNTS, Simd, WaveOps, intrinsics, read, write};
+use super::{
+    BIT_POSITIONS, FLAGS, JoinOps, LowBits, NIBBLE_COUNTS, OVERHANG, Simd, WaveOps, intrinsics, read, write,
+};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx2(());
@@ -114,6 +116,137 @@ impl JoinOps for Avx2 {
         // SAFETY: `self` proves that the processor has these instructions.
         unsafe { _mm256_sad_epu8(self.count_bits(words), _mm256_setzero_si256()) }
     }
+
+    #[inline(always)]
+    fn take_lowest_bits(
+        self,
+        len: usize,
+        (words, places): (&mut [u64], &mut [u16]),
+        taken: &mut [u32],
+    ) -> usize {
+        let room = len + OVERHANG;
+        let (words, places, taken) = (&mut words[..room], &mut places[..room], &mut taken[..room]);
+        let (mut at, mut left) = (0, 0);
+        while at < len {
+            // SAFETY: `self` proves that the processor has these instructions. `left` is at most `at`, which
+            // is below `len`, so eight entries from either end before `room`.
+            unsafe {
+                let [a, b]: [__m256i; 2] = read(words.get_unchecked(at..at + 8));
+                let place: __m128i = read(places.get_unchecked(at..at + 8));
+                let minus_one = _mm256_set1_epi64x(-1);
+                let rest_a = self.and(a, self.add_words(a, minus_one));
+                let rest_b = self.and(b, self.add_words(b, minus_one));
+                let position = positions_of_lone_bits(self.xor(a, rest_a), self.xor(b, rest_b));
+                let first_lane = _mm256_slli_epi32(_mm256_cvtepu16_epi32(place), 6);
+                write(self.or(first_lane, position), taken.get_unchecked_mut(at..at + 8));
+
+                let present = _bzhi_u32(u32::MAX, (len - at).min(8) as u32);
+                let more = !(zero_words(rest_a) | zero_words(rest_b) << 4) & present;
+                let middle = left + (more % 16).count_ones() as usize;
+                write(compress_words(rest_a, more % 16), words.get_unchecked_mut(left..left + 4));
+                write(compress_words(rest_b, more / 16), words.get_unchecked_mut(middle..middle + 4));
+                write(compress_places(place, more as u8), places.get_unchecked_mut(left..left + 8));
+                (at, left) = (at + 8, left + more.count_ones() as usize);
+            }
+        }
+        left
+    }
+
+    #[inline(always)]
+    fn extend_disjoint<Low: LowBits>(
+        self,
+        (masks, sums): (&[u64], &[u64]),
+        (mask, addend): (u64, u64),
+        (to_masks, to_sums): (&mut [Low], &mut [u64]),
+    ) -> usize {
+        let (len, room) = (masks.len(), masks.len() + OVERHANG);
+        let (sums, to_masks, to_sums) = (&sums[..len], &mut to_masks[..room], &mut to_sums[..room]);
+        let (mask, addend) = (self.splat_word(mask), self.splat_word(addend));
+        // Each entry's place less `len`, which is negative where there is an entry.
+        let mut present = self.add_words(cast([0u64, 1, 2, 3]), self.splat_word((len as u64).wrapping_neg()));
+        let (mut at, mut found) = (0, 0);
+        while at < len {
+            // SAFETY: `self` proves that the processor has these instructions. The loads are masked to the
+            // entries before `len`, and `found` is at most `at`, so each store ends before `room`.
+            unsafe {
+                let masks = _mm256_maskload_epi64(masks.as_ptr().add(at).cast(), present);
+                let sums = _mm256_maskload_epi64(sums.as_ptr().add(at).cast(), present);
+                let fit = zero_words(self.and(masks, mask)) & word_signs(present);
+                let masks = compress_words(self.or(masks, mask), fit);
+                let sums = compress_words(self.add_words(sums, addend), fit);
+                match size_of::<Low>() {
+                    8 => write(masks, to_masks.get_unchecked_mut(found..found + 4)),
+                    _ => write(low_halves(masks), to_masks.get_unchecked_mut(found..found + 4)),
+                }
+                write(sums, to_sums.get_unchecked_mut(found..found + 4));
+                present = self.add_words(present, self.splat_word(4));
+                (at, found) = (at + 4, found + fit.count_ones() as usize);
+            }
+        }
+        found
+    }
+}
+
+/// For each choice of four words, the places of their halves in rising order.
+static CHOSEN_HALVES: [__m256i; 16] = {
+    let mut table = [[0u32; 8]; 16];
+    let mut entry = 0;
+    while entry < 16 * 8 {
+        table[entry / 8][entry % 8] = 2 * BIT_POSITIONS[entry / 8][entry % 8 / 2] as u32 + entry as u32 % 2;
+        entry += 1;
+    }
+    bytemuck::must_cast(table)
+};
+
+/// Moves the `chosen` words to the front.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn compress_words(words: __m256i, chosen: u32) -> __m256i {
+    _mm256_permutevar8x32_epi32(words, CHOSEN_HALVES[chosen as usize % 16])
+}
+
+/// Moves the `chosen` 16-bit integers to the front.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn compress_places(places: __m128i, chosen: u8) -> __m128i {
+    let low_bytes = _mm_mullo_epi16(cast(BIT_POSITIONS[usize::from(chosen)]), _mm_set1_epi16(0x0202));
+    _mm_shuffle_epi8(places, _mm_or_si128(low_bytes, _mm_set1_epi16(0x0100)))
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn low_halves(words: __m256i) -> __m128i {
+    let (first, second) = (_mm256_castsi256_si128(words), _mm256_extracti128_si256(words, 1));
+    cast(_mm_shuffle_ps(cast(first), cast(second), 0b10_00_10_00))
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn word_signs(words: __m256i) -> u32 {
+    _mm256_movemask_pd(_mm256_castsi256_pd(words)) as u32
+}
+
+/// A bit for each word that is zero.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn zero_words(words: __m256i) -> u32 {
+    word_signs(_mm256_cmpeq_epi64(words, _mm256_setzero_si256()))
+}
+
+/// Where each of eight words has its only bit. A power of two converts exactly, and its exponent tells.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn positions_of_lone_bits(a: __m256i, b: __m256i) -> __m256i {
+    let (a, b) = (_mm256_castsi256_ps(a), _mm256_castsi256_ps(b));
+    let low = _mm256_castps_si256(_mm256_shuffle_ps(a, b, 0b10_00_10_00));
+    let high = _mm256_castps_si256(_mm256_shuffle_ps(a, b, 0b11_01_11_01));
+    let exponents =
+        _mm256_srli_epi32(_mm256_castps_si256(_mm256_cvtepi32_ps(_mm256_or_si256(low, high))), 23);
+    // The exponent's bias is 127, and the sign lies above it.
+    let in_half =
+        _mm256_and_si256(_mm256_sub_epi32(exponents, _mm256_set1_epi32(127)), _mm256_set1_epi32(31));
+    let half = _mm256_and_si256(_mm256_cmpeq_epi32(low, _mm256_setzero_si256()), _mm256_set1_epi32(32));
+    _mm256_permute4x64_epi64(_mm256_or_si256(half, in_half), 0b11_01_10_00)
 }
 
 /// The signs of 32 integers, in order.
