@@ -1,4 +1,7 @@
 //! Neighbouring bands that are summed together, one set of odd rows at a time.
+//!
+//! Bands with equally many units deal their odd rows alike. So their first units are summed together, then
+//! their second ones, and units are finished as steadily as in a lone band.
 
 use std::time::{Duration, Instant};
 
@@ -7,43 +10,46 @@ use super::join::Join;
 use super::plan::{Area, Plan, UnitId};
 use super::tile::{Probing, Tile};
 use super::workload::Subtotal;
+use crate::error::Result;
 use crate::schedule::{Monitor, Stopped};
 
 /// One band's share of a turn.
 #[derive(Clone, Copy)]
 pub(super) struct Share {
-    probing: Probing,
-    /// The band's place, and the unit's, in the bundle.
+    /// The band's place in the bundle.
     band: usize,
-    unit: usize,
+    /// The unit's place in its band.
+    round: UnitId,
+    unit: UnitId,
+    probing: Probing,
 }
 
-pub(super) struct Bundle<'a> {
-    units: &'a [UnitId],
+pub(super) struct Bundle {
     /// Each is one tile.
     areas: Vec<Area>,
-    /// By rising odd rows.
+    /// By round, and then by odd rows.
     shares: Vec<Share>,
 }
 
-impl<'a> Bundle<'a> {
-    pub(super) fn new(plan: &Plan, units: &'a [UnitId]) -> Self {
-        let (mut areas, mut shares, mut last_band) = (Vec::new(), Vec::new(), None);
-        for (place, &unit) in units.iter().enumerate() {
-            let band = plan.band_of(unit);
-            if last_band.replace(&band.units) != Some(&band.units) {
-                areas.push(plan.area(band));
+impl Bundle {
+    /// The `units` are in rising order.
+    pub(super) fn new(plan: &Plan, units: &[UnitId]) -> Self {
+        let (mut areas, mut shares) = (Vec::new(), Vec::new());
+        for units in units.chunk_by(|&a, &b| b < plan.band_of(a).units.end) {
+            let band = plan.band_of(units[0]);
+            for &unit in units {
+                let share =
+                    |probing| Share { band: areas.len(), round: unit - band.units.start, unit, probing };
+                shares.extend(plan.probings(band, unit).into_iter().map(share));
             }
-            let share = |probing| Share { probing, band: areas.len() - 1, unit: place };
-            shares.extend(plan.probings(band, unit).into_iter().map(share));
+            areas.push(plan.area(band));
         }
-        shares.sort_by_key(|share| share.probing.rows);
-        Self { units, areas, shares }
+        shares.sort_by_key(|share| (share.round, share.probing.rows));
+        Self { areas, shares }
     }
 
-    /// The shares that have the same odd rows.
     pub(super) fn turns(&self) -> impl Iterator<Item = &[Share]> {
-        self.shares.chunk_by(|a, b| a.probing.rows == b.probing.rows)
+        turns(&self.shares)
     }
 
     /// Makes the lanes of all bands, and returns their tiles.
@@ -58,20 +64,35 @@ impl<'a> Bundle<'a> {
         Ok(tiles)
     }
 
-    pub(super) fn sum(&self, join: &mut dyn Join, monitor: &Monitor) -> Result<Vec<Subtotal>, Stopped> {
-        let empty = |&unit: &UnitId| Subtotal { unit, thirds: 0, took: Duration::ZERO };
-        let (mut subtotals, mut start) = (Vec::from_iter(self.units.iter().map(empty)), Instant::now());
+    pub(super) fn sum(
+        &self,
+        join: &mut dyn Join,
+        monitor: &Monitor,
+        mut finished: impl FnMut(Subtotal) -> Result<()>,
+    ) -> Result<()> {
+        let mut start = Instant::now();
         let tiles = self.hold(join, monitor)?;
-        for turn in self.turns() {
-            let sums = sum_turn(join, &tiles, turn, monitor)?;
-            let took = std::mem::replace(&mut start, Instant::now()).elapsed() / turn.len() as u32;
-            for share in turn {
-                subtotals[share.unit].thirds += sums[share.band];
-                subtotals[share.unit].took += took;
+        for round in self.shares.chunk_by(|a, b| a.round == b.round) {
+            let mut subtotals = Vec::from_iter(tiles.iter().map(|_| None));
+            for turn in turns(round) {
+                let sums = sum_turn(join, &tiles, turn, monitor)?;
+                let took = std::mem::replace(&mut start, Instant::now()).elapsed() / turn.len() as u32;
+                for &Share { band, unit, .. } in turn {
+                    let subtotal =
+                        subtotals[band].get_or_insert(Subtotal { unit, thirds: 0, took: Duration::ZERO });
+                    subtotal.thirds += sums[band];
+                    subtotal.took += took;
+                }
             }
+            subtotals.into_iter().flatten().try_for_each(&mut finished)?;
         }
-        Ok(subtotals)
+        Ok(())
     }
+}
+
+/// The runs of shares that have the same odd rows.
+fn turns(shares: &[Share]) -> impl Iterator<Item = &[Share]> {
+    shares.chunk_by(|a, b| a.probing.rows == b.probing.rows)
 }
 
 /// Each band's sum in one turn.

@@ -107,16 +107,24 @@ const BYTES_PER_KEPT: f64 = 40.0;
 /// The pair tables and the stack.
 const BYTES_BESIDE: f64 = 3e6;
 
-/// The most lanes of the costly colour in bands that are summed together.
-pub(crate) const MAX_POOLED_LANES: f64 = 2e5;
+/// A cell, in a narrow table and in a wide one.
+const BYTES_PER_CELL: f64 = (size_of::<u16>() + size_of::<u32>()) as f64;
 
-/// Those lanes, and their tables.
-pub(crate) const BUNDLE_BYTES: f64 = MAX_POOLED_LANES * BYTES_PER_LANE + 3e6;
+/// About how many lanes `colour` has in a band.
+pub(crate) fn lanes(band: &Band, colour: Parity) -> f64 {
+    band.split.typical_placements(band.split.rows(colour)[0]) * band.column_sets()[colour as usize] as f64
+}
 
-/// About how many lanes the costly colour has in a band.
-pub(crate) fn lanes(band: &Band) -> f64 {
-    let costly = band.split.cheap().other();
-    band.split.typical_placements(band.split.rows(costly)[0]) * band.column_sets()[costly as usize] as f64
+/// The further bytes that a worker needs for these bundles: the most lanes, and the largest pooled table.
+pub(crate) fn memory_of_bundles<'a>(bundles: impl Iterator<Item = &'a [Band]>) -> u64 {
+    let (mut most_lanes, mut most_cells) = (0f64, 0);
+    for bands in bundles {
+        let lanes = bands.iter().map(|band| lanes(band, Parity::Even) + lanes(band, Parity::Odd));
+        most_lanes = most_lanes.max(lanes.sum());
+        let sets = bands.iter().flat_map(Band::column_sets).max().unwrap_or(0);
+        most_cells = most_cells.max(bands.len() * sets * sets.next_power_of_two());
+    }
+    (most_lanes * BYTES_PER_LANE + most_cells as f64 * BYTES_PER_CELL) as u64
 }
 
 /// The memory for working on tiles of these splits. A worker keeps its buffers, so each is at its largest.
@@ -131,7 +139,7 @@ pub(crate) fn memory(splits: impl IntoIterator<Item = Split>) -> Need {
             Set::count(Parity::Even.lines(split.n), kept_rows) as f64 * split.typical_placements(kept_rows);
         // The cheap colour probes on the column sets that the costly one holds.
         let probes = (inner * per_set).max(outer * split.typical_placements(split.rows(split.cheap())[0]));
-        let tables = outer * inner * 2.0 * (size_of::<u16>() + size_of::<u32>()) as f64;
+        let tables = outer * inner * 2.0 * BYTES_PER_CELL;
         let bytes =
             [outer * per_set * BYTES_PER_LANE, probes * BYTES_PER_PROBE, kept * BYTES_PER_KEPT, tables];
         most = std::array::from_fn(|buffer| most[buffer].max(bytes[buffer]));

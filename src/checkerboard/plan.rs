@@ -88,6 +88,12 @@ impl Plan {
         &self.bands[self.bands.partition_point(|band| band.units.end <= unit)]
     }
 
+    /// The bands that hold `units`.
+    pub(crate) fn bands_of(&self, units: Range<UnitId>) -> &[Band] {
+        let first = self.bands.partition_point(|band| band.units.end <= units.start);
+        &self.bands[first..self.bands.partition_point(|band| band.units.start < units.end)]
+    }
+
     /// A checksum of the plan's shape, so that a journal of another plan is known at once.
     pub(crate) fn identity(&self) -> u32 {
         let mut hasher = crc32fast::Hasher::new();

@@ -14,7 +14,7 @@ use crate::schedule::{Monitor, Stopped};
 use crate::simd::JoinOps;
 
 /// On larger boards, the budget would hold too small a share of the lists to matter.
-pub(crate) const LAST_N_WITH_SHARED_PROBES: u32 = 20;
+const LAST_N_WITH_SHARED_PROBES: u32 = 20;
 const SHARED_BYTES: f64 = 72e6;
 
 const PROBE_BYTES: usize = size_of::<Key>() + size_of::<Queens>();

@@ -6,7 +6,7 @@ use super::tile::Tile;
 use crate::simd::JoinOps;
 
 /// The fewest blocks in a group that is counted in bulk. Fewer do not pay for packing their probes.
-const BULK_BLOCKS: usize = 4;
+const BULK_BLOCKS: usize = 3;
 
 /// The fewest lanes of each column set, on average, in such a group. Fewer leave most packs unfilled.
 const BULK_LANES_PER_SET: usize = 2;

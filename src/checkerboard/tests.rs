@@ -1,9 +1,11 @@
 //! The join against plain search, on tiles that no quick whole count would reach.
 
+use std::sync::Mutex;
+
 use super::geometry::{Parity, Set};
-use super::plan::{Area, Plan, THIRDS};
-use super::tile::{ColumnSet, Probing, Split, Tile};
-use super::{Workload, join, plain, sum_strip};
+use super::plan::{Area, Plan, THIRDS, UnitId};
+use super::tile::{ColumnSet, LAST_N_WITH_BUNDLES, Probing, Split, Tile};
+use super::{Subtotal, Workload, join, plain, sum_strip};
 use crate::bits::{low_bits, ones};
 use crate::kernel::Backend;
 use crate::published::Published;
@@ -31,7 +33,7 @@ fn the_plan_with_plain_search_gives_the_published_totals() {
 }
 
 #[test]
-fn every_backend_gives_the_published_totals_with_bands_alone_and_in_turns() {
+fn every_backend_gives_the_published_totals_with_bands_alone_and_in_bundles() {
     for backend in Backend::all() {
         for (n, threads) in [(15, 1), (16, 1), (16, 64), (17, 1)] {
             let workload = Workload::new(Plan::new(n), |_| true, threads);
@@ -41,6 +43,81 @@ fn every_backend_gives_the_published_totals_with_bands_alone_and_in_turns() {
                 THIRDS * Published::total(n).unwrap().value,
                 "{backend:?}"
             );
+        }
+    }
+}
+
+/// A unit's subtotal, with its band held alone.
+fn alone(backend: Backend, plan: &Plan, unit: UnitId) -> u128 {
+    let (band, mut join) = (plan.band_of(unit), join::new(backend, Default::default()));
+    let sum =
+        |strip: &Vec<Tile>| sum_strip(&mut *join, strip, &plan.probings(band, unit), &Monitor::silent());
+    plan.area(band).whole().strips().iter().map(sum).sum::<Result<_, _>>().unwrap()
+}
+
+#[test]
+fn a_bundle_gives_each_wanted_unit_its_own_subtotal_once() {
+    for n in [17, 18] {
+        let plan = Plan::new(n);
+        let expected =
+            Vec::from_iter((0..plan.units()).map(|unit| (unit, alone(Backend::all()[0], &plan, unit))));
+        // As in a new count, in one that stopped in the middle of its bundles, and in one with gaps.
+        let choices: [&dyn Fn(UnitId) -> bool; 3] =
+            [&|_| true, &|unit| unit != plan.band_of(unit).units.start, &|unit| unit % 41 != 0];
+        for (wanted, backend) in choices.into_iter().zip(Backend::all().into_iter().cycle()) {
+            let (workload, found) = (Workload::new(plan.clone(), wanted, 1), Mutex::new(Vec::new()));
+            assert!(workload.tasks().iter().any(|task| workload.is_bundle(task)));
+            let record = |subtotal: Subtotal| {
+                found.lock().unwrap().push((subtotal.unit, subtotal.thirds));
+                Ok(())
+            };
+            workload.run(&Crew::new(2).unwrap(), backend, Watch::default(), record).unwrap();
+            let mut found = found.into_inner().unwrap();
+            found.sort_unstable();
+            assert_eq!(found, Vec::from_iter(expected.iter().copied().filter(|&(unit, _)| wanted(unit))));
+        }
+    }
+}
+
+#[test]
+fn the_widest_bands_give_the_same_sums_pooled_and_alone() {
+    for (n, even_rows) in [(22, 4), (23, 8), (LAST_N_WITH_BUNDLES, 5)] {
+        let plan = Plan::new(n);
+        let widest = plan.bands().iter().rev().filter(|band| band.split.even_rows == even_rows).take(3);
+        let areas = Vec::from_iter(widest.map(|band| plan.area(band)));
+        let tiles = Vec::from_iter(areas.iter().rev().map(Area::whole));
+        let rows = roomy_set(tiles[0].split(), Parity::Odd, &mut fastrand::Rng::with_seed(2));
+        let probing = Probing { rows, weights: [24, 12, 8] };
+        for backend in Backend::all() {
+            let mut join = join::new(backend, Default::default());
+            let pooled =
+                join.sums(&tiles, &[Some(probing), None, Some(probing)], &Monitor::silent()).unwrap();
+            assert_eq!(
+                pooled,
+                [by_join(backend, &tiles[0], probing), 0, by_join(backend, &tiles[2], probing)]
+            );
+            assert!(pooled[0] > 0 && pooled[2] > 0, "N={n}");
+        }
+    }
+}
+
+#[test]
+fn weights_that_overflow_narrow_cells_are_summed_again_in_wide_ones() {
+    let plan = Plan::new(16);
+    for even_rows in [3, 4] {
+        let bands = Vec::from_iter(plan.bands().iter().filter(|band| band.split.even_rows == even_rows));
+        let bands = &bands[bands.len() / 2..][..2];
+        let areas = Vec::from_iter(bands.iter().map(|band| plan.area(band)));
+        let tiles = Vec::from_iter(areas.iter().map(Area::whole));
+        let heavy =
+            Probing { weights: [u16::MAX.into(), 2, 1], ..plan.probings(bands[0], bands[0].units.start)[5] };
+        let expected =
+            Vec::from_iter(tiles.iter().map(|tile| plain::sum(tile, heavy, &Monitor::silent()).unwrap()));
+        assert!(expected.iter().all(|&sum| sum > u16::MAX.into()));
+        for backend in Backend::all() {
+            let sums =
+                join::new(backend, Default::default()).sums(&tiles, &[Some(heavy); 2], &Monitor::silent());
+            assert_eq!(sums.unwrap(), expected, "{backend:?}");
         }
     }
 }
@@ -182,6 +259,17 @@ fn check_splits(n: u32, rows: u32, side: usize) {
 #[test]
 fn cells_of_the_largest_boards_agree_with_search() {
     (26..=32).for_each(|n| [7, 8].into_iter().for_each(|rows| check_splits(n, rows, 2)));
+}
+
+/// Few cells are this full on one colour and not empty on the other. The mirror swaps the colours.
+#[test]
+fn a_real_cell_that_saturates_16_bits_is_counted_exactly() {
+    let (rows, columns) = (0xe0b1_961f, 0xdd88_2277_u32);
+    assert!(placements(0, rows, columns, [0; 2]) > u16::MAX.into());
+    for lines in [[rows, columns], [!rows, !columns.reverse_bits()]] {
+        let cell = lines.map(|lines| [Parity::Even, Parity::Odd].map(|parity| Set::from_mask(lines, parity)));
+        assert!(check_cells(Split { n: 32, even_rows: 8 }, cell, 1, &mut fastrand::Rng::with_seed(0)) > 0);
+    }
 }
 
 #[test]

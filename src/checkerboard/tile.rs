@@ -28,6 +28,10 @@ const MAX_LANES: f64 = 5e6;
 /// The placements that probe a tile at once. More would share more, but they come from memory for each subtree.
 const MAX_PROBES: f64 = 5e5;
 
+/// Up to here a band is one tile, so that neighbours can be summed together. On larger boards, one band
+/// has lanes enough.
+pub(crate) const LAST_N_WITH_BUNDLES: u32 = 24;
+
 /// Cells that agree in their rows of one parity. Those rows' quarters are held as lanes, and each
 /// [`Probing`] brings the other rows.
 #[derive(Clone, Copy, Debug)]
@@ -157,7 +161,11 @@ impl Split {
     pub(crate) fn tile_sides(self) -> [usize; 2] {
         let costly = self.cheap().other();
         let per_set = self.typical_placements(self.rows(costly)[0]);
-        let [lanes, probes] = if self.is_dense(costly) { [1024, 512] } else { [3072, 256] };
+        let [lanes, probes] = match self.n {
+            ..=LAST_N_WITH_BUNDLES => [1024; 2],
+            _ if self.is_dense(costly) => [1024, 512],
+            _ => [3072, 256],
+        };
         [((MAX_LANES / per_set) as usize).clamp(1, lanes), ((MAX_PROBES / per_set) as usize).clamp(1, probes)]
     }
 }

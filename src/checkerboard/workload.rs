@@ -9,14 +9,14 @@ use super::cost::{self, BandCost};
 use super::join::{self, Join};
 use super::lookup::MAX_POOLED;
 use super::plan::{Plan, UnitId};
-use super::probes::{LAST_N_WITH_SHARED_PROBES, SharedProbes};
-use super::tile::{Probing, Tile};
+use super::probes::SharedProbes;
+use super::tile::{LAST_N_WITH_BUNDLES, Probing, Tile};
 use crate::error::Result;
 use crate::kernel::Backend;
 use crate::memory::Need;
 use crate::schedule::{Crew, Monitor, Stopped, Watch, Work, Worked};
 
-/// A task's units share their lanes. Past about a second, that saves nothing more.
+/// A task's units share their lanes. Past about a second, that saves nothing more, except in a bundle.
 const LONGEST_TASK: f64 = 1e9;
 
 /// With this many tasks for each thread, and the short ones last, all end together.
@@ -25,6 +25,9 @@ const TASKS_PER_THREAD: usize = 8;
 /// The most bands that are summed together. More would save little, and each has as many probes as the last.
 const BANDS_TOGETHER: usize = 16;
 const _: () = assert!(BANDS_TOGETHER <= MAX_POOLED);
+
+/// The most lanes of the costly colour in a bundle.
+const MAX_POOLED_LANES: f64 = 2e6;
 
 /// Some consecutive units: of one band, or of a few that are one tile each.
 #[derive(Clone, Debug)]
@@ -51,8 +54,9 @@ impl Workload {
     /// The `wanted` units, in tasks that are short enough for `threads`.
     pub(crate) fn new(plan: Plan, wanted: impl Fn(UnitId) -> bool, threads: usize) -> Self {
         let wanted: Vec<bool> = (0..plan.units()).map(wanted).collect();
-        let longest =
-            LONGEST_TASK.min(plan.cost(|unit| wanted[unit as usize]) / (threads * TASKS_PER_THREAD) as f64);
+        let has_bundles = plan.n() <= LAST_N_WITH_BUNDLES;
+        let share = plan.cost(|unit| wanted[unit as usize]) / (threads * TASKS_PER_THREAD) as f64;
+        let longest = if has_bundles { share } else { share.min(LONGEST_TASK) };
         let mut tasks = Vec::with_capacity(wanted.iter().filter(|&&wanted| wanted).count());
         for band in plan.bands() {
             let (costs, first) = (BandCost::of(band), tasks.len());
@@ -66,7 +70,7 @@ impl Workload {
                 }
             }
         }
-        if plan.n() <= LAST_N_WITH_SHARED_PROBES {
+        if has_bundles {
             bundle(&mut tasks, &plan, &wanted, longest);
         }
         order(&mut tasks);
@@ -83,18 +87,18 @@ impl Workload {
     }
 
     pub(super) fn is_bundle(&self, task: &Task) -> bool {
-        self.plan.band_of(task.units.start).units.end < task.units.end
+        self.plan.bands_of(task.units.clone()).len() > 1
     }
 
     pub(crate) fn memory(&self) -> Need {
         let mut splits: Vec<_> = self.plan.bands().iter().map(|band| band.split).collect();
         splits.dedup();
         let own = (self.wanted.len() + size_of_val(&self.tasks[..])) as u64;
-        let bundles =
-            if self.tasks.iter().any(|task| self.is_bundle(task)) { cost::BUNDLE_BYTES } else { 0.0 };
+        let bundles = self.tasks.iter().filter(|task| self.is_bundle(task));
+        let bundles = cost::memory_of_bundles(bundles.map(|task| self.plan.bands_of(task.units.clone())));
         Need {
             shared: own + SharedProbes::of(&self.plan).bytes as u64,
-            per_thread: cost::memory(splits).per_thread + bundles as u64,
+            per_thread: cost::memory(splits).per_thread + bundles,
         }
     }
 
@@ -120,10 +124,7 @@ impl Workload {
             };
             let units = Vec::from_iter(self.units(task));
             if self.is_bundle(task) {
-                Bundle::new(&self.plan, &units)
-                    .sum(&mut **join, monitor)?
-                    .into_iter()
-                    .try_for_each(finished)?;
+                Bundle::new(&self.plan, &units).sum(&mut **join, monitor, finished)?;
             } else {
                 self.sum_in_order(&mut **join, &units, monitor, finished)?;
             }
@@ -158,17 +159,20 @@ impl Workload {
     }
 }
 
-/// Joins the tasks of neighbouring whole bands, where they stay within `longest`.
+/// Joins the tasks of neighbouring bands that want the same odd rows, where they stay within `longest`.
 fn bundle(tasks: &mut Vec<Task>, plan: &Plan, wanted: &[bool], longest: f64) {
+    let wanted = |units: &Range<UnitId>| &wanted[units.start as usize..units.end as usize];
     let mut bands = 1;
     tasks.dedup_by(|next, task| {
         let [first, last] = [task.units.start, next.units.start].map(|unit| plan.band_of(unit));
-        let is_alike = first.split == last.split && BandCost::of(last).is_one_tile();
-        let is_whole = (task.units.start..next.units.end) == (first.units.start..last.units.end)
-            && wanted[task.units.start as usize..next.units.end as usize].iter().all(|&wanted| wanted);
-        let has_room =
-            bands < BANDS_TOGETHER && (bands + 1) as f64 * cost::lanes(last) <= cost::MAX_POOLED_LANES;
-        if !(is_alike && is_whole && has_room) || f64::from(task.cost + next.cost) > longest {
+        let is_neighbour = plan.bands_of(task.units.start..next.units.end).len() == bands + 1;
+        let is_alike = first.split == last.split && wanted(&first.units) == wanted(&last.units);
+        let left_out = [first.units.start..task.units.start, next.units.end..last.units.end];
+        let is_whole = left_out.iter().all(|units| !wanted(units).contains(&true));
+        let has_room = bands < BANDS_TOGETHER
+            && BandCost::of(last).is_one_tile()
+            && (bands + 1) as f64 * cost::lanes(last, last.split.cheap().other()) <= MAX_POOLED_LANES;
+        if !(is_neighbour && is_alike && is_whole && has_room) || f64::from(task.cost + next.cost) > longest {
             bands = 1;
             return false;
         }
