@@ -11,6 +11,9 @@ use crate::schedule::{Monitor, Stopped};
 /// Steps of this size round a circle leave the most even gaps, wherever they stop.
 const GOLDEN_STEP: f64 = 0.618_033_988_749_895;
 
+/// A bundle's first turns find the caches cold, and on small boards make the lists that later ones share.
+const SHORTEST_TURNS: Duration = Duration::from_millis(100);
+
 pub(crate) struct Sampler<'a> {
     workload: &'a Workload,
     /// The tasks in the plan's order, so that even gaps meet every split in its share, each with the
@@ -52,8 +55,9 @@ fn seconds_of_bundle(
     let bundle = Bundle::new(plan, units);
     let tiles = bundle.hold(join, monitor)?;
     let holding = start.elapsed();
-    let turns =
-        seconds_of_all(bundle.turns().collect(), holding, |turn| sum_turn(join, &tiles, turn, monitor))?;
+    let turns = seconds_of_all(bundle.turns().collect(), holding.max(SHORTEST_TURNS), |turn| {
+        sum_turn(join, &tiles, turn, monitor)
+    })?;
     Ok(holding.as_secs_f64() + turns)
 }
 
@@ -84,16 +88,16 @@ fn seconds_of_band(
     Ok(seconds + sums * tiles as f64)
 }
 
-/// Projects the time of all `steps` from random ones. They differ widely, so they get as much time as their
-/// lanes took for `holding`.
+/// Projects the time of all `steps` from random ones, taken for `allowed`. They differ widely, so they
+/// deserve as much time as their lanes took.
 fn seconds_of_all<Step: Copy, Sum>(
     mut steps: Vec<Step>,
-    holding: Duration,
+    allowed: Duration,
     mut take: impl FnMut(Step) -> Result<Sum, Stopped>,
 ) -> Result<f64, Stopped> {
     fastrand::shuffle(&mut steps);
     let (start, mut taken) = (Instant::now(), 0);
-    while taken == 0 || taken < steps.len() && start.elapsed() < holding {
+    while taken == 0 || taken < steps.len() && start.elapsed() < allowed {
         std::hint::black_box(take(steps[taken])?);
         taken += 1;
     }
