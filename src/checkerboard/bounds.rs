@@ -37,6 +37,7 @@ fn tables_and_probe<S: JoinOps>(rows: usize) -> (PairTables<S>, Queens) {
         row_parity: Parity::Even,
         column_parity: Parity::Even,
         rows: Set::full(rows as u32),
+        blocked: 0,
     });
     (tables, bytemuck::cast(u64::from_le_bytes([254; 8]) >> (64 - 4 * rows)))
 }
@@ -45,7 +46,7 @@ fn tallied<S: JoinOps, C: Cell>(simd: S, lanes: usize, probes: usize) -> usize {
     let (lanes, (mut tables, probe)) =
         (harmless_lanes::<S>(lanes, PACK), tables_and_probe(MAX_CHEAP_ROWS as usize));
     let (mut runs, mut table) = (Runs::default(), Table::<C>::new());
-    runs.fill::<S>(std::iter::repeat_n(probe, probes), 1, 0);
+    runs.fill::<S>(&vec![probe; probes], 1, 0);
     table.reset(1, 1);
     Tally::new().meet(simd, (&lanes, 0..lanes.blocks.len()), (&runs, 1), &mut tables, &mut table);
     Into::<u32>::into(table.cells()[0]) as usize

@@ -1,11 +1,12 @@
 //! About how long the join takes, and at most how much memory.
 //!
 //! The times are roughly nanoseconds on one Zen 5 core, fitted to the splits of N=21 to 32. Most are
-//! within a factor of two.
+//! within a factor of two. Bundles and pins run faster than this says.
 //! They only size tasks and weigh progress: every time shown to a user is scaled by a measured pace.
 
 use super::geometry::{Parity, Set};
 use super::list::KEPT_ROWS;
+use super::pin;
 use super::plan::{Band, Plan, UnitId};
 use super::tile::{Split, Tile};
 use crate::memory::Need;
@@ -52,8 +53,8 @@ pub(crate) fn of_strip(tiles: &[Tile], probings: usize) -> f64 {
 /// What the units of a band cost, found without cutting its tiles.
 pub(crate) struct BandCost {
     per_probing: f64,
-    /// Lanes are held once for a whole task when the band is one tile, and else for each unit.
-    per_unit: f64,
+    /// Lanes are held once for a whole task when the band is one tile with no pins, and else for each unit.
+    pub(crate) per_unit: f64,
     pub(crate) per_task: f64,
 }
 
@@ -64,8 +65,11 @@ impl BandCost {
             ([cheap.other(), cheap].map(|c| sets[c as usize]), split.tile_sides());
         let holds =
             of_sets(split, cheap.other(), outer) + of_sets(split, cheap, inner * outer.div_ceil(outer_side));
-        let (per_unit, per_task) =
-            if outer <= outer_side && inner <= inner_side { (0.0, holds) } else { (holds, 0.0) };
+        let (per_unit, per_task) = if outer <= outer_side && inner <= inner_side && !pin::pays_for(split) {
+            (0.0, holds)
+        } else {
+            (holds, 0.0)
+        };
         Self { per_probing: of_sum(split, outer as u64 * inner as u64), per_unit, per_task }
     }
 
@@ -127,22 +131,51 @@ pub(crate) fn memory_of_bundles<'a>(bundles: impl Iterator<Item = &'a [Band]>) -
     (most_lanes * BYTES_PER_LANE + most_cells as f64 * BYTES_PER_CELL) as u64
 }
 
-/// The memory for working on tiles of these splits. A worker keeps its buffers, so each is at its largest.
-pub(crate) fn memory(splits: impl IntoIterator<Item = Split>) -> Need {
-    let mut most = [0f64; 4];
-    for split in splits.into_iter().filter(|split| split.is_possible()) {
-        let sets = Set::count(Parity::Even.lines(split.n), split.even_rows) as f64;
-        let [outer, inner] = split.tile_sides().map(|side| sets.min(side as f64));
-        let rows = split.rows(split.cheap().other())[0];
-        let (per_set, kept_rows) = (split.typical_placements(rows), rows.min(KEPT_ROWS as u32));
-        let kept =
-            Set::count(Parity::Even.lines(split.n), kept_rows) as f64 * split.typical_placements(kept_rows);
-        // The cheap colour probes on the column sets that the costly one holds.
-        let probes = (inner * per_set).max(outer * split.typical_placements(split.rows(split.cheap())[0]));
-        let tables = outer * inner * 2.0 * BYTES_PER_CELL;
-        let bytes =
-            [outer * per_set * BYTES_PER_LANE, probes * BYTES_PER_PROBE, kept * BYTES_PER_KEPT, tables];
-        most = std::array::from_fn(|buffer| most[buffer].max(bytes[buffer]));
-    }
+/// The bytes of the lanes, the probes, the lister's kept rows and the tables.
+type Buffers = [f64; 4];
+
+fn buffers(split: Split, [outer, inner]: [usize; 2]) -> Buffers {
+    let sets = Set::count(Parity::Even.lines(split.n), split.even_rows) as f64;
+    let [outer, inner] = [outer, inner].map(|side| sets.min(side as f64));
+    let rows = split.rows(split.cheap().other())[0];
+    let (per_set, kept_rows) = (split.typical_placements(rows), rows.min(KEPT_ROWS as u32));
+    let kept =
+        Set::count(Parity::Even.lines(split.n), kept_rows) as f64 * split.typical_placements(kept_rows);
+    // The cheap colour probes on the column sets that the costly one holds.
+    let probes = (inner * per_set).max(outer * split.typical_placements(split.rows(split.cheap())[0]));
+    let tables = outer * inner * 2.0 * BYTES_PER_CELL;
+    [outer * per_set * BYTES_PER_LANE, probes * BYTES_PER_PROBE, kept * BYTES_PER_KEPT, tables]
+}
+
+fn buffers_with_pins(split: Split) -> Buffers {
+    let [lanes, _, kept, tables] = buffers(split, pin::MAX_SIDES);
+    let sets = Set::count(Parity::Even.lines(split.n), split.even_rows) as f64;
+    let cheap_probes =
+        sets.min(pin::MAX_SIDES[0] as f64) * split.typical_placements(split.rows(split.cheap())[0]);
+    [
+        lanes.min(pin::MAX_LANES * BYTES_PER_LANE),
+        cheap_probes.max(pin::MOST_PROBES) * BYTES_PER_PROBE,
+        kept,
+        tables / 2.0 + pin::KEPT_BYTES as f64,
+    ]
+}
+
+/// A worker keeps its buffers, so each is at its largest.
+fn largest(splits: impl IntoIterator<Item = Split>, buffers: impl Fn(Split) -> Buffers) -> Need {
+    let each = splits.into_iter().filter(|split| split.is_possible()).map(buffers);
+    let most =
+        each.fold([0f64; 4], |most, bytes| std::array::from_fn(|buffer| most[buffer].max(bytes[buffer])));
     Need { shared: 0, per_thread: (BYTES_BESIDE + most.iter().sum::<f64>()) as u64 }
+}
+
+/// The memory for summing tiles of these splits, one probing at a time.
+pub(crate) fn memory(splits: impl IntoIterator<Item = Split>) -> Need {
+    largest(splits, |split| buffers(split, split.tile_sides()))
+}
+
+/// The memory for summing whole units of these splits.
+pub(crate) fn memory_of_units(splits: impl IntoIterator<Item = Split>) -> Need {
+    largest(splits, |split| {
+        if pin::pays_for(split) { buffers_with_pins(split) } else { buffers(split, split.tile_sides()) }
+    })
 }

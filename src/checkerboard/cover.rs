@@ -21,13 +21,13 @@ pub(crate) const EMPTY: u32 = u32::MAX;
 
 // The shape of the tree. These were the best of a scan at N=24 to 28, and are flat within a factor of two.
 /// A pool of more groups than this is cut into subtrees, so that no probe is sieved against every group.
-const MOST_FLAT_GROUPS: usize = 32;
+const MOST_FLAT_GROUPS: usize = 16;
 /// A subtree takes at least one part in this many of its pool...
 const FAN: usize = 8;
 /// ...and at least this many groups.
-const FEWEST_NESTED_GROUPS: usize = 8;
+const FEWEST_NESTED_GROUPS: usize = 4;
 /// A subtree returns its last lanes, one part in this many, which may find better company in another.
-const RETURNED_PART: usize = 12;
+const RETURNED_PART: usize = 4;
 
 pub(crate) struct Node {
     pub(crate) shared: Key,

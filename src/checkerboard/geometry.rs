@@ -68,6 +68,10 @@ impl Set {
         crate::bits::ones(self.0.into())
     }
 
+    pub(crate) fn contains(self, index: u32) -> bool {
+        self.0 >> index & 1 == 1
+    }
+
     pub(crate) fn without(self, index: u32) -> Self {
         Self(self.0 & !(1 << index))
     }
@@ -87,6 +91,14 @@ impl Set {
     }
 }
 
+impl std::ops::BitAnd for Set {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
 /// A mask of one colour's diagonals. The low half holds the 16 most central of each direction.
 pub(crate) type Diagonals = u64;
 
@@ -100,6 +112,8 @@ pub(crate) struct Quarter {
     pub(crate) row_parity: Parity,
     pub(crate) column_parity: Parity,
     pub(crate) rows: Set,
+    /// Diagonals that its queens must stay off.
+    pub(crate) blocked: Diagonals,
 }
 
 impl Quarter {
@@ -115,6 +129,22 @@ impl Quarter {
             (from_centre / 16 * 32 + direction * 16 + from_centre % 16) as u8
         };
         [position(row + column, 0), position(column + self.n - 1 - row, 1)]
+    }
+
+    pub(crate) fn attacks_from(self, row: u32, column: u32) -> Diagonals {
+        let [up, down] = self.diagonals_through(row, column);
+        1 << up | 1 << down
+    }
+
+    /// The columns in which a row has a square that is on no blocked diagonal.
+    pub(crate) fn open_squares(self, row: u32) -> Set {
+        let all = Set::full(self.width());
+        if self.blocked == 0 {
+            return all;
+        }
+        all.members()
+            .filter(|&column| self.attacks_from(row, column) & self.blocked != 0)
+            .fold(all, Set::without)
     }
 }
 
@@ -133,8 +163,13 @@ mod tests {
             let squares: Vec<_> = (0..n * n).map(|square| (square / n, square % n)).collect();
             let positions = |(row, column): (u32, u32)| {
                 let parity = |line: u32| [Parity::Even, Parity::Odd][line as usize % 2];
-                let quarter =
-                    Quarter { n, row_parity: parity(row), column_parity: parity(column), rows: Set(0) };
+                let quarter = Quarter {
+                    n,
+                    row_parity: parity(row),
+                    column_parity: parity(column),
+                    rows: Set(0),
+                    blocked: 0,
+                };
                 quarter.diagonals_through(row / 2, column / 2)
             };
             for &a in &squares {

@@ -26,15 +26,11 @@ pub(crate) const KEPT_ROWS: usize = 6;
 pub(crate) struct Queens(u64);
 
 impl Queens {
+    /// Four pairs from the `first` on, in 16 bits each.
     #[inline(always)]
-    pub(crate) fn pair(self, pair: usize) -> u8 {
-        (self.0 >> (8 * pair)) as u8
-    }
-
-    /// The first four pairs, in 16 bits each.
-    #[inline(always)]
-    pub(crate) fn wide_pairs(self) -> u64 {
-        let halves = (self.0 & 0xffff) | (self.0 & 0xffff_0000) << 16;
+    pub(crate) fn wide_pairs(self, first: usize) -> u64 {
+        let bytes = self.0 >> (8 * first);
+        let halves = (bytes & 0xffff) | (bytes & 0xffff_0000) << 16;
         (halves | halves << 8) & 0x00ff_00ff_00ff_00ff
     }
 
@@ -117,6 +113,8 @@ pub(crate) struct Lister {
     quarter: Option<Quarter>,
     /// One queen on each square, by the row's place among the quarter's rows, and by column.
     squares: [[Placement; 16]; MAX_ROWS],
+    /// For each of those rows, the columns that a queen may take.
+    open: [Set; MAX_ROWS],
     kept: List<Diagonals>,
     /// Where `kept` has the placements of the first rows on each column set, once they are made.
     kept_at: Vec<Option<Range<u32>>>,
@@ -129,6 +127,7 @@ impl Lister {
             return;
         }
         for (place, row) in quarter.rows.members().enumerate() {
+            self.open[place] = quarter.open_squares(row);
             let unit = if place % 2 == 0 { 1 } else { u64::from(quarter.width()) } << (place / 2 * 8);
             for column in 0..quarter.width() {
                 let [up, down] = quarter.diagonals_through(row, column);
@@ -171,7 +170,7 @@ impl Lister {
         simd.enable(
             #[inline(always)]
             || {
-                for column in columns.members() {
+                for column in (columns & self.open[rows - 1]).members() {
                     let queen = self.squares[rows - 1][column as usize];
                     if queen.diagonals & placed.diagonals != 0 {
                         continue;
@@ -219,13 +218,14 @@ impl Lister {
         simd.enable(
             #[inline(always)]
             || {
-                let mut room = OVERHANG;
-                for column in columns.members() {
+                let row = columns.len() as usize - 1;
+                let (open, mut room) = (columns & self.open[row], OVERHANG);
+                for column in open.members() {
                     room += self.kept_range(simd, columns.without(column)).len();
                 }
                 self.kept.reserve(room);
-                let (start, row) = (self.kept.len, columns.len() as usize - 1);
-                for column in columns.members() {
+                let start = self.kept.len;
+                for column in open.members() {
                     let (queen, from) =
                         (self.squares[row][column as usize], self.kept_range(simd, columns.without(column)));
                     let (diagonals, to_diagonals) = self.kept.diagonals.split_at_mut(self.kept.len);

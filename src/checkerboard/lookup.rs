@@ -8,6 +8,8 @@ use std::ops::Range;
 use bytemuck::{Zeroable, cast_slice};
 
 use super::lanes::Lanes;
+use super::list::Queens;
+use super::offsets::{Offsets, PAIRS_AT_ONCE};
 use super::pairs::PairTables;
 use super::sieve::Survivors;
 use super::table::{Cell, Table};
@@ -29,6 +31,8 @@ const PROBES_PER_HIT_TO_STORE: usize = 3;
 pub(crate) struct Lookup<S: JoinOps> {
     /// Whether the last batch had enough hits to use `fitting` in the next.
     stores: bool,
+    /// For each probe, its entries in the first four pair tables, and in the others.
+    offsets: [[Offsets; BATCH]; 2],
     /// For each probe, the lanes that fit it.
     fitting: [S::Bits; BATCH],
     /// For each probe with a hit, where its row of the table starts. A table has fewer than 2³² cells.
@@ -38,20 +42,24 @@ pub(crate) struct Lookup<S: JoinOps> {
     /// Those words, less the lanes that are picked out, and their places in the batch.
     words: [u64; MAX_WORDS + OVERHANG],
     places: [u16; MAX_WORDS + OVERHANG],
-    /// The places in the batch of lanes that are picked out.
+    /// The places in the batch of lanes that are picked out, and then those of their cells in the table.
     hits: [u32; 2 * MAX_WORDS + OVERHANG],
+    /// Those lanes' labels, where they tell pooled tiles apart.
+    labels: [u16; 2 * MAX_WORDS],
 }
 
 impl<S: JoinOps> Lookup<S> {
     pub(crate) fn new() -> Box<Self> {
         Box::new(Self {
             stores: false,
+            offsets: [[Offsets::default(); _]; _],
             fitting: [Zeroable::zeroed(); _],
             rows: [0; _],
             flags: [0; _],
             words: [0; _],
             places: [0; _],
             hits: [0; _],
+            labels: [0; _],
         })
     }
 
@@ -79,7 +87,7 @@ impl<S: JoinOps> Lookup<S> {
             let labels = (&lanes.labels[block * S::LANES..][..S::LANES], lanes.label_bits);
             // At most 2¹⁵ survivors meet 2⁹ lanes, so these sums of 32-bit cells stay below 2⁵⁶.
             let mut parts = [0; MAX_POOLED];
-            for batch in probes.chunks(BATCH) {
+            for batch in probes.queens.chunks(BATCH) {
                 let mut words = probe[usize::from(self.stores)](self, simd, batch, tables, table.stride());
                 self.stores = words * PROBES_PER_HIT_TO_STORE >= batch.len();
                 while words > 0 {
@@ -97,27 +105,36 @@ impl<S: JoinOps> Lookup<S> {
     fn probe<const PAIRS: usize, const STORES: bool>(
         &mut self,
         simd: S,
-        batch: Survivors,
+        batch: &[Queens],
         tables: &PairTables<S>,
         stride: usize,
     ) -> usize {
         simd.enable(
             #[inline(always)]
             move || {
-                self.flag::<PAIRS, STORES>(simd, batch, tables, stride as u32);
+                let row = |probe: Queens| u32::from(probe.tag()) * stride as u32;
+                for (half, offsets) in self.offsets[..PAIRS.div_ceil(PAIRS_AT_ONCE)].iter_mut().enumerate() {
+                    for (offsets, &probe) in offsets.iter_mut().zip(batch) {
+                        *offsets = Offsets::of::<S>(probe, half * PAIRS_AT_ONCE);
+                    }
+                }
+                if STORES {
+                    self.rows.iter_mut().zip(batch).for_each(|(start, &probe)| *start = row(probe));
+                }
+                let (first, others) = tables.entries()[..PAIRS].split_at(PAIRS.min(PAIRS_AT_ONCE));
+                self.flag::<STORES>(simd, batch.len(), [first, others]);
                 let flags = keep_first_flags(&mut self.flags, batch.len() * S::WORDS);
                 let found = simd.list_places(flags, &mut self.places);
-                let entries: &[u64] = cast_slice(tables.entries());
                 let fitting: &[u64] = cast_slice(&self.fitting);
                 for (lanes, &place) in self.words.iter_mut().zip(&self.places[..found]) {
                     let place = usize::from(place) % fitting.len();
                     *lanes = u64::from_le(if STORES {
                         fitting[place]
                     } else {
-                        let (probe, entries) = (batch.get(place / S::WORDS), &entries[place % S::WORDS..]);
-                        self.rows[place / S::WORDS] = u32::from(probe.tag()) * stride as u32;
-                        let entry = |pair| entries[(pair * 256 + usize::from(probe.pair(pair))) * S::WORDS];
-                        (0..PAIRS).fold(u64::MAX, |lanes, pair| lanes & entry(pair))
+                        let (probe, word) = (place / S::WORDS, place % S::WORDS);
+                        self.rows[probe] = row(batch[probe]);
+                        self.offsets[0][probe].fitting_word::<S>(first, word)
+                            & self.offsets[1][probe].fitting_word::<S>(others, word)
                     });
                 }
                 found
@@ -125,40 +142,26 @@ impl<S: JoinOps> Lookup<S> {
         )
     }
 
+    /// Flags the words of the first `len` probes, and of the stale ones that fill the last stretch.
     #[inline(always)]
-    fn flag<const PAIRS: usize, const STORES: bool>(
-        &mut self,
-        simd: S,
-        batch: Survivors,
-        tables: &PairTables<S>,
-        stride: u32,
-    ) {
+    fn flag<const STORES: bool>(&mut self, simd: S, len: usize, [first, others]: [&[[S::Bits; 256]]; 2]) {
         const { assert!(S::WORDS <= WIDEST) };
-        let (entries, stretch) = (tables.entries(), FLAGS / S::WORDS);
-        let (whole, mut spare) = (batch.len() / stretch, [0; 8]);
-        let (batch_whole, last) = batch.split_padded(stretch, &mut spare);
-        for (part, first) in [(batch_whole, 0), (last, whole)] {
-            let stored = self.fitting[first * stretch..]
-                .chunks_exact_mut(stretch)
-                .zip(self.rows[first * stretch..].chunks_exact_mut(stretch));
-            for ((flags, (stored, rows)), probes) in
-                self.flags[first..].iter_mut().zip(stored).zip(part.chunks_exact(stretch))
-            {
-                let mut fitting = [S::Bits::zeroed(); 8];
-                for ((lanes, row), probe) in fitting[..stretch].iter_mut().zip(rows).zip(probes.iter()) {
-                    *lanes = entries[0][usize::from(probe.pair(0))];
-                    for (pair, entries) in entries[..PAIRS].iter().enumerate().skip(1) {
-                        *lanes = simd.and(*lanes, entries[usize::from(probe.pair(pair))]);
-                    }
-                    if STORES {
-                        *row = u32::from(probe.tag()) * stride;
-                    }
+        let stretch = FLAGS / S::WORDS;
+        let probes = self.offsets[0].chunks_exact(stretch).zip(self.offsets[1].chunks_exact(stretch));
+        let results =
+            self.flags[..len.div_ceil(stretch)].iter_mut().zip(self.fitting.chunks_exact_mut(stretch));
+        for ((flags, stored), (in_first, in_others)) in results.zip(probes) {
+            let mut fitting = [S::Bits::zeroed(); 8];
+            for (place, lanes) in fitting[..stretch].iter_mut().enumerate() {
+                *lanes = in_first[place].fitting(simd, first);
+                if !others.is_empty() {
+                    *lanes = simd.and(*lanes, in_others[place].fitting(simd, others));
                 }
-                if STORES {
-                    stored.copy_from_slice(&fitting[..stretch]);
-                }
-                *flags = simd.flag_nonzero(&fitting);
             }
+            if STORES {
+                stored.copy_from_slice(&fitting[..stretch]);
+            }
+            *flags = simd.flag_nonzero(&fitting);
         }
     }
 
@@ -181,9 +184,9 @@ impl<S: JoinOps> Lookup<S> {
         )
     }
 
-    /// The table is read in a loop of its own, so that its cache misses overlap.
+    /// The table is too large for the nearer caches, so all the cells are asked for before any is read.
     fn add_cells(
-        &self,
+        &mut self,
         simd: S,
         hits: usize,
         (labels, label_bits): (&[u16], u32),
@@ -193,17 +196,21 @@ impl<S: JoinOps> Lookup<S> {
         simd.enable(
             #[inline(always)]
             move || {
-                let labels = &labels[..S::LANES];
-                let found = self.hits[..hits].iter().map(|&hit| {
-                    let label = usize::from(labels[hit as usize % S::LANES]);
-                    let row = self.rows[hit as usize / S::LANES % BATCH] as usize;
-                    (label, u64::from(cells[row + label].into()))
-                });
+                let (labels, hits) = (&labels[..S::LANES], &mut self.hits[..hits]);
+                let locate = |hit: &mut u32| {
+                    let label = labels[*hit as usize % S::LANES];
+                    *hit = self.rows[*hit as usize / S::LANES % BATCH] + u32::from(label);
+                    simd.prefetch(cells, *hit as usize);
+                    label
+                };
+                let cell = |place: u32| u64::from(cells[place as usize].into());
                 if tiles == 1 {
-                    parts[0] += found.map(|(_, cell)| cell).sum::<u64>();
+                    hits.iter_mut().for_each(|hit| _ = locate(hit));
+                    parts[0] += hits.iter().map(|&place| cell(place)).sum::<u64>();
                 } else {
-                    for (label, cell) in found {
-                        parts[(label >> label_bits) % MAX_POOLED] += cell;
+                    hits.iter_mut().zip(&mut self.labels).for_each(|(hit, label)| *label = locate(hit));
+                    for (&place, &label) in hits.iter().zip(&self.labels) {
+                        parts[(usize::from(label) >> label_bits) % MAX_POOLED] += cell(place);
                     }
                 }
             },

@@ -15,7 +15,8 @@ pub(crate) struct PairTables<S: JoinOps> {
     entries: Box<[[S::Bits; 256]; MAX_ROWS / 2]>,
     diagonals: [[[u8; 2]; 16]; MAX_ROWS],
     keys: [[Key; 16]; MAX_ROWS],
-    /// For each row, the squares that are on none of the `avoided` diagonals.
+    /// For each row, the squares that are on no blocked diagonal, and those on no `avoided` one either.
+    unblocked: [Set; MAX_ROWS],
     open: [Set; MAX_ROWS],
     avoided: Option<Key>,
     rows: usize,
@@ -30,6 +31,7 @@ impl<S: JoinOps> PairTables<S> {
             entries,
             diagonals: Default::default(),
             keys: Default::default(),
+            unblocked: Default::default(),
             open: Default::default(),
             avoided: None,
             quarter: None,
@@ -45,6 +47,7 @@ impl<S: JoinOps> PairTables<S> {
         }
         (self.rows, self.width, self.avoided) = (quarter.rows.len() as usize, quarter.width() as usize, None);
         for (place, row) in quarter.rows.members().enumerate() {
+            self.unblocked[place] = quarter.open_squares(row);
             for column in 0..self.width {
                 let [up, down] = quarter.diagonals_through(row, column as u32);
                 self.diagonals[place][column] = [up, down];
@@ -87,9 +90,11 @@ impl<S: JoinOps> PairTables<S> {
 
     fn avoid(&mut self, avoided: Key) {
         self.avoided = Some(avoided);
-        for (open, keys) in self.open.iter_mut().zip(&self.keys[..self.rows]) {
+        for ((open, keys), &unblocked) in
+            self.open.iter_mut().zip(&self.keys[..self.rows]).zip(&self.unblocked)
+        {
             let flags = keys.iter().enumerate().map(|(column, key)| u16::from(key & avoided == 0) << column);
-            *open = Set(flags.sum::<u16>() & Set::full(self.width as u32).0);
+            *open = Set(flags.sum()) & unblocked;
         }
     }
 

@@ -194,6 +194,6 @@ impl Area {
     /// The whole area, with its even rows held.
     pub(crate) fn whole(&self) -> Tile<'_> {
         let columns = [&self.columns[0][..], &self.columns[1][..]];
-        Tile { n: self.n, held_parity: Parity::Even, held_rows: self.even_rows, columns }
+        Tile { n: self.n, held_parity: Parity::Even, held_rows: self.even_rows, columns, pin: None }
     }
 }

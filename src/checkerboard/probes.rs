@@ -117,18 +117,19 @@ impl ProbeSource {
             let mut runs = Runs::default();
             fresh.start(lister, quarter);
             all.iter().for_each(|&set| fresh.push(simd, lister, Some(set)));
-            runs.fill::<S>(fresh.list.queens().iter().copied(), all.len(), 0);
+            runs.fill::<S>(fresh.list.queens(), all.len(), 0);
             runs
         }))
     }
 
-    /// The placements of `quarter` on `sets`. It may leave out the sets that are not `needed`.
+    /// The placements of `quarter` on `sets`. Unless they are shared, each set gives way to the part of it
+    /// that is `needed`, or to none.
     pub(crate) fn list(
         &mut self,
         simd: impl JoinOps,
         quarter: Quarter,
         sets: &[Set],
-        needed: impl Fn(Set) -> bool,
+        needed: impl Fn(Set) -> Option<Set>,
         monitor: &Monitor,
     ) -> Result<Probes<'_>, Stopped> {
         let Self { lister, fresh, shared } = self;
@@ -142,7 +143,7 @@ impl ProbeSource {
                 fresh.start(lister, quarter);
                 for &set in sets {
                     monitor.check()?;
-                    fresh.push(simd, lister, needed(set).then_some(set));
+                    fresh.push(simd, lister, needed(set));
                 }
                 fresh
             }

@@ -4,21 +4,13 @@ use std::ops::Range;
 
 use super::geometry::Key;
 use super::list::Queens;
-use super::pairs::NOTHING;
+use super::offsets::{Offsets, PAIRS_AT_ONCE};
 use super::table::MAX_CHEAP_ROWS;
 use crate::simd::JoinOps;
 
-/// A probe's entry in each pair table, in words of 8 bytes: x86 can scale an index by 8 but not by a vector.
-/// All four share one integer, since loads are what limits the count.
-pub(crate) type Offsets = u64;
-const _: () = assert!(MAX_CHEAP_ROWS / 2 * u16::BITS <= Offsets::BITS);
+const _: () = assert!(MAX_CHEAP_ROWS as usize / 2 <= PAIRS_AT_ONCE);
 
 pub(crate) type Quad = [Offsets; 4];
-
-/// A probe that nothing fits.
-pub(crate) const fn padding<S: JoinOps>() -> Offsets {
-    NOTHING as u64 * S::WORDS as u64
-}
 
 /// One column set's probes.
 pub(crate) struct Run {
@@ -43,21 +35,17 @@ pub(crate) struct Runs {
 impl Runs {
     /// Takes `probes` whose tags rise and are below `tags`, with no branch for each.
     #[inline(always)]
-    pub(crate) fn fill<S: JoinOps>(
-        &mut self,
-        probes: impl ExactSizeIterator<Item = Queens>,
-        tags: usize,
-        avoided: Key,
-    ) {
+    pub(crate) fn fill<S: JoinOps>(&mut self, probes: &[Queens], tags: usize, avoided: Key) {
         self.avoided = avoided;
         self.ends.clear();
         self.ends.resize(tags, 0);
-        self.probes.resize(self.probes.len().max(probes.len() + 4), 0);
-        let (ends, mut end) = (&mut self.ends[..], 0);
+        self.probes.resize(self.probes.len().max(probes.len() + 4), Offsets::default());
         for (offsets, probe) in self.probes.iter_mut().zip(probes) {
-            *offsets = probe.wide_pairs() * S::WORDS as u64;
-            end += 1;
-            ends[usize::from(probe.tag())] = end;
+            *offsets = Offsets::of::<S>(*probe, 0);
+        }
+        let ends = &mut self.ends[..];
+        for (place, probe) in probes.iter().enumerate() {
+            ends[usize::from(probe.tag())] = place as u32 + 1;
         }
 
         let mut start = 0;
@@ -67,7 +55,7 @@ impl Runs {
             let whole = start..start + (end - start - 1) / 4 * 4;
             let (last, real) = (&self.probes[whole.end as usize..][..4], (end - whole.end) as usize);
             let last = std::array::from_fn(|place| {
-                std::hint::select_unpredictable(place < real, last[place], padding::<S>())
+                std::hint::select_unpredictable(place < real, last[place], Offsets::padding::<S>())
             });
             self.runs.push(Run { last, whole, tag });
             start = end;

@@ -4,7 +4,9 @@ use std::time::{Duration, Instant};
 
 use super::bundle::{Bundle, sum_turn};
 use super::join::Join;
+use super::pin::{self, Party};
 use super::plan::{Plan, UnitId};
+use super::room;
 use super::workload::{Task, Workload};
 use crate::schedule::{Monitor, Stopped};
 
@@ -40,7 +42,13 @@ impl<'a> Sampler<'a> {
         let task =
             self.tasks[self.tasks.partition_point(|&(_, cost)| cost <= point).min(self.tasks.len() - 1)].0;
         let units = Vec::from_iter(self.workload.units(task));
-        let time = if self.workload.is_bundle(task) { seconds_of_bundle } else { seconds_of_band };
+        let time = if self.workload.is_bundle(task) {
+            seconds_of_bundle
+        } else if pin::pays_for(self.workload.plan.band_of(units[0]).split) {
+            seconds_with_pins
+        } else {
+            seconds_of_band
+        };
         Ok(time(&self.workload.plan, &units, join, monitor)? / f64::from(task.cost))
     }
 }
@@ -56,7 +64,7 @@ fn seconds_of_bundle(
     let tiles = bundle.hold(join, monitor)?;
     let holding = start.elapsed();
     let turns = seconds_of_all(bundle.turns().collect(), holding.max(SHORTEST_TURNS), |turn| {
-        sum_turn(join, &tiles, turn, monitor)
+        seconds_of(|| sum_turn(join, &tiles, turn, monitor))
     })?;
     Ok(holding.as_secs_f64() + turns)
 }
@@ -71,8 +79,8 @@ fn seconds_of_band(
     let probings = Vec::from_iter(units.iter().flat_map(|&unit| plan.probings(band, unit)));
     let area = plan.area(band);
     let strips = area.whole().strips();
-    let strip = &strips[fastrand::usize(..strips.len())];
-    let (tile, tiles) = (&strip[fastrand::usize(..strip.len())], strips.len() * strip.len());
+    let strip = any(&strips);
+    let (tile, tiles) = (any(strip), strips.len() * strip.len());
 
     // Lanes that are the same throughout a task are held once.
     let holds = |kinds: usize, each_unit: usize| if kinds == 1 { 1 } else { units.len() * each_unit };
@@ -80,26 +88,72 @@ fn seconds_of_band(
     for (colour, times) in
         [(cheap.other(), holds(strips.len(), strips.len())), (cheap, holds(strip.len(), tiles))]
     {
-        let start = Instant::now();
-        join.hold(colour, &[*tile], monitor)?;
-        seconds += start.elapsed().as_secs_f64() * times as f64;
+        seconds += seconds_of(|| join.hold(colour, &[*tile], monitor))? * times as f64;
     }
-    let sums = seconds_of_all(probings, began.elapsed(), |probing| join.sum(tile, probing, monitor))?;
+    let sums =
+        seconds_of_all(probings, began.elapsed(), |probing| seconds_of(|| join.sum(tile, probing, monitor)))?;
     Ok(seconds + sums * tiles as f64)
 }
 
-/// Projects the time of all `steps` from random ones, taken for `allowed`. They differ widely, so they
+/// Follows [`Party::sum`] for one pin of one party.
+fn seconds_with_pins(
+    plan: &Plan,
+    units: &[UnitId],
+    join: &mut dyn Join,
+    monitor: &Monitor,
+) -> Result<f64, Stopped> {
+    let band = plan.band_of(units[0]);
+    let area = plan.area(band);
+    let parties = Party::all(&area.whole(), plan.probings(band, *any(units)));
+    // A party's chance is its share of the probings.
+    let tickets = Vec::from_iter(parties.iter().flat_map(|party| party.probings.iter().map(move |_| party)));
+    let party = *any(&tickets);
+    let strips = party.strips(&area.whole());
+    let (strip, pin, pins) = (any(&strips), *any(&party.pins), party.pins.len() as f64);
+
+    let costly = band.split.cheap().other();
+    let holding = seconds_of(|| join.hold(costly, &[strip[0].pinned(pin)], monitor))?;
+    let (mut bytes, mut tables) = (0, 0);
+    let sums = seconds_of_all(party.probings.clone(), Duration::from_secs_f64(holding), |probing| {
+        let (tile, start) = (any(strip), Instant::now());
+        tables += 1;
+        if !room::in_any_cell(tile, probing) {
+            return Ok(start.elapsed().as_secs_f64());
+        }
+        let table = join.weigh(tile, probing, monitor)?;
+        bytes += table.bytes();
+        let weighing = start.elapsed().as_secs_f64();
+        Ok(weighing + pins * seconds_of(|| join.look_up(&tile.pinned(pin), probing, &table, monitor))?)
+    })?;
+    let room_left = pin::KEPT_BYTES.saturating_sub(pin::most_bytes(strip));
+    let together = 1 + room_left / (bytes * strip.len() / tables).max(1);
+    let of_strip =
+        holding * pins * party.probings.len().div_ceil(together) as f64 + sums * strip.len() as f64;
+    Ok(of_strip * (units.len() * strips.len() * tickets.len()) as f64 / party.probings.len() as f64)
+}
+
+fn any<T>(choices: &[T]) -> &T {
+    &choices[fastrand::usize(..choices.len())]
+}
+
+fn seconds_of<T>(work: impl FnOnce() -> Result<T, Stopped>) -> Result<f64, Stopped> {
+    let start = Instant::now();
+    std::hint::black_box(work()?);
+    Ok(start.elapsed().as_secs_f64())
+}
+
+/// Projects the seconds of all `steps` from random ones, taken for `allowed`. They differ widely, so they
 /// deserve as much time as their lanes took.
-fn seconds_of_all<Step: Copy, Sum>(
+fn seconds_of_all<Step: Copy>(
     mut steps: Vec<Step>,
     allowed: Duration,
-    mut take: impl FnMut(Step) -> Result<Sum, Stopped>,
+    mut time: impl FnMut(Step) -> Result<f64, Stopped>,
 ) -> Result<f64, Stopped> {
     fastrand::shuffle(&mut steps);
-    let (start, mut taken) = (Instant::now(), 0);
+    let (start, mut taken, mut seconds) = (Instant::now(), 0, 0.0);
     while taken == 0 || taken < steps.len() && start.elapsed() < allowed {
-        std::hint::black_box(take(steps[taken])?);
+        seconds += time(steps[taken])?;
         taken += 1;
     }
-    Ok(start.elapsed().as_secs_f64() / taken as f64 * steps.len() as f64)
+    Ok(seconds / taken as f64 * steps.len() as f64)
 }

@@ -1,68 +1,30 @@
 //! Leads probes down the tree of groups, dropping those that use a node's shared diagonals.
-#![allow(unsafe_code)]
 
 use std::ops::Range;
+
+use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::cover::{Content, Node};
 use super::geometry::Key;
 use super::list::{List, Queens};
 use super::probes::Probes;
 use crate::schedule::{Monitor, Stopped};
-use crate::simd::{FLAGS, JoinOps, keep_first_flags};
+use crate::simd::{FLAGS, JoinOps, Picks};
 
-/// Probes that are sieved at once, so that 16 bits can name each.
+/// Probes that are sieved at once.
 const CHUNK: usize = 1 << 15;
 
 /// The probes that reach a group, in their first order.
 #[derive(Clone, Copy)]
 pub(crate) struct Survivors<'a> {
-    queens: &'a [Queens],
-    /// Places in `queens`.
-    picks: &'a [u16],
+    pub(crate) queens: &'a [Queens],
     /// Diagonals that none of them uses.
     pub(crate) avoided: Key,
 }
 
-impl<'a> Survivors<'a> {
-    pub(crate) fn len(self) -> usize {
-        self.picks.len()
-    }
-
-    #[inline(always)]
-    pub(crate) fn iter(self) -> impl ExactSizeIterator<Item = Queens> {
-        // SAFETY: only `Sieve::run` makes survivors, from places among as many keys as there are `queens`.
-        self.picks.iter().map(move |&pick| unsafe { *self.queens.get_unchecked(usize::from(pick)) })
-    }
-
-    #[inline(always)]
-    pub(crate) fn get(self, place: usize) -> Queens {
-        // SAFETY: as for `iter`.
-        unsafe { *self.queens.get_unchecked(usize::from(self.picks[place])) }
-    }
-
-    /// The probes that fill whole stretches, and then the others, if any, filled up to a stretch with repeats.
-    #[inline(always)]
-    pub(crate) fn split_padded(self, stretch: usize, spare: &'a mut [u16; 8]) -> (Self, Self) {
-        let (whole, rest) = self.picks.split_at(self.len() / stretch * stretch);
-        let Some(last) = rest.len().checked_sub(1) else { return (self, Self { picks: rest, ..self }) };
-        *spare = std::array::from_fn(|place| rest[place.min(last)]);
-        (Self { picks: whole, ..self }, Self { picks: &spare[..stretch], ..self })
-    }
-
-    #[inline(always)]
-    pub(crate) fn chunks_exact(self, size: usize) -> impl Iterator<Item = Self> {
-        self.picks.chunks_exact(size).map(move |picks| Self { picks, ..self })
-    }
-
-    pub(crate) fn chunks(self, size: usize) -> impl Iterator<Item = Self> {
-        self.picks.chunks(size).map(move |picks| Self { picks, ..self })
-    }
-}
-
 #[derive(Default)]
 pub(crate) struct Sieve {
-    flags: Vec<u32>,
-    picks: Vec<u16>,
+    picks: Picks,
     spare_lists: Vec<List<Key>>,
 }
 
@@ -79,52 +41,46 @@ impl Sieve {
         let mut passed = self.spare_lists.pop().unwrap_or_default();
         for node in nodes {
             monitor.check()?;
+            let chunks = probes.keys.chunks(CHUNK).zip(probes.queens.chunks(CHUNK));
             passed.clear();
-            for (keys, queens) in probes.keys.chunks(CHUNK).zip(probes.queens.chunks(CHUNK)) {
-                let picks = self.pick(simd, &keys[..queens.len()], node.shared);
-                let survivors = Survivors { queens, picks, avoided: node.shared };
-                match &node.content {
-                    _ if picks.is_empty() => {}
-                    Content::Blocks(blocks) => meet(blocks.clone(), survivors),
-                    Content::Children(_) => passed.append(picks.len(), |to_keys, to_queens| {
-                        let from = picks.iter().map(|&pick| keys[usize::from(pick)]).zip(survivors.iter());
-                        for ((to_key, to_queens), probe) in to_keys.iter_mut().zip(to_queens).zip(from) {
-                            (*to_key, *to_queens) = probe;
+            match &node.content {
+                Content::Blocks(blocks) => {
+                    for chunk in chunks {
+                        self.pass::<S, false>(simd, chunk, node.shared, &mut passed);
+                        if passed.len() > 0 {
+                            meet(blocks.clone(), Survivors { queens: passed.queens(), avoided: node.shared });
                         }
-                        picks.len()
-                    }),
+                        passed.clear();
+                    }
                 }
-            }
-            if let Content::Children(children) = &node.content
-                && passed.len() > 0
-            {
-                self.run(simd, children, Probes::first(&passed, passed.len()), monitor, meet)?;
+                Content::Children(children) => {
+                    chunks.for_each(|chunk| self.pass::<S, true>(simd, chunk, node.shared, &mut passed));
+                    if passed.len() > 0 {
+                        self.run(simd, children, Probes::first(&passed, passed.len()), monitor, meet)?;
+                    }
+                }
             }
         }
         self.spare_lists.push(passed);
         Ok(())
     }
 
-    /// The places of the keys that avoid `shared`.
-    fn pick<S: JoinOps>(&mut self, simd: S, keys: &[Key], shared: Key) -> &[u16] {
-        self.flags.resize(CHUNK / FLAGS, 0);
-        self.picks.resize(CHUNK, 0);
-        let (flags, picks) = (&mut self.flags[..], &mut self.picks[..]);
-        let found = simd.enable(
-            #[inline(always)]
-            move || {
-                let (stretches, rest) = keys.as_chunks();
-                for (flags, stretch) in flags.iter_mut().zip(stretches) {
-                    *flags = simd.flag_disjoint(stretch, shared);
-                }
-                if !rest.is_empty() {
-                    let mut last = [0; FLAGS];
-                    last[..rest.len()].copy_from_slice(rest);
-                    flags[stretches.len()] = simd.flag_disjoint(&last, shared);
-                }
-                simd.list_places(keep_first_flags(flags, keys.len()), picks)
-            },
-        );
-        &self.picks[..found]
+    /// Appends the probes that avoid `shared`. Their keys are of use only `WITH_KEYS`.
+    fn pass<S: JoinOps, const WITH_KEYS: bool>(
+        &mut self,
+        simd: S,
+        (keys, queens): (&[Key], &[Queens]),
+        shared: Key,
+        passed: &mut List<Key>,
+    ) {
+        passed.append(keys.len() + FLAGS, |to_keys, to_queens| {
+            simd.enable(
+                #[inline(always)]
+                move || {
+                    let to = (WITH_KEYS.then_some(to_keys), cast_slice_mut(to_queens));
+                    simd.keep_disjoint((keys, cast_slice(queens)), shared, to, &mut self.picks)
+                },
+            )
+        });
     }
 }

@@ -1,14 +1,14 @@
 //! The cheap colour's half of the join. Many pairs fit, so they are counted in bulk: carry-save adders sum
 //! the probes of one column set, and each byte of lanes, being of one column set too, is one addend of a cell.
-#![allow(unsafe_code)]
 
 use std::ops::Range;
 
 use bytemuck::Zeroable;
 
 use super::lanes::Lanes;
+use super::offsets::Offsets;
 use super::pairs::PairTables;
-use super::runs::{Offsets, Quad, Run, Runs, padding};
+use super::runs::{Quad, Run, Runs};
 use super::table::{Cell, LINE, Table};
 use crate::simd::{JoinOps, transpose_bytes};
 
@@ -90,7 +90,7 @@ impl<S: JoinOps> Tally<S> {
                     let (mut quads, mut last) = (probes.whole_quads(run), &run.last);
                     if !ALL {
                         quads = &quads[start.min(quads.len())..(start + SAFE_QUADS - 1).min(quads.len())];
-                        last = if start == 0 { last } else { const { &[padding::<S>(); 4] } };
+                        last = if start == 0 { last } else { const { &[Offsets::padding::<S>(); 4] } };
                     }
                     let count = count_run::<S, PAIRS>(simd, entries, last, quads);
                     (counts[usize::from(run.tag)], highest) = (count, simd.max_bytes(highest, count));
@@ -176,23 +176,9 @@ fn add_quad<S: JoinOps, const PAIRS: usize>(
     [ones, twos]: [S::Bits; 2],
     [a, b, c, d]: &Quad,
 ) -> ([S::Bits; 2], S::Bits) {
-    let (ones, carry) =
-        simd.add3(ones, fitting::<S, PAIRS>(simd, entries, a), fitting::<S, PAIRS>(simd, entries, b));
-    let (ones, more) =
-        simd.add3(ones, fitting::<S, PAIRS>(simd, entries, c), fitting::<S, PAIRS>(simd, entries, d));
+    let entries = &entries[..PAIRS];
+    let (ones, carry) = simd.add3(ones, a.fitting(simd, entries), b.fitting(simd, entries));
+    let (ones, more) = simd.add3(ones, c.fitting(simd, entries), d.fitting(simd, entries));
     let (twos, fours) = simd.add3(twos, carry, more);
     ([ones, twos], fours)
-}
-
-#[inline(always)]
-fn fitting<S: JoinOps, const PAIRS: usize>(simd: S, entries: &[[S::Bits; 256]], probe: &Offsets) -> S::Bits {
-    // SAFETY: `Runs` made every offset as a byte times `S::WORDS`, so it names one of the 256 entries.
-    let entry = |pair: usize| unsafe {
-        *entries[pair].as_ptr().byte_add(8 * usize::from((probe >> (16 * pair)) as u16))
-    };
-    let mut lanes = entry(0);
-    for pair in 1..PAIRS {
-        lanes = simd.and(lanes, entry(pair));
-    }
-    lanes
 }

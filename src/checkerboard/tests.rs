@@ -3,7 +3,8 @@
 use std::sync::Mutex;
 
 use super::geometry::{Parity, Set};
-use super::plan::{Area, Plan, THIRDS, UnitId};
+use super::pin::{self, Party};
+use super::plan::{Area, Band, Plan, THIRDS, UnitId};
 use super::tile::{ColumnSet, LAST_N_WITH_BUNDLES, Probing, Split, Tile};
 use super::{Subtotal, Workload, join, plain, sum_strip};
 use crate::bits::{low_bits, ones};
@@ -17,6 +18,16 @@ fn by_join(backend: Backend, tile: &Tile, probing: Probing) -> u128 {
         .iter()
         .map(|strip| sum_strip(&mut *join, strip, &[probing], &Monitor::silent()).unwrap())
         .sum()
+}
+
+fn by_pins(backend: Backend, whole: &Tile, probings: &[Probing], budget: usize) -> u128 {
+    let (mut join, mut sum) = (join::new(backend, Default::default()), 0);
+    for party in Party::all(whole, probings.to_vec()) {
+        for strip in party.strips(whole) {
+            sum += party.sum(&mut *join, &strip, budget, &Monitor::silent()).unwrap();
+        }
+    }
+    sum
 }
 
 #[test]
@@ -80,6 +91,50 @@ fn a_bundle_gives_each_wanted_unit_its_own_subtotal_once() {
 }
 
 #[test]
+fn pins_give_every_unit_the_same_subtotal_with_room_for_all_tables_or_for_one() {
+    for (n, backend) in (13..=17).zip(Backend::all().into_iter().cycle()) {
+        let (plan, mut total) = (Plan::new(n), 0);
+        for band in plan.bands().iter().filter(|band| !band.split.is_dense(band.split.cheap().other())) {
+            for unit in band.units.clone() {
+                let budget = [0, pin::KEPT_BYTES][unit as usize % 2];
+                let sum = by_pins(backend, &plan.area(band).whole(), &plan.probings(band, unit), budget);
+                assert_eq!(sum, alone(backend, &plan, unit), "unit {unit} of N={n} on {backend:?}");
+                total += sum;
+            }
+        }
+        assert!(total > 0, "N={n}");
+    }
+}
+
+#[test]
+fn a_count_gives_a_pinned_unit_the_subtotal_that_it_has_without_pins() {
+    for (n, even_rows, sets) in [(25, 8, 12), (26, 5, 150), (27, 8, 3), (28, 6, 60)] {
+        let (plan, backend) = (Plan::new(n), Backend::all()[0]);
+        let is_wanted = |band: &&Band| band.split.even_rows == even_rows && band.column_sets()[0] >= sets;
+        let band = plan.bands().iter().find(is_wanted).unwrap();
+        assert!(pin::pays_for(band.split));
+        let workload = Workload::new(plan.clone(), |unit| unit == band.units.start, 1);
+        let worked = workload.run(&Crew::new(1).unwrap(), backend, Watch::default(), |_| Ok(())).unwrap();
+        assert_eq!(worked.results, [alone(backend, &plan, band.units.start)]);
+        assert!(worked.results[0] > 0, "N={n}");
+    }
+}
+
+#[test]
+fn one_probings_wide_tables_fit_in_the_budget_on_the_widest_bands() {
+    for plan in (25..=32).map(Plan::new) {
+        let widest = plan.bands().chunk_by(|a, b| a.split == b.split).filter_map(<[_]>::last);
+        for band in widest.filter(|band| pin::pays_for(band.split)) {
+            let area = plan.area(band);
+            for party in Party::all(&area.whole(), plan.probings(band, band.units.start)) {
+                let most = party.strips(&area.whole()).iter().map(|strip| pin::most_bytes(strip)).max();
+                assert!(most.unwrap() <= pin::KEPT_BYTES, "{:?}", band.split);
+            }
+        }
+    }
+}
+
+#[test]
 fn the_widest_bands_give_the_same_sums_pooled_and_alone() {
     for (n, even_rows) in [(22, 4), (23, 8), (LAST_N_WITH_BUNDLES, 5)] {
         let plan = Plan::new(n);
@@ -118,6 +173,9 @@ fn weights_that_overflow_narrow_cells_are_summed_again_in_wide_ones() {
             let sums =
                 join::new(backend, Default::default()).sums(&tiles, &[Some(heavy); 2], &Monitor::silent());
             assert_eq!(sums.unwrap(), expected, "{backend:?}");
+            if even_rows == 3 {
+                assert_eq!(by_pins(backend, &tiles[0], &[heavy], 0), expected[0], "{backend:?}");
+            }
         }
     }
 }
@@ -232,7 +290,13 @@ fn check_cells(split: Split, corner: Cell, side: usize, random: &mut fastrand::R
         sets.resize_with(side, || ColumnSet { set: roomy_set(split, parity, random), ties: 1 });
         sets
     });
-    let tile = Tile { n, held_parity: Parity::Even, held_rows: rows[0], columns: [&columns[0], &columns[1]] };
+    let tile = Tile {
+        n,
+        held_parity: Parity::Even,
+        held_rows: rows[0],
+        columns: [&columns[0], &columns[1]],
+        pin: None,
+    };
     let probing = Probing { rows: rows[1], weights: [24, 12, 8] };
     let (all, mut expected) = (low_bits(n), 0);
     for (even, odd) in columns[0].iter().flat_map(|even| columns[1].iter().map(move |odd| (even, odd))) {
@@ -242,6 +306,13 @@ fn check_cells(split: Split, corner: Cell, side: usize, random: &mut fastrand::R
     }
     for backend in Backend::all() {
         assert_eq!(by_join(backend, &tile, probing), expected, "{split:?} on {backend:?}");
+        if pin::pays_for(split) {
+            assert_eq!(
+                by_pins(backend, &tile, &[probing], 0),
+                expected,
+                "{split:?} with pins on {backend:?}"
+            );
+        }
     }
     expected
 }

@@ -1,6 +1,6 @@
 //! A rectangle of cells, and how a large one is cut into tiles that are short and small.
 
-use super::geometry::{Parity, Quarter, Set, factorial};
+use super::geometry::{Diagonals, Parity, Quarter, Set, factorial};
 use super::spread;
 use super::table::{MAX_CHEAP_ROWS, can_scale};
 
@@ -17,6 +17,14 @@ pub(crate) struct ColumnSet {
 pub(crate) struct Probing {
     pub(crate) rows: Set,
     pub(crate) weights: [u32; 3],
+}
+
+/// A square of the costly colour's probing quarter.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pin {
+    pub(crate) row: u32,
+    pub(crate) column: u32,
+    pub(crate) diagonals: Diagonals,
 }
 
 /// The most that a tile's weights exceed their greatest common divisor by: 24, 12 and 8 are 6, 3 and 2.
@@ -42,6 +50,8 @@ pub(crate) struct Tile<'a> {
     pub(crate) held_rows: Set,
     /// The even columns' sets and the odd columns' sets. Neither is empty.
     pub(crate) columns: [&'a [ColumnSet]; 2],
+    /// Only the placements with a queen here count. The probing must have its row.
+    pub(crate) pin: Option<Pin>,
 }
 
 impl<'a> Tile<'a> {
@@ -59,6 +69,10 @@ impl<'a> Tile<'a> {
         (tile, Probing { rows: self.held_rows, ..probing })
     }
 
+    pub(crate) fn pinned(&self, pin: Pin) -> Self {
+        Self { pin: Some(pin), ..*self }
+    }
+
     /// The held quarter of `colour`.
     pub(crate) fn held(&self, colour: Parity) -> Quarter {
         self.quarter(colour, self.held_parity, self.held_rows)
@@ -69,14 +83,20 @@ impl<'a> Tile<'a> {
         self.columns_of(self.held(colour))
     }
 
-    /// The quarter of `colour` that probes the held one.
+    /// The quarter of `colour` that probes the held one, less any pin's row.
     pub(crate) fn probing(&self, colour: Parity, probing: Probing) -> Quarter {
-        self.quarter(colour, self.held_parity.other(), probing.rows)
+        let quarter = self.quarter(colour, self.held_parity.other(), probing.rows);
+        self.pin_on(colour).map_or(quarter, |pin| Quarter { rows: quarter.rows.without(pin.row), ..quarter })
+    }
+
+    fn pin_on(&self, colour: Parity) -> Option<Pin> {
+        self.pin.filter(|_| colour != self.split().cheap())
     }
 
     fn quarter(&self, colour: Parity, row_parity: Parity, rows: Set) -> Quarter {
         let rows = rows.on_colour(colour, row_parity.lines(self.n));
-        Quarter { n: self.n, row_parity, column_parity: row_parity.plus(colour), rows }
+        let blocked = self.pin_on(colour).map_or(0, |pin| pin.diagonals);
+        Quarter { n: self.n, row_parity, column_parity: row_parity.plus(colour), rows, blocked }
     }
 
     pub(crate) fn columns_of(&self, quarter: Quarter) -> &'a [ColumnSet] {
@@ -91,6 +111,11 @@ impl<'a> Tile<'a> {
 
     /// Cuts this into tiles that the join can take. Those of one strip share the costly colour's lanes.
     pub(crate) fn strips(&self) -> Vec<Vec<Self>> {
+        self.strips_of(self.split().tile_sides())
+    }
+
+    /// The same, with at most these many column sets for the costly colour's lanes and for its probes.
+    pub(crate) fn strips_of(&self, [outer_side, inner_side]: [usize; 2]) -> Vec<Vec<Self>> {
         let split = self.split();
         let outer = self.held(split.cheap().other()).column_parity as usize;
         // Where weighted cells could overflow, each tile gets a single weight and is not scaled.
@@ -99,7 +124,6 @@ impl<'a> Tile<'a> {
             let alike = columns.chunk_by(move |a, b| mix_ties || a.ties == b.ties);
             alike.flat_map(move |alike| alike.chunks(alike.len().div_ceil(alike.len().div_ceil(side))))
         };
-        let [outer_side, inner_side] = split.tile_sides();
         let strip = |outer_piece| {
             let tile = |inner_piece| {
                 let mut columns = [inner_piece; 2];

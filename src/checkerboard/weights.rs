@@ -4,6 +4,32 @@ use super::table::{Cell, LINE, Table};
 use super::tile::{Probing, Tile};
 use crate::simd::JoinOps;
 
+/// A tile's table of the cheap colour, ready for lookups.
+pub(crate) struct Weighted {
+    pub(crate) cells: AnyTable,
+    /// The factor of the weights that is not in the cells.
+    pub(crate) common: u32,
+}
+
+pub(crate) enum AnyTable {
+    Narrow(Table<u16>),
+    Wide(Table<u32>),
+}
+
+impl Weighted {
+    pub(crate) fn most_bytes(tile: &Tile) -> usize {
+        tile.columns.map(|sets| sets.len().next_multiple_of(LINE)).iter().product::<usize>()
+            * size_of::<u32>()
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        match &self.cells {
+            AnyTable::Narrow(table) => size_of_val(table.cells()),
+            AnyTable::Wide(table) => size_of_val(table.cells()),
+        }
+    }
+}
+
 /// Multiplies the `counts` by their weights, but for a common factor, which it returns. They go to the
 /// columns of `weighted` from `first` on, with zeros in any further rows. With `None`, the cells are too
 /// narrow for the counts or the products.
@@ -67,7 +93,8 @@ mod tests {
     /// Weighs a table of 2 × 2 cells whose first, which has the heaviest weight, holds `count`.
     fn weighed<C: Cell>(backend: Backend, count: C, weights: [u32; 3]) -> Option<u64> {
         let sets = [0, 1].map(|ties| ColumnSet { set: Set(1 << ties), ties });
-        let tile = Tile { n: 8, held_parity: Parity::Even, held_rows: Set(1), columns: [&sets, &sets] };
+        let tile =
+            Tile { n: 8, held_parity: Parity::Even, held_rows: Set(1), columns: [&sets, &sets], pin: None };
         let [mut counts, mut weighted] = [Table::new(), Table::new()];
         counts.reset(2, 2);
         weighted.reset(2, 2);

@@ -8,6 +8,7 @@ use super::bundle::Bundle;
 use super::cost::{self, BandCost};
 use super::join::{self, Join};
 use super::lookup::MAX_POOLED;
+use super::pin::{self, Party};
 use super::plan::{Plan, UnitId};
 use super::probes::SharedProbes;
 use super::tile::{LAST_N_WITH_BUNDLES, Probing, Tile};
@@ -98,7 +99,7 @@ impl Workload {
         let bundles = cost::memory_of_bundles(bundles.map(|task| self.plan.bands_of(task.units.clone())));
         Need {
             shared: own + SharedProbes::of(&self.plan).bytes as u64,
-            per_thread: cost::memory(splits).per_thread + bundles,
+            per_thread: cost::memory_of_units(splits).per_thread + bundles,
         }
     }
 
@@ -142,13 +143,20 @@ impl Workload {
     ) -> Result<()> {
         let (mut start, band) = (Instant::now(), self.plan.band_of(units[0]));
         let area = self.plan.area(band);
-        let strips = area.whole().strips();
         for &unit in units {
-            let probings = self.plan.probings(band, unit);
-            let thirds = strips
-                .iter()
-                .map(|strip| sum_strip(join, strip, &probings, monitor))
-                .sum::<Result<_, _>>()?;
+            let (whole, probings, mut thirds) = (area.whole(), self.plan.probings(band, unit), 0);
+            if pin::pays_for(band.split) {
+                for party in Party::all(&whole, probings) {
+                    for strip in party.strips(&whole) {
+                        thirds += party.sum(join, &strip, pin::KEPT_BYTES, monitor)?;
+                    }
+                }
+                monitor.advance(BandCost::of(band).per_unit);
+            } else {
+                for strip in whole.strips() {
+                    thirds += sum_strip(join, &strip, &probings, monitor)?;
+                }
+            }
             finished(Subtotal {
                 unit,
                 thirds,

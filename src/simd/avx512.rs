@@ -3,11 +3,12 @@
 //! merges into its source, since the zeroing form has a false dependency on Zen 4 and 5.
 
 use std::arch::x86_64::*;
+use std::convert::identity;
 
 use bytemuck::cast;
 
 use super::avx2::Avx2;
-use super::{FLAGS, JoinOps, LowBits, NIBBLE_COUNTS, Simd, WaveOps, intrinsics, places, read, write};
+use super::{FLAGS, JoinOps, LowBits, NIBBLE_COUNTS, Picks, Simd, WaveOps, intrinsics, read, write};
 
 /// With `ICE_LAKE`, it also counts the bits of bytes and compresses 16-bit words, as Zen 4 does too.
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +18,7 @@ impl<const ICE_LAKE: bool> Avx512<ICE_LAKE> {
     pub(crate) fn detect() -> Option<Self> {
         let skylake = is_x86_feature_detected!("avx512f")
             && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512cd")
             && is_x86_feature_detected!("avx512dq")
             && is_x86_feature_detected!("avx512vl");
         let ice_lake = is_x86_feature_detected!("avx512vbmi2")
@@ -30,12 +32,12 @@ impl<const ICE_LAKE: bool> Simd for Avx512<ICE_LAKE> {
     #[inline(always)]
     fn enable<R>(self, work: impl FnOnce() -> R) -> R {
         #[inline(never)]
-        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx2,bmi1,bmi2,popcnt")]
+        #[target_feature(enable = "avx512f,avx512bw,avx512cd,avx512dq,avx512vl,avx2,bmi1,bmi2,popcnt")]
         fn skylake<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
         #[inline(never)]
-        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx2,bmi1,bmi2,popcnt")]
+        #[target_feature(enable = "avx512f,avx512bw,avx512cd,avx512dq,avx512vl,avx2,bmi1,bmi2,popcnt")]
         #[target_feature(enable = "avx512vbmi2,avx512bitalg,avx512vpopcntdq")]
         fn ice_lake<R>(work: impl FnOnce() -> R) -> R {
             work()
@@ -78,6 +80,7 @@ impl<const ICE_LAKE: bool> WaveOps for Avx512<ICE_LAKE> {
 
 impl<const ICE_LAKE: bool> JoinOps for Avx512<ICE_LAKE> {
     type Bits = __m512i;
+    const LOADS_BEAT_SHIFTS: bool = !ICE_LAKE;
 
     intrinsics! {
         fn and(a: __m512i, b: __m512i) -> __m512i { _mm512_and_si512(a, b) }
@@ -143,10 +146,20 @@ impl<const ICE_LAKE: bool> JoinOps for Avx512<ICE_LAKE> {
 
     #[inline(always)]
     fn list_places(self, flags: &[u32], places: &mut [u16]) -> usize {
-        if !ICE_LAKE {
-            return places::list(flags, places);
-        }
         let places = &mut places[..flags.len() * FLAGS];
+        if !ICE_LAKE {
+            let (mut found, mut next) = (0, cast(std::array::from_fn::<_, 16, _>(|place| place as u32)));
+            for &half in bytemuck::cast_slice::<_, u16>(flags) {
+                // SAFETY: as below.
+                unsafe {
+                    let listed = _mm512_cvtepi32_epi16(_mm512_mask_compress_epi32(next, half, next));
+                    write(listed, places.get_unchecked_mut(found..found + 16));
+                    next = _mm512_add_epi32(next, _mm512_set1_epi32(16));
+                }
+                found += half.count_ones() as usize;
+            }
+            return found;
+        }
         let (mut found, mut next) = (0, cast(std::array::from_fn::<_, FLAGS, _>(|place| place as u16)));
         for &word in flags {
             // SAFETY: `self` proves that the processor has these instructions. `found` is at most the
@@ -159,6 +172,59 @@ impl<const ICE_LAKE: bool> JoinOps for Avx512<ICE_LAKE> {
                 next = _mm512_add_epi16(next, _mm512_set1_epi16(FLAGS as i16));
             }
             found += word.count_ones() as usize;
+        }
+        found
+    }
+
+    #[inline(always)]
+    fn keep_disjoint(
+        self,
+        (keys, words): (&[u32], &[u64]),
+        mask: u32,
+        (to_keys, to_words): (Option<&mut [u32]>, &mut [u64]),
+        picks: &mut Picks,
+    ) -> usize {
+        // Ice Lake lists places twice as fast.
+        if ICE_LAKE {
+            return picks.keep_disjoint(self, (keys, words), mask, (to_keys, to_words));
+        }
+        let (words, room) = (&words[..keys.len()], keys.len() + FLAGS);
+        let (mut to_keys, to_words) = (to_keys.map(|keys| &mut keys[..room]), &mut to_words[..room]);
+        let (whole, mut found) = (keys.len() / 16 * 16, 0);
+        // SAFETY: `self` proves that the processor has these instructions. The last loads are masked to the
+        // entries that are left. `found` is at most the entries before these 16, so each store ends before `room`.
+        unsafe {
+            let mask = _mm512_set1_epi32(mask as i32);
+            let mut keep = identity(
+                #[inline(always)]
+                |fit: u16, keys: __m512i, [low, high]: [__m512i; 2]| {
+                    if let Some(to_keys) = &mut to_keys {
+                        write(
+                            _mm512_mask_compress_epi32(keys, fit, keys),
+                            to_keys.get_unchecked_mut(found..found + 16),
+                        );
+                    }
+                    let middle = found + (fit as u8).count_ones() as usize;
+                    write(
+                        _mm512_mask_compress_epi64(low, fit as u8, low),
+                        to_words.get_unchecked_mut(found..found + 8),
+                    );
+                    write(
+                        _mm512_mask_compress_epi64(high, (fit >> 8) as u8, high),
+                        to_words.get_unchecked_mut(middle..middle + 8),
+                    );
+                    found += fit.count_ones() as usize;
+                },
+            );
+            for (keys, words) in keys.chunks_exact(16).zip(words.chunks_exact(16)) {
+                keep(_mm512_testn_epi32_mask(read(keys), mask), read(keys), read(words));
+            }
+            let present = (1u16 << (keys.len() - whole)) - 1;
+            let keys = _mm512_maskz_loadu_epi32(present, keys.as_ptr().add(whole).cast());
+            let low = _mm512_maskz_loadu_epi64(present as u8, words.as_ptr().add(whole).cast());
+            let high =
+                _mm512_maskz_loadu_epi64((present >> 8) as u8, words.as_ptr().wrapping_add(whole + 8).cast());
+            keep(_mm512_mask_testn_epi32_mask(present, keys, mask), keys, [low, high]);
         }
         found
     }
@@ -181,7 +247,8 @@ impl<const ICE_LAKE: bool> JoinOps for Avx512<ICE_LAKE> {
                 let word: __m512i = read(words.get_unchecked(at..at + 8));
                 let place = _mm256_cvtepu16_epi32(read(places.get_unchecked(at..at + 8)));
                 let less = _mm512_sub_epi64(word, _mm512_set1_epi64(1));
-                let position = _mm512_cvtepi64_epi32(self.count_words(_mm512_andnot_si512(word, less)));
+                let zeros_above = _mm512_cvtepi64_epi32(_mm512_lzcnt_epi64(_mm512_andnot_si512(less, word)));
+                let position = _mm256_xor_si256(zeros_above, _mm256_set1_epi32(63));
                 write(
                     _mm256_or_si256(_mm256_slli_epi32(place, 6), position),
                     taken.get_unchecked_mut(at..at + 8),

@@ -17,7 +17,7 @@ mod tests;
 mod transpose;
 
 use bytemuck::Pod;
-pub(crate) use places::keep_first_flags;
+pub(crate) use places::{Picks, keep_first_flags};
 pub(crate) use transpose::{transpose_bits, transpose_bytes, transpose_integers};
 
 /// An instruction set that this processor has.
@@ -81,6 +81,9 @@ pub(crate) trait JoinOps: Simd {
     const BYTES: usize = size_of::<Self::Bits>();
     const WORDS: usize = Self::BYTES / 8;
     const LANES: usize = Self::BYTES * 8;
+    /// Whether four 16-bit loads are quicker than one load and its shifts. They are on a core that is short
+    /// of instruction slots, and not on one that is short of loads. Only for little-endian processors.
+    const LOADS_BEAT_SHIFTS: bool = false;
 
     fn and(self, a: Self::Bits, b: Self::Bits) -> Self::Bits;
     fn or(self, a: Self::Bits, b: Self::Bits) -> Self::Bits;
@@ -108,6 +111,17 @@ pub(crate) trait JoinOps: Simd {
     fn flag_nonzero(self, vectors: &[Self::Bits]) -> u32;
     /// A bit for each key that avoids `mask`.
     fn flag_disjoint(self, keys: &[u32; FLAGS], mask: u32) -> u32;
+
+    /// Hints that an entry will soon be read.
+    #[inline(always)]
+    fn prefetch<T>(self, entries: &[T], place: usize) {
+        let _address = entries.as_ptr().wrapping_add(place);
+        // SAFETY: every x86-64 processor has this instruction, and it faults on no address.
+        #[cfg(target_arch = "x86_64")]
+        unsafe {
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
+        }
+    }
 
     /// A carry-save adder: the sum bits and the carry bits of three addends.
     #[inline(always)]
@@ -137,6 +151,19 @@ pub(crate) trait JoinOps: Simd {
     #[inline(always)]
     fn list_places(self, flags: &[u32], places: &mut [u16]) -> usize {
         places::list(flags, places)
+    }
+
+    /// Copies the words whose keys avoid `mask`, and those keys too if they have a destination. Returns how
+    /// many they are. There are at most 2¹⁶, and each destination has room for all and [`FLAGS`] more.
+    #[inline(always)]
+    fn keep_disjoint(
+        self,
+        from: (&[u32], &[u64]),
+        mask: u32,
+        to: (Option<&mut [u32]>, &mut [u64]),
+        picks: &mut Picks,
+    ) -> usize {
+        picks.keep_disjoint(self, from, mask, to)
     }
 
     /// Takes the lowest bit from each of the first `len` words, none of which is zero, and lists it in `taken`

@@ -2,7 +2,7 @@
 
 use bytemuck::{bytes_of, cast_slice, pod_read_unaligned};
 
-use super::{FLAGS, JoinOps, OVERHANG, WaveOps, keep_first_flags, transpose_bits, with_simd};
+use super::{FLAGS, JoinOps, OVERHANG, Picks, WaveOps, keep_first_flags, transpose_bits, with_simd};
 use crate::kernel::Backend;
 
 const ROUNDS: u64 = 300;
@@ -92,6 +92,17 @@ fn check_join<S: JoinOps>(simd: S, random: &mut fastrand::Rng) {
     assert_eq!(simd.flag_disjoint(&keys, mask), flags(keys.iter().map(|key| key & mask == 0)));
 }
 
+fn check_kept<S: JoinOps>(simd: S, len: usize, random: &mut fastrand::Rng) {
+    let (keys, words): (Vec<u32>, Vec<u64>) = (0..len).map(|_| (random.u32(..), random.u64(..))).unzip();
+    for mask in [0, 1 << random.u32(..32), u32::MAX] {
+        let (mut to_keys, mut to_words) = (vec![0; len + FLAGS], vec![0; len + FLAGS]);
+        let to = (Some(&mut to_keys[..]), &mut to_words[..]);
+        let found = simd.keep_disjoint((&keys, &words), mask, to, &mut Picks::default());
+        let kept = keys.iter().zip(&words).filter(|&(key, _)| key & mask == 0);
+        assert!(to_keys.iter().zip(&to_words).take(found).eq(kept));
+    }
+}
+
 fn check_transposed_bits<S: JoinOps, const SIDE: usize>(simd: S, random: &mut fastrand::Rng) {
     let before: [S::Bits; SIDE] = std::array::from_fn(|_| pod_read_unaligned(&bytes(random, S::BYTES)));
     let mut after = before;
@@ -138,6 +149,15 @@ fn every_operation_does_what_its_definition_says() {
             with_simd!(backend, simd => check_transposed_bits::<_, 64>(simd, &mut random));
             with_simd!(backend, simd => check_wave(simd, &mut random));
         }
+    }
+}
+
+#[test]
+fn disjoint_entries_are_kept_up_to_the_last_that_16_bits_can_name() {
+    for (backend, len) in
+        Backend::all().into_iter().flat_map(|b| (0..70).chain([1 << 16]).map(move |len| (b, len)))
+    {
+        with_simd!(backend, simd => check_kept(simd, len, &mut fastrand::Rng::with_seed(len as u64)));
     }
 }
 
