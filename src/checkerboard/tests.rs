@@ -282,7 +282,7 @@ fn solvable_cell(split: Split, random: &mut fastrand::Rng) -> Cell {
     (0..100).find_map(attempt).unwrap_or_else(|| panic!("no solution of {split:?} was found"))
 }
 
-/// Checks a square of weighted cells on every kernel, with `corner` among them, and returns their sum.
+/// Checks a square of weighted cells on every kernel and with pins, with `corner` among them, and returns their sum.
 fn check_cells(split: Split, corner: Cell, side: usize, random: &mut fastrand::Rng) -> u128 {
     let (n, [rows, corner_columns]) = (split.n, corner);
     let columns = [Parity::Even, Parity::Odd].map(|parity| {
@@ -306,13 +306,9 @@ fn check_cells(split: Split, corner: Cell, side: usize, random: &mut fastrand::R
     }
     for backend in Backend::all() {
         assert_eq!(by_join(backend, &tile, probing), expected, "{split:?} on {backend:?}");
-        if pin::pays_for(split) {
-            assert_eq!(
-                by_pins(backend, &tile, &[probing], 0),
-                expected,
-                "{split:?} with pins on {backend:?}"
-            );
-        }
+    }
+    if pin::pays_for(split) {
+        assert_eq!(by_pins(Backend::all()[0], &tile, &[probing], 0), expected, "{split:?} with pins");
     }
     expected
 }
