@@ -20,6 +20,8 @@ pub(super) struct Share {
     band: usize,
     /// The unit's place in its band.
     round: UnitId,
+    /// The probing's place in its unit.
+    turn: usize,
     unit: UnitId,
     probing: Probing,
 }
@@ -38,13 +40,13 @@ impl Bundle {
         for units in units.chunk_by(|&a, &b| b < plan.band_of(a).units.end) {
             let band = plan.band_of(units[0]);
             for &unit in units {
-                let share =
-                    |probing| Share { band: areas.len(), round: unit - band.units.start, unit, probing };
-                shares.extend(plan.probings(band, unit).into_iter().map(share));
+                let round = unit - band.units.start;
+                let share = |(turn, probing)| Share { band: areas.len(), round, turn, unit, probing };
+                shares.extend(plan.probings(band, unit).into_iter().enumerate().map(share));
             }
             areas.push(plan.area(band));
         }
-        shares.sort_by_key(|share| (share.round, share.probing.rows));
+        shares.sort_by_key(|share| (share.round, share.turn));
         Self { areas, shares }
     }
 
@@ -92,7 +94,7 @@ impl Bundle {
 
 /// The runs of shares that have the same odd rows.
 fn turns(shares: &[Share]) -> impl Iterator<Item = &[Share]> {
-    shares.chunk_by(|a, b| a.probing.rows == b.probing.rows)
+    shares.chunk_by(|a, b| (a.round, a.turn) == (b.round, b.turn))
 }
 
 /// Each band's sum in one turn.

@@ -85,6 +85,17 @@ impl Set {
         Self((u32::from(self.0.reverse_bits()) >> (16 - lines)) as u16)
     }
 
+    /// Moves each line down `by` places, at most `lines`, with the first ones coming round to the end.
+    pub(crate) fn rotate(self, lines: u32, by: u32) -> Self {
+        Self(((u32::from(self.0) << lines | u32::from(self.0)) >> by) as u16) & Self::full(lines)
+    }
+
+    /// The least of its *ring*: the sets that rotating and flipping make of it.
+    pub(crate) fn ring(self, lines: u32) -> Self {
+        let flipped = self.flip(lines);
+        (0..lines).flat_map(|by| [self, flipped].map(|set| set.rotate(lines, by))).min().unwrap_or(self)
+    }
+
     /// Given the lines that hold queens on even squares, those that hold queens on `colour`.
     pub(crate) fn on_colour(self, colour: Parity, lines: u32) -> Self {
         if colour == Parity::Even { self } else { self.complement(lines) }
@@ -119,6 +130,16 @@ pub(crate) struct Quarter {
 impl Quarter {
     pub(crate) fn width(self) -> u32 {
         self.column_parity.lines(self.n)
+    }
+
+    /// The other quarter of the same colour, with no rows yet.
+    pub(crate) fn opposite(self) -> Self {
+        Self {
+            row_parity: self.row_parity.other(),
+            column_parity: self.column_parity.other(),
+            rows: Set(0),
+            ..self
+        }
     }
 
     /// The positions in [`Diagonals`] of the two diagonals through a square.

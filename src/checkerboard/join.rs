@@ -31,6 +31,16 @@ pub(crate) trait Join: Send {
         monitor: &Monitor,
     ) -> Result<Vec<u128>, Stopped>;
 
+    /// The sum of a tile whose colours are both tallied. It makes only the lanes and tables that differ from
+    /// the last ones on this `shelf`.
+    fn sum_keeping(
+        &mut self,
+        shelf: usize,
+        tile: &Tile,
+        probing: Probing,
+        monitor: &Monitor,
+    ) -> Result<u128, Stopped>;
+
     /// The first half of a sum in which the costly colour is looked up.
     fn weigh(&mut self, tile: &Tile, probing: Probing, monitor: &Monitor) -> Result<Weighted, Stopped>;
 
@@ -100,6 +110,26 @@ impl<S: JoinOps> Join for AnyWidth<S> {
         self.needs_wide = true;
         let sums = self.join.sums(&mut self.wide, tiles, probings, monitor)?;
         Ok(sums.expect(WIDE_CELLS_SUFFICE))
+    }
+
+    fn sum_keeping(
+        &mut self,
+        shelf: usize,
+        tile: &Tile,
+        probing: Probing,
+        monitor: &Monitor,
+    ) -> Result<u128, Stopped> {
+        if !self.needs_wide
+            && let Some(sum) =
+                self.join.sum_by_tallies(&mut self.narrow, shelf, (0, tile), probing, monitor)?
+        {
+            return Ok(sum);
+        }
+        self.needs_wide = true;
+        Ok(self
+            .join
+            .sum_by_tallies(&mut self.wide, shelf, (0, tile), probing, monitor)?
+            .expect(WIDE_CELLS_SUFFICE))
     }
 
     fn weigh(&mut self, tile: &Tile, probing: Probing, monitor: &Monitor) -> Result<Weighted, Stopped> {

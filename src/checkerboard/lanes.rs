@@ -1,9 +1,12 @@
 //! One quarter's placements, stored a bit each so that a probe meets a whole block of them at once.
 
+use std::ops::Range;
+
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
 use super::cover::{Cover, EMPTY, Loose, Node};
-use super::geometry::{Diagonals, Parity, Quarter};
+use super::geometry::{Diagonals, Key, Parity, Quarter};
+use super::image::Part;
 use super::list::{List, Lister};
 use super::shape::Shape;
 use super::table::LINE;
@@ -18,10 +21,17 @@ pub(crate) struct Block<S: JoinOps> {
     pub(crate) live: S::Bits,
 }
 
+pub(crate) struct Tree {
+    pub(crate) part: Part,
+    pub(crate) nodes: Vec<Node>,
+    pub(crate) blocks: Range<usize>,
+}
+
 pub(crate) struct Lanes<S: JoinOps> {
     /// What the lanes list, once they are whole.
     sources: Vec<(Quarter, Vec<ColumnSet>)>,
-    pub(crate) nodes: Vec<Node>,
+    /// One for each part.
+    pub(crate) trees: Vec<Tree>,
     pub(crate) blocks: Vec<Block<S>>,
     /// For each pack of each block, its column set's place in its tile, and above that the tile's place.
     pub(crate) labels: Vec<u16>,
@@ -38,13 +48,14 @@ pub(crate) struct Scratch {
 
 impl<S: JoinOps> Lanes<S> {
     pub(crate) fn new() -> Self {
-        Self { sources: Vec::new(), nodes: Vec::new(), blocks: Vec::new(), labels: Vec::new(), label_bits: 0 }
+        Self { sources: Vec::new(), trees: Vec::new(), blocks: Vec::new(), labels: Vec::new(), label_bits: 0 }
     }
 
     pub(crate) fn holds(&self, tiles: &[Tile], colour: Parity) -> bool {
         // As integers, the sets are compared in bulk.
         let held = self.sources.iter().map(|(quarter, sets)| (*quarter, cast_slice::<_, u16>(sets)));
         held.eq(sources(tiles, colour).map(|(quarter, sets)| (quarter, cast_slice(sets))))
+            && self.trees.iter().map(|tree| &tree.part).eq(Part::all(&tiles[0]))
     }
 
     /// Holds the placements of each tile's held quarter of `colour`, on its column sets.
@@ -60,39 +71,59 @@ impl<S: JoinOps> Lanes<S> {
         self.sources.clear();
         self.label_bits = most_sets.max(LINE).next_power_of_two().ilog2();
         assert!(tiles.len() << self.label_bits <= 1 << u16::BITS);
-        let Scratch { one_set, loose } = scratch;
-        loose.diagonals.clear();
-        loose.labels.clear();
-        for (place, tile) in tiles.iter().enumerate() {
-            lister.start(tile.held(colour));
-            for (label, set) in (place << self.label_bits..).zip(tile.sets_of(tile.held(colour))) {
-                monitor.check()?;
-                one_set.clear();
-                lister.append(simd, set, 0, one_set);
-                loose.diagonals.extend(one_set.diagonals());
-                loose.labels.resize(loose.diagonals.len(), label as u16);
-            }
-        }
-
+        self.trees.clear();
         self.labels.clear();
         self.blocks.clear();
-        // Growing by doubling would take twice the memory at the peak.
-        self.blocks.reserve_exact((loose.labels.len() + most_sets * shape.pack).div_ceil(S::LANES));
-        let store = &mut |lanes: &Loose, slots: &[u32]| {
-            let first = self.blocks.len();
-            let label = |&lane: &u32| if lane == EMPTY { 0 } else { lanes.labels[lane as usize] };
-            self.labels.extend(slots.iter().step_by(shape.pack).map(label));
-            for slots in slots.chunks_exact(S::LANES) {
-                self.blocks.push(simd.enable(
-                    #[inline(always)]
-                    || Block::slice(simd, slots, &lanes.diagonals),
-                ));
+        for &part in Part::all(&tiles[0]) {
+            let Scratch { one_set, loose } = scratch;
+            loose.diagonals.clear();
+            loose.labels.clear();
+            for (place, tile) in tiles.iter().enumerate() {
+                let held = tile.held(colour);
+                lister.start(held);
+                let sets = (place << self.label_bits..).zip(tile.sets_of(held));
+                for (label, set) in sets.filter(|&(_, set)| part.has_lanes(held, set)) {
+                    monitor.check()?;
+                    one_set.clear();
+                    lister.append(simd, set, 0, one_set);
+                    loose.diagonals.extend(one_set.diagonals());
+                    loose.labels.resize(loose.diagonals.len(), label as u16);
+                }
             }
-            first..self.blocks.len()
-        };
-        self.nodes = Cover { simd, shape, monitor, store }.build(loose)?;
+            // Growing by doubling would take twice the memory at the peak.
+            self.blocks.reserve_exact((loose.labels.len() + most_sets * shape.pack).div_ceil(S::LANES));
+            let first = self.blocks.len();
+            let store = &mut |lanes: &Loose, slots: &[u32]| self.store(simd, lanes, slots, shape.pack);
+            let nodes = Cover { simd, shape, monitor, store }.build(loose)?;
+            self.trees.push(Tree { part, nodes, blocks: first..self.blocks.len() });
+        }
         self.sources.extend(sources(tiles, colour).map(|(quarter, sets)| (quarter, sets.to_vec())));
         Ok(())
+    }
+
+    /// Hints that a block will soon be read, if there is one. Most of its outer diagonals are never needed.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, simd: S, block: usize) {
+        if let Some(block) = self.blocks.get(block) {
+            (0..Key::BITS as usize)
+                .step_by(64 / S::BYTES)
+                .for_each(|diagonal| simd.prefetch(&block.on_diagonal, diagonal));
+            simd.prefetch(std::slice::from_ref(&block.live), 0);
+        }
+    }
+
+    /// Appends whole blocks, given the place in `lanes` of each slot's lane, and returns their numbers.
+    fn store(&mut self, simd: S, lanes: &Loose, slots: &[u32], pack: usize) -> Range<usize> {
+        let first = self.blocks.len();
+        let label = |&lane: &u32| if lane == EMPTY { 0 } else { lanes.labels[lane as usize] };
+        self.labels.extend(slots.iter().step_by(pack).map(label));
+        for slots in slots.chunks_exact(S::LANES) {
+            self.blocks.push(simd.enable(
+                #[inline(always)]
+                || Block::slice(simd, slots, &lanes.diagonals),
+            ));
+        }
+        first..self.blocks.len()
     }
 }
 

@@ -130,9 +130,9 @@ impl Lister {
             self.open[place] = quarter.open_squares(row);
             let unit = if place % 2 == 0 { 1 } else { u64::from(quarter.width()) } << (place / 2 * 8);
             for column in 0..quarter.width() {
-                let [up, down] = quarter.diagonals_through(row, column);
-                let queens = Queens(u64::from(column) * unit);
-                self.squares[place][column as usize] = Placement { diagonals: 1 << up | 1 << down, queens };
+                let (diagonals, queens) =
+                    (quarter.attacks_from(row, column), Queens(u64::from(column) * unit));
+                self.squares[place][column as usize] = Placement { diagonals, queens };
             }
         }
         // The one placement of no rows.

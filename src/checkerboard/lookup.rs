@@ -28,6 +28,9 @@ const MAX_WORDS: usize = BATCH * WIDEST;
 /// With a hit for each this many probes, storing what fits them all is cheaper than finding the hits again.
 const PROBES_PER_HIT_TO_STORE: usize = 3;
 
+/// A table of this many bytes stays in the second-level cache.
+const NEAR_BYTES: usize = 1 << 19;
+
 pub(crate) struct Lookup<S: JoinOps> {
     /// Whether the last batch had enough hits to use `fitting` in the next.
     stores: bool,
@@ -84,6 +87,7 @@ impl<S: JoinOps> Lookup<S> {
         };
         for block in blocks {
             tables.fill(simd, &lanes.blocks[block], probes.avoided);
+            lanes.prefetch(simd, block + 1);
             let labels = (&lanes.labels[block * S::LANES..][..S::LANES], lanes.label_bits);
             // At most 2¹⁵ survivors meet 2⁹ lanes, so these sums of 32-bit cells stay below 2⁵⁶.
             let mut parts = [0; MAX_POOLED];
@@ -184,7 +188,7 @@ impl<S: JoinOps> Lookup<S> {
         )
     }
 
-    /// The table is too large for the nearer caches, so all the cells are asked for before any is read.
+    /// Unless the table is small, all the cells are asked for before any is read.
     fn add_cells(
         &mut self,
         simd: S,
@@ -197,21 +201,31 @@ impl<S: JoinOps> Lookup<S> {
             #[inline(always)]
             move || {
                 let (labels, hits) = (&labels[..S::LANES], &mut self.hits[..hits]);
-                let locate = |hit: &mut u32| {
-                    let label = labels[*hit as usize % S::LANES];
-                    *hit = self.rows[*hit as usize / S::LANES % BATCH] + u32::from(label);
+                let locate = |hit: u32| {
+                    let label = labels[hit as usize % S::LANES];
+                    (self.rows[hit as usize / S::LANES % BATCH] + u32::from(label), label)
+                };
+                let cell = |place: u32| u64::from(cells[place as usize].into());
+                let mut add = |(place, label): (u32, u16)| {
+                    parts[(usize::from(label) >> label_bits) % MAX_POOLED] += cell(place)
+                };
+                let ask = |hit: &mut u32| {
+                    let label;
+                    (*hit, label) = locate(*hit);
                     simd.prefetch(cells, *hit as usize);
                     label
                 };
-                let cell = |place: u32| u64::from(cells[place as usize].into());
                 if tiles == 1 {
-                    hits.iter_mut().for_each(|hit| _ = locate(hit));
+                    hits.iter_mut().for_each(|hit| _ = ask(hit));
                     parts[0] += hits.iter().map(|&place| cell(place)).sum::<u64>();
+                } else if size_of_val(cells) <= NEAR_BYTES {
+                    // The bounds check keeps the compiler from unrolling this.
+                    let (fours, rest) = hits.as_chunks::<4>();
+                    fours.iter().for_each(|four| four.iter().for_each(|&hit| add(locate(hit))));
+                    rest.iter().for_each(|&hit| add(locate(hit)));
                 } else {
-                    hits.iter_mut().zip(&mut self.labels).for_each(|(hit, label)| *label = locate(hit));
-                    for (&place, &label) in hits.iter().zip(&self.labels) {
-                        parts[(usize::from(label) >> label_bits) % MAX_POOLED] += cell(place);
-                    }
+                    hits.iter_mut().zip(&mut self.labels).for_each(|(hit, label)| *label = ask(hit));
+                    hits.iter().copied().zip(self.labels.iter().copied()).for_each(add);
                 }
             },
         );

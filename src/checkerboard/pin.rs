@@ -46,6 +46,23 @@ pub(super) struct Party {
     pub(super) probings: Vec<Probing>,
 }
 
+/// The sum over all of `whole` and all the `probings`. See [`Party::sum`].
+pub(super) fn sum(
+    join: &mut dyn Join,
+    whole: &Tile,
+    probings: Vec<Probing>,
+    budget: usize,
+    monitor: &Monitor,
+) -> Result<u128, Stopped> {
+    let mut sum = 0;
+    for party in Party::all(whole, probings) {
+        for strip in party.strips(whole) {
+            sum += party.sum(join, &strip, budget, monitor)?;
+        }
+    }
+    Ok(sum)
+}
+
 impl Party {
     /// Shares `probings` among few parties. The costly probes have at least one row.
     pub(super) fn all(whole: &Tile, mut probings: Vec<Probing>) -> Vec<Self> {
@@ -80,7 +97,7 @@ impl Party {
 
     /// The sum over one strip and all the probings, keeping at most `budget` bytes of tables where that holds
     /// one probing's. It advances the monitor by what [`cost::of_sum`] says.
-    pub(super) fn sum(
+    fn sum(
         &self,
         join: &mut dyn Join,
         strip: &[Tile],
@@ -88,8 +105,9 @@ impl Party {
         monitor: &Monitor,
     ) -> Result<u128, Stopped> {
         let (mut sum, mut tables, mut bytes) = (0, Vec::new(), 0);
+        let room = budget.saturating_sub(most_bytes(strip));
         for &probing in &self.probings {
-            if bytes + most_bytes(strip) > budget {
+            if bytes > room {
                 sum += self.look_up(join, std::mem::take(&mut tables), monitor)?;
                 bytes = 0;
             }

@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use super::geometry::{Parity, Set};
+use super::ranking::{Rank, Ranking, Turn};
 use super::tile::{ColumnSet, Probing, Split, Tile};
 
 /// Subtotals are kept in thirds, since a cell that ties three ways weighs 8 / 3.
@@ -15,26 +16,25 @@ pub(crate) const THIRDS: u128 = 3;
 /// A unit's number in its board's plan.
 pub(crate) type UnitId = u32;
 
-/// The sets of one split, by rising rank.
-#[derive(Clone)]
-struct Ranking {
-    split: Split,
-    /// The even sets that stand for their images, each with its rank.
-    even: Vec<(Set, Set)>,
-    odd: Vec<Set>,
-}
-
-/// The units that share a split and their even rows, and so their lanes.
+/// The units that share a split and their sets of even rows, and so their lanes.
 #[derive(Clone, Debug)]
 pub(crate) struct Band {
     ranking: usize,
-    rows: Set,
-    /// How many even sets rank no higher than `rows`.
+    /// Its places among the ranking's even rows. Several make a path.
+    legs: Range<usize>,
+    rank: Rank,
+    /// How many even sets rank no higher than its rows.
     even_sets: usize,
     /// How many odd sets are in play.
     odd_sets: usize,
     pub(crate) split: Split,
     pub(crate) units: Range<UnitId>,
+}
+
+/// One set of a band's even rows, with the odd rows that a unit gives it.
+pub(crate) struct Leg {
+    pub(crate) rows: Set,
+    pub(crate) probings: Vec<Probing>,
 }
 
 #[derive(Clone)]
@@ -44,13 +44,23 @@ pub(crate) struct Plan {
     bands: Vec<Band>,
 }
 
-/// The most odd row sets in a unit: enough to pay for its lanes and keep journals small, and few enough
-/// that small boards have many units and the largest have short ones.
-fn unit_size(n: u32) -> usize {
-    match n {
-        24..=29 => 32,
-        30 => 8,
-        _ => 16,
+/// The most even row sets in a band, and the most odd ones in a unit: enough to pay for its lanes and keep
+/// journals small, and few enough that small boards have many units and the largest have short ones.
+fn unit_shape(split: Split) -> (usize, usize) {
+    match split.n {
+        26 | 28 if split.turns() => (split.n as usize / 2, 6),
+        30.. if split.turns() => (split.n as usize / 2, 2),
+        24..=29 => (1, 32),
+        30 => (1, 8),
+        _ => (1, 16),
+    }
+}
+
+/// The most probings whose tables a unit keeps at once.
+pub(crate) fn most_shelves(split: Split) -> usize {
+    match unit_shape(split) {
+        (1, _) => 1,
+        (_, probings) => probings,
     }
 }
 
@@ -61,12 +71,24 @@ impl Plan {
         let rankings: Vec<_> = sizes.map(|even_rows| Ranking::new(Split { n, even_rows })).collect();
         let mut bands: Vec<Band> = Vec::new();
         for (index, ranking) in rankings.iter().enumerate() {
-            for &(rows, _) in ranking.even.iter().filter(|(set, rank)| set == rank) {
-                let even_sets = ranking.even.partition_point(|&(_, rank)| rank <= rows);
+            let ((most_legs, unit_size), mut end) = (unit_shape(ranking.split), 0);
+            for path in ranking.rows.chunk_by(|a, b| a.rank == b.rank).flat_map(|rows| rows.chunks(most_legs))
+            {
+                let (legs, rank) = (end..end + path.len(), path[0].rank);
+                let even_sets = ranking.even.partition_point(|&(_, other)| other <= rank);
                 let odd_sets = if n.is_multiple_of(2) { even_sets } else { ranking.odd.len() };
                 let first = bands.last().map_or(0, |band| band.units.end);
-                let units = first..first + odd_sets.div_ceil(unit_size(n)) as UnitId;
-                bands.push(Band { ranking: index, rows, even_sets, odd_sets, split: ranking.split, units });
+                let units = first..first + odd_sets.div_ceil(unit_size) as UnitId;
+                end = legs.end;
+                bands.push(Band {
+                    ranking: index,
+                    legs,
+                    rank,
+                    even_sets,
+                    odd_sets,
+                    split: ranking.split,
+                    units,
+                });
             }
         }
         Self { n, rankings, bands }
@@ -99,33 +121,51 @@ impl Plan {
         let mut hasher = crc32fast::Hasher::new();
         for band in &self.bands {
             hasher.update(
-                format!("{} {} {}\n", band.split.even_rows, band.rows.0, band.units.len()).as_bytes(),
+                format!("{} {} {}\n", band.split.even_rows, self.first_rows(band).0, band.units.len())
+                    .as_bytes(),
             );
         }
         hasher.finalize()
     }
 
-    /// The cells of a band, for any of its odd row sets.
+    /// The cells of the first leg of a band, for any of its odd row sets.
     pub(crate) fn area(&self, band: &Band) -> Area {
         let ranking = &self.rankings[band.ranking];
         let even = ranking.even[..band.even_sets]
             .iter()
-            .map(|&(set, rank)| ColumnSet { set, ties: u16::from(rank == band.rows) + self.flip_ties(set) });
+            .map(|&(set, rank)| ColumnSet { set, ties: u16::from(rank == band.rank) + self.flip_ties(set) });
         let odd = (0..band.odd_sets)
             .map(|place| ColumnSet { set: ranking.odd[place], ties: self.odd_ties(band, place) });
-        Area { n: self.n, even_rows: band.rows, columns: [even.collect(), odd.collect()] }
+        Area { n: self.n, even_rows: self.first_rows(band), columns: [even.collect(), odd.collect()] }
     }
 
-    /// The odd row sets of a unit of `band`. They are dealt to its units in turn, so that these cost alike.
+    fn first_rows(&self, band: &Band) -> Set {
+        self.rankings[band.ranking].rows[band.legs.start].set
+    }
+
+    /// The rows of a unit of `band`.
+    pub(crate) fn legs(&self, band: &Band, unit: UnitId) -> impl Iterator<Item = Leg> {
+        let rows = self.rankings[band.ranking].rows[band.legs.clone()].iter();
+        rows.map(move |rows| Leg { rows: rows.set, probings: self.turned_probings(band, unit, rows.turn) })
+    }
+
+    /// The odd row sets of the first leg of a unit of `band`.
     pub(crate) fn probings(&self, band: &Band, unit: UnitId) -> Vec<Probing> {
+        self.turned_probings(band, unit, self.rankings[band.ranking].rows[band.legs.start].turn)
+    }
+
+    /// Odd row sets are dealt to a band's units one after another, so that these cost alike.
+    fn turned_probings(&self, band: &Band, unit: UnitId, turn: Option<Turn>) -> Vec<Probing> {
         let probing = |place: usize| {
             let weight = |column_ties: u16| match self.n {
                 // The mirror fixes the empty board's one cell as well.
                 0 => 3,
                 n if n % 2 == 0 => 24 / u32::from(1 + self.odd_ties(band, place) + column_ties),
-                _ => 24 >> (self.flip_ties(band.rows) + column_ties),
+                _ => 24 >> (self.flip_ties(self.first_rows(band)) + column_ties),
             };
-            Probing { rows: self.rankings[band.ranking].odd[place], weights: [0, 1, 2].map(weight) }
+            let rows = self.rankings[band.ranking].odd[place];
+            let rows = turn.map_or(rows, |turn| turn.of(self.n, Parity::Odd, rows));
+            Probing { rows, weights: [0, 1, 2].map(weight) }
         };
         band.places(unit).map(probing).collect()
     }
@@ -137,7 +177,7 @@ impl Plan {
 
     /// On an even board, whether an odd set ranks as high as the band's rows.
     fn odd_ties(&self, band: &Band, place: usize) -> u16 {
-        u16::from(self.n.is_multiple_of(2) && self.rankings[band.ranking].even[place].1 == band.rows)
+        u16::from(self.n.is_multiple_of(2) && self.rankings[band.ranking].even[place].1 == band.rank)
     }
 }
 
@@ -146,28 +186,22 @@ impl Band {
         ((unit - self.units.start) as usize..self.odd_sets).step_by(self.units.len())
     }
 
+    /// Those of all its legs.
     pub(crate) fn probings_in(&self, unit: UnitId) -> usize {
-        self.places(unit).len()
+        self.legs() * self.places(unit).len()
+    }
+
+    pub(crate) fn legs(&self) -> usize {
+        self.legs.len()
+    }
+
+    /// Whether its units are summed as paths, even if it has but one leg.
+    pub(crate) fn is_path(&self) -> bool {
+        unit_shape(self.split).0 > 1
     }
 
     pub(crate) fn column_sets(&self) -> [usize; 2] {
         [self.even_sets, self.odd_sets]
-    }
-}
-
-impl Ranking {
-    fn new(split: Split) -> Self {
-        let Split { n, even_rows } = split;
-        let half = Parity::Even.lines(n);
-        let sets = Set::all(half, even_rows);
-        if n % 2 == 1 {
-            let even = sets.filter(|&set| set <= set.flip(half)).map(|set| (set, set)).collect();
-            return Self { split, even, odd: Set::all(half - 1, even_rows - 1).collect() };
-        }
-        let rank = |set: Set| if 2 * even_rows == half { set.min(set.complement(half)) } else { set };
-        let mut even: Vec<_> = sets.map(|set| (set, rank(set))).collect();
-        even.sort_unstable_by_key(|&(set, rank)| (rank, set));
-        Self { split, odd: even.iter().map(|(set, _)| set.flip(half)).collect(), even }
     }
 }
 
@@ -183,9 +217,9 @@ impl Area {
     pub(crate) fn of_term(n: u32, rows: u32) -> Option<(Self, Probing)> {
         let rows = [Parity::Even, Parity::Odd].map(|parity| Set::from_mask(rows, parity));
         let columns = [Parity::Even, Parity::Odd].map(|parity| {
-            Set::all(parity.lines(n), rows[parity as usize].len())
-                .map(|set| ColumnSet { set, ties: 0 })
-                .collect()
+            let mut sets = Vec::from_iter(Set::all(parity.lines(n), rows[parity as usize].len()));
+            sets.sort_by_cached_key(|set| set.ring(parity.lines(n)));
+            sets.into_iter().map(|set| ColumnSet { set, ties: 0 }).collect()
         });
         let probing = Probing { rows: rows[1], weights: [1; 3] };
         (rows[0].len() == rows[1].len() + n % 2).then_some((Self { n, even_rows: rows[0], columns }, probing))
@@ -194,6 +228,14 @@ impl Area {
     /// The whole area, with its even rows held.
     pub(crate) fn whole(&self) -> Tile<'_> {
         let columns = [&self.columns[0][..], &self.columns[1][..]];
-        Tile { n: self.n, held_parity: Parity::Even, held_rows: self.even_rows, columns, pin: None }
+        let is_folded = Split { n: self.n, even_rows: self.even_rows.len() }.folds();
+        Tile {
+            n: self.n,
+            held_parity: Parity::Even,
+            held_rows: self.even_rows,
+            columns,
+            pin: None,
+            is_folded,
+        }
     }
 }

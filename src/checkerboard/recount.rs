@@ -1,6 +1,7 @@
 //! Sums units again by another route than a count takes, for an audit.
 
-use super::plan::{Plan, UnitId};
+use super::geometry::Set;
+use super::plan::{Leg, Plan, UnitId};
 use super::tile::{Probing, Tile};
 use super::workload::sum_strip;
 use super::{cost, join, plain};
@@ -9,20 +10,23 @@ use crate::kernel::Backend;
 use crate::memory::Need;
 use crate::schedule::{Crew, Monitor, Watch, Work};
 
-/// Units to recount, cut into one piece for each odd row set.
+/// Units to recount, cut into one piece for each set of rows.
 pub(crate) struct Recount<'a> {
     plan: &'a Plan,
     /// With none, plain search does the work.
     backend: Option<Backend>,
-    pieces: Vec<(UnitId, Probing)>,
+    /// Each has its unit, its even rows and its odd rows.
+    pieces: Vec<(UnitId, Set, Probing)>,
 }
 
 impl<'a> Recount<'a> {
     /// With a backend, the join runs with its quarters in each other's roles: what a count probes with
-    /// is held as lanes, so every list, group and table differs.
+    /// is held as lanes, so every list, group and table differs. It uses no pins, and no images of columns.
     pub(crate) fn new(plan: &'a Plan, units: &[UnitId], backend: Option<Backend>) -> Self {
         let pieces = |&unit: &UnitId| {
-            plan.probings(plan.band_of(unit), unit).into_iter().map(move |probing| (unit, probing))
+            let of_leg =
+                move |Leg { rows, probings }| probings.into_iter().map(move |probing| (unit, rows, probing));
+            plan.legs(plan.band_of(unit), unit).flat_map(of_leg)
         };
         Self { plan, backend, pieces: units.iter().flat_map(pieces).collect() }
     }
@@ -32,7 +36,7 @@ impl<'a> Recount<'a> {
     }
 
     pub(crate) fn memory(&self) -> Need {
-        let bands = self.pieces.iter().map(|&(unit, _)| self.plan.band_of(unit));
+        let bands = self.pieces.iter().map(|&(unit, ..)| self.plan.band_of(unit));
         if self.backend.is_some() {
             return cost::memory(bands.map(|band| band.split));
         }
@@ -47,20 +51,25 @@ impl<'a> Recount<'a> {
         watch: Watch,
         finished: impl Fn(UnitId, u128) + Sync,
     ) -> Result<()> {
-        let cost = |unit| cost::BandCost::of(self.plan.band_of(unit)).of_lone_probing();
-        let work = Work::new(self.pieces.iter().map(|&(unit, _)| cost(unit)).sum());
-        let recount = |join: &mut Option<Box<dyn join::Join>>, &(unit, probing): &_, monitor: &Monitor| {
-            let area = self.plan.area(self.plan.band_of(unit));
-            let thirds = if let Some(join) = join {
-                let (swapped, probing) = area.whole().swapped(probing);
-                let sum = |strip: &Vec<Tile>| sum_strip(&mut **join, strip, &[probing], monitor);
-                swapped.strips().iter().map(sum).sum::<Result<u128, _>>()?
-            } else {
-                plain::sum(&area.whole(), probing, monitor).inspect(|_| monitor.advance(cost(unit)))?
-            };
-            finished(unit, thirds);
-            Ok(())
+        let cost = |unit| {
+            let band = self.plan.band_of(unit);
+            cost::BandCost::of(band).of_lone_probing(band)
         };
+        let work = Work::new(self.pieces.iter().map(|&(unit, ..)| cost(unit)).sum());
+        let recount =
+            |join: &mut Option<Box<dyn join::Join>>, &(unit, held_rows, probing): &_, monitor: &Monitor| {
+                let area = self.plan.area(self.plan.band_of(unit));
+                let whole = Tile { held_rows, ..area.whole() };
+                let thirds = if let Some(join) = join {
+                    let (swapped, probing) = whole.swapped(probing);
+                    let sum = |strip: &Vec<Tile>| sum_strip(&mut **join, strip, &[probing], monitor);
+                    swapped.strips().iter().map(sum).sum::<Result<u128, _>>()?
+                } else {
+                    plain::sum(&whole, probing, monitor).inspect(|_| monitor.advance(cost(unit)))?
+                };
+                finished(unit, thirds);
+                Ok(())
+            };
         crew.run(
             &self.pieces,
             (watch, work),

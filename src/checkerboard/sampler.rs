@@ -3,10 +3,13 @@
 use std::time::{Duration, Instant};
 
 use super::bundle::{Bundle, sum_turn};
+use super::geometry::Parity;
 use super::join::Join;
+use super::path;
 use super::pin::{self, Party};
 use super::plan::{Plan, UnitId};
 use super::room;
+use super::tile::Tile;
 use super::workload::{Task, Workload};
 use crate::schedule::{Monitor, Stopped};
 
@@ -15,6 +18,9 @@ const GOLDEN_STEP: f64 = 0.618_033_988_749_895;
 
 /// A bundle's first turns find the caches cold, and on small boards make the lists that later ones share.
 const SHORTEST_TURNS: Duration = Duration::from_millis(100);
+
+/// A first leg, and one after each kind of turn.
+const SAMPLED_LEGS: usize = 3;
 
 pub(crate) struct Sampler<'a> {
     workload: &'a Workload,
@@ -44,6 +50,8 @@ impl<'a> Sampler<'a> {
         let units = Vec::from_iter(self.workload.units(task));
         let time = if self.workload.is_bundle(task) {
             seconds_of_bundle
+        } else if self.workload.plan.band_of(units[0]).is_path() {
+            seconds_of_paths
         } else if pin::pays_for(self.workload.plan.band_of(units[0]).split) {
             seconds_with_pins
         } else {
@@ -95,7 +103,42 @@ fn seconds_of_band(
     Ok(seconds + sums * tiles as f64)
 }
 
-/// Follows [`Party::sum`] for one pin of one party.
+/// Follows [`path::sum`] for one probing of one tile, over some neighbouring legs.
+fn seconds_of_paths(
+    plan: &Plan,
+    units: &[UnitId],
+    join: &mut dyn Join,
+    monitor: &Monitor,
+) -> Result<f64, Stopped> {
+    let band = plan.band_of(units[0]);
+    let (area, legs) = (plan.area(band), Vec::from_iter(plan.legs(band, *any(units))));
+    let tiles = area.whole().strips().concat();
+    let (tile, probing) = (any(&tiles), fastrand::usize(..legs[0].probings.len()));
+    let first = fastrand::usize(..=legs.len().saturating_sub(SAMPLED_LEGS));
+    let (mut holds, mut sums) = (Vec::new(), Vec::new());
+    for (place, leg) in legs.iter().enumerate().skip(first).take(SAMPLED_LEGS) {
+        let tile = Tile { held_rows: leg.rows, ..*tile };
+        let colours = [Parity::Even, Parity::Odd].into_iter();
+        let changing =
+            colours.filter(|&colour| path::changes(&tile, &legs[..=place], colour) || place == first);
+        holds.push(
+            changing
+                .map(|colour| seconds_of(|| join.hold(colour, &[tile], monitor)))
+                .sum::<Result<_, _>>()?,
+        );
+        sums.push(seconds_of(|| join.sum_keeping(0, &tile, leg.probings[probing], monitor))?);
+    }
+    // The first leg makes both tables, and the later ones stand for the rest of the path.
+    let of_path = |legs_timed: &[f64]| {
+        let later = &legs_timed[1..];
+        legs_timed[0] + later.iter().sum::<f64>() * (legs.len() - 1) as f64 / later.len().max(1) as f64
+    };
+    let probings: usize = units.iter().map(|&unit| band.probings_in(unit) / legs.len()).sum();
+    let cells = area.whole().cells() as f64 / tile.cells() as f64;
+    Ok((of_path(&holds) * units.len() as f64 + of_path(&sums) * probings as f64) * cells)
+}
+
+/// Follows [`pin::sum`] for one pin of one party.
 fn seconds_with_pins(
     plan: &Plan,
     units: &[UnitId],

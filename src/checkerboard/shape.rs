@@ -1,6 +1,7 @@
 //! What a colour asks of the groups that its lanes are sorted into. It affects speed alone.
 
 use super::geometry::{Parity, Quarter};
+use super::image::Part;
 use super::tally::PACK;
 use super::tile::Tile;
 use crate::simd::JoinOps;
@@ -27,7 +28,8 @@ impl Shape {
     pub(crate) fn of<S: JoinOps>(tile: &Tile, colour: Parity) -> Self {
         let worth = worth(tile.held(colour));
         if tile.split().is_dense(colour) {
-            let group = (tile.held_columns(colour).len() * BULK_LANES_PER_SET).max(BULK_BLOCKS * S::LANES);
+            let sets = tile.held_columns(colour).len() / Part::all(tile).len();
+            let group = (sets * BULK_LANES_PER_SET).max(BULK_BLOCKS * S::LANES);
             Self { group, blocks: BULK_BLOCKS, pack: PACK, worth }
         } else {
             Self { group: S::LANES, blocks: 1, pack: 1, worth }
@@ -38,8 +40,7 @@ impl Shape {
 /// How many of the probes' squares lie on each central diagonal. It looks at all rows of their parity, since
 /// lanes outlive one probing.
 fn worth(held: Quarter) -> [f32; 32] {
-    let probes =
-        Quarter { row_parity: held.row_parity.other(), column_parity: held.column_parity.other(), ..held };
+    let probes = held.opposite();
     let mut squares = [0f32; 64];
     for square in 0..probes.row_parity.lines(probes.n) * probes.width() {
         for diagonal in probes.diagonals_through(square / probes.width(), square % probes.width()) {

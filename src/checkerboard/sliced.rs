@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use super::fold::Fold;
 use super::geometry::{Parity, Set};
+use super::image::Part;
 use super::lanes::{Lanes, Scratch};
 use super::lookup::Lookup;
 use super::pairs::PairTables;
@@ -10,11 +12,12 @@ use super::probes::{ProbeSource, SharedProbes};
 use super::room;
 use super::runs::Runs;
 use super::shape::Shape;
+use super::shelf::Shelf;
 use super::sieve::Sieve;
 use super::table::{Cell, Table};
 use super::tally::Tally;
 use super::tile::{Probing, Tile};
-use super::weights::weigh;
+use super::weights;
 use crate::schedule::{Monitor, Stopped};
 use crate::simd::JoinOps;
 
@@ -23,11 +26,12 @@ pub(super) struct Tables<C> {
     counts: Table<C>,
     /// The cheap colour's counts times their weights. Those of pooled tiles lie side by side.
     weighted: Table<C>,
+    shelves: Vec<Shelf<C>>,
 }
 
 impl<C: Cell> Tables<C> {
     pub(super) fn new() -> Self {
-        Self { counts: Table::new(), weighted: Table::new() }
+        Self { counts: Table::new(), weighted: Table::new(), shelves: Vec::new() }
     }
 }
 
@@ -36,6 +40,7 @@ pub(super) struct BitSliced<S: JoinOps> {
     /// By tile and colour. Pooled lanes are with the first tile.
     lanes: Vec<[Lanes<S>; 2]>,
     scratch: Scratch,
+    fold: Fold,
     source: ProbeSource,
     sieve: Sieve,
     pairs: PairTables<S>,
@@ -50,6 +55,7 @@ impl<S: JoinOps> BitSliced<S> {
             simd,
             lanes: Vec::new(),
             scratch: Scratch::default(),
+            fold: Fold::default(),
             source: ProbeSource::new(shared),
             sieve: Sieve::default(),
             pairs: PairTables::new(),
@@ -65,24 +71,28 @@ impl<S: JoinOps> BitSliced<S> {
         tiles: &[Tile],
         monitor: &Monitor,
     ) -> Result<bool, Stopped> {
-        let (split, mut is_new) = (tiles[0].split(), false);
-        self.lanes.resize_with(self.lanes.len().max(tiles.len()), || [Lanes::new(), Lanes::new()]);
-        let together = if split.is_dense(colour) { 1 } else { tiles.len() };
-        for (lanes, tiles) in self.lanes.iter_mut().zip(tiles.chunks(together)) {
-            let lanes = &mut lanes[colour as usize];
-            if !lanes.holds(tiles, colour) && split.is_possible() {
-                let buffers = (&mut self.scratch, &mut self.source.lister);
-                lanes.fill(
-                    self.simd,
-                    (tiles, colour),
-                    Shape::of::<S>(&tiles[0], colour),
-                    buffers,
-                    monitor,
-                )?;
-                is_new = true;
-            }
+        let together = if tiles[0].split().is_dense(colour) { 1 } else { tiles.len() };
+        let mut places = tiles.chunks(together).enumerate();
+        places.try_fold(false, |is_new, (place, tiles)| {
+            Ok(self.hold_at(place, colour, tiles, monitor)? | is_new)
+        })
+    }
+
+    fn hold_at(
+        &mut self,
+        place: usize,
+        colour: Parity,
+        tiles: &[Tile],
+        monitor: &Monitor,
+    ) -> Result<bool, Stopped> {
+        self.lanes.resize_with(self.lanes.len().max(place + 1), || [Lanes::new(), Lanes::new()]);
+        let lanes = &mut self.lanes[place][colour as usize];
+        if lanes.holds(tiles, colour) || !tiles[0].split().is_possible() {
+            return Ok(false);
         }
-        Ok(is_new)
+        let (shape, buffers) =
+            (Shape::of::<S>(&tiles[0], colour), (&mut self.scratch, &mut self.source.lister));
+        lanes.fill(self.simd, (tiles, colour), shape, buffers, monitor).map(|()| true)
     }
 
     /// As [`Join::sums`](super::join::Join::sums), for lanes that are held. With `None`, the cells are too narrow.
@@ -98,7 +108,7 @@ impl<S: JoinOps> BitSliced<S> {
             return self.sums_by_lookup(tables, tiles, probings, monitor);
         }
         let sum = |(place, (tile, probing)): (usize, (&Tile, &Option<Probing>))| match *probing {
-            Some(probing) => self.sum_by_tallies(tables, (place, tile), probing, monitor),
+            Some(probing) => self.sum_by_tallies(tables, 0, (place, tile), probing, monitor),
             None => Ok(Some(0)),
         };
         tiles.iter().zip(probings).enumerate().map(sum).collect()
@@ -107,37 +117,58 @@ impl<S: JoinOps> BitSliced<S> {
     /// The cheap colour's table and its common weight. With `None`, the cells are too narrow.
     pub(super) fn weighted<C: Cell>(
         &mut self,
-        Tables { counts, .. }: &mut Tables<C>,
+        Tables { counts, shelves, .. }: &mut Tables<C>,
         tile: &Tile,
         probing: Probing,
         monitor: &Monitor,
     ) -> Result<Option<(Table<C>, u32)>, Stopped> {
+        // The tables that the caller keeps take their memory.
+        shelves.clear();
         let (cheap, mut weighted) = (tile.split().cheap(), Table::new());
         self.tally(counts, cheap, (0, tile), probing, monitor)?;
         weighted.reshape(tile.held_columns(cheap).len(), counts.stride());
-        Ok(weigh(self.simd, counts, (tile, probing), (&mut weighted, 0)).map(|common| (weighted, common)))
+        Ok(weights::weigh(self.simd, counts, (tile, probing), (&mut weighted, 0))
+            .map(|common| (weighted, common)))
     }
 
-    /// Tallies both colours, and takes the dot product.
-    fn sum_by_tallies<C: Cell>(
+    /// Tallies each colour whose table is not on the `shelf`, and takes the dot product.
+    pub(super) fn sum_by_tallies<C: Cell>(
         &mut self,
-        Tables { counts, weighted }: &mut Tables<C>,
+        Tables { counts, shelves, .. }: &mut Tables<C>,
+        shelf: usize,
         (place, tile): (usize, &Tile),
         probing: Probing,
         monitor: &Monitor,
     ) -> Result<Option<u128>, Stopped> {
-        let (simd, cheap) = (self.simd, tile.split().cheap());
-        self.tally(counts, cheap, (place, tile), probing, monitor)?;
-        weighted.reshape(tile.held_columns(cheap).len(), counts.stride());
-        let Some(common) = weigh(simd, counts, (tile, probing), (weighted, 0)) else { return Ok(None) };
-        self.tally(counts, cheap.other(), (place, tile), probing, monitor)?;
-        Ok((!counts.is_saturated(simd)).then(|| u128::from(common) * weighted.dot_transposed(simd, counts)))
+        shelves.resize_with(shelves.len().max(shelf + 1), Shelf::new);
+        let (simd, cheap, shelf) = (self.simd, tile.split().cheap(), &mut shelves[shelf]);
+        for colour in [cheap, cheap.other()] {
+            let is_exact = shelf.stock(colour, (tile, probing), |table| {
+                self.hold_at(place, colour, &[*tile], monitor)?;
+                if colour != cheap || tile.is_folded {
+                    self.tally(table, colour, (place, tile), probing, monitor)?;
+                    return Ok(!table.is_saturated(simd));
+                }
+                self.tally(counts, cheap, (place, tile), probing, monitor)?;
+                table.reshape(tile.held_columns(cheap).len(), counts.stride());
+                Ok(weights::weigh(simd, counts, (tile, probing), (table, 0)).is_some())
+            })?;
+            if !is_exact {
+                return Ok(None);
+            }
+        }
+        let [cheap, costly] = [cheap, cheap.other()].map(|colour| shelf.table(colour));
+        Ok(Some(if tile.is_folded {
+            self.fold.dot(simd, tile, probing.weights, [cheap, costly])
+        } else {
+            u128::from(weights::factors(tile, probing).0) * cheap.dot_transposed(simd, costly)
+        }))
     }
 
     /// Tallies the cheap colour, and sums its cell for each placement of the costly one.
     fn sums_by_lookup<C: Cell>(
         &mut self,
-        Tables { counts, weighted }: &mut Tables<C>,
+        Tables { counts, weighted, .. }: &mut Tables<C>,
         tiles: &[Tile],
         probings: &[Option<Probing>],
         monitor: &Monitor,
@@ -151,7 +182,8 @@ impl<S: JoinOps> BitSliced<S> {
             // With a common weight of 0, it does not matter what a tile's columns hold.
             let Some(probing) = probing else { continue };
             self.tally(counts, cheap, (place, tile), probing, monitor)?;
-            let Some(common) = weigh(simd, counts, (tile, probing), (weighted, place << label_bits)) else {
+            let Some(common) = weights::weigh(simd, counts, (tile, probing), (weighted, place << label_bits))
+            else {
                 return Ok(None);
             };
             commons[place] = common;
@@ -162,7 +194,7 @@ impl<S: JoinOps> BitSliced<S> {
     }
 
     /// Fills a colour's table: a row for each column set of its lanes, a column for each of its probes'.
-    /// The colours take opposite column sets, so each table is the other's transposed.
+    /// The colours take opposite column sets, so unless they are folded, each table is the other's transposed.
     fn tally<C: Cell>(
         &mut self,
         table: &mut Table<C>,
@@ -173,22 +205,33 @@ impl<S: JoinOps> BitSliced<S> {
     ) -> Result<(), Stopped> {
         let (simd, lanes, quarter) =
             (self.simd, &self.lanes[place][colour as usize], tile.probing(colour, probing));
-        let sets = Vec::from_iter(tile.sets_of(quarter));
-        table.reset(tile.held_columns(colour).len(), sets.len());
         self.pairs.start(quarter);
-        // Boards whose probes are shared have too few lanes for a sieve to pay.
-        if let Some(runs) = self.source.shared_runs(simd, quarter, &sets) {
-            self.tally.meet(simd, (lanes, 0..lanes.blocks.len()), (runs, sets.len()), &mut self.pairs, table);
-            return monitor.check();
+        for tree in &lanes.trees {
+            let sets = tree.part.probe_sets(tile, colour);
+            if tree.part == Part::all(tile)[0] {
+                table.reset(tile.held_columns(colour).len(), sets.len());
+            }
+            // Boards whose probes are shared have too few lanes for a sieve to pay.
+            if let Some(runs) = self.source.shared_runs(simd, quarter, &sets) {
+                self.tally.meet(
+                    simd,
+                    (lanes, tree.blocks.clone()),
+                    (runs, sets.len()),
+                    &mut self.pairs,
+                    table,
+                );
+                continue;
+            }
+            let probes = self.source.list(simd, quarter, &sets, Some, monitor)?;
+            self.sieve.run(simd, &tree.nodes, probes, monitor, &mut |blocks, survivors| {
+                simd.enable(
+                    #[inline(always)]
+                    || self.runs.fill::<S>(survivors.queens, sets.len(), survivors.avoided),
+                );
+                self.tally.meet(simd, (lanes, blocks), (&self.runs, sets.len()), &mut self.pairs, table);
+            })?;
         }
-        let probes = self.source.list(simd, quarter, &sets, Some, monitor)?;
-        self.sieve.run(simd, &lanes.nodes, probes, monitor, &mut |blocks, survivors| {
-            simd.enable(
-                #[inline(always)]
-                || self.runs.fill::<S>(survivors.queens, sets.len(), survivors.avoided),
-            );
-            self.tally.meet(simd, (lanes, blocks), (&self.runs, sets.len()), &mut self.pairs, table);
-        })
+        monitor.check()
     }
 
     /// Adds to each tile's sum the cheap colour's cell for each placement of the costly colour.
@@ -214,7 +257,7 @@ impl<S: JoinOps> BitSliced<S> {
             None => Some(set),
         };
         let probes = self.source.list(self.simd, quarter, &sets, needed, monitor)?;
-        self.sieve.run(self.simd, &lanes.nodes, probes, monitor, &mut |blocks, survivors| {
+        self.sieve.run(self.simd, &lanes.trees[0].nodes, probes, monitor, &mut |blocks, survivors| {
             self.lookup.meet(self.simd, (lanes, blocks), survivors, &mut self.pairs, table, sums);
         })
     }

@@ -59,6 +59,7 @@ impl<S: JoinOps> Tally<S> {
         };
         for block in blocks {
             tables.fill(simd, &lanes.blocks[block], probes.avoided);
+            lanes.prefetch(simd, block + 1);
             let labels = &lanes.labels[block * S::BYTES..][..S::BYTES];
             if count_all(self, simd, tables, (probes, runs), 0) {
                 self.flush(simd, labels, first..last + 1, table);

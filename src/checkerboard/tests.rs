@@ -4,9 +4,9 @@ use std::sync::Mutex;
 
 use super::geometry::{Parity, Set};
 use super::pin::{self, Party};
-use super::plan::{Area, Band, Plan, THIRDS, UnitId};
+use super::plan::{Area, Band, Leg, Plan, THIRDS, UnitId};
 use super::tile::{ColumnSet, LAST_N_WITH_BUNDLES, Probing, Split, Tile};
-use super::{Subtotal, Workload, join, plain, sum_strip};
+use super::{Subtotal, Workload, image, join, path, plain, sum_strip};
 use crate::bits::{low_bits, ones};
 use crate::kernel::Backend;
 use crate::published::Published;
@@ -21,13 +21,14 @@ fn by_join(backend: Backend, tile: &Tile, probing: Probing) -> u128 {
 }
 
 fn by_pins(backend: Backend, whole: &Tile, probings: &[Probing], budget: usize) -> u128 {
-    let (mut join, mut sum) = (join::new(backend, Default::default()), 0);
-    for party in Party::all(whole, probings.to_vec()) {
-        for strip in party.strips(whole) {
-            sum += party.sum(&mut *join, &strip, budget, &Monitor::silent()).unwrap();
-        }
-    }
-    sum
+    pin::sum(
+        &mut *join::new(backend, Default::default()),
+        whole,
+        probings.to_vec(),
+        budget,
+        &Monitor::silent(),
+    )
+    .unwrap()
 }
 
 #[test]
@@ -58,12 +59,16 @@ fn every_backend_gives_the_published_totals_with_bands_alone_and_in_bundles() {
     }
 }
 
-/// A unit's subtotal, with its band held alone.
+/// A unit's subtotal, with each set of even rows held alone, and not folded.
 fn alone(backend: Backend, plan: &Plan, unit: UnitId) -> u128 {
-    let (band, mut join) = (plan.band_of(unit), join::new(backend, Default::default()));
-    let sum =
-        |strip: &Vec<Tile>| sum_strip(&mut *join, strip, &plan.probings(band, unit), &Monitor::silent());
-    plan.area(band).whole().strips().iter().map(sum).sum::<Result<_, _>>().unwrap()
+    let (band, mut sum) = (plan.band_of(unit), 0);
+    let (area, mut join) = (plan.area(band), join::new(backend, Default::default()));
+    for Leg { rows, probings } in plan.legs(band, unit) {
+        for strip in (Tile { held_rows: rows, is_folded: false, ..area.whole() }).strips() {
+            sum += sum_strip(&mut *join, &strip, &probings, &Monitor::silent()).unwrap();
+        }
+    }
+    sum
 }
 
 #[test]
@@ -108,7 +113,7 @@ fn pins_give_every_unit_the_same_subtotal_with_room_for_all_tables_or_for_one() 
 
 #[test]
 fn a_count_gives_a_pinned_unit_the_subtotal_that_it_has_without_pins() {
-    for (n, even_rows, sets) in [(25, 8, 12), (26, 5, 150), (27, 8, 3), (28, 6, 60)] {
+    for (n, even_rows, sets) in [(25, 8, 12), (26, 5, 150), (27, 8, 3), (28, 5, 60)] {
         let (plan, backend) = (Plan::new(n), Backend::all()[0]);
         let is_wanted = |band: &&Band| band.split.even_rows == even_rows && band.column_sets()[0] >= sets;
         let band = plan.bands().iter().find(is_wanted).unwrap();
@@ -136,7 +141,7 @@ fn one_probings_wide_tables_fit_in_the_budget_on_the_widest_bands() {
 
 #[test]
 fn the_widest_bands_give_the_same_sums_pooled_and_alone() {
-    for (n, even_rows) in [(22, 4), (23, 8), (LAST_N_WITH_BUNDLES, 5)] {
+    for (n, even_rows) in [(22, 4), (23, 8), (LAST_N_WITH_BUNDLES, 4)] {
         let plan = Plan::new(n);
         let widest = plan.bands().iter().rev().filter(|band| band.split.even_rows == even_rows).take(3);
         let areas = Vec::from_iter(widest.map(|band| plan.area(band)));
@@ -190,7 +195,9 @@ fn the_weights_cover_every_cell_once_on_every_board() {
                 .whole()
                 .columns
                 .map(|sets| [0, 1, 2].map(|ties| sets.iter().filter(|set| set.ties == ties).count()));
-            for probing in band.units.clone().flat_map(|unit| plan.probings(band, unit)) {
+            for probing in
+                band.units.clone().flat_map(|unit| plan.legs(band, unit)).flat_map(|leg| leg.probings)
+            {
                 for (even, odd) in [(0, 0), (0, 1), (1, 0), (1, 1), (2, 0)] {
                     thirds += (by_ties[0][even] * by_ties[1][odd]) as u128
                         * u128::from(probing.weights[even + odd]);
@@ -199,6 +206,128 @@ fn the_weights_cover_every_cell_once_on_every_board() {
         }
         let row_sets = |k: u32| u128::from(Set::count(n.div_ceil(2), k + n % 2) * Set::count(n / 2, k));
         assert_eq!(thirds, THIRDS * (0..=n / 2).map(|k| row_sets(k).pow(2)).sum::<u128>(), "N={n}");
+    }
+}
+
+#[test]
+fn a_turned_split_takes_each_set_of_rows_or_its_complement_once() {
+    for plan in (2..=32).step_by(2).map(Plan::new) {
+        for bands in plan.bands().chunk_by(|a, b| a.split == b.split).filter(|bands| bands[0].split.turns()) {
+            let (lines, size) = (plan.n() / 2, bands[0].split.even_rows);
+            let mut taken = Vec::new();
+            for band in bands {
+                let mut sets =
+                    Vec::from_iter(plan.area(band).whole().columns[1].iter().map(|column| column.set));
+                let mut odd_rows = vec![Vec::new(); band.legs()];
+                for unit in band.units.clone() {
+                    for (rows, leg) in odd_rows.iter_mut().zip(plan.legs(band, unit)) {
+                        rows.extend(leg.probings.iter().map(|probing| probing.rows));
+                    }
+                }
+                sets.sort_unstable();
+                odd_rows.iter_mut().for_each(|rows| rows.sort_unstable());
+                assert!(odd_rows.iter().all(|rows| *rows == sets), "{:?}", band.split);
+                taken.extend(plan.legs(band, band.units.start).map(|leg| leg.rows));
+            }
+            if 2 * size == lines {
+                taken.extend(taken.clone().iter().map(|set| set.complement(lines)));
+            }
+            taken.sort_unstable();
+            assert_eq!(taken, Vec::from_iter(Set::all(lines, size)), "{:?}", bands[0].split);
+        }
+    }
+}
+
+#[test]
+fn one_colour_keeps_its_table_from_each_turn_to_the_next() {
+    let plan = Plan::new(28);
+    let band = plan.bands().iter().find(|band| band.split.even_rows == 6).unwrap();
+    let (area, legs) = (plan.area(band), Vec::from_iter(plan.legs(band, band.units.start)));
+    assert_eq!(legs.len(), 14);
+    for (pair, probing) in
+        legs.windows(2).flat_map(|pair| (0..pair[0].probings.len()).map(move |place| (pair, place)))
+    {
+        let images = |leg: &Leg| {
+            let tile = Tile { held_rows: leg.rows, ..area.whole() };
+            [Parity::Even, Parity::Odd].map(|colour| image::of_rows(&tile, colour, leg.probings[probing]))
+        };
+        let [before, after] = [&pair[0], &pair[1]].map(images);
+        assert!(before[0] == after[0] || before[1] == after[1]);
+    }
+}
+
+#[test]
+fn folded_tiles_agree_with_plain_search_however_they_are_cut_and_held() {
+    let (mut random, mut total) = (fastrand::Rng::with_seed(3), 0);
+    for plan in (4..=18).step_by(2).map(Plan::new) {
+        for band in plan.bands().iter().filter(|band| band.split.turns()).step_by(3) {
+            let (area, unit) = (plan.area(band), random.u32(band.units.clone()));
+            let probing = random.choice(plan.probings(band, unit)).unwrap();
+            let expected = plain::sum(&area.whole(), probing, &Monitor::silent()).unwrap();
+            for (backend, (tile, probing)) in Backend::all()
+                .into_iter()
+                .zip([(area.whole(), probing), area.whole().swapped(probing)].into_iter().cycle())
+            {
+                let sides = [(); 2].map(|()| random.usize(plan.n() as usize..100));
+                let tiles = Tile { is_folded: true, ..tile }.strips_of(sides).concat();
+                let sum = sum_strip(
+                    &mut *join::new(backend, Default::default()),
+                    &tiles,
+                    &[probing],
+                    &Monitor::silent(),
+                );
+                assert_eq!(sum.unwrap(), expected, "{:?} on {backend:?}", band.split);
+            }
+            total += expected;
+        }
+    }
+    assert!(total > 0);
+}
+
+/// Checks small tiles of one band of each split that has paths. The last tile has the ties.
+fn check_paths(n: u32) {
+    let (plan, mut random) = (Plan::new(n), fastrand::Rng::with_seed(n.into()));
+    for bands in plan.bands().chunk_by(|a, b| a.split == b.split).filter(|bands| bands[0].is_path()) {
+        let band = &bands[bands.len() * 2 / 3];
+        let (area, legs) = (plan.area(band), Vec::from_iter(plan.legs(band, band.units.start)));
+        let tiles = area.whole().strips_of([n as usize; 2]).concat();
+        for tile in [*random.choice(&tiles).unwrap(), tiles[tiles.len() - 1]] {
+            let mut expected = 0;
+            for (leg, &probing) in
+                legs.iter().flat_map(|leg| leg.probings.iter().map(move |probing| (leg, probing)))
+            {
+                let (tile, probing) = Tile { held_rows: leg.rows, ..tile }.swapped(probing);
+                expected += by_join(Backend::all()[0], &tile, probing);
+            }
+            let mut join = join::new(Backend::all()[0], Default::default());
+            assert_eq!(
+                path::sum(&mut *join, &tile, &legs, &Monitor::silent()).unwrap(),
+                expected,
+                "{:?}",
+                band.split
+            );
+            assert!(expected > 0 && tile.is_folded, "{:?}", band.split);
+        }
+    }
+}
+
+#[test]
+fn a_folded_path_gives_the_sum_of_its_rows_taken_alone() {
+    [26, 28, 30, 32].into_iter().for_each(check_paths);
+}
+
+#[test]
+fn a_shelf_keeps_no_table_that_saturated_or_is_of_other_columns_or_weights() {
+    let plan = Plan::new(16);
+    let (band, backend) = (&plan.bands()[plan.bands().len() - 8], Backend::all()[0]);
+    let (area, probing) = (plan.area(band), plan.probings(band, band.units.start)[1]);
+    let heavy = Probing { weights: [u16::MAX.into(), 2, 1], ..probing };
+    let tiles = area.whole().strips_of([40; 2]).concat();
+    let mut join = join::new(backend, Default::default());
+    for (tile, probing) in [(0, probing), (1, probing), (1, heavy), (1, heavy), (1, probing), (0, probing)] {
+        let expected = plain::sum(&tiles[tile], probing, &Monitor::silent()).unwrap();
+        assert_eq!(join.sum(&tiles[tile], probing, &Monitor::silent()).unwrap(), expected);
+        assert!(expected > 0);
     }
 }
 
@@ -296,6 +425,7 @@ fn check_cells(split: Split, corner: Cell, side: usize, random: &mut fastrand::R
         held_rows: rows[0],
         columns: [&columns[0], &columns[1]],
         pin: None,
+        is_folded: false,
     };
     let probing = Probing { rows: rows[1], weights: [24, 12, 8] };
     let (all, mut expected) = (low_bits(n), 0);

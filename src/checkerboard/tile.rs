@@ -1,5 +1,7 @@
 //! A rectangle of cells, and how a large one is cut into tiles that are short and small.
 
+use bytemuck::cast_slice;
+
 use super::geometry::{Diagonals, Parity, Quarter, Set, factorial};
 use super::spread;
 use super::table::{MAX_CHEAP_ROWS, can_scale};
@@ -40,6 +42,9 @@ const MAX_PROBES: f64 = 5e5;
 /// has lanes enough.
 pub(crate) const LAST_N_WITH_BUNDLES: u32 = 24;
 
+/// On smaller boards, finding each cell's images costs more than folding saves.
+const FIRST_N_WITH_FOLDS: u32 = 22;
+
 /// Cells that agree in their rows of one parity. Those rows' quarters are held as lanes, and each
 /// [`Probing`] brings the other rows.
 #[derive(Clone, Copy, Debug)]
@@ -52,6 +57,8 @@ pub(crate) struct Tile<'a> {
     pub(crate) columns: [&'a [ColumnSet]; 2],
     /// Only the placements with a queen here count. The probing must have its row.
     pub(crate) pin: Option<Pin>,
+    /// Whether only images are counted. The column sets must then be whole [rings](Set::ring), each in one piece.
+    pub(crate) is_folded: bool,
 }
 
 impl<'a> Tile<'a> {
@@ -63,9 +70,14 @@ impl<'a> Tile<'a> {
         Split { n: self.n, even_rows: self.columns[0][0].set.len() }
     }
 
-    /// The same cells, with the held rows and the probing rows in each other's roles.
+    /// The same cells, not folded, and with the held rows and the probing rows in each other's roles.
     pub(crate) fn swapped(&self, probing: Probing) -> (Self, Probing) {
-        let tile = Self { held_parity: self.held_parity.other(), held_rows: probing.rows, ..*self };
+        let tile = Self {
+            held_parity: self.held_parity.other(),
+            held_rows: probing.rows,
+            is_folded: false,
+            ..*self
+        };
         (tile, Probing { rows: self.held_rows, ..probing })
     }
 
@@ -122,7 +134,7 @@ impl<'a> Tile<'a> {
         let mix_ties = can_scale(split.rows(split.cheap()), MAX_FACTOR);
         let pieces = |columns: &'a [ColumnSet], side: usize| {
             let alike = columns.chunk_by(move |a, b| mix_ties || a.ties == b.ties);
-            alike.flat_map(move |alike| alike.chunks(alike.len().div_ceil(alike.len().div_ceil(side))))
+            alike.flat_map(move |alike| self.pieces(alike, side))
         };
         let strip = |outer_piece| {
             let tile = |inner_piece| {
@@ -133,6 +145,43 @@ impl<'a> Tile<'a> {
             pieces(self.columns[1 - outer], inner_side).map(tile).collect()
         };
         pieces(self.columns[outer], outer_side).map(strip).collect()
+    }
+
+    /// Cuts `columns` into nearly equal pieces of at most `side` sets, which has room for a ring.
+    fn pieces(&self, mut columns: &'a [ColumnSet], side: usize) -> Vec<&'a [ColumnSet]> {
+        let mut pieces = Vec::new();
+        while columns.len() > side {
+            let ring = |place: usize| columns[place].set.ring(self.n / 2);
+            let even = columns.len().div_ceil(columns.len().div_ceil(side));
+            let mut ends = (even..=side).chain((1..even).rev());
+            let end = ends.find(|&end| !self.is_folded || ring(end - 1) != ring(end));
+            pieces.extend(columns.split_off(..end.unwrap_or(columns.len())));
+        }
+        pieces.extend(Some(columns).filter(|rest| !rest.is_empty()));
+        pieces
+    }
+}
+
+/// The columns of the tile that something was last made for.
+#[derive(Default)]
+pub(crate) struct LastColumns {
+    kind: Option<(u32, Parity, bool)>,
+    sets: [Vec<ColumnSet>; 2],
+}
+
+impl LastColumns {
+    /// Returns whether those of `tile` differ.
+    pub(crate) fn change_to(&mut self, tile: &Tile) -> bool {
+        let kind = Some((tile.n, tile.held_parity, tile.is_folded));
+        let mut differs = std::mem::replace(&mut self.kind, kind) != kind;
+        for (last, new) in self.sets.iter_mut().zip(tile.columns) {
+            // As integers, the sets are compared in bulk.
+            if cast_slice::<_, u16>(last) != cast_slice::<_, u16>(new) {
+                new.clone_into(last);
+                differs = true;
+            }
+        }
+        differs
     }
 }
 
@@ -175,9 +224,15 @@ impl Split {
     }
 
     /// Whether so many of a colour's pairs fit that they are best counted in bulk. With a lead of three
-    /// queens it is a draw from N=23 on, and slower where lanes are pooled.
+    /// or four queens, that wins only where turns save tables.
     pub(crate) fn is_dense(self, colour: Parity) -> bool {
-        self.queens(colour) <= self.queens(colour.other()) + 2 && self.rows(colour)[0] <= MAX_CHEAP_ROWS
+        let is_close = self.queens(colour) <= self.queens(colour.other()) + 2;
+        (is_close || self.turns()) && self.rows(colour)[0] <= MAX_CHEAP_ROWS
+    }
+
+    /// Whether a count's and a term's tiles are folded.
+    pub(crate) fn folds(self) -> bool {
+        self.turns() && self.n >= FIRST_N_WITH_FOLDS
     }
 
     /// The most column sets that a tile gives the costly colour's lanes, and its probes. The limits on
@@ -190,6 +245,11 @@ impl Split {
             _ if self.is_dense(costly) => [1024, 512],
             _ => [3072, 256],
         };
-        [((MAX_LANES / per_set) as usize).clamp(1, lanes), ((MAX_PROBES / per_set) as usize).clamp(1, probes)]
+        // A path makes its lanes anew for each tile.
+        let most_probes = if self.turns() { 2.0 * MAX_PROBES } else { MAX_PROBES };
+        [
+            ((MAX_LANES / per_set) as usize).clamp(1, lanes),
+            ((most_probes / per_set) as usize).clamp(1, probes),
+        ]
     }
 }

@@ -41,14 +41,8 @@ pub(crate) fn weigh<C: Cell>(
 ) -> Option<u32> {
     let cheap = tile.split().cheap();
     let [rows, columns] = [tile.held(cheap), tile.probing(cheap, probing)].map(|side| tile.columns_of(side));
-    let is_uniform = [rows, columns].iter().all(|side| side.iter().all(|set| set.ties == side[0].ties));
-    let weights = if is_uniform {
-        [probing.weights[usize::from(rows[0].ties + columns[0].ties)]; 3]
-    } else {
-        probing.weights
-    };
-    let common = weights.into_iter().fold(0, greatest_common_divisor);
-    let [untied, once, twice] = weights.map(|weight| C::try_from(weight / common).ok());
+    let (common, factors) = factors(tile, probing);
+    let [untied, once, twice] = factors.map(|factor| C::try_from(factor).ok());
     let (factors, stride) = ([untied?, once?, twice?], counts.stride());
     let mut by_row_ties = factors.map(|factor| vec![factor; stride]);
     for (column, set) in columns.iter().enumerate().filter(|(_, set)| set.ties > 0) {
@@ -77,6 +71,15 @@ pub(crate) fn weigh<C: Cell>(
     highest.has_room(factors.into_iter().fold(C::zeroed(), C::max)).then_some(common)
 }
 
+/// The greatest common divisor of a tile's weights, and the rest of each by the cell's ties.
+pub(crate) fn factors(tile: &Tile, probing: Probing) -> (u32, [u32; 3]) {
+    let is_uniform = tile.columns.iter().all(|side| side.iter().all(|set| set.ties == side[0].ties));
+    let first = probing.weights[usize::from(tile.columns[0][0].ties + tile.columns[1][0].ties)];
+    let weights = if is_uniform { [first; 3] } else { probing.weights };
+    let common = weights.into_iter().fold(0, greatest_common_divisor);
+    (common, weights.map(|weight| weight / common))
+}
+
 fn greatest_common_divisor(a: u32, b: u32) -> u32 {
     if b == 0 { a } else { greatest_common_divisor(b, a % b) }
 }
@@ -93,8 +96,14 @@ mod tests {
     /// Weighs a table of 2 × 2 cells whose first, which has the heaviest weight, holds `count`.
     fn weighed<C: Cell>(backend: Backend, count: C, weights: [u32; 3]) -> Option<u64> {
         let sets = [0, 1].map(|ties| ColumnSet { set: Set(1 << ties), ties });
-        let tile =
-            Tile { n: 8, held_parity: Parity::Even, held_rows: Set(1), columns: [&sets, &sets], pin: None };
+        let tile = Tile {
+            n: 8,
+            held_parity: Parity::Even,
+            held_rows: Set(1),
+            columns: [&sets, &sets],
+            pin: None,
+            is_folded: false,
+        };
         let [mut counts, mut weighted] = [Table::new(), Table::new()];
         counts.reset(2, 2);
         weighted.reset(2, 2);

@@ -8,10 +8,10 @@ use super::bundle::Bundle;
 use super::cost::{self, BandCost};
 use super::join::{self, Join};
 use super::lookup::MAX_POOLED;
-use super::pin::{self, Party};
 use super::plan::{Plan, UnitId};
 use super::probes::SharedProbes;
 use super::tile::{LAST_N_WITH_BUNDLES, Probing, Tile};
+use super::{path, pin};
 use crate::error::Result;
 use crate::kernel::Backend;
 use crate::memory::Need;
@@ -23,7 +23,7 @@ const LONGEST_TASK: f64 = 1e9;
 /// With this many tasks for each thread, and the short ones last, all end together.
 const TASKS_PER_THREAD: usize = 8;
 
-/// The most bands that are summed together. More would save little, and each has as many probes as the last.
+/// The most bands that pool their lanes. More would save little, and each has as many probes as the last.
 const BANDS_TOGETHER: usize = 16;
 const _: () = assert!(BANDS_TOGETHER <= MAX_POOLED);
 
@@ -143,19 +143,20 @@ impl Workload {
     ) -> Result<()> {
         let (mut start, band) = (Instant::now(), self.plan.band_of(units[0]));
         let area = self.plan.area(band);
+        let (whole, strips) = (area.whole(), area.whole().strips());
         for &unit in units {
-            let (whole, probings, mut thirds) = (area.whole(), self.plan.probings(band, unit), 0);
-            if pin::pays_for(band.split) {
-                for party in Party::all(&whole, probings) {
-                    for strip in party.strips(&whole) {
-                        thirds += party.sum(join, &strip, pin::KEPT_BYTES, monitor)?;
-                    }
-                }
-                monitor.advance(BandCost::of(band).per_unit);
+            let probings = self.plan.probings(band, unit);
+            let thirds = if band.is_path() {
+                let legs = Vec::from_iter(self.plan.legs(band, unit));
+                strips.iter().flatten().map(|tile| path::sum(join, tile, &legs, monitor)).sum()
+            } else if pin::pays_for(band.split) {
+                pin::sum(join, &whole, probings, pin::KEPT_BYTES, monitor)
             } else {
-                for strip in whole.strips() {
-                    thirds += sum_strip(join, &strip, &probings, monitor)?;
-                }
+                strips.iter().map(|strip| sum_strip(join, strip, &probings, monitor)).sum()
+            }?;
+            // Only `sum_strip` reports its own lanes.
+            if band.is_path() || pin::pays_for(band.split) {
+                monitor.advance(BandCost::of(band).per_unit);
             }
             finished(Subtotal {
                 unit,
@@ -177,9 +178,14 @@ fn bundle(tasks: &mut Vec<Task>, plan: &Plan, wanted: &[bool], longest: f64) {
         let is_alike = first.split == last.split && wanted(&first.units) == wanted(&last.units);
         let left_out = [first.units.start..task.units.start, next.units.end..last.units.end];
         let is_whole = left_out.iter().all(|units| !wanted(units).contains(&true));
-        let has_room = bands < BANDS_TOGETHER
-            && BandCost::of(last).is_one_tile()
-            && (bands + 1) as f64 * cost::lanes(last, last.split.cheap().other()) <= MAX_POOLED_LANES;
+        // Turned bands share tables if they have the same columns, and others share lanes or probes.
+        let may_grow = if first.split.turns() {
+            first.column_sets() == last.column_sets()
+        } else {
+            bands < BANDS_TOGETHER
+                && (bands + 1) as f64 * cost::lanes(last, last.split.cheap().other()) <= MAX_POOLED_LANES
+        };
+        let has_room = may_grow && BandCost::of(last).is_one_tile();
         if !(is_neighbour && is_alike && is_whole && has_room) || f64::from(task.cost + next.cost) > longest {
             bands = 1;
             return false;

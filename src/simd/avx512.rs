@@ -184,7 +184,7 @@ impl<const ICE_LAKE: bool> JoinOps for Avx512<ICE_LAKE> {
         (to_keys, to_words): (Option<&mut [u32]>, &mut [u64]),
         picks: &mut Picks,
     ) -> usize {
-        // Ice Lake lists places twice as fast.
+        // Ice Lake lists 32 places in one instruction, where Skylake lists 16.
         if ICE_LAKE {
             return picks.keep_disjoint(self, (keys, words), mask, (to_keys, to_words));
         }

@@ -1,0 +1,130 @@
+//! Sums the cells of a folded tile from tables that hold only their images. `image` says which those are.
+
+use super::geometry::Parity;
+use super::image::{self, Outline, Part};
+use super::table::{Cell, LINE, Table};
+use super::tile::{LastColumns, Tile};
+use crate::simd::Simd;
+
+/// Column sets whose cells are linked together, so that neither table leaves the cache.
+const STRETCH: usize = 64;
+
+/// Where a cell's images are: in the cheap colour's table, and in the costly one's.
+pub(super) type Link = [u32; 2];
+
+/// The links of one tile's cells, which serve for any rows.
+#[derive(Default)]
+pub(super) struct Fold {
+    columns: LastColumns,
+    by_ties: [Vec<Link>; 3],
+}
+
+impl Fold {
+    /// The sum over the cells of weight × cheap count × costly count.
+    pub(super) fn dot<C: Cell>(
+        &mut self,
+        simd: impl Simd,
+        tile: &Tile,
+        weights: [u32; 3],
+        tables: [&Table<C>; 2],
+    ) -> u128 {
+        if self.columns.change_to(tile) {
+            self.link(simd, tile);
+        }
+        let sums = self.by_ties.iter().map(|links| sum_of_products(links, tables.map(Table::cells)));
+        sums.zip(weights).map(|(sum, weight)| sum * u128::from(weight)).sum()
+    }
+
+    fn link(&mut self, simd: impl Simd, tile: &Tile) {
+        let colours = [tile.split().cheap(), tile.split().cheap().other()];
+        let [rows, columns] = colours.map(|colour| tile.held_columns(colour));
+        let [cheap, costly] = colours.map(|colour| Places::new(tile, colour));
+        self.by_ties.iter_mut().for_each(Vec::clear);
+        self.by_ties[0].reserve_exact(rows.len() * columns.len());
+        let mut columns_so_far = 0;
+        for stretch in columns.chunk_by(|a, b| a.ties == b.ties).flat_map(|alike| alike.chunks(STRETCH)) {
+            let (cheap_probes, costly_lanes) =
+                (&cheap.probes[columns_so_far..], &costly.lanes[columns_so_far..]);
+            columns_so_far += stretch.len();
+            for (row, set) in rows.iter().enumerate() {
+                let mut links = [[0; 2]; STRETCH];
+                let links = &mut links[..stretch.len()];
+                simd.enable(
+                    #[inline(always)]
+                    || {
+                        cheap.find(cheap_probes.iter().map(|&probes| (cheap.lanes[row], probes)), links, 0);
+                        costly.find(costly_lanes.iter().map(|&lanes| (lanes, costly.probes[row])), links, 1);
+                    },
+                );
+                self.by_ties[usize::from(set.ties + stretch[0].ties)].extend_from_slice(links);
+            }
+        }
+    }
+}
+
+fn sum_of_products<C: Cell>(links: &[Link], [cheap, costly]: [&[C]; 2]) -> u128 {
+    let count = |cells: &[C], place: u32| u64::from(cells[place as usize].into());
+    let products = links.iter().map(|&[first, second]| count(cheap, first) * count(costly, second));
+    // A tile has fewer than 2³² cells, so products of 16-bit counts cannot overflow their sum.
+    if size_of::<C>() == 2 { products.sum::<u64>().into() } else { products.map(u128::from).sum() }
+}
+
+/// No table is this long, so an image that a tile lacked could not go unnoticed.
+const MISSING: u32 = 1 << 30;
+
+/// Where one colour's table has the image of each cell.
+struct Places {
+    lanes: Vec<Outline>,
+    probes: Vec<Outline>,
+    /// By the lanes' mask, where their row starts.
+    rows: Vec<u32>,
+    /// By the probes' mask, their column where the lanes lack their edge, and where they have it.
+    columns: Vec<[u32; 2]>,
+}
+
+impl Places {
+    fn new(tile: &Tile, colour: Parity) -> Self {
+        let (held, probing) = (tile.held(colour), tile.held(colour).opposite());
+        let [lanes, probes] =
+            [held, probing].map(|side| Vec::from_iter(tile.sets_of(side).map(|set| Outline::of(side, set))));
+        let parts = [Part::OffEdge, Part::OnEdge].map(|part| part.probe_sets(tile, colour));
+        let mut rows = vec![MISSING; 1 << held.width()];
+        for (start, outline) in (0..).step_by(parts[1].len().next_multiple_of(LINE)).zip(&lanes) {
+            rows[outline.mask() as usize] = start;
+        }
+        let mut columns = vec![[MISSING; 2]; 1 << probing.width()];
+        for (has_edge, sets) in parts.into_iter().enumerate() {
+            for (tag, set) in (0..).zip(sets) {
+                columns[Outline::of(probing, set).mask() as usize][has_edge] = tag;
+            }
+        }
+        Self { lanes, probes, rows, columns }
+    }
+
+    /// Fills one `side` of the links, given the lanes and the probes of their cells.
+    #[inline(always)]
+    fn find(&self, cells: impl Iterator<Item = (Outline, Outline)>, links: &mut [Link], side: usize) {
+        // This loop is vectorised, and the next cannot be.
+        let mut keys = [0; STRETCH];
+        for (key, (lanes, probes)) in keys[..links.len()].iter_mut().zip(cells) {
+            let (lanes, probes) = image::of_columns(lanes, probes);
+            *key = lanes | (2 * probes + lanes % 2) << 32;
+        }
+        let (rows, columns) = (&self.rows[..], self.columns.as_flattened());
+        for (link, key) in links.iter_mut().zip(keys) {
+            link[side] = rows[key as u32 as usize] + columns[(key >> 32) as usize];
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_million_products_of_full_cells_are_summed_exactly() {
+        let links = vec![[0, 0]; 1 << 20];
+        assert_eq!(sum_of_products(&links, [&[u16::MAX]; 2]), u128::from(u16::MAX).pow(2) << 20);
+        assert_eq!(sum_of_products(&links, [&[u32::MAX]; 2]), u128::from(u32::MAX).pow(2) << 20);
+    }
+}
