@@ -59,7 +59,7 @@ impl Counter {
         let tasks: Vec<&[Tile]> =
             strips.iter().flat_map(|strip| strip.chunks(strip.len().div_ceil(pieces))).collect();
         let work = Work::new(tasks.iter().map(|tiles| checkerboard::cost::of_strip(tiles, 1)).sum());
-        let need = checkerboard::cost::memory([area.whole().split()]);
+        let need = checkerboard::allowance::of_tiles([area.whole().split()]);
         let crew = Crew::new(self.threads_that_fit(threads.min(tasks.len()), need)?)?;
         let worked = crew.run(
             &tasks,

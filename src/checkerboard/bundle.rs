@@ -1,4 +1,4 @@
-//! Neighbouring bands that are summed together, one set of odd rows at a time.
+//! Neighbouring bands that are summed together, one set of odd rows each at a time.
 //!
 //! Bands with equally many units deal their odd rows alike. So their first units are summed together, then
 //! their second ones, and units are finished as steadily as in a lone band.
@@ -13,7 +13,7 @@ use super::workload::Subtotal;
 use crate::error::Result;
 use crate::schedule::{Monitor, Stopped};
 
-/// One band's share of a turn.
+/// One band's share of a step.
 #[derive(Clone, Copy)]
 pub(super) struct Share {
     /// The band's place in the bundle.
@@ -21,7 +21,7 @@ pub(super) struct Share {
     /// The unit's place in its band.
     round: UnitId,
     /// The probing's place in its unit.
-    turn: usize,
+    step: usize,
     unit: UnitId,
     probing: Probing,
 }
@@ -29,7 +29,7 @@ pub(super) struct Share {
 pub(super) struct Bundle {
     /// Each is one tile.
     areas: Vec<Area>,
-    /// By round, and then by odd rows.
+    /// By round, and then by step.
     shares: Vec<Share>,
 }
 
@@ -41,17 +41,17 @@ impl Bundle {
             let band = plan.band_of(units[0]);
             for &unit in units {
                 let round = unit - band.units.start;
-                let share = |(turn, probing)| Share { band: areas.len(), round, turn, unit, probing };
+                let share = |(step, probing)| Share { band: areas.len(), round, step, unit, probing };
                 shares.extend(plan.probings(band, unit).into_iter().enumerate().map(share));
             }
             areas.push(plan.area(band));
         }
-        shares.sort_by_key(|share| (share.round, share.turn));
+        shares.sort_by_key(|share| (share.round, share.step));
         Self { areas, shares }
     }
 
-    pub(super) fn turns(&self) -> impl Iterator<Item = &[Share]> {
-        turns(&self.shares)
+    pub(super) fn steps(&self) -> impl Iterator<Item = &[Share]> {
+        steps(&self.shares)
     }
 
     /// Makes the lanes of all bands, and returns their tiles.
@@ -76,10 +76,10 @@ impl Bundle {
         let tiles = self.hold(join, monitor)?;
         for round in self.shares.chunk_by(|a, b| a.round == b.round) {
             let mut subtotals = Vec::from_iter(tiles.iter().map(|_| None));
-            for turn in turns(round) {
-                let sums = sum_turn(join, &tiles, turn, monitor)?;
-                let took = std::mem::replace(&mut start, Instant::now()).elapsed() / turn.len() as u32;
-                for &Share { band, unit, .. } in turn {
+            for step in steps(round) {
+                let sums = sum_step(join, &tiles, step, monitor)?;
+                let took = std::mem::replace(&mut start, Instant::now()).elapsed() / step.len() as u32;
+                for &Share { band, unit, .. } in step {
                     let subtotal =
                         subtotals[band].get_or_insert(Subtotal { unit, thirds: 0, took: Duration::ZERO });
                     subtotal.thirds += sums[band];
@@ -92,20 +92,20 @@ impl Bundle {
     }
 }
 
-/// The runs of shares that have the same odd rows.
-fn turns(shares: &[Share]) -> impl Iterator<Item = &[Share]> {
-    shares.chunk_by(|a, b| (a.round, a.turn) == (b.round, b.turn))
+/// The shares of each step. Their odd rows are the same, or turns of each other.
+fn steps(shares: &[Share]) -> impl Iterator<Item = &[Share]> {
+    shares.chunk_by(|a, b| (a.round, a.step) == (b.round, b.step))
 }
 
-/// Each band's sum in one turn.
-pub(super) fn sum_turn(
+/// Each band's sum in one step.
+pub(super) fn sum_step(
     join: &mut dyn Join,
     tiles: &[Tile],
-    turn: &[Share],
+    step: &[Share],
     monitor: &Monitor,
 ) -> Result<Vec<u128>, Stopped> {
     let (mut probings, mut cost) = (vec![None; tiles.len()], 0.0);
-    for share in turn {
+    for share in step {
         probings[share.band] = Some(share.probing);
         cost += cost::of_sum(tiles[share.band].split(), tiles[share.band].cells());
     }

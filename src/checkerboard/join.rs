@@ -15,7 +15,7 @@ use crate::simd::{JoinOps, with_simd};
 /// One worker's means of summing tiles, which come from [`Tile::strips`].
 ///
 /// Several tiles may go together if they are of one split, and each one's column sets start the next one's.
-/// They then take turns with each list of probes while it is in the cache, and where the costly colour is
+/// They then share lists of probes, or tables if their rows have the same image. Where the costly colour is
 /// looked up, their lanes are pooled so that they share more diagonals.
 pub(crate) trait Join: Send {
     /// Makes the lanes of `colour`, which all probings of `tiles` share, and returns whether there was
@@ -23,7 +23,7 @@ pub(crate) trait Join: Send {
     fn hold(&mut self, colour: Parity, tiles: &[Tile], monitor: &Monitor) -> Result<bool, Stopped>;
 
     /// For each tile, the sum over its cells of weight × even placements × odd placements, or 0 if it has
-    /// no probing. The probings differ only in their weights.
+    /// no probing. Where lanes are pooled, the probings differ only in their weights.
     fn sums(
         &mut self,
         tiles: &[Tile],
@@ -74,7 +74,7 @@ struct AnyWidth<S: JoinOps> {
     join: BitSliced<S>,
     narrow: Tables<u16>,
     wide: Tables<u32>,
-    /// Whether that has happened with the lanes that are held, and so is likely to again.
+    /// Whether that has happened since the last [`Join::hold`] made lanes, and so is likely to again.
     needs_wide: bool,
 }
 
@@ -126,13 +126,14 @@ impl<S: JoinOps> Join for AnyWidth<S> {
             return Ok(sum);
         }
         self.needs_wide = true;
-        Ok(self
-            .join
-            .sum_by_tallies(&mut self.wide, shelf, (0, tile), probing, monitor)?
-            .expect(WIDE_CELLS_SUFFICE))
+        self.narrow.clear_shelves();
+        let sum = self.join.sum_by_tallies(&mut self.wide, shelf, (0, tile), probing, monitor)?;
+        Ok(sum.expect(WIDE_CELLS_SUFFICE))
     }
 
     fn weigh(&mut self, tile: &Tile, probing: Probing, monitor: &Monitor) -> Result<Weighted, Stopped> {
+        self.narrow.clear_shelves();
+        self.wide.clear_shelves();
         self.hold(tile.split().cheap(), &[*tile], monitor)?;
         if let Some((table, common)) = self.join.weighted(&mut self.narrow, tile, probing, monitor)? {
             return Ok(Weighted { cells: AnyTable::Narrow(table), common });

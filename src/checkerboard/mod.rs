@@ -1,6 +1,7 @@
 //! The checkerboard engine. `plain` explains the split by square colour, `plan` folds in the symmetries,
 //! and `join` makes it fast. `docs/algorithms.md` tells the whole story.
 
+pub(crate) mod allowance;
 #[cfg(test)]
 mod bounds;
 mod bundle;

@@ -4,7 +4,7 @@ use super::geometry::Set;
 use super::plan::{Leg, Plan, UnitId};
 use super::tile::{Probing, Tile};
 use super::workload::sum_strip;
-use super::{cost, join, plain};
+use super::{allowance, cost, join, plain};
 use crate::error::Result;
 use crate::kernel::Backend;
 use crate::memory::Need;
@@ -38,7 +38,7 @@ impl<'a> Recount<'a> {
     pub(crate) fn memory(&self) -> Need {
         let bands = self.pieces.iter().map(|&(unit, ..)| self.plan.band_of(unit));
         if self.backend.is_some() {
-            return cost::memory(bands.map(|band| band.split));
+            return allowance::of_tiles(bands.map(|band| band.split));
         }
         let cells = bands.map(|band| band.column_sets().iter().product::<usize>()).max().unwrap_or(0);
         Need { shared: 0, per_thread: (cells * size_of::<u32>()) as u64 }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::bundle::{Bundle, sum_turn};
+use super::bundle::{Bundle, sum_step};
 use super::geometry::Parity;
 use super::join::Join;
 use super::path;
@@ -16,8 +16,8 @@ use crate::schedule::{Monitor, Stopped};
 /// Steps of this size round a circle leave the most even gaps, wherever they stop.
 const GOLDEN_STEP: f64 = 0.618_033_988_749_895;
 
-/// A bundle's first turns find the caches cold, and on small boards make the lists that later ones share.
-const SHORTEST_TURNS: Duration = Duration::from_millis(100);
+/// A bundle's first steps find the caches cold, and on small boards make the lists that later ones share.
+const SHORTEST_STEPS: Duration = Duration::from_millis(100);
 
 /// A first leg, and one after each kind of turn.
 const SAMPLED_LEGS: usize = 3;
@@ -71,10 +71,10 @@ fn seconds_of_bundle(
     let bundle = Bundle::new(plan, units);
     let tiles = bundle.hold(join, monitor)?;
     let holding = start.elapsed();
-    let turns = seconds_of_all(bundle.turns().collect(), holding.max(SHORTEST_TURNS), |turn| {
-        seconds_of(|| sum_turn(join, &tiles, turn, monitor))
+    let steps = seconds_of_all(bundle.steps().collect(), holding.max(SHORTEST_STEPS), |step| {
+        seconds_of(|| sum_step(join, &tiles, step, monitor))
     })?;
-    Ok(holding.as_secs_f64() + turns)
+    Ok(holding.as_secs_f64() + steps)
 }
 
 fn seconds_of_band(

@@ -33,6 +33,11 @@ impl<C: Cell> Tables<C> {
     pub(super) fn new() -> Self {
         Self { counts: Table::new(), weighted: Table::new(), shelves: Vec::new() }
     }
+
+    /// Gives up the shelves' memory to other tables.
+    pub(super) fn clear_shelves(&mut self) {
+        self.shelves.clear();
+    }
 }
 
 pub(super) struct BitSliced<S: JoinOps> {
@@ -117,13 +122,11 @@ impl<S: JoinOps> BitSliced<S> {
     /// The cheap colour's table and its common weight. With `None`, the cells are too narrow.
     pub(super) fn weighted<C: Cell>(
         &mut self,
-        Tables { counts, shelves, .. }: &mut Tables<C>,
+        Tables { counts, .. }: &mut Tables<C>,
         tile: &Tile,
         probing: Probing,
         monitor: &Monitor,
     ) -> Result<Option<(Table<C>, u32)>, Stopped> {
-        // The tables that the caller keeps take their memory.
-        shelves.clear();
         let (cheap, mut weighted) = (tile.split().cheap(), Table::new());
         self.tally(counts, cheap, (0, tile), probing, monitor)?;
         weighted.reshape(tile.held_columns(cheap).len(), counts.stride());
@@ -246,6 +249,7 @@ impl<S: JoinOps> BitSliced<S> {
         let (widest, Some(&probing)) = (&tiles[tiles.len() - 1], probings.iter().flatten().next()) else {
             return Ok(());
         };
+        assert!(probings.iter().flatten().all(|other| other.rows == probing.rows));
         let costly = widest.split().cheap().other();
         let (lanes, quarter) = (&self.lanes[0][costly as usize], widest.probing(costly, probing));
         let need = if tiles.len() == 1 { room::needed(&Tile { pin: None, ..*widest }, probing) } else { 0 };

@@ -38,6 +38,9 @@ const MAX_LANES: f64 = 5e6;
 /// The placements that probe a tile at once. More would share more, but they come from memory for each subtree.
 const MAX_PROBES: f64 = 5e5;
 
+/// The same where tiles are folded. Some are never listed, and a path makes its lanes anew for each tile.
+const MAX_FOLDED_PROBES: f64 = 8e5;
+
 /// Up to here a band is one tile, so that neighbours can be summed together. On larger boards, one band
 /// has lanes enough.
 pub(crate) const LAST_N_WITH_BUNDLES: u32 = 24;
@@ -242,11 +245,11 @@ impl Split {
         let per_set = self.typical_placements(self.rows(costly)[0]);
         let [lanes, probes] = match self.n {
             ..=LAST_N_WITH_BUNDLES => [1024; 2],
+            _ if self.folds() => [1800, 900],
             _ if self.is_dense(costly) => [1024, 512],
             _ => [3072, 256],
         };
-        // A path makes its lanes anew for each tile.
-        let most_probes = if self.turns() { 2.0 * MAX_PROBES } else { MAX_PROBES };
+        let most_probes = if self.folds() { MAX_FOLDED_PROBES } else { MAX_PROBES };
         [
             ((MAX_LANES / per_set) as usize).clamp(1, lanes),
             ((most_probes / per_set) as usize).clamp(1, probes),

@@ -11,7 +11,7 @@ use super::lookup::MAX_POOLED;
 use super::plan::{Plan, UnitId};
 use super::probes::SharedProbes;
 use super::tile::{LAST_N_WITH_BUNDLES, Probing, Tile};
-use super::{path, pin};
+use super::{allowance, path, pin};
 use crate::error::Result;
 use crate::kernel::Backend;
 use crate::memory::Need;
@@ -96,10 +96,10 @@ impl Workload {
         splits.dedup();
         let own = (self.wanted.len() + size_of_val(&self.tasks[..])) as u64;
         let bundles = self.tasks.iter().filter(|task| self.is_bundle(task));
-        let bundles = cost::memory_of_bundles(bundles.map(|task| self.plan.bands_of(task.units.clone())));
+        let bundles = allowance::of_bundles(bundles.map(|task| self.plan.bands_of(task.units.clone())));
         Need {
             shared: own + SharedProbes::of(&self.plan).bytes as u64,
-            per_thread: cost::memory_of_units(splits).per_thread + bundles,
+            per_thread: allowance::of_units(splits).per_thread + bundles,
         }
     }
 
@@ -183,7 +183,7 @@ fn bundle(tasks: &mut Vec<Task>, plan: &Plan, wanted: &[bool], longest: f64) {
             first.column_sets() == last.column_sets()
         } else {
             bands < BANDS_TOGETHER
-                && (bands + 1) as f64 * cost::lanes(last, last.split.cheap().other()) <= MAX_POOLED_LANES
+                && (bands + 1) as f64 * allowance::lanes(last, last.split.cheap().other()) <= MAX_POOLED_LANES
         };
         let has_room = may_grow && BandCost::of(last).is_one_tile();
         if !(is_neighbour && is_alike && is_whole && has_room) || f64::from(task.cost + next.cost) > longest {
