@@ -43,7 +43,7 @@ pub(crate) fn of_bundles<'a>(bundles: impl Iterator<Item = &'a [Band]>) -> u64 {
     for bands in bundles {
         for colour in [Parity::Even, Parity::Odd] {
             let lanes = bands.iter().map(|band| lanes(band, colour)).sum();
-            if bands[0].split.is_dense(colour) {
+            if !bands[0].split.pools(colour) {
                 most_apart[colour as usize] = most_apart[colour as usize].max(lanes);
             } else {
                 let sets = bands.iter().flat_map(Band::column_sets).max().unwrap_or(0);
@@ -82,8 +82,8 @@ fn buffers(split: Split, manner: Manner) -> Buffers {
     let (table, links) = (cells * BYTES_PER_CELL, cells * size_of::<Link>() as f64);
     match manner {
         Manner::Alone => {
-            let shelf = if split.is_dense(split.cheap().other()) { 2.0 * table } else { 0.0 };
-            [lanes * BYTES_PER_LANE, probes(inner * per_set), kept, 2.0 * table, shelf]
+            let tables = 2 + u32::from(split.is_dense(split.cheap().other()));
+            [lanes * BYTES_PER_LANE, probes(inner * per_set), kept, f64::from(tables) * table, 0.0]
         }
         Manner::Pinned => [
             lanes.min(pin::MAX_LANES) * BYTES_PER_LANE,

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::geometry::Parity;
 use super::probes::SharedProbes;
 use super::room;
-use super::sliced::{BitSliced, Tables};
+use super::routes::Tables;
+use super::sliced::BitSliced;
 use super::tile::{Probing, Tile};
 use super::weights::{AnyTable, Weighted};
 use crate::kernel::Backend;
@@ -15,8 +16,8 @@ use crate::simd::{JoinOps, with_simd};
 /// One worker's means of summing tiles, which come from [`Tile::strips`].
 ///
 /// Several tiles may go together if they are of one split, and each one's column sets start the next one's.
-/// They then share lists of probes, or tables if their rows have the same image. Where the costly colour is
-/// looked up, their lanes are pooled so that they share more diagonals.
+/// Turned ones then share tables. Others share their probes, and pool their costly lanes so that those share
+/// more diagonals.
 pub(crate) trait Join: Send {
     /// Makes the lanes of `colour`, which all probings of `tiles` share, and returns whether there was
     /// anything to do. [`Self::sums`] does so when it must.

@@ -25,6 +25,7 @@ mod probes;
 mod ranking;
 mod recount;
 mod room;
+mod routes;
 mod runs;
 mod sampler;
 mod shape;

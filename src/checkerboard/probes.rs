@@ -51,7 +51,7 @@ fn find<'a, T>(shelf: &'a Shelf<T>, quarter: Quarter, sets: &[Set]) -> Option<&'
 
 #[derive(Default)]
 pub(crate) struct SharedProbes {
-    /// For colours that are counted in bulk.
+    /// For colours whose lanes are too few for a sieve to pay.
     runs: Shelf<Runs>,
     lists: Shelf<Listed>,
     /// About what they take once all are made.
@@ -79,7 +79,7 @@ impl SharedProbes {
                 let each =
                     band.split.typical_placements(quarters[0].rows.len()) * (sets.len() * PROBE_BYTES) as f64;
                 for &quarter in quarters.iter().take(((SHARED_BYTES - shared.bytes) / each) as usize) {
-                    if band.split.is_dense(colour) {
+                    if !band.split.pools(colour) {
                         shared.runs.insert(quarter, (sets.clone(), OnceLock::new()));
                     } else {
                         shared.lists.insert(quarter, (sets.clone(), OnceLock::new()));

@@ -25,12 +25,14 @@ pub(crate) struct Shape {
 }
 
 impl Shape {
-    pub(crate) fn of<S: JoinOps>(tile: &Tile, colour: Parity) -> Self {
-        let worth = worth(tile.held(colour));
+    pub(crate) fn of<S: JoinOps>(tiles: &[Tile], colour: Parity) -> Self {
+        let (tile, worth) = (&tiles[0], worth(tiles[0].held(colour)));
         if tile.split().is_dense(colour) {
             let sets = tile.held_columns(colour).len() / Part::all(tile).len();
-            let group = (sets * BULK_LANES_PER_SET).max(BULK_BLOCKS * S::LANES);
-            Self { group, blocks: BULK_BLOCKS, pack: PACK, worth }
+            // Pooled lanes are many, and their probes few.
+            let blocks = if tiles.len() > 1 { 2 * BULK_BLOCKS } else { BULK_BLOCKS };
+            let group = (sets * BULK_LANES_PER_SET).max(blocks * S::LANES);
+            Self { group, blocks, pack: PACK, worth }
         } else {
             Self { group: S::LANES, blocks: 1, pack: 1, worth }
         }

@@ -112,18 +112,19 @@ impl<C: Cell> Table<C> {
         )
     }
 
-    /// The sum of each cell times the one that `other` has with row and column swapped.
+    /// The sum of each cell times the one that `other` has with row and column swapped, from its row `first` on.
     ///
     /// It keeps the sum modulo 2⁶⁴ and the sum of the products' high halves, which 16-bit cells do not have.
     /// A table has fewer than 2³² cells, so neither halves' sum overflows, and the two give the whole.
-    pub(crate) fn dot_transposed<S: JoinOps>(&self, simd: S, other: &Self) -> u128 {
+    pub(crate) fn dot_transposed<S: JoinOps>(&self, simd: S, other: &Self, first: usize) -> u128 {
         let [wrapped, high] = simd.enable(
             #[inline(always)]
             || {
                 let side = S::BYTES / size_of::<u32>();
                 let [mut wrapped, mut high] = [S::Bits::zeroed(); 2];
+                let others = &other.cells()[first * other.stride..][..self.stride * other.stride];
                 for (band, rows) in self.cells().chunks_exact(side * self.stride).enumerate() {
-                    for (square, columns) in other.cells().chunks_exact(side * other.stride).enumerate() {
+                    for (square, columns) in others.chunks_exact(side * other.stride).enumerate() {
                         let mut across = [S::Bits::zeroed(); LINE];
                         for (column, across) in across[..side].iter_mut().enumerate() {
                             *across = widened::<S, C>(&columns[column * other.stride + band * side..]);
@@ -185,7 +186,7 @@ mod tests {
 
     fn check_full_product<C: Cell>(backend: Backend) {
         let [ours, theirs] = [filled(32, 48, C::MAX), filled(48, 32, C::MAX)];
-        let product = with_simd!(backend, simd => ours.dot_transposed(simd, &theirs));
+        let product = with_simd!(backend, simd => ours.dot_transposed(simd, &theirs, 0));
         assert_eq!(product, 32 * 48 * u128::from(C::MAX.into()).pow(2));
     }
 

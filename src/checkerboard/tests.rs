@@ -141,7 +141,7 @@ fn one_probings_wide_tables_fit_in_the_budget_on_the_widest_bands() {
 
 #[test]
 fn the_widest_bands_give_the_same_sums_pooled_and_alone() {
-    for (n, even_rows) in [(22, 4), (23, 8), (LAST_N_WITH_BUNDLES, 4)] {
+    for (n, even_rows) in [(21, 6), (22, 4), (23, 7), (23, 8), (LAST_N_WITH_BUNDLES, 4)] {
         let plan = Plan::new(n);
         let widest = plan.bands().iter().rev().filter(|band| band.split.even_rows == even_rows).take(3);
         let areas = Vec::from_iter(widest.map(|band| plan.area(band)));
@@ -163,8 +163,7 @@ fn the_widest_bands_give_the_same_sums_pooled_and_alone() {
 
 #[test]
 fn weights_that_overflow_narrow_cells_are_summed_again_in_wide_ones() {
-    let plan = Plan::new(16);
-    for even_rows in [3, 4] {
+    for (plan, even_rows) in [(16, 3), (16, 4), (17, 5)].map(|(n, even_rows)| (Plan::new(n), even_rows)) {
         let bands = Vec::from_iter(plan.bands().iter().filter(|band| band.split.even_rows == even_rows));
         let bands = &bands[bands.len() / 2..][..2];
         let areas = Vec::from_iter(bands.iter().map(|band| plan.area(band)));
@@ -467,6 +466,15 @@ fn a_real_cell_that_saturates_16_bits_is_counted_exactly() {
         let cell = lines.map(|lines| [Parity::Even, Parity::Odd].map(|parity| Set::from_mask(lines, parity)));
         assert!(check_cells(Split { n: 32, even_rows: 8 }, cell, 1, &mut fastrand::Rng::with_seed(0)) > 0);
     }
+}
+
+/// An odd board's costly colour is tallied by another route.
+#[test]
+fn a_real_cell_that_saturates_a_pooled_table_is_counted_exactly() {
+    let lines = [0x2764_c9cc, 0x007f_ff00];
+    assert!(placements(1, lines[0] ^ low_bits(31), lines[1] ^ low_bits(31), [0; 2]) > u16::MAX.into());
+    let cell = lines.map(|lines| [Parity::Even, Parity::Odd].map(|parity| Set::from_mask(lines, parity)));
+    assert!(check_cells(Split { n: 31, even_rows: 8 }, cell, 1, &mut fastrand::Rng::with_seed(0)) > 0);
 }
 
 #[test]

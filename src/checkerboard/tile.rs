@@ -226,11 +226,17 @@ impl Split {
         factorial(rows) as f64 * (-2.9 * pairs / f64::from(self.n.max(1))).exp()
     }
 
-    /// Whether so many of a colour's pairs fit that they are best counted in bulk. With a lead of three
-    /// or four queens, that wins only where turns save tables.
+    /// Whether so many of a colour's pairs fit that they are best counted in bulk. With a lead of three or four
+    /// queens, that wins only where bands pool their lanes or turns save tables.
     pub(crate) fn is_dense(self, colour: Parity) -> bool {
-        let is_close = self.queens(colour) <= self.queens(colour.other()) + 2;
-        (is_close || self.turns()) && self.rows(colour)[0] <= MAX_CHEAP_ROWS
+        let most_lead = if self.n <= LAST_N_WITH_BUNDLES { 3 } else { 2 };
+        (self.queens(colour) <= self.queens(colour.other()) + most_lead || self.turns())
+            && self.rows(colour)[0] <= MAX_CHEAP_ROWS
+    }
+
+    /// Whether tiles that are summed together pool their lanes of `colour`. Turned ones differ in their probes.
+    pub(crate) fn pools(self, colour: Parity) -> bool {
+        colour != self.cheap() && !self.turns()
     }
 
     /// Whether a count's and a term's tiles are folded.
