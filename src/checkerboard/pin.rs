@@ -16,7 +16,7 @@ use crate::schedule::{Monitor, Stopped};
 const FEWEST_ROWS: u32 = 8;
 
 /// The most that the kept tables take.
-pub(super) const KEPT_BYTES: usize = 84_000_000;
+pub(super) const KEPT_BYTES: usize = 78_000_000;
 
 /// The placements that are held as lanes beside those tables.
 pub(super) const MAX_LANES: f64 = 3e6;
