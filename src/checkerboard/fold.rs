@@ -16,6 +16,7 @@ pub(super) type Link = [u32; 2];
 #[derive(Default)]
 pub(super) struct Fold {
     columns: LastColumns,
+    /// Empty until the columns come a second time. A term needs them once, and they would be its largest buffer.
     by_ties: [Vec<Link>; 3],
 }
 
@@ -28,36 +29,41 @@ impl Fold {
         weights: [u32; 3],
         tables: [&Table<C>; 2],
     ) -> u128 {
+        let (cells, mut sums) = (tables.map(Table::cells), [0; 3]);
         if self.columns.change_to(tile) {
-            self.link(simd, tile);
-        }
-        let sums = self.by_ties.iter().map(|links| sum_of_products(links, tables.map(Table::cells)));
-        sums.zip(weights).map(|(sum, weight)| sum * u128::from(weight)).sum()
-    }
-
-    fn link(&mut self, simd: impl Simd, tile: &Tile) {
-        let colours = [tile.split().cheap(), tile.split().cheap().other()];
-        let [rows, columns] = colours.map(|colour| tile.held_columns(colour));
-        let [cheap, costly] = colours.map(|colour| Places::new(tile, colour));
-        self.by_ties.iter_mut().for_each(Vec::clear);
-        self.by_ties[0].reserve_exact(rows.len() * columns.len());
-        let mut columns_so_far = 0;
-        for stretch in columns.chunk_by(|a, b| a.ties == b.ties).flat_map(|alike| alike.chunks(STRETCH)) {
-            let (cheap_probes, costly_lanes) =
-                (&cheap.probes[columns_so_far..], &costly.lanes[columns_so_far..]);
-            columns_so_far += stretch.len();
-            for (row, set) in rows.iter().enumerate() {
-                let mut links = [[0; 2]; STRETCH];
-                let links = &mut links[..stretch.len()];
-                simd.enable(
-                    #[inline(always)]
-                    || {
-                        cheap.find(cheap_probes.iter().map(|&probes| (cheap.lanes[row], probes)), links, 0);
-                        costly.find(costly_lanes.iter().map(|&lanes| (lanes, costly.probes[row])), links, 1);
-                    },
-                );
-                self.by_ties[usize::from(set.ties + stretch[0].ties)].extend_from_slice(links);
+            self.by_ties.iter_mut().for_each(Vec::clear);
+            link(simd, tile, &mut |ties, links| sums[ties] += sum_of_products(links, cells));
+        } else {
+            if self.by_ties.iter().all(Vec::is_empty) {
+                self.by_ties[0].reserve_exact(tile.cells() as usize);
+                link(simd, tile, &mut |ties, links| self.by_ties[ties].extend_from_slice(links));
             }
+            sums = self.by_ties.each_ref().map(|links| sum_of_products(links, cells));
+        }
+        sums.into_iter().zip(weights).map(|(sum, weight)| sum * u128::from(weight)).sum()
+    }
+}
+
+/// Hands `take` the links of all cells, a stretch at a time, with the ties that those cells have.
+fn link(simd: impl Simd, tile: &Tile, take: &mut dyn FnMut(usize, &[Link])) {
+    let colours = [tile.split().cheap(), tile.split().cheap().other()];
+    let [rows, columns] = colours.map(|colour| tile.held_columns(colour));
+    let [cheap, costly] = colours.map(|colour| Places::new(tile, colour));
+    let mut columns_so_far = 0;
+    for stretch in columns.chunk_by(|a, b| a.ties == b.ties).flat_map(|alike| alike.chunks(STRETCH)) {
+        let (cheap_probes, costly_lanes) = (&cheap.probes[columns_so_far..], &costly.lanes[columns_so_far..]);
+        columns_so_far += stretch.len();
+        for (row, set) in rows.iter().enumerate() {
+            let mut links = [[0; 2]; STRETCH];
+            let links = &mut links[..stretch.len()];
+            simd.enable(
+                #[inline(always)]
+                || {
+                    cheap.find(cheap_probes.iter().map(|&probes| (cheap.lanes[row], probes)), links, 0);
+                    costly.find(costly_lanes.iter().map(|&lanes| (lanes, costly.probes[row])), links, 1);
+                },
+            );
+            take(usize::from(set.ties + stretch[0].ties), links);
         }
     }
 }
