@@ -37,9 +37,9 @@ pub(crate) fn lanes(band: &Band, colour: Parity) -> f64 {
 }
 
 /// The further bytes that a worker needs for these bundles: the most lanes of each kind, and the largest
-/// pooled table.
+/// pooled tables for lookups and for tallies.
 pub(crate) fn of_bundles<'a>(bundles: impl Iterator<Item = &'a [Band]>) -> u64 {
-    let (mut most_apart, mut most_pooled, mut most_cells) = ([0f64; 2], 0f64, 0);
+    let (mut most_apart, mut most_pooled, mut most_cells) = ([0f64; 2], 0f64, [0; 2]);
     for bands in bundles {
         for colour in [Parity::Even, Parity::Odd] {
             let lanes = bands.iter().map(|band| lanes(band, colour)).sum();
@@ -48,12 +48,13 @@ pub(crate) fn of_bundles<'a>(bundles: impl Iterator<Item = &'a [Band]>) -> u64 {
             } else {
                 let sets = bands.iter().flat_map(Band::column_sets).max().unwrap_or(0);
                 most_pooled = most_pooled.max(lanes);
-                most_cells = most_cells.max(bands.len() * sets * sets.next_power_of_two());
+                let cells = &mut most_cells[usize::from(bands[0].split.is_dense(colour))];
+                *cells = (bands.len() * sets * sets.next_power_of_two()).max(*cells);
             }
         }
     }
     let lanes = most_apart.iter().sum::<f64>() * BYTES_PER_HELD_LANE + most_pooled * BYTES_PER_LANE;
-    (lanes + most_cells as f64 * BYTES_PER_CELL) as u64
+    (lanes + most_cells.iter().sum::<usize>() as f64 * BYTES_PER_CELL) as u64
 }
 
 /// The bytes of the lanes, the probes, the lister's kept rows, a tile's tables or links, and the tables that
