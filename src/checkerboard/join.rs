@@ -68,8 +68,6 @@ pub(crate) fn new(backend: Backend, shared: Arc<SharedProbes>) -> Box<dyn Join> 
     }))
 }
 
-const WIDE_CELLS_SUFFICE: &str = "`Tile::strips` leaves wide cells room for their weights";
-
 /// Counts in narrow cells, and starts again in wide ones if those prove too narrow.
 struct AnyWidth<S: JoinOps> {
     join: BitSliced<S>,
@@ -77,6 +75,24 @@ struct AnyWidth<S: JoinOps> {
     wide: Tables<u32>,
     /// Whether that has happened since the last [`Join::hold`] made lanes, and so is likely to again.
     needs_wide: bool,
+}
+
+/// Evaluates `$attempt`, which gives `None` if the cells are too narrow, on the first `$tables` that suffice.
+/// A closure could not take tables of either width.
+macro_rules! in_any_width {
+    ($self:ident, $tables:ident => $attempt:expr) => {{
+        let $tables = &mut $self.narrow;
+        let narrow = if $self.needs_wide { None } else { $attempt };
+        match narrow {
+            Some(result) => Ok(result),
+            None => {
+                $self.needs_wide = true;
+                $self.narrow.clear_shelves();
+                let $tables = &mut $self.wide;
+                Ok($attempt.expect("`Tile::strips` leaves wide cells room for their weights"))
+            }
+        }
+    }};
 }
 
 impl<S: JoinOps> Join for AnyWidth<S> {
@@ -103,14 +119,7 @@ impl<S: JoinOps> Join for AnyWidth<S> {
         let cheap = tiles[0].split().cheap();
         self.hold(cheap.other(), tiles, monitor)?;
         self.hold(cheap, tiles, monitor)?;
-        if !self.needs_wide
-            && let Some(sums) = self.join.sums(&mut self.narrow, tiles, probings, monitor)?
-        {
-            return Ok(sums);
-        }
-        self.needs_wide = true;
-        let sums = self.join.sums(&mut self.wide, tiles, probings, monitor)?;
-        Ok(sums.expect(WIDE_CELLS_SUFFICE))
+        in_any_width!(self, tables => self.join.sums(tables, tiles, probings, monitor)?)
     }
 
     fn sum_keeping(
@@ -120,28 +129,14 @@ impl<S: JoinOps> Join for AnyWidth<S> {
         probing: Probing,
         monitor: &Monitor,
     ) -> Result<u128, Stopped> {
-        if !self.needs_wide
-            && let Some(sum) =
-                self.join.sum_by_tallies(&mut self.narrow, shelf, (0, tile), probing, monitor)?
-        {
-            return Ok(sum);
-        }
-        self.needs_wide = true;
-        self.narrow.clear_shelves();
-        let sum = self.join.sum_by_tallies(&mut self.wide, shelf, (0, tile), probing, monitor)?;
-        Ok(sum.expect(WIDE_CELLS_SUFFICE))
+        in_any_width!(self, tables => self.join.sum_by_tallies(tables, shelf, (0, tile), probing, monitor)?)
     }
 
     fn weigh(&mut self, tile: &Tile, probing: Probing, monitor: &Monitor) -> Result<Weighted, Stopped> {
         self.narrow.clear_shelves();
         self.wide.clear_shelves();
         self.hold(tile.split().cheap(), &[*tile], monitor)?;
-        if let Some((table, common)) = self.join.weighted(&mut self.narrow, tile, probing, monitor)? {
-            return Ok(Weighted { cells: AnyTable::Narrow(table), common });
-        }
-        let wide = self.join.weighted(&mut self.wide, tile, probing, monitor)?;
-        let (table, common) = wide.expect(WIDE_CELLS_SUFFICE);
-        Ok(Weighted { cells: AnyTable::Wide(table), common })
+        in_any_width!(self, tables => self.join.weighted(tables, tile, probing, monitor)?)
     }
 
     fn look_up(

@@ -4,7 +4,7 @@ use super::shelf::Shelf;
 use super::sliced::{BitSliced, common_probing};
 use super::table::{Cell, Table};
 use super::tile::{Probing, Tile};
-use super::weights;
+use super::weights::{self, AnyTable, Weighted};
 use crate::schedule::{Monitor, Stopped};
 use crate::simd::JoinOps;
 
@@ -52,16 +52,20 @@ impl<S: JoinOps> BitSliced<S> {
         tiles.iter().zip(probings).enumerate().map(sum).collect()
     }
 
-    /// The cheap colour's table and its common weight.
+    /// The cheap colour's table, to be kept for lookups.
     pub(super) fn weighted<C: Cell>(
         &mut self,
         Tables { counts, .. }: &mut Tables<C>,
         tile: &Tile,
         probing: Probing,
         monitor: &Monitor,
-    ) -> Result<Option<(Table<C>, u32)>, Stopped> {
+    ) -> Result<Option<Weighted>, Stopped>
+    where
+        Table<C>: Into<AnyTable>,
+    {
         let mut weighted = Table::new();
-        Ok(self.weigh([counts, &mut weighted], (0, tile), probing, monitor)?.map(|common| (weighted, common)))
+        let common = self.weigh([counts, &mut weighted], (0, tile), probing, monitor)?;
+        Ok(common.map(|common| Weighted { cells: weighted.into(), common }))
     }
 
     /// Tallies each colour whose table is not on the `shelf`, and takes the dot product.

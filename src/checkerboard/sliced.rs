@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::fold::Fold;
 use super::geometry::{Parity, Set};
-use super::image::Part;
 use super::lanes::{Lanes, Scratch};
 use super::lookup::Lookup;
 use super::pairs::PairTables;
@@ -112,13 +111,12 @@ impl<S: JoinOps> BitSliced<S> {
         let (simd, lanes, quarter) =
             (self.simd, &self.lanes[place][colour as usize], tile.probing(colour, probing));
         self.pairs.start(quarter);
-        for tree in &lanes.trees {
+        let rows = self.first_label(colour, tiles.len() - 1) + tile.held_columns(colour).len();
+        for (index, tree) in lanes.trees.iter().enumerate() {
             let sets = tree.part.probe_sets(tile, colour);
-            if tree.part == Part::all(tile)[0] {
-                table.reset(
-                    ((tiles.len() - 1) << lanes.label_bits) + tile.held_columns(colour).len(),
-                    sets.len(),
-                );
+            // The first part has the most probes.
+            if index == 0 {
+                table.reset(rows, sets.len());
             }
             if let Some(runs) = self.source.shared_runs(simd, quarter, &sets) {
                 self.tally.meet(

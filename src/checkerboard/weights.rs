@@ -16,6 +16,18 @@ pub(crate) enum AnyTable {
     Wide(Table<u32>),
 }
 
+impl From<Table<u16>> for AnyTable {
+    fn from(table: Table<u16>) -> Self {
+        Self::Narrow(table)
+    }
+}
+
+impl From<Table<u32>> for AnyTable {
+    fn from(table: Table<u32>) -> Self {
+        Self::Wide(table)
+    }
+}
+
 impl Weighted {
     pub(crate) fn most_bytes(tile: &Tile) -> usize {
         tile.columns.map(|sets| sets.len().next_multiple_of(LINE)).iter().product::<usize>()

@@ -143,21 +143,20 @@ impl Workload {
     ) -> Result<()> {
         let (mut start, band) = (Instant::now(), self.plan.band_of(units[0]));
         let area = self.plan.area(band);
-        let (whole, strips) = (area.whole(), area.whole().strips());
+        let (whole, strips, holds) = (area.whole(), area.whole().strips(), BandCost::of(band).per_unit);
         for &unit in units {
-            let probings = self.plan.probings(band, unit);
+            // Only `sum_strip` reports its own lanes.
             let thirds = if band.is_path() {
                 let legs = Vec::from_iter(self.plan.legs(band, unit));
-                strips.iter().flatten().map(|tile| path::sum(join, tile, &legs, monitor)).sum()
+                let sums = strips.iter().flatten().map(|tile| path::sum(join, tile, &legs, monitor));
+                sums.sum::<Result<_, _>>().inspect(|_| monitor.advance(holds))
             } else if pin::pays_for(band.split) {
-                pin::sum(join, &whole, probings, pin::KEPT_BYTES, monitor)
+                pin::sum(join, &whole, self.plan.probings(band, unit), pin::KEPT_BYTES, monitor)
+                    .inspect(|_| monitor.advance(holds))
             } else {
+                let probings = self.plan.probings(band, unit);
                 strips.iter().map(|strip| sum_strip(join, strip, &probings, monitor)).sum()
             }?;
-            // Only `sum_strip` reports its own lanes.
-            if band.is_path() || pin::pays_for(band.split) {
-                monitor.advance(BandCost::of(band).per_unit);
-            }
             finished(Subtotal {
                 unit,
                 thirds,
