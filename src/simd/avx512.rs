@@ -182,12 +182,8 @@ impl<const ICE_LAKE: bool> JoinOps for Avx512<ICE_LAKE> {
         (keys, words): (&[u32], &[u64]),
         mask: u32,
         (to_keys, to_words): (Option<&mut [u32]>, &mut [u64]),
-        picks: &mut Picks,
+        _: &mut Picks,
     ) -> usize {
-        // Ice Lake lists 32 places in one instruction, where Skylake lists 16.
-        if ICE_LAKE {
-            return picks.keep_disjoint(self, (keys, words), mask, (to_keys, to_words));
-        }
         let (words, room) = (&words[..keys.len()], keys.len() + FLAGS);
         let (mut to_keys, to_words) = (to_keys.map(|keys| &mut keys[..room]), &mut to_words[..room]);
         let (whole, mut found) = (keys.len() / 16 * 16, 0);
