@@ -2,7 +2,7 @@
 
 use super::by_join;
 use crate::checkerboard::geometry::Parity;
-use crate::checkerboard::plan::Plan;
+use crate::checkerboard::plan::{Leg, Plan};
 use crate::checkerboard::tile::{Probing, Tile};
 use crate::checkerboard::{join, path, plain, sum_strip};
 use crate::kernel::Backend;
@@ -14,10 +14,12 @@ fn one_colour_keeps_its_table_from_each_turn_to_the_next() {
     let band = plan.bands().iter().find(|band| band.split.even_rows == 6).unwrap();
     let (area, legs) = (plan.area(band), Vec::from_iter(plan.legs(band, band.units.start)));
     assert_eq!(legs.len(), 14);
-    for turn in legs.windows(2) {
-        let [even, odd] =
-            [Parity::Even, Parity::Odd].map(|colour| path::changes(&area.whole(), turn, colour));
-        assert!(even != odd);
+    for place in 0..legs[0].probings.len() {
+        let path = Vec::from_iter(
+            legs.iter().map(|leg| Leg { rows: leg.rows, probings: vec![leg.probings[place]] }),
+        );
+        let changes = |turn, colour| path::changes(&area.whole(), turn, colour);
+        assert!(path.windows(2).all(|turn| !changes(turn, Parity::Even) || !changes(turn, Parity::Odd)));
     }
 }
 
