@@ -1,7 +1,5 @@
 //! Probes laid out for counting in bulk: by column set, four at a time.
 
-use std::ops::Range;
-
 use super::geometry::Key;
 use super::list::Queens;
 use super::offsets::{Offsets, PAIRS_AT_ONCE};
@@ -12,12 +10,13 @@ const _: () = assert!(MAX_CHEAP_ROWS as usize / 2 <= PAIRS_AT_ONCE);
 
 pub(crate) type Quad = [Offsets; 4];
 
+/// The probes that whole quads leave over, and then padding.
+pub(crate) type Remainder = [Offsets; 3];
+
 /// One column set's probes.
 pub(crate) struct Run {
-    /// Its last one to four, and then padding.
-    pub(crate) last: Quad,
-    /// The others, which fill whole quads.
-    whole: Range<u32>,
+    pub(crate) remainder: Remainder,
+    len: u32,
     pub(crate) tag: u16,
 }
 
@@ -39,7 +38,7 @@ impl Runs {
         self.avoided = avoided;
         self.ends.clear();
         self.ends.resize(tags, 0);
-        self.probes.resize(self.probes.len().max(probes.len() + 4), Offsets::default());
+        self.probes.resize(self.probes.len().max(probes.len() + 3), Offsets::default());
         for (offsets, probe) in self.probes.iter_mut().zip(probes) {
             *offsets = Offsets::of::<S>(*probe, 0);
         }
@@ -52,12 +51,12 @@ impl Runs {
         self.runs.clear();
         self.runs.reserve(tags);
         for (tag, &end) in (0..).zip(&self.ends).filter(|&(_, &end)| end > 0) {
-            let whole = start..start + (end - start - 1) / 4 * 4;
-            let (last, real) = (&self.probes[whole.end as usize..][..4], (end - whole.end) as usize);
-            let last = std::array::from_fn(|place| {
+            let (len, real) = (end - start, (end - start) as usize % 4);
+            let last = &self.probes[end as usize - real..][..3];
+            let remainder = std::array::from_fn(|place| {
                 std::hint::select_unpredictable(place < real, last[place], Offsets::padding::<S>())
             });
-            self.runs.push(Run { last, whole, tag });
+            self.runs.push(Run { remainder, len, tag });
             start = end;
         }
     }
@@ -74,8 +73,14 @@ impl Runs {
         runs
     }
 
+    /// The first `runs`, each with its whole quads.
     #[inline(always)]
-    pub(crate) fn whole_quads(&self, run: &Run) -> &[Quad] {
-        self.probes[run.whole.start as usize..run.whole.end as usize].as_chunks().0
+    pub(crate) fn first(&self, runs: usize) -> impl Iterator<Item = (&Run, &[Quad])> {
+        let mut rest = &self.probes[..];
+        self.runs[..runs].iter().map(move |run| {
+            let own;
+            (own, rest) = rest.split_at(run.len as usize);
+            (run, own.as_chunks().0)
+        })
     }
 }

@@ -8,14 +8,14 @@ use bytemuck::Zeroable;
 use super::lanes::Lanes;
 use super::offsets::Offsets;
 use super::pairs::PairTables;
-use super::runs::{Quad, Run, Runs};
+use super::runs::{Quad, Remainder, Runs};
 use super::table::{Cell, LINE, Table};
 use crate::simd::{JoinOps, transpose_bytes};
 
 /// Lanes that are counted together, and so must be of one column set.
 pub(crate) const PACK: usize = 8;
 
-/// The most quads whose count cannot saturate a byte: 7 × 4 probes × 8 lanes = 224.
+/// The most quads whose count, with a remainder's, cannot saturate a byte: (7 × 4 + 3) probes × 8 lanes = 248.
 const SAFE_QUADS: usize = 7;
 
 /// Lines of a table row that are flushed together, from the first-level cache.
@@ -61,25 +61,25 @@ impl<S: JoinOps> Tally<S> {
             tables.fill(simd, &lanes.blocks[block], probes.avoided);
             lanes.prefetch(simd, block + 1);
             let labels = &lanes.labels[block * S::BYTES..][..S::BYTES];
-            if count_all(self, simd, tables, (probes, runs), 0) {
+            if count_all(self, simd, tables, (probes, runs.len()), 0) {
                 self.flush(simd, labels, first..last + 1, table);
                 continue;
             }
-            let longest = runs.iter().map(|run| probes.whole_quads(run).len()).max().unwrap_or(0);
-            for start in (0..=longest).step_by(SAFE_QUADS - 1) {
-                count_part(self, simd, tables, (probes, runs), start);
+            let longest = probes.first(runs.len()).map(|(_, quads)| quads.len()).max().unwrap_or(0);
+            for start in (0..=longest).step_by(SAFE_QUADS) {
+                count_part(self, simd, tables, (probes, runs.len()), start);
                 self.flush(simd, labels, first..last + 1, table);
             }
         }
     }
 
-    /// Counts `ALL` of each run, or else [`SAFE_QUADS`] of it: its whole quads from `start` on, and its last
-    /// in the first part. Returns whether that is exact: no byte reached 255.
+    /// Counts `ALL` of each of the first `runs`, or else [`SAFE_QUADS`] of its quads from `start` on, with its
+    /// remainder in the first part. Returns whether that is exact: no byte reached 255.
     fn count<const PAIRS: usize, const ALL: bool>(
         &mut self,
         simd: S,
         tables: &PairTables<S>,
-        (probes, runs): (&Runs, &[Run]),
+        (probes, runs): (&Runs, usize),
         start: usize,
     ) -> bool {
         simd.enable(
@@ -87,13 +87,14 @@ impl<S: JoinOps> Tally<S> {
             || {
                 let (mut highest, entries, counts) =
                     (S::Bits::zeroed(), &tables.entries()[..], &mut self.counts[..]);
-                for run in runs {
-                    let (mut quads, mut last) = (probes.whole_quads(run), &run.last);
+                for (run, mut quads) in probes.first(runs) {
+                    let mut remainder = &run.remainder;
                     if !ALL {
-                        quads = &quads[start.min(quads.len())..(start + SAFE_QUADS - 1).min(quads.len())];
-                        last = if start == 0 { last } else { const { &[Offsets::padding::<S>(); 4] } };
+                        quads = &quads[start.min(quads.len())..(start + SAFE_QUADS).min(quads.len())];
+                        remainder =
+                            if start == 0 { remainder } else { const { &[Offsets::padding::<S>(); 3] } };
                     }
-                    let count = count_run::<S, PAIRS>(simd, entries, last, quads);
+                    let count = count_run::<S, PAIRS>(simd, entries, remainder, quads);
                     (counts[usize::from(run.tag)], highest) = (count, simd.max_bytes(highest, count));
                 }
                 bytemuck::bytes_of(&highest).iter().fold(0, |highest, &byte| byte.max(highest)) < u8::MAX
@@ -152,15 +153,17 @@ impl<S: JoinOps> Tally<S> {
 fn count_run<S: JoinOps, const PAIRS: usize>(
     simd: S,
     entries: &[[S::Bits; 256]],
-    first: &Quad,
-    rest: &[Quad],
+    [a, b, c]: &Remainder,
+    quads: &[Quad],
 ) -> S::Bits {
-    let zero = S::Bits::zeroed();
-    let (mut low, fours) = add_quad::<S, PAIRS>(simd, entries, [zero; 2], first);
-    let mut total = simd.count_bits(fours);
-    for quad in rest {
+    // Three probes just fill a two-bit counter, so these carry nothing out.
+    let entries = &entries[..PAIRS];
+    let (ones, twos) =
+        simd.add3(a.fitting(simd, entries), b.fitting(simd, entries), c.fitting(simd, entries));
+    let (mut low, mut total) = ([ones, twos], S::Bits::zeroed());
+    for quad in quads {
         let fours;
-        (low, fours) = add_quad::<S, PAIRS>(simd, entries, low, quad);
+        (low, fours) = add_quad(simd, entries, low, quad);
         total = simd.add_saturating(total, simd.count_bits(fours));
     }
     for plane in [low[1], low[0]] {
@@ -171,13 +174,12 @@ fn count_run<S: JoinOps, const PAIRS: usize>(
 
 /// Adds four probes to a two-bit counter in each lane. Returns the counter and what it carried out.
 #[inline(always)]
-fn add_quad<S: JoinOps, const PAIRS: usize>(
+fn add_quad<S: JoinOps>(
     simd: S,
     entries: &[[S::Bits; 256]],
     [ones, twos]: [S::Bits; 2],
     [a, b, c, d]: &Quad,
 ) -> ([S::Bits; 2], S::Bits) {
-    let entries = &entries[..PAIRS];
     let (ones, carry) = simd.add3(ones, a.fitting(simd, entries), b.fitting(simd, entries));
     let (ones, more) = simd.add3(ones, c.fitting(simd, entries), d.fitting(simd, entries));
     let (twos, fours) = simd.add3(twos, carry, more);
