@@ -51,6 +51,7 @@ impl<S: JoinOps> Tally<S> {
         else {
             return;
         };
+        let runs = runs.len();
         let [count_all, count_part] = match tables.pairs() {
             1 => [Self::count::<1, true>, Self::count::<1, false>],
             2 => [Self::count::<2, true>, Self::count::<2, false>],
@@ -61,13 +62,13 @@ impl<S: JoinOps> Tally<S> {
             tables.fill(simd, &lanes.blocks[block], probes.avoided);
             lanes.prefetch(simd, block + 1);
             let labels = &lanes.labels[block * S::BYTES..][..S::BYTES];
-            if count_all(self, simd, tables, (probes, runs.len()), 0) {
+            if count_all(self, simd, tables, (probes, runs), 0) {
                 self.flush(simd, labels, first..last + 1, table);
                 continue;
             }
-            let longest = probes.first(runs.len()).map(|(_, quads)| quads.len()).max().unwrap_or(0);
+            let longest = probes.first(runs).map(|(_, quads)| quads.len()).max().unwrap_or(0);
             for start in (0..=longest).step_by(SAFE_QUADS) {
-                count_part(self, simd, tables, (probes, runs.len()), start);
+                count_part(self, simd, tables, (probes, runs), start);
                 self.flush(simd, labels, first..last + 1, table);
             }
         }
@@ -156,8 +157,8 @@ fn count_run<S: JoinOps, const PAIRS: usize>(
     [a, b, c]: &Remainder,
     quads: &[Quad],
 ) -> S::Bits {
-    // Three probes just fill a two-bit counter, so these carry nothing out.
     let entries = &entries[..PAIRS];
+    // Three probes just fill a two-bit counter, so these carry nothing out.
     let (ones, twos) =
         simd.add3(a.fitting(simd, entries), b.fitting(simd, entries), c.fitting(simd, entries));
     let (mut low, mut total) = ([ones, twos], S::Bits::zeroed());
