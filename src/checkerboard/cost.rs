@@ -60,6 +60,7 @@ pub(crate) struct BandCost {
     /// Lanes are held once for a whole task when the band is one tile with no pins or path, and else for each unit.
     pub(crate) per_unit: f64,
     pub(crate) per_task: f64,
+    is_one_tile: bool,
 }
 
 impl BandCost {
@@ -71,17 +72,14 @@ impl BandCost {
         let outer_holds = if band.is_path() { inner.div_ceil(inner_side) } else { 1 };
         let holds = of_sets(split, cheap.other(), outer * outer_holds)
             + of_sets(split, cheap, inner * outer.div_ceil(outer_side));
-        let is_one_tile = outer <= outer_side && inner <= inner_side;
-        let (per_unit, per_task) = if is_one_tile && !band.is_path() && !pin::pays_for(split) {
-            (0.0, holds)
-        } else {
-            (holds * band.legs() as f64, 0.0)
-        };
-        Self { per_probing: of_sum(split, outer as u64 * inner as u64), per_unit, per_task }
+        let is_one_tile =
+            outer <= outer_side && inner <= inner_side && !band.is_path() && !pin::pays_for(split);
+        let (per_unit, per_task) = if is_one_tile { (0.0, holds) } else { (holds * band.legs() as f64, 0.0) };
+        Self { per_probing: of_sum(split, outer as u64 * inner as u64), per_unit, per_task, is_one_tile }
     }
 
     pub(crate) fn is_one_tile(&self) -> bool {
-        self.per_unit == 0.0
+        self.is_one_tile
     }
 
     /// One probing that shares its lanes with no other.

@@ -1,16 +1,24 @@
+use std::ops::Range;
+
 use serde_json::json;
 
 use crate::shell::Shell;
 
 /// Edits one record of a journal as a faulty machine would, and gives it a valid checksum.
 fn forge(journal: &str, unit: &str, edit: impl Fn(&mut Vec<String>)) -> String {
-    let field = |name| journal.split(' ').find_map(|word| word.strip_prefix(name)).unwrap();
     let line = journal.lines().find(|line| line.split(' ').next() == Some(unit)).unwrap();
     let mut words = Vec::from_iter(line.split(' ').take(7).map(str::to_owned));
     edit(&mut words);
-    let checksum =
-        crc32fast::hash(format!("{} {} {}", field("n="), field("plan="), words.join(" ")).as_bytes());
-    journal.replace(&format!("\n{line}"), &format!("\n{} {checksum:08x}", words.join(" ")))
+    journal.replace(&format!("\n{line}"), &format!("\n{}", with_checksum(journal, &words.join(" "))))
+}
+
+fn header_field<'a>(journal: &'a str, name: &str) -> &'a str {
+    journal.split(' ').find_map(|word| word.strip_prefix(name)).unwrap()
+}
+
+fn with_checksum(journal: &str, record: &str) -> String {
+    let [n, plan] = ["n=", "plan="].map(|name| header_field(journal, name));
+    format!("{record} {:08x}", crc32fast::hash(format!("{n} {plan} {record}").as_bytes()))
 }
 
 fn miscount(journal: &str, unit: &str) -> String {
@@ -134,4 +142,37 @@ fn a_sample_covers_every_host_and_repeats_with_its_seed() {
 fn a_time_limit_saves_and_says_how_to_resume() {
     let ran = Shell::new().run("26 --journal 'my journal' --time-limit 200ms");
     assert_eq!(ran.ends(3, "26 --journal 'my journal' --time-limit 200ms").out, "");
+}
+
+/// Resumes a journal that lacks only the `missing` units, which hold `their_thirds`. The others are made up.
+fn finish_count(n: u32, total: u64, missing: Range<u32>, their_thirds: u64) {
+    let shell = Shell::new();
+    shell.run(&format!("{n} --journal j --time-limit 0s")).ends(3, "");
+    let (mut journal, mut thirds) = (shell.read("j"), 3 * total - their_thirds);
+    for unit in (0..header_field(&journal, "units=").parse().unwrap()).filter(|unit| !missing.contains(unit))
+    {
+        let record = format!("{unit} {} 1 1 avx2 0.1.0 made-up", std::mem::take(&mut thirds));
+        journal += &(with_checksum(&journal, &record) + "\n");
+    }
+    shell.write("j", &journal);
+    for flags in ["--journal rest --skip-done j", "--journal j"] {
+        let report = shell.json(&format!("{n} {flags}"));
+        assert_eq!(
+            json!([report["count"], report["units_computed"]]),
+            json!([total.to_string(), missing.len()])
+        );
+    }
+}
+
+/// The cheapest tasks run last, where no sample meets them. They are those of the splits with no solution.
+#[test]
+fn the_cheapest_units_of_a_long_count_are_finished() {
+    finish_count(23, 24_233_937_684_440, 43_331..43_491, 850_104);
+    finish_count(24, 227_514_171_973_736, 0..115, 0);
+}
+
+#[test]
+#[ignore = "slow tier"]
+fn the_last_600_units_of_the_23_board_are_finished() {
+    finish_count(23, 24_233_937_684_440, 42_891..43_491, 10_884_240);
 }
