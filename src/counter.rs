@@ -3,50 +3,20 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::MAX_THREADS;
 use crate::board::Board;
+use crate::data::Engine;
 use crate::error::{InputError, Result};
 use crate::kernel::Kernel;
+use crate::limits::MAX_THREADS;
 use crate::notice::Notice;
 use crate::schedule::{CancelToken, Crew, Progress, Watch};
+use crate::simd::Backend;
+use crate::system::Need;
 
 /// Boards up to this size are counted in less time than many threads take to start...
 const LAST_TINY_BOARD: u32 = 12;
 /// ...so by default they get no more than these.
 const THREADS_FOR_TINY_BOARDS: usize = 4;
-
-/// A method of counting. The two share no counting logic, so each checks the other.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Engine {
-    /// The fastest that can do the job.
-    #[default]
-    Auto,
-    /// Bitmask backtracking under each placement of the first rows. It can do every job.
-    Backtrack,
-    /// The split by square colour. It is far faster, and gives only the total of an empty board.
-    Checkerboard,
-}
-
-impl Engine {
-    /// Every real engine.
-    pub const ALL: &[Self] = &[Self::Backtrack, Self::Checkerboard];
-
-    /// The name that flags and reports use.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Auto => "auto",
-            Self::Backtrack => "backtrack",
-            Self::Checkerboard => "checkerboard",
-        }
-    }
-}
-
-impl fmt::Display for Engine {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(self.name())
-    }
-}
 
 type Callback<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
 
@@ -190,6 +160,22 @@ impl Counter {
                 Ok(num_cpus::get().min(if n <= LAST_TINY_BOARD { THREADS_FOR_TINY_BOARDS } else { most }))
             }
         }
+    }
+
+    /// Takes fewer threads than `asked` if it must, and says so.
+    pub(crate) fn threads_that_fit(&self, asked: usize, need: Need) -> Result<usize> {
+        let (used, need, free) = need.fit(asked);
+        if used == 0 {
+            return Err(InputError::NotEnoughMemory { threads: 1, needed: need.on(1), free }.into());
+        }
+        if used < asked {
+            self.notify(Notice::FewerThreads { asked, used, each: need.per_thread, free });
+        }
+        Ok(used)
+    }
+
+    pub(crate) fn backend(&self) -> Result<Backend> {
+        self.kernel.detect().ok_or_else(|| InputError::MissingKernel(self.kernel).into())
     }
 
     /// As for rayon, 0 leaves the choice open.

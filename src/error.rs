@@ -3,12 +3,9 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::board::{MAX_FILES, Square};
-use crate::count::Count;
-use crate::journal::{Disagreement, JournalFault, Total};
+use crate::data::{Count, Disagreement, JournalFault, Square, Total};
 use crate::kernel::Kernel;
-use crate::schedule::Stopped;
-use crate::{MAX_DRAWN, MAX_N, backtrack};
+use crate::limits::{MAX_DRAWN, MAX_FILES, MAX_N, MAX_SUBTREES, MB};
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -60,12 +57,6 @@ impl Error {
     }
 }
 
-impl From<Stopped> for Error {
-    fn from(_: Stopped) -> Self {
-        Self::Stopped
-    }
-}
-
 /// Why a request was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -83,7 +74,7 @@ pub enum InputError {
     BranchRows { n: u32, rows: u32 },
     #[error("cannot split at {rows} rows: give {least} to {n}, the rows of the board")]
     SplitRows { n: u32, rows: u32, least: u32 },
-    #[error("splitting at {rows} rows makes more than {} tasks: take fewer rows", backtrack::MAX_SUBTREES)]
+    #[error("splitting at {rows} rows makes more than {MAX_SUBTREES} tasks: take fewer rows")]
     TooManySubtrees { rows: u32 },
     #[error("{0} cannot be combined with {1}")]
     Conflict(&'static str, &'static str),
@@ -112,8 +103,6 @@ pub enum InputError {
     #[error("the journals do not hold unit {unit}; this count's units are 0 to {}", .units - 1)]
     UnitNotHeld { unit: u32, units: u32 },
 }
-
-pub(crate) const MB: u64 = 1_000_000;
 
 fn usable_kernels() -> String {
     Kernel::usable().iter().map(|kernel| kernel.name()).collect::<Vec<_>>().join(", ")

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::error::{InputError, Result};
+use crate::simd::Backend;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 use crate::simd::neon::Neon;
 use crate::simd::portable::Portable;
@@ -52,11 +52,7 @@ impl Kernel {
         }
     }
 
-    pub(crate) fn backend(self) -> Result<Backend> {
-        self.detect().ok_or_else(|| InputError::MissingKernel(self).into())
-    }
-
-    fn detect(self) -> Option<Backend> {
+    pub(crate) fn detect(self) -> Option<Backend> {
         match self {
             Self::Auto => Self::ALL.iter().find_map(|kernel| kernel.detect()),
             #[cfg(target_arch = "x86_64")]
@@ -77,20 +73,6 @@ impl fmt::Display for Kernel {
     }
 }
 
-/// A kernel, with the proof that this processor can run it.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Backend {
-    #[cfg(target_arch = "x86_64")]
-    IceLake(Avx512<true>),
-    #[cfg(target_arch = "x86_64")]
-    Skylake(Avx512<false>),
-    #[cfg(target_arch = "x86_64")]
-    Avx2(Avx2),
-    #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
-    Neon(Neon),
-    Portable(Portable),
-}
-
 impl Backend {
     pub(crate) fn kernel(self) -> Kernel {
         match self {
@@ -107,7 +89,12 @@ impl Backend {
     /// Every backend that this processor can run. It says which ones a test has to skip.
     #[cfg(test)]
     pub(crate) fn all() -> Vec<Self> {
-        let detect = |kernel: &Kernel| kernel.backend().inspect_err(|why| eprintln!("skipped: {why}")).ok();
+        let detect = |kernel: &Kernel| {
+            kernel.detect().or_else(|| {
+                eprintln!("skipped: this processor lacks the {kernel} kernel");
+                None
+            })
+        };
         let all = Kernel::ALL.iter().filter_map(detect);
         #[cfg(target_arch = "x86_64")]
         let all = all.chain(Avx512::<true>::detect().and(Avx512::detect()).map(Self::Skylake));

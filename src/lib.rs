@@ -22,57 +22,37 @@ mod backtrack;
 mod bits;
 mod board;
 mod checkerboard;
-mod count;
 mod counter;
+mod counting;
+mod data;
 mod error;
-mod estimate;
-mod job;
 mod journal;
 mod kernel;
+mod limits;
 mod lines;
-mod list;
-mod machine;
-mod memory;
 mod notation;
 mod notice;
-mod published;
 mod scaling;
 mod schedule;
-mod selftest;
 mod simd;
 mod solution;
-mod term;
+mod system;
 mod trace;
-mod unique;
 
-pub use board::{Board, Square};
-pub use count::{Branch, Count, count};
-pub use counter::{Counter, Engine};
-pub use error::{Error, InputError, Result};
-pub use estimate::Estimate;
-pub use journal::{
-    Audit, AuditReport, Disagreement, Journal, JournalFault, JournalRun, Ledger, Shard, Total, Unfinished,
-    UnitCheck,
+pub use board::Board;
+pub use counter::Counter;
+pub use counting::{Check, Estimate, Solutions, Term, count};
+pub use data::{
+    Branch, Classes, Count, Disagreement, Engine, JournalFault, Published, Shard, Square, Total, Verdict,
 };
+pub use error::{Error, InputError, Result};
+pub use journal::{Audit, AuditReport, Journal, JournalRun, Ledger, Unfinished, UnitCheck};
 pub use kernel::Kernel;
-pub use list::Solutions;
-pub use machine::Machine;
-pub use notation::{Entry, MAX_DRAWN, Notation, ParseError, SolutionReader, SolutionWriter};
+pub use limits::{MAX_DRAWN, MAX_N, MAX_THREADS, VERSION};
+pub use notation::{Entry, Notation, ParseError, SolutionReader, SolutionWriter};
 pub use notice::Notice;
-pub use published::{Published, Verdict};
 pub use scaling::{Amdahl, Projection, Scaling, ScalingRow, Study, TimedRun};
 pub use schedule::{CancelToken, Progress};
-pub use selftest::Check;
 pub use solution::{Flaw, Solution};
-pub use term::Term;
+pub use system::Machine;
 pub use trace::{Event, Step, Trace};
-pub use unique::Classes;
-
-/// The largest board.
-pub const MAX_N: u32 = 32;
-
-/// The most threads that a computation takes.
-pub const MAX_THREADS: usize = 4096;
-
-/// The version of this crate.
-pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::error::MB;
+use crate::limits::MB;
 
 /// Something worth telling the user, given to [`Counter::on_notice`](crate::Counter::on_notice).
 #[derive(Clone, Debug, PartialEq)]

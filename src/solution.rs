@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::MAX_N;
-use crate::board::Square;
+use crate::data::Square;
+use crate::limits::MAX_N;
 
 /// N queens on an N × N board, no two of which attack each other. Those of one N order lexicographically.
 ///

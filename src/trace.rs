@@ -2,7 +2,8 @@
 
 use std::iter::FusedIterator;
 
-use crate::board::{Board, Square};
+use crate::board::Board;
+use crate::data::Square;
 use crate::error::Result;
 
 /// What the search did.

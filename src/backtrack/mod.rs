@@ -6,5 +6,5 @@ mod subtrees;
 mod wave;
 
 pub(crate) use prefix::{Prefix, Prefixes};
-pub(crate) use subtrees::{MAX_SUBTREES, Subtrees};
+pub(crate) use subtrees::Subtrees;
 pub(crate) use wave::{MAX_LISTED_ROWS, new_counter, new_lister};

@@ -1,7 +1,7 @@
 //! Queens on the first rows, and the scalar search that walks through all their placements.
 
-use crate::MAX_N;
 use crate::board::Board;
+use crate::limits::MAX_N;
 
 /// The squares of the next row that the queens above attack, along each of the three directions.
 #[derive(Clone, Copy, Debug, Default)]

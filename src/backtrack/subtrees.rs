@@ -3,11 +3,9 @@
 use super::prefix::{Prefix, Prefixes};
 use crate::bits::ones;
 use crate::board::Board;
-use crate::count::Branch;
+use crate::data::Branch;
 use crate::error::{InputError, Result};
-
-/// The most subtrees that a search is cut into: 70 MB of them, each far longer than the claiming of it.
-pub(crate) const MAX_SUBTREES: usize = 2_000_000;
+use crate::limits::MAX_SUBTREES;
 
 /// Subtrees differ in size several times over. With this many each, the last ones idle few workers.
 const SUBTREES_PER_THREAD: usize = 48;

@@ -7,8 +7,8 @@ use std::ops::ControlFlow;
 use super::prefix::Prefix;
 use crate::bits::{low_bits, ones};
 use crate::board::Board;
-use crate::kernel::Backend;
 use crate::schedule::{Monitor, Stopped};
+use crate::simd::Backend;
 use crate::simd::{WaveOps, with_simd};
 use crate::solution::Solution;
 

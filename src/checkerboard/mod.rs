@@ -1,48 +1,27 @@
-//! The checkerboard engine. `plain` explains the split by square colour, `plan` folds in the symmetries,
-//! and `join` makes it fast. `docs/algorithms.md` tells the whole story.
+//! The checkerboard engine. `docs/algorithms.md` explains it, and has the glossary.
+//!
+//! Each part imports only from those below it:
+//!
+//! | part | its question |
+//! |---|---|
+//! | `run` | Which worker does what, and when? |
+//! | `routes` | How is a split counted? |
+//! | `join` | Which placements of two quarters fit? |
+//! | `plain` | What would the slow, obvious way count? Start here. |
+//! | `tile` | How are cells cut to fit in memory? |
+//! | `plan` | Which cells stand for the board, and in which units? |
+//! | `board` | What are colours, quarters and splits? |
 
-pub(crate) mod allowance;
-#[cfg(test)]
-mod bounds;
-mod bundle;
-pub(crate) mod cost;
-mod cover;
-mod fold;
-mod geometry;
-mod image;
-pub(crate) mod join;
-mod lanes;
-mod list;
-mod lookup;
-mod offsets;
-mod pairs;
-mod path;
-mod pin;
-pub(crate) mod plain;
+mod board;
+mod join;
+mod plain;
 mod plan;
-mod pool;
-mod probes;
-mod ranking;
-mod recount;
-mod room;
 mod routes;
-mod runs;
-mod sampler;
-mod shape;
-mod shelf;
-mod sieve;
-mod sliced;
-mod spread;
-mod table;
-mod tally;
+mod run;
 #[cfg(test)]
 mod tests;
 mod tile;
-mod weights;
-mod workload;
 
-pub(crate) use plan::{Area, Plan, THIRDS, UnitId};
-pub(crate) use recount::Recount;
-pub(crate) use sampler::Sampler;
-pub(crate) use tile::Tile;
-pub(crate) use workload::{Subtotal, Workload, sum_strip};
+pub(crate) use plan::{Plan, THIRDS, UnitId};
+pub(crate) use routes::{Purpose, Subtotal};
+pub(crate) use run::{LoneTerm, Recount, Sampler, Workload, cost_of_units};

@@ -4,15 +4,15 @@
 //! squares of some rows and columns, with any placement on the odd squares of all the others. This finds
 //! each colour's placements one at a time, counts them by their columns, and multiplies.
 
-use super::geometry::{Parity, Set};
-use super::tile::{Probing, Tile};
+use super::board::{Parity, ProbeRows, Set};
+use super::tile::Tile;
 use crate::bits::{low_bits, ones};
 use crate::schedule::{Monitor, Stopped};
 
 /// The sum over the cells of weight × even placements × odd placements, for a tile of any size.
-pub(crate) fn sum(tile: &Tile, probing: Probing, monitor: &Monitor) -> Result<u128, Stopped> {
+pub(crate) fn sum(tile: &Tile, probe_rows: ProbeRows, monitor: &Monitor) -> Result<u128, Stopped> {
     let everything = low_bits(tile.n);
-    let rows = tile.held_rows.to_mask(tile.held_parity) | probing.rows.to_mask(tile.held_parity.other());
+    let rows = tile.lane_rows.to_mask(tile.lane_parity) | probe_rows.rows.to_mask(tile.lane_parity.other());
     // Each set's place and ties, by its columns as a number of 16 bits.
     let [even_sets, odd_sets] = tile.columns.map(|sets| {
         let mut places = vec![None; 1 << Parity::Even.lines(tile.n)];
@@ -32,7 +32,7 @@ pub(crate) fn sum(tile: &Tile, probing: Probing, monitor: &Monitor) -> Result<u1
     colours.sort_by_key(|(_, rows, _)| rows.count_ones());
     let [(first, first_rows, first_flip), (second, second_rows, second_flip)] = colours;
 
-    let (mut table, mut sum) = (vec![0u32; tile.cells() as usize], 0);
+    let (mut table, mut sum) = (vec![0u32; tile.sides().cells()], 0);
     search(tile.n, first, first_rows, monitor, &mut |columns| {
         if let Some((cell, _)) = cell_and_ties(columns ^ first_flip) {
             table[cell] += 1;
@@ -40,7 +40,7 @@ pub(crate) fn sum(tile: &Tile, probing: Probing, monitor: &Monitor) -> Result<u1
     })?;
     search(tile.n, second, second_rows, monitor, &mut |columns| {
         if let Some((cell, ties)) = cell_and_ties(columns ^ second_flip) {
-            sum += u128::from(table[cell]) * u128::from(probing.weights[ties]);
+            sum += u128::from(table[cell]) * u128::from(probe_rows.weights[ties]);
         }
     })?;
     Ok(sum)

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::format::host_and_kernel;
 use super::ledger::Ledger;
-use crate::checkerboard::{Recount, UnitId};
+use crate::checkerboard::{Purpose, Recount, UnitId};
 use crate::counter::Counter;
 use crate::error::{Error, InputError, Result};
 use crate::schedule::Crew;
@@ -145,20 +145,21 @@ impl Counter {
         units.extend(&audit.units);
         let units = Vec::from_iter(units);
 
-        let recount = Recount::new(plan, &units, Some(self.kernel.backend()?).filter(|_| !audit.plain));
-        let threads = self.threads_for(plan.n())?.min(recount.pieces());
+        let backend = self.backend()?;
+        let recount = Recount::new(plan, &units, if audit.plain { Purpose::Plain } else { Purpose::Audit });
+        let threads = self.threads_for(plan.n())?.min(recount.tasks());
         let crew = Crew::new(self.threads_that_fit(threads, recount.memory())?)?;
         let sums = Mutex::new(BTreeMap::<UnitId, Vec<u128>>::new());
         let keep = |unit, thirds| {
             sums.lock().unwrap_or_else(PoisonError::into_inner).entry(unit).or_default().push(thirds)
         };
-        match recount.run(&crew, self.watch(), keep) {
+        match recount.run(&crew, backend, self.watch(), keep) {
             Ok(()) | Err(Error::Stopped) => {}
             Err(error) => return Err(error),
         }
 
         let mut sums = sums.into_inner().unwrap_or_else(PoisonError::into_inner);
-        sums.retain(|&unit, pieces| pieces.len() == plan.band_of(unit).probings_in(unit));
+        sums.retain(|&unit, pieces| pieces.len() == plan.band_of(unit).rows_in(unit));
         let check = |(&unit, pieces): (&UnitId, &Vec<u128>)| {
             let (held, (host, kernel)) = (ledger.held[&unit], ledger.source_of(unit));
             let (file, host, kernel) = (ledger.files[held.file].clone(), host.to_owned(), kernel.to_owned());

@@ -2,12 +2,10 @@
 
 use std::fmt;
 
-use super::error::JournalFault;
-use super::shard::Shard;
-use crate::MAX_N;
 use crate::checkerboard::{Plan, UnitId};
-
-pub(super) const FORMAT: u64 = 1;
+use crate::data::JournalFault;
+use crate::data::Shard;
+use crate::limits::{FORMAT, MAX_N, VERSION};
 
 pub(super) const MAGIC: &str = "queencount-journal";
 
@@ -43,7 +41,7 @@ pub(super) struct Record<'a> {
 pub(super) fn origin(kernel: &str, host: &str) -> String {
     let printable = |character: char| if character.is_ascii_graphic() { character } else { '_' };
     let host: String = host.chars().take(LONGEST_HOST).map(printable).collect();
-    format!("{kernel} {} {}", crate::VERSION, if host.is_empty() { "unknown" } else { &host })
+    format!("{kernel} {} {}", VERSION, if host.is_empty() { "unknown" } else { &host })
 }
 
 pub(super) fn host_and_kernel(origin: &str) -> (&str, &str) {

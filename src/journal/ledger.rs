@@ -8,12 +8,13 @@ use std::io::{self, BufRead, BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::error::Disagreement;
 use super::format::{Header, Record};
 use super::reader::{Condition, Reader, Start};
-use super::shard::{Shard, Unfinished};
-use super::total::Total;
-use crate::checkerboard::{Plan, UnitId};
+use super::shard::Unfinished;
+use crate::checkerboard::{Plan, UnitId, cost_of_units};
+use crate::data::Disagreement;
+use crate::data::Shard;
+use crate::data::Total;
 use crate::error::{Error, Result};
 use crate::notice::Notice;
 
@@ -155,7 +156,9 @@ impl Ledger {
 
     /// About what share of the work that is, from 0 to 1. Units differ in cost.
     pub fn fraction(&self) -> f64 {
-        self.plan().map_or(0.0, |plan| plan.cost(|unit| self.held.contains_key(&unit)) / plan.cost(|_| true))
+        self.plan().map_or(0.0, |plan| {
+            cost_of_units(plan, |unit| self.held.contains_key(&unit)) / cost_of_units(plan, |_| true)
+        })
     }
 
     /// The time that those units took, added over all threads.

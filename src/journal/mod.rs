@@ -2,7 +2,6 @@
 //! defines the file.
 
 mod audit;
-mod error;
 mod format;
 mod ledger;
 mod reader;
@@ -12,8 +11,6 @@ mod total;
 mod writer;
 
 pub use audit::{Audit, AuditReport, UnitCheck};
-pub use error::{Disagreement, JournalFault};
 pub use ledger::Ledger;
 pub use run::{Journal, JournalRun};
-pub use shard::{Shard, Unfinished};
-pub use total::Total;
+pub use shard::Unfinished;

@@ -3,8 +3,8 @@
 use std::io::BufRead;
 use std::path::Path;
 
-use super::error::JournalFault;
 use super::format::{Header, MAGIC, Record, TORN_MARK};
+use crate::data::JournalFault;
 use crate::error::{Error, Result};
 use crate::lines::{End, Lines};
 
@@ -101,6 +101,6 @@ impl<'a, R: BufRead> Reader<'a, R> {
 
 impl JournalFault {
     pub(super) fn of(self, path: &Path) -> Error {
-        crate::InputError::Journal { path: path.to_owned(), fault: self }.into()
+        crate::error::InputError::Journal { path: path.to_owned(), fault: self }.into()
     }
 }

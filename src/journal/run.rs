@@ -6,12 +6,12 @@ use std::time::{Duration, Instant, SystemTime};
 
 use super::format::{self, Header, Record};
 use super::ledger::Ledger;
-use super::shard::Shard;
-use super::total::Total;
 use super::writer::Writer;
 use crate::board::Board;
-use crate::checkerboard::{Plan, Subtotal, Workload};
+use crate::checkerboard::{Plan, Subtotal, Workload, cost_of_units};
 use crate::counter::Counter;
+use crate::data::Shard;
+use crate::data::Total;
 use crate::error::{Error, Result};
 use crate::kernel::Kernel;
 use crate::schedule::{Crew, Watch, every};
@@ -104,7 +104,7 @@ impl Counter {
         let (start, shard) = (Instant::now(), journal.shard.unwrap_or(Shard::WHOLE));
         Board::new(n)?;
         self.require_checkerboard("a journal")?;
-        let (backend, threads) = (self.kernel.backend()?, self.threads_for(n)?);
+        let (backend, threads) = (self.backend()?, self.threads_for(n)?);
         let plan = Plan::new(n);
         let header = Header::new(&plan, shard);
 
@@ -114,7 +114,7 @@ impl Counter {
         ledger.notices().iter().for_each(|notice| self.notify(notice.clone()));
         let is_done = |unit| ledger.held.contains_key(&unit);
         let mut workload = Workload::new(plan, |unit| shard.has(unit) && !is_done(unit), threads);
-        workload.work.done_before = workload.plan.cost(|unit| shard.has(unit) && is_done(unit));
+        workload.work.done_before = cost_of_units(&workload.plan, |unit| shard.has(unit) && is_done(unit));
         let done_before = ledger.held.keys().filter(|&&unit| shard.has(unit)).count() as u32;
         let thirds_before = ledger.thirds();
         drop(ledger);

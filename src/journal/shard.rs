@@ -1,54 +1,25 @@
-//! Interleaved shares of a count.
+//! Which units a shard has, and which shards still lack some.
 
 use std::fmt;
 use std::str::FromStr;
 
 use crate::checkerboard::UnitId;
+use crate::data::Shard;
 use crate::error::InputError;
 
-/// Share I of K: the units whose numbers leave I when divided by K. It prints and parses as `I/K`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Shard {
-    index: u32,
-    count: u32,
-}
-
 impl Shard {
-    /// All the units.
-    pub const WHOLE: Self = Self { index: 0, count: 1 };
-
     /// Share `index`, from 0, of `count`.
     pub fn new(index: u32, count: u32) -> Result<Self, InputError> {
-        if index < count {
-            Ok(Self { index, count })
-        } else {
-            Err(InputError::NoShard(format!("{index}/{count}")))
-        }
-    }
-
-    /// Which share this is, from 0.
-    pub fn index(self) -> u32 {
-        self.index
-    }
-
-    /// How many shares there are.
-    pub fn count(self) -> u32 {
-        self.count
+        Self::checked(index, count).ok_or_else(|| InputError::NoShard(format!("{index}/{count}")))
     }
 
     pub(super) fn has(self, unit: UnitId) -> bool {
-        unit % self.count == self.index
+        unit % self.count() == self.index()
     }
 
     /// How many of a plan's `units` this has.
     pub(super) fn size(self, units: UnitId) -> u32 {
-        units.saturating_sub(self.index).div_ceil(self.count)
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}/{}", self.index, self.count)
+        units.saturating_sub(self.index()).div_ceil(self.count())
     }
 }
 
@@ -95,7 +66,7 @@ mod tests {
     #[test]
     fn a_shard_knows_its_size() {
         for (count, units) in (1..9).flat_map(|count| (0..20).map(move |units| (count, units))) {
-            for shard in (0..count).map(|index| Shard { index, count }) {
+            for shard in (0..count).map(|index| Shard::new(index, count).unwrap()) {
                 assert_eq!(shard.size(units) as usize, (0..units).filter(|&unit| shard.has(unit)).count());
             }
         }

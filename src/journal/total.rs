@@ -1,25 +1,8 @@
-//! A total that is summed from units, and its checks.
+//! Checks the sum of a count's units.
 
 use crate::checkerboard::THIRDS;
+use crate::data::{Published, Total, Verdict, half_turn_solutions};
 use crate::error::{Error, Result};
-use crate::published::{Published, Verdict, half_turn_solutions};
-
-/// The sum of all a count's units.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Total {
-    /// The size of the board.
-    pub n: u32,
-    /// The number of solutions.
-    pub value: u128,
-    /// How it stands to the published one.
-    pub verdict: Verdict,
-    /// For N > 1, whether it equals the published number of half-turn-symmetric solutions modulo 8. This
-    /// check is weak: most cells weigh a multiple of 8, so it cannot see an error in them.
-    pub agrees_modulo_eight: Option<bool>,
-    /// Whether the subtotals, which are in thirds, add up to a whole number.
-    pub is_whole: bool,
-}
 
 impl Total {
     pub(super) fn checked(n: u32, thirds: u128) -> Result<Self> {
@@ -32,22 +15,6 @@ impl Total {
             is_whole: thirds.is_multiple_of(THIRDS),
         };
         if total.fault().is_some() { Err(Error::WrongTotal(Box::new(total))) } else { Ok(total) }
-    }
-
-    /// A phrase that follows the value.
-    pub(crate) fn fault(&self) -> Option<String> {
-        if self.verdict.is_failure() {
-            Some(format!(", which {}", self.verdict))
-        } else if !self.is_whole {
-            Some(" and a fraction".to_owned())
-        } else if self.agrees_modulo_eight == Some(false) {
-            Some(format!(
-                ", which is not {} modulo 8 as its symmetric solutions require",
-                half_turn_solutions(self.n) % 8
-            ))
-        } else {
-            None
-        }
     }
 }
 

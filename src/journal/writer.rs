@@ -5,10 +5,10 @@ use std::io::{self, BufReader, Write};
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use super::error::JournalFault;
 use super::format::Header;
 use super::ledger::Ledger;
 use super::reader::{Reader, Start};
+use crate::data::JournalFault;
 use crate::error::{Error, Result};
 use crate::notice::Notice;
 

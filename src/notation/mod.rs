@@ -7,4 +7,3 @@ mod words;
 
 pub use parse::{Entry, ParseError, SolutionReader};
 pub use print::{Notation, SolutionWriter};
-pub use svg::MAX_DRAWN;

@@ -8,8 +8,8 @@ use std::io::{self, BufRead};
 use std::str::FromStr;
 
 use super::words::{Word, words};
-use crate::MAX_N;
-use crate::board::Square;
+use crate::data::Square;
+use crate::limits::MAX_N;
 use crate::lines::{End, Lines};
 use crate::solution::{Flaw, Solution};
 

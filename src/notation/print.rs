@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::svg::{self, MAX_DRAWN};
-use crate::board::MAX_FILES;
+use super::svg;
 use crate::error::InputError;
+use crate::limits::{MAX_DRAWN, MAX_FILES, MAX_N};
 use crate::solution::Solution;
 
 /// A way to write solutions. [`SolutionReader`](crate::SolutionReader) reads all but the drawing.
@@ -138,7 +138,7 @@ impl<W: Write> SolutionWriter<W> {
 
     /// With `write!`, printing the columns would take longer than finding them.
     fn push_columns(&mut self, solution: &Solution) {
-        let (mut line, mut len) = ([b' '; 3 * crate::MAX_N as usize], 0);
+        let (mut line, mut len) = ([b' '; 3 * MAX_N as usize], 0);
         for column in solution.columns().iter().map(|column| column + self.first_column) {
             line[len] = b'0' + column / 10;
             len += usize::from(column >= 10);

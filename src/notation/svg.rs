@@ -4,9 +4,6 @@ use std::fmt;
 
 use crate::solution::Solution;
 
-/// The most boards on one sheet.
-pub const MAX_DRAWN: usize = 1000;
-
 /// The side of a square, and the margin round a board, in pixels.
 const SQUARE: usize = 24;
 

@@ -5,14 +5,15 @@ use std::time::Duration;
 
 use super::forecast::Forecast;
 use super::statistics::{self, Amdahl, Projection, ScalingRow, TimedRun};
-use crate::MAX_THREADS;
 use crate::board::Board;
-use crate::counter::{Counter, Engine};
+use crate::counter::Counter;
+use crate::data::Engine;
 use crate::error::{Error, InputError, Result};
 use crate::kernel::Kernel;
-use crate::machine::Machine;
+use crate::limits::MAX_THREADS;
 use crate::notice::Notice;
 use crate::schedule::{Crew, Progress, Watch};
+use crate::system::Machine;
 
 const MOST_PROJECTED_THREADS: usize = 1 << 16;
 const MOST_ROUNDS: u32 = 10_000;
@@ -115,7 +116,7 @@ impl Counter {
     /// Warms up, and then times the count in interleaved rounds. The study's threads replace this counter's.
     /// A cancel token ends it early with no error, and the finished runs are kept.
     pub fn scale(&self, n: u32, study: &Study) -> Result<Scaling> {
-        let (board, backend, machine) = (Board::new(n)?, self.kernel.backend()?, Machine::detect());
+        let (board, backend, machine) = (Board::new(n)?, self.backend()?, Machine::detect());
         if self.unique {
             return Err(InputError::Conflict("a scaling study", "unique solutions").into());
         }
@@ -142,7 +143,7 @@ impl Counter {
                 Err(Error::Stopped) => break,
                 worked => worked?,
             };
-            self.summarize(&board, &job, (backend.kernel(), threads), &worked).checked()?;
+            self.summarize(&board, &job, backend.kernel(), threads, &worked).checked()?;
             if round == 0 {
                 self.warn_if_short(n, worked.span);
                 continue;

@@ -46,7 +46,8 @@ impl Crew {
     pub(crate) fn run<Task: Sync, Tools, T: Send>(
         &self,
         tasks: &[Task],
-        (watch, work): (Watch, Work),
+        watch: Watch,
+        work: Work,
         tools: impl Fn() -> Tools + Sync,
         perform: impl Fn(&mut Tools, &Task, &Monitor) -> Result<T> + Sync,
     ) -> Result<Worked<T>> {
@@ -109,8 +110,11 @@ mod tests {
 
     #[test]
     fn results_come_in_the_order_of_the_tasks() {
-        let (tasks, unwatched) = (Vec::from_iter(0..1000), (Watch::default(), Work::UNMEASURED));
-        let worked = Crew::new(5).unwrap().run(&tasks, unwatched, || (), |(), &task, _| Ok(task)).unwrap();
+        let tasks = Vec::from_iter(0..1000);
+        let worked = Crew::new(5)
+            .unwrap()
+            .run(&tasks, Watch::default(), Work::UNMEASURED, || (), |(), &task, _| Ok(task))
+            .unwrap();
         assert_eq!(worked.results, tasks);
     }
 
@@ -124,8 +128,13 @@ mod tests {
                 monitor.check()?;
             }
         };
-        let unwatched = (Watch::default(), Work::UNMEASURED);
-        let outcome = Crew::new(3).unwrap().run(&[false, false, true], unwatched, || (), wait_or_fail);
+        let outcome = Crew::new(3).unwrap().run(
+            &[false, false, true],
+            Watch::default(),
+            Work::UNMEASURED,
+            || (),
+            wait_or_fail,
+        );
         assert!(matches!(outcome, Err(Error::Threads(_))));
     }
 }

@@ -71,6 +71,12 @@ pub struct Progress {
 #[derive(Debug)]
 pub(crate) struct Stopped;
 
+impl From<Stopped> for Error {
+    fn from(_: Stopped) -> Self {
+        Self::Stopped
+    }
+}
+
 /// How much work there is, in any measure that [`Monitor::advance`] is then given.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Work {

@@ -4,9 +4,10 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{
-    BIT_POSITIONS, FLAGS, JoinOps, LowBits, NIBBLE_COUNTS, OVERHANG, Simd, WaveOps, intrinsics, read, write,
+use super::common::{
+    BIT_POSITIONS, Destination, FLAGS, LowBits, Masked, NIBBLE_COUNTS, OVERHANG, intrinsics, read, write,
 };
+use super::ops::{JoinOps, Simd, WaveOps};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx2(());
@@ -118,12 +119,7 @@ impl JoinOps for Avx2 {
     }
 
     #[inline(always)]
-    fn take_lowest_bits(
-        self,
-        len: usize,
-        (words, places): (&mut [u64], &mut [u16]),
-        taken: &mut [u32],
-    ) -> usize {
+    fn take_lowest_bits(self, len: usize, words: &mut [u64], places: &mut [u16], taken: &mut [u32]) -> usize {
         let room = len + OVERHANG;
         let (words, places, taken) = (&mut words[..room], &mut places[..room], &mut taken[..room]);
         let (mut at, mut left) = (0, 0);
@@ -155,9 +151,10 @@ impl JoinOps for Avx2 {
     #[inline(always)]
     fn extend_disjoint<Low: LowBits>(
         self,
-        (masks, sums): (&[u64], &[u64]),
-        (mask, addend): (u64, u64),
-        (to_masks, to_sums): (&mut [Low], &mut [u64]),
+        Masked { masks, words: sums }: Masked<u64>,
+        mask: u64,
+        addend: u64,
+        Destination { masks: to_masks, words: to_sums }: Destination<&mut [Low]>,
     ) -> usize {
         let (len, room) = (masks.len(), masks.len() + OVERHANG);
         let (sums, to_masks, to_sums) = (&sums[..len], &mut to_masks[..room], &mut to_sums[..room]);

@@ -8,7 +8,9 @@ use std::convert::identity;
 use bytemuck::cast;
 
 use super::avx2::Avx2;
-use super::{FLAGS, JoinOps, LowBits, NIBBLE_COUNTS, Picks, Simd, WaveOps, intrinsics, read, write};
+use super::common::{Destination, FLAGS, LowBits, Masked, NIBBLE_COUNTS, OVERHANG, intrinsics, read, write};
+use super::ops::{JoinOps, Simd, WaveOps};
+use super::places::Picks;
 
 /// With `ICE_LAKE`, it also counts the bits of bytes and compresses 16-bit words, as Zen 4 does too.
 #[derive(Clone, Copy, Debug)]
@@ -179,9 +181,9 @@ impl<const ICE_LAKE: bool> JoinOps for Avx512<ICE_LAKE> {
     #[inline(always)]
     fn keep_disjoint(
         self,
-        (keys, words): (&[u32], &[u64]),
+        Masked { masks: keys, words }: Masked<u32>,
         mask: u32,
-        (to_keys, to_words): (Option<&mut [u32]>, &mut [u64]),
+        Destination { masks: to_keys, words: to_words }: Destination<Option<&mut [u32]>>,
         _: &mut Picks,
     ) -> usize {
         let (words, room) = (&words[..keys.len()], keys.len() + FLAGS);
@@ -226,13 +228,8 @@ impl<const ICE_LAKE: bool> JoinOps for Avx512<ICE_LAKE> {
     }
 
     #[inline(always)]
-    fn take_lowest_bits(
-        self,
-        len: usize,
-        (words, places): (&mut [u64], &mut [u16]),
-        taken: &mut [u32],
-    ) -> usize {
-        let room = len + super::OVERHANG;
+    fn take_lowest_bits(self, len: usize, words: &mut [u64], places: &mut [u16], taken: &mut [u32]) -> usize {
+        let room = len + OVERHANG;
         let (words, places, taken) = (&mut words[..room], &mut places[..room], &mut taken[..room]);
         let (mut at, mut left) = (0, 0);
         while at < len {
@@ -265,11 +262,12 @@ impl<const ICE_LAKE: bool> JoinOps for Avx512<ICE_LAKE> {
     #[inline(always)]
     fn extend_disjoint<Low: LowBits>(
         self,
-        (masks, sums): (&[u64], &[u64]),
-        (mask, addend): (u64, u64),
-        (to_masks, to_sums): (&mut [Low], &mut [u64]),
+        Masked { masks, words: sums }: Masked<u64>,
+        mask: u64,
+        addend: u64,
+        Destination { masks: to_masks, words: to_sums }: Destination<&mut [Low]>,
     ) -> usize {
-        let (len, room) = (masks.len(), masks.len() + super::OVERHANG);
+        let (len, room) = (masks.len(), masks.len() + OVERHANG);
         let (sums, to_masks, to_sums) = (&sums[..len], &mut to_masks[..room], &mut to_sums[..room]);
         let (mut at, mut found) = (0, 0);
         while at < len {

@@ -4,7 +4,8 @@ use std::arch::aarch64::*;
 
 use bytemuck::cast;
 
-use super::{BIT_POSITIONS, FLAGS, JoinOps, Simd, WaveOps, intrinsics, read, write};
+use super::common::{BIT_POSITIONS, FLAGS, intrinsics, read, write};
+use super::ops::{JoinOps, Simd, WaveOps};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Neon(());

@@ -1,6 +1,6 @@
 //! Turns flags into a list of places, without a branch for each.
 
-use super::{BIT_POSITIONS, FLAGS, JoinOps, write};
+use super::common::{BIT_POSITIONS, FLAGS, write};
 
 /// The words that hold the first `len` flags, with the flags after those cleared.
 #[inline(always)]
@@ -37,48 +37,15 @@ pub(super) fn list(flags: &[u32], places: &mut [u16]) -> usize {
 /// Room for picking entries by their places.
 #[derive(Default)]
 pub(crate) struct Picks {
-    flags: Vec<u32>,
-    places: Vec<u16>,
-}
-
-impl Picks {
-    /// [`JoinOps::keep_disjoint`], by flags and then by places.
-    #[inline(always)]
-    pub(super) fn keep_disjoint(
-        &mut self,
-        simd: impl JoinOps,
-        (keys, words): (&[u32], &[u64]),
-        mask: u32,
-        (to_keys, to_words): (Option<&mut [u32]>, &mut [u64]),
-    ) -> usize {
-        let (words, (stretches, rest)) = (&words[..keys.len()], keys.as_chunks());
-        if self.flags.len() <= stretches.len() {
-            self.flags.resize(stretches.len() + 1, 0);
-            self.places.resize(self.flags.len() * FLAGS, 0);
-        }
-        for (flags, stretch) in self.flags.iter_mut().zip(stretches) {
-            *flags = simd.flag_disjoint(stretch, mask);
-        }
-        let mut last = [0; FLAGS];
-        last[..rest.len()].copy_from_slice(rest);
-        self.flags[stretches.len()] = simd.flag_disjoint(&last, mask);
-        let found = simd.list_places(keep_first_flags(&mut self.flags, keys.len()), &mut self.places);
-        // SAFETY: only the first `keys.len()` flags were listed, and `words` is as long.
-        unsafe {
-            gather(words, &self.places[..found], to_words);
-            if let Some(to_keys) = to_keys {
-                gather(keys, &self.places[..found], to_keys);
-            }
-        }
-        found
-    }
+    pub(super) flags: Vec<u32>,
+    pub(super) places: Vec<u16>,
 }
 
 /// # Safety
 ///
 /// Every place must be in `from`.
 #[inline(always)]
-unsafe fn gather<T: Copy>(from: &[T], places: &[u16], to: &mut [T]) {
+pub(super) unsafe fn gather<T: Copy>(from: &[T], places: &[u16], to: &mut [T]) {
     for (to, &place) in to[..places.len()].iter_mut().zip(places) {
         // SAFETY: the caller says so. The read is volatile so that it stays scalar: vector gathers crawl
         // on Zen, and on Intel processors with the microcode against Downfall.

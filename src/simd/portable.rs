@@ -3,7 +3,8 @@
 
 use std::array::from_fn;
 
-use super::{FLAGS, JoinOps, Simd, WaveOps, read, write};
+use super::common::{FLAGS, read, write};
+use super::ops::{JoinOps, Simd, WaveOps};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Portable;

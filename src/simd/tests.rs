@@ -2,8 +2,11 @@
 
 use bytemuck::{bytes_of, cast_slice, pod_read_unaligned};
 
-use super::{FLAGS, JoinOps, OVERHANG, Picks, WaveOps, keep_first_flags, transpose_bits, with_simd};
-use crate::kernel::Backend;
+use super::{
+    Destination, FLAGS, JoinOps, Masked, OVERHANG, Picks, WaveOps, keep_first_flags, transpose_bits,
+    with_simd,
+};
+use crate::simd::Backend;
 
 const ROUNDS: u64 = 300;
 
@@ -57,7 +60,12 @@ fn check_join<S: JoinOps>(simd: S, random: &mut fastrand::Rng) {
     let (len, mask) = (random.usize(..30), 1 << random.u32(..64));
     let [masks, sums] = [u64::MAX, 1 << 63].map(|most| Vec::from_iter((0..len).map(|_| random.u64(..most))));
     let (mut to_masks, mut to_sums) = (vec![0u32; len + OVERHANG], vec![0; len + OVERHANG]);
-    let found = simd.extend_disjoint((&masks, &sums), (mask, 7), (&mut to_masks, &mut to_sums));
+    let found = simd.extend_disjoint(
+        Masked { masks: &masks, words: &sums },
+        mask,
+        7,
+        Destination { masks: &mut to_masks, words: &mut to_sums },
+    );
     let fitting = masks.iter().zip(sums).filter(|&(own, _)| own & mask == 0);
     assert!(
         to_masks
@@ -73,7 +81,7 @@ fn check_join<S: JoinOps>(simd: S, random: &mut fastrand::Rng) {
     let (mut words, mut places): (Vec<u64>, Vec<u16>) =
         queued.iter().copied().chain([(u64::MAX, 0); OVERHANG]).unzip();
     let mut taken = vec![0; len + OVERHANG];
-    let left = simd.take_lowest_bits(len, (&mut words, &mut places), &mut taken);
+    let left = simd.take_lowest_bits(len, &mut words, &mut places, &mut taken);
     assert!(
         taken[..len]
             .iter()
@@ -96,8 +104,9 @@ fn check_kept<S: JoinOps>(simd: S, len: usize, random: &mut fastrand::Rng) {
     let (keys, words): (Vec<u32>, Vec<u64>) = (0..len).map(|_| (random.u32(..), random.u64(..))).unzip();
     for mask in [0, 1 << random.u32(..32), u32::MAX] {
         let (mut to_keys, mut to_words) = (vec![0; len + FLAGS], vec![0; len + FLAGS]);
-        let to = (Some(&mut to_keys[..]), &mut to_words[..]);
-        let found = simd.keep_disjoint((&keys, &words), mask, to, &mut Picks::default());
+        let to = Destination { masks: Some(&mut to_keys[..]), words: &mut to_words };
+        let found =
+            simd.keep_disjoint(Masked { masks: &keys, words: &words }, mask, to, &mut Picks::default());
         let kept = keys.iter().zip(&words).filter(|&(key, _)| key & mask == 0);
         assert!(to_keys.iter().zip(&to_words).take(found).eq(kept));
     }

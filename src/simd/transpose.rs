@@ -1,6 +1,6 @@
 //! Transposes squares of bits, bytes and integers.
 
-use super::JoinOps;
+use super::ops::JoinOps;
 
 /// A perfect shuffle zips the first half of the rows with the second, and log₂(side) of them are a
 /// transposition. They are written out, as loops would go through memory.

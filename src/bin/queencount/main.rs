@@ -15,6 +15,7 @@ mod values;
 use std::panic;
 use std::process::ExitCode;
 
+use clap::CommandFactory;
 use failure::Failure;
 
 fn main() -> ExitCode {
@@ -27,7 +28,7 @@ fn main() -> ExitCode {
     let run = || {
         let command = cli::parse();
         signals::install()?;
-        command.run()
+        command.run(cli::Cli::command)
     };
     match panic::catch_unwind(run).unwrap_or_else(|_| Err(Failure::check("there is no result"))) {
         Ok(()) => ExitCode::SUCCESS,

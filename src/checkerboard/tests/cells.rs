@@ -1,11 +1,12 @@
 //! Single cells of the largest boards, against a search that shares no code with the engine.
 
-use super::{by_join, by_pins, roomy_set};
+use super::{spread_set, sum};
 use crate::bits::{low_bits, ones};
-use crate::checkerboard::geometry::{Parity, Set};
-use crate::checkerboard::pin;
-use crate::checkerboard::tile::{ColumnSet, Probing, Split, Tile};
-use crate::kernel::Backend;
+use crate::checkerboard::board::{ColumnSet, Parity, ProbeRows, Role, Set, Split};
+use crate::checkerboard::plan::Layout;
+use crate::checkerboard::routes::Purpose;
+use crate::checkerboard::tile::Tile;
+use crate::simd::Backend;
 
 /// For each safe square of `colour` in `row`, the columns that stay free and the diagonals that are then taken.
 fn moves(colour: u32, row: u32, columns: u32, taken: [u64; 2]) -> impl Iterator<Item = (u32, [u64; 2])> {
@@ -30,8 +31,8 @@ fn mask([even, odd]: [Set; 2]) -> u32 {
     even.to_mask(Parity::Even) | odd.to_mask(Parity::Odd)
 }
 
-fn roomy_sets(split: Split, random: &mut fastrand::Rng) -> [Set; 2] {
-    [Parity::Even, Parity::Odd].map(|parity| roomy_set(split, parity, random))
+fn spread_sets(split: Split, random: &mut fastrand::Rng) -> [Set; 2] {
+    [Parity::Even, Parity::Odd].map(|parity| spread_set(split, parity, random))
 }
 
 /// The columns that a placement on `colour` with these rows leaves free, if a search of `steps` meets one.
@@ -45,10 +46,10 @@ fn columns_left(colour: u32, rows: u32, columns: u32, diagonals: [u64; 2], steps
 
 /// A cell that holds a solution. On a lopsided split, too few do for chance to meet one.
 fn solvable_cell(split: Split, random: &mut fastrand::Rng) -> Cell {
-    let (all, cheap) = (low_bits(split.n), split.cheap() as u32);
+    let (all, cheap) = (low_bits(split.n), split.colour(Role::Cheap) as u32);
     let flip_if_odd = |colour: u32, lines: u32| if colour == 0 { lines } else { all ^ lines };
     let attempt = |_| {
-        let rows = roomy_sets(split, random);
+        let rows = spread_sets(split, random);
         let cheap_rows = flip_if_odd(cheap, mask(rows));
         let cheap_columns = columns_left(1 - cheap, all ^ cheap_rows, all, [0; 2], &mut 1_000_000)?;
         columns_left(cheap, cheap_rows, cheap_columns, [0; 2], &mut 1_000_000)?;
@@ -58,34 +59,39 @@ fn solvable_cell(split: Split, random: &mut fastrand::Rng) -> Cell {
     (0..100).find_map(attempt).unwrap_or_else(|| panic!("no solution of {split:?} was found"))
 }
 
-/// Checks a square of weighted cells on every kernel and with pins, with `corner` among them, and returns their sum.
+/// Checks a square of weighted cells on every kernel and as a count does, with `corner` among them, and returns their sum.
 fn check_cells(split: Split, corner: Cell, side: usize, random: &mut fastrand::Rng) -> u128 {
     let (n, [rows, corner_columns]) = (split.n, corner);
     let columns = [Parity::Even, Parity::Odd].map(|parity| {
         let mut sets = vec![ColumnSet { set: corner_columns[parity as usize], ties: 0 }];
-        sets.resize_with(side, || ColumnSet { set: roomy_set(split, parity, random), ties: 1 });
+        sets.resize_with(side, || ColumnSet { set: spread_set(split, parity, random), ties: 1 });
         sets
     });
     let tile = Tile {
         n,
-        held_parity: Parity::Even,
-        held_rows: rows[0],
+        lane_parity: Parity::Even,
+        lane_rows: rows[0],
         columns: [&columns[0], &columns[1]],
         pin: None,
         is_folded: false,
     };
-    let probing = Probing { rows: rows[1], weights: [24, 12, 8] };
+    let probe_rows = ProbeRows { rows: rows[1], weights: [24, 12, 8] };
     let (all, mut expected) = (low_bits(n), 0);
     for (even, odd) in columns[0].iter().flat_map(|even| columns[1].iter().map(move |odd| (even, odd))) {
         let (rows, columns) = (mask(rows), mask([even.set, odd.set]));
         let cell = placements(0, rows, columns, [0; 2]) * placements(1, all ^ rows, all ^ columns, [0; 2]);
-        expected += cell * u128::from(probing.weights[usize::from(even.ties + odd.ties)]);
+        expected += cell * u128::from(probe_rows.weights[usize::from(even.ties + odd.ties)]);
     }
     for backend in Backend::all() {
-        assert_eq!(by_join(backend, &tile, probing), expected, "{split:?} on {backend:?}");
+        assert_eq!(sum(backend, Purpose::Audit, &tile, probe_rows), expected, "{split:?} on {backend:?}");
     }
-    if pin::pays_for(split) {
-        assert_eq!(by_pins(Backend::all()[0], &tile, &[probing], 0), expected, "{split:?} with pins");
+    // Folds need whole rings.
+    if !Layout::of(n).is_turned(split) {
+        assert_eq!(
+            sum(Backend::all()[0], Purpose::Count, &tile, probe_rows),
+            expected,
+            "{split:?} as in a count"
+        );
     }
     expected
 }
@@ -93,8 +99,7 @@ fn check_cells(split: Split, corner: Cell, side: usize, random: &mut fastrand::R
 /// Checks each split of `n` whose larger quarters have `rows` rows, on cells that have solutions.
 fn check_splits(n: u32, rows: u32, side: usize) {
     let mut random = fastrand::Rng::with_seed(n.into());
-    let splits = (n % 2..=n.div_ceil(2)).map(|even_rows| Split { n, even_rows });
-    for split in splits.filter(|split| split.rows(split.cheap().other())[0] == rows) {
+    for split in Split::all(n).filter(|split| split.rows(Role::Costly)[0] == rows) {
         let corner = solvable_cell(split, &mut random);
         assert!(check_cells(split, corner, side, &mut random) > 0, "{split:?}");
     }
@@ -116,9 +121,9 @@ fn a_real_cell_that_saturates_16_bits_is_counted_exactly() {
     }
 }
 
-/// An odd board's costly colour is tallied by another route.
+/// Here it is the costly colour, whose table is not weighed.
 #[test]
-fn a_real_cell_that_saturates_a_pooled_table_is_counted_exactly() {
+fn a_real_cell_that_saturates_a_costly_table_is_counted_exactly() {
     let lines = [0x2764_c9cc, 0x007f_ff00];
     assert!(placements(1, lines[0] ^ low_bits(31), lines[1] ^ low_bits(31), [0; 2]) > u16::MAX.into());
     let cell = lines.map(|lines| [Parity::Even, Parity::Odd].map(|parity| Set::from_mask(lines, parity)));
@@ -135,5 +140,5 @@ fn cells_of_the_most_lopsided_splits_agree_with_search() {
     let widest = Split { n: 32, even_rows: 4 };
     assert!(widest.is_possible());
     let random = &mut fastrand::Rng::with_seed(0);
-    check_cells(widest, [(); 2].map(|()| roomy_sets(widest, random)), 1, random);
+    check_cells(widest, [(); 2].map(|()| spread_sets(widest, random)), 1, random);
 }

@@ -1,44 +1,48 @@
-//! The plan and the join against plain search, on work that no quick whole count would reach.
+//! The engine as a whole, on work that no quick count with the measured tuning would reach.
 
 mod cells;
+mod dry_join;
+mod dry_run;
+mod forced;
 mod plans;
-mod sliding;
 mod units;
 
-use super::geometry::{Parity, Set};
-use super::tile::{Probing, Split, Tile};
-use super::{join, pin, sum_strip};
-use crate::kernel::Backend;
+use super::board::{Parity, ProbeRows, Role, Set, Split};
+use super::routes::{BandPiece, Piece, Purpose};
+use super::run::Method;
+use super::tile::Tile;
 use crate::schedule::Monitor;
+use crate::simd::Backend;
 
-fn by_join(backend: Backend, tile: &Tile, probing: Probing) -> u128 {
-    let mut join = join::new(backend, Default::default());
-    tile.strips()
-        .iter()
-        .map(|strip| sum_strip(&mut *join, strip, &[probing], &Monitor::silent()).unwrap())
-        .sum()
+/// Each unit's subtotal, by the route that a board of the piece's size takes for `purpose`.
+fn subtotals(backend: Backend, purpose: Purpose, piece: &Piece) -> Vec<u128> {
+    let (n, mut found) = (piece.split().n, Vec::new());
+    let method = Method::standard(n, purpose);
+    let mut join = method.joins(backend, Default::default())();
+    let record = &mut |subtotal: super::Subtotal| {
+        found.push(subtotal.thirds);
+        Ok(())
+    };
+    method.sum(piece, &mut *join, &Monitor::silent(), record).unwrap();
+    found
 }
 
-fn by_pins(backend: Backend, whole: &Tile, probings: &[Probing], budget: usize) -> u128 {
-    pin::sum(
-        &mut *join::new(backend, Default::default()),
-        whole,
-        probings.to_vec(),
-        budget,
-        &Monitor::silent(),
-    )
-    .unwrap()
+fn sum(backend: Backend, purpose: Purpose, tile: &Tile, rows: ProbeRows) -> u128 {
+    subtotals(backend, purpose, &BandPiece::of_tile(tile, rows, 0).into())[0]
 }
 
 /// The even colour's lines of one parity. The more lopsided the split, the more the costly colour gets the
-/// outer ones, where it has room.
-fn roomy_set(split: Split, parity: Parity, random: &mut fastrand::Rng) -> Set {
-    let lead = split.rows(split.cheap().other())[0] - split.rows(split.cheap())[0];
+/// outer ones, where it can spread out.
+fn spread_set(split: Split, parity: Parity, random: &mut fastrand::Rng) -> Set {
+    let lead = split.rows(Role::Costly)[0] - split.rows(Role::Cheap)[0];
     let noise = 200 / (1 + lead * lead / 2);
     let mut order: Vec<u32> = (0..parity.lines(split.n)).collect();
     order.sort_by_cached_key(|&index| (2 * parity.line(index) + 1).abs_diff(split.n) + random.u32(..=noise));
-    if split.cheap() == Parity::Odd {
+    if split.colour(Role::Cheap) == Parity::Odd {
         order.reverse();
     }
-    Set(order[..split.rows(Parity::Even)[parity as usize] as usize].iter().map(|index| 1 << index).sum())
+    Set(order[..(split.even_rows - split.n % 2 * parity as u32) as usize]
+        .iter()
+        .map(|index| 1 << index)
+        .sum())
 }

@@ -1,9 +1,8 @@
 //! `queencount completions`.
 
-use clap::{Args, CommandFactory};
+use clap::Args;
 use clap_complete::Shell;
 
-use crate::cli::Cli;
 use crate::failure::Outcome;
 use crate::output::print;
 
@@ -19,10 +18,10 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(&self) -> Outcome {
+    pub fn run(&self, mut cli: clap::Command) -> Outcome {
         // The generator panics if a write fails, so it writes to memory.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "queencount", &mut script);
+        clap_complete::generate(self.shell, &mut cli, "queencount", &mut script);
         print(String::from_utf8_lossy(&script).trim_end())
     }
 }

@@ -35,7 +35,8 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self) -> Outcome {
+    /// `cli` builds the whole command line, for a command that describes it.
+    pub fn run(self, cli: fn() -> clap::Command) -> Outcome {
         match self {
             Self::Count(command) => command.run(),
             Self::Term(command) => command.run(),
@@ -48,7 +49,7 @@ impl Command {
             Self::Audit(command) => command.run(),
             Self::Info(command) => command.run(),
             Self::Selftest(command) => command.run(),
-            Self::Completions(command) => command.run(),
+            Self::Completions(command) => command.run(cli()),
         }
     }
 }

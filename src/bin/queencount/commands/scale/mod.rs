@@ -1,5 +1,6 @@
 //! `queencount scale`.
 
+mod caption;
 mod data;
 mod plot;
 mod table;
@@ -113,25 +114,4 @@ impl Scale {
         }
         Ok(exports)
     }
-}
-
-/// What was timed, in a line.
-fn title(scaling: &Scaling) -> String {
-    let Scaling { n, engine, kernel, .. } = scaling;
-    let grain = scaling
-        .split_rows
-        .map(|rows| format!(" split at {}", human::several(rows, "row")))
-        .unwrap_or_default();
-    let state = if scaling.finished { "" } else { ", stopped early" };
-    format!("N={n}, {engine}{grain}, {}, {kernel} kernel{state}", human::several(scaling.tasks, "task"))
-}
-
-/// What it ran on, in a line.
-fn machine(scaling: &Scaling) -> String {
-    let queencount::Machine { processor, usable_cores, logical_cores, physical_cores, .. } = &scaling.machine;
-    format!(
-        "{processor}; {logical_cores} logical and {physical_cores} physical cores, {usable_cores} usable; {} kernel; queencount {}",
-        scaling.kernel,
-        queencount::VERSION
-    )
 }

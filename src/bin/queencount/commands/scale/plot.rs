@@ -7,6 +7,8 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use queencount::{Scaling, ScalingRow};
 
+use super::caption;
+
 const SIZE: (u32, u32) = (1140, 440);
 const FONT: &str = "sans-serif";
 const INK: RGBColor = RGBColor(0, 90, 160);
@@ -30,7 +32,7 @@ pub fn write_svg(scaling: &Scaling, out: &mut dyn Write) -> io::Result<()> {
 
 fn draw(scaling: &Scaling, figure: &DrawingArea<SVGBackend, Shift>) -> Drawn {
     figure.fill(&WHITE)?;
-    let (panels, footer) = figure.titled(&super::title(scaling), (FONT, 20))?.split_vertically(SIZE.1 - 76);
+    let (panels, footer) = figure.titled(&caption::title(scaling), (FONT, 20))?.split_vertically(SIZE.1 - 76);
     let baseline = scaling.rows.first().map_or(1.0, |row| row.median);
     let (label, unit) = if baseline < 0.5 { ("time (ms)", 1e-3) } else { ("time (s)", 1.0) };
     let all = [
@@ -50,7 +52,7 @@ fn draw(scaling: &Scaling, figure: &DrawingArea<SVGBackend, Shift>) -> Drawn {
         ""
     };
     let key = format!("Points are medians, and bars span the runs. Dashed lines are ideal scaling.{hollow}");
-    for (text, y) in [(key, 4), (super::machine(scaling), 24)] {
+    for (text, y) in [(key, 4), (caption::machine(scaling), 24)] {
         footer.draw_text(&text, &(FONT, 16).into_font().color(&GREY), (24, y))?;
     }
     Ok(figure.present()?)

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use queencount::{Projection, Scaling, ScalingRow};
 
+use super::caption;
 use crate::human;
 
 /// The first row holds the headings.
@@ -44,7 +45,7 @@ fn aligned(table: Table) -> Table {
 fn blocks(scaling: &Scaling) -> Vec<Block> {
     let headings = ["threads", "runs", "median", "spread", "speedup", "efficiency", "Karp-Flatt", "busy"];
     let mut blocks =
-        vec![Block::Text(super::title(scaling)), table(&headings, scaling.rows.iter().map(measured))];
+        vec![Block::Text(caption::title(scaling)), table(&headings, scaling.rows.iter().map(measured))];
     if scaling.rows.iter().any(|row| row.oversubscribed) {
         let cores = human::several(scaling.machine.usable_cores, "usable core");
         blocks.push(Block::Text(format!("* more threads than the {cores}")));
@@ -61,7 +62,7 @@ fn blocks(scaling: &Scaling) -> Vec<Block> {
         }
         None => "No Amdahl fit: it needs three thread counts that have a core for each thread".to_owned(),
     }));
-    blocks.push(Block::Text(format!("Machine: {}", super::machine(scaling))));
+    blocks.push(Block::Text(format!("Machine: {}", caption::machine(scaling))));
     if !scaling.projections.is_empty() {
         blocks.push(Block::Text("Projection, not a measurement: what load balance alone allows".to_owned()));
         let headings = ["threads", "projected speedup", "projected efficiency"];

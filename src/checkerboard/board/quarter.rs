@@ -1,0 +1,93 @@
+//! The squares on some rows of one parity and the columns of one parity, and their diagonals.
+
+use super::sets::{Parity, Set};
+
+/// A mask of one colour's diagonals. The low half holds the 16 most central of each direction.
+pub(crate) type Diagonals = u64;
+
+/// The central half of [`Diagonals`], where nearly all attacks happen.
+pub(crate) type Key = u32;
+
+/// Some rows of one parity, crossed with the columns of one parity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Quarter {
+    pub(crate) n: u32,
+    pub(crate) row_parity: Parity,
+    pub(crate) column_parity: Parity,
+    pub(crate) rows: Set,
+    /// Diagonals that its queens must stay off.
+    pub(crate) blocked: Diagonals,
+}
+
+impl Quarter {
+    pub(crate) fn width(self) -> u32 {
+        self.column_parity.lines(self.n)
+    }
+
+    /// The other quarter of the same colour, with no rows yet.
+    pub(crate) fn opposite(self) -> Self {
+        Self {
+            row_parity: self.row_parity.other(),
+            column_parity: self.column_parity.other(),
+            rows: Set(0),
+            ..self
+        }
+    }
+
+    /// The positions in [`Diagonals`] of the two diagonals through a square.
+    pub(crate) fn diagonals_through(self, row: u32, column: u32) -> [u8; 2] {
+        let (row, column) = (self.row_parity.line(row), self.column_parity.line(column));
+        let position = |diagonal: u32, direction: u32| {
+            let from_centre = (diagonal / 2 + 40 - self.n / 2) % 32;
+            (from_centre / 16 * 32 + direction * 16 + from_centre % 16) as u8
+        };
+        [position(row + column, 0), position(column + self.n - 1 - row, 1)]
+    }
+
+    pub(crate) fn attacks_from(self, row: u32, column: u32) -> Diagonals {
+        let [up, down] = self.diagonals_through(row, column);
+        1 << up | 1 << down
+    }
+
+    /// The columns in which a row has a square that is on no blocked diagonal.
+    pub(crate) fn open_squares(self, row: u32) -> Set {
+        let all = Set::full(self.width());
+        if self.blocked == 0 {
+            return all;
+        }
+        all.members()
+            .filter(|&column| self.attacks_from(row, column) & self.blocked != 0)
+            .fold(all, Set::without)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn squares_of_one_colour_share_a_position_exactly_when_they_share_a_diagonal() {
+        for n in 1..=32 {
+            let squares: Vec<_> = (0..n * n).map(|square| (square / n, square % n)).collect();
+            let positions = |(row, column): (u32, u32)| {
+                let parity = |line: u32| [Parity::Even, Parity::Odd][line as usize % 2];
+                let quarter = Quarter {
+                    n,
+                    row_parity: parity(row),
+                    column_parity: parity(column),
+                    rows: Set(0),
+                    blocked: 0,
+                };
+                quarter.diagonals_through(row / 2, column / 2)
+            };
+            for &a in &squares {
+                for &b in squares.iter().filter(|b| (a.0 + a.1) % 2 == (b.0 + b.1) % 2) {
+                    let ([a_up, a_down], [b_up, b_down]) = (positions(a), positions(b));
+                    assert_eq!(a_up == b_up, a.0 + a.1 == b.0 + b.1);
+                    assert_eq!(a_down == b_down, a.0 + b.1 == b.0 + a.1);
+                    assert_ne!(a_up, b_down);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! Sets of rows or columns of one parity.
+
+/// Whether a row or column is even or odd; also the colour of a square, by row + column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Parity {
+    Even = 0,
+    Odd = 1,
+}
+
+impl Parity {
+    pub(crate) fn other(self) -> Self {
+        self.plus(Self::Odd)
+    }
+
+    pub(crate) fn plus(self, other: Self) -> Self {
+        if self == other { Self::Even } else { Self::Odd }
+    }
+
+    /// How many of a board's `n` rows or columns have this parity.
+    pub(crate) fn lines(self, n: u32) -> u32 {
+        (n + 1 - self as u32) / 2
+    }
+
+    /// The row or column that is number `index` among those of this parity.
+    pub(crate) fn line(self, index: u32) -> u32 {
+        2 * index + self as u32
+    }
+}
+
+/// Some rows, or some columns, of one parity. Bit `i` is line `2 i` or `2 i + 1`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, bytemuck::NoUninit)]
+#[repr(transparent)]
+pub(crate) struct Set(pub(crate) u16);
+
+impl Set {
+    pub(crate) fn full(lines: u32) -> Self {
+        Self(((1u32 << lines) - 1) as u16)
+    }
+
+    /// Every set of `size` out of `lines`, in rising order.
+    pub(crate) fn all(lines: u32, size: u32) -> impl Iterator<Item = Self> {
+        (0..=Self::full(lines).0).map(Self).filter(move |set| set.len() == size)
+    }
+
+    /// How many sets [`Self::all`] gives.
+    pub(crate) fn count(lines: u32, size: u32) -> u64 {
+        factorial(lines) / factorial(size) / factorial(lines - size)
+    }
+
+    /// The lines of one parity in a mask that has a bit for every line.
+    pub(crate) fn from_mask(mask: u32, parity: Parity) -> Self {
+        let ones = mask >> parity as u32 & 0x5555_5555;
+        let twos = (ones | ones >> 1) & 0x3333_3333;
+        let fours = (twos | twos >> 2) & 0x0f0f_0f0f;
+        let eights = (fours | fours >> 4) & 0x00ff_00ff;
+        Self((eights | eights >> 8) as u16)
+    }
+
+    pub(crate) fn to_mask(self, parity: Parity) -> u32 {
+        self.members().map(|index| 1 << parity.line(index)).sum()
+    }
+
+    pub(crate) fn len(self) -> u32 {
+        self.0.count_ones()
+    }
+
+    pub(crate) fn members(self) -> impl Iterator<Item = u32> {
+        crate::bits::ones(self.0.into())
+    }
+
+    pub(crate) fn contains(self, index: u32) -> bool {
+        self.0 >> index & 1 == 1
+    }
+
+    pub(crate) fn without(self, index: u32) -> Self {
+        Self(self.0 & !(1 << index))
+    }
+
+    pub(crate) fn complement(self, lines: u32) -> Self {
+        Self(self.0 ^ Self::full(lines).0)
+    }
+
+    /// The same lines, counted from the far edge.
+    pub(crate) fn flip(self, lines: u32) -> Self {
+        Self((u32::from(self.0.reverse_bits()) >> (16 - lines)) as u16)
+    }
+
+    /// Moves each line down `by` places, at most `lines`, with the first ones coming round to the end.
+    pub(crate) fn rotate(self, lines: u32, by: u32) -> Self {
+        Self(((u32::from(self.0) << lines | u32::from(self.0)) >> by) as u16) & Self::full(lines)
+    }
+
+    /// The least of its *ring*: the sets that rotating and flipping make of it.
+    pub(crate) fn ring(self, lines: u32) -> Self {
+        let flipped = self.flip(lines);
+        (0..lines).flat_map(|by| [self, flipped].map(|set| set.rotate(lines, by))).min().unwrap_or(self)
+    }
+
+    /// Given the lines that hold queens on even squares, those that hold queens on `colour`.
+    pub(crate) fn on_colour(self, colour: Parity, lines: u32) -> Self {
+        if colour == Parity::Even { self } else { self.complement(lines) }
+    }
+}
+
+impl std::ops::BitAnd for Set {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+/// The most placements that `rows` rows can have on one column set.
+pub(crate) fn factorial(rows: u32) -> u64 {
+    (1..=u64::from(rows)).product()
+}

@@ -1,0 +1,138 @@
+//! One quarter's placements, stored a bit each so that a probe meets a whole block of them at once.
+
+use std::ops::Range;
+
+use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
+
+use super::groups::{EMPTY, Group, Loose};
+use crate::checkerboard::board::{ColumnSet, Diagonals, Key, Quarter};
+use crate::checkerboard::join::source::{LaneSource, Meeting};
+use crate::checkerboard::tile::image::Part;
+use crate::simd::{JoinOps, transpose_bits};
+
+pub(crate) struct Block<S: JoinOps> {
+    /// For each diagonal, the lanes that have a queen on it.
+    pub(crate) on_diagonal: [S::Bits; 64],
+    /// The bits that are a lane.
+    pub(crate) live: S::Bits,
+}
+
+pub(crate) struct Tree {
+    pub(crate) part: Part,
+    pub(crate) groups: Vec<Group>,
+    pub(crate) blocks: Range<usize>,
+}
+
+/// What the lanes of one tile list.
+struct Listed {
+    quarter: Quarter,
+    columns: Vec<ColumnSet>,
+}
+
+pub(crate) struct Lanes<S: JoinOps> {
+    /// Empty until the lanes are whole.
+    listed: Vec<Listed>,
+    meeting: Meeting,
+    /// One for each part.
+    pub(crate) trees: Vec<Tree>,
+    pub(crate) blocks: Vec<Block<S>>,
+    /// One for each pack of each block.
+    pub(crate) labels: Vec<u16>,
+    pub(crate) label_bits: u32,
+}
+
+/// Some consecutive blocks.
+pub(crate) struct Span<'a, S: JoinOps> {
+    pub(crate) lanes: &'a Lanes<S>,
+    pub(crate) blocks: Range<usize>,
+}
+
+impl<S: JoinOps> Lanes<S> {
+    pub(crate) fn new() -> Self {
+        Self {
+            listed: Vec::new(),
+            meeting: Meeting::Tally,
+            trees: Vec::new(),
+            blocks: Vec::new(),
+            labels: Vec::new(),
+            label_bits: 0,
+        }
+    }
+
+    pub(crate) fn are_of(&self, LaneSource { role, meeting, tiles, .. }: LaneSource) -> bool {
+        // As integers, the sets are compared in bulk.
+        let own = self.listed.iter().map(|listed| (listed.quarter, cast_slice::<_, u16>(&listed.columns)));
+        own.eq(tiles.iter().map(|tile| (tile.lane_quarter(role), cast_slice(tile.lane_columns(role)))))
+            && self.meeting == meeting
+            && self.trees.iter().map(|tree| &tree.part).eq(Part::all(&tiles[0]))
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.listed.clear();
+        self.trees.clear();
+        self.labels.clear();
+        self.blocks.clear();
+    }
+
+    /// Notes that they now are all the lanes of `source`.
+    pub(super) fn finish(&mut self, source: LaneSource) {
+        (self.meeting, self.label_bits) = (source.meeting, source.label_bits());
+        self.listed.extend(source.tiles.iter().map(|tile| Listed {
+            quarter: tile.lane_quarter(source.role),
+            columns: tile.lane_columns(source.role).to_vec(),
+        }));
+    }
+
+    pub(crate) fn span(&self, blocks: Range<usize>) -> Span<'_, S> {
+        Span { lanes: self, blocks }
+    }
+
+    /// Hints that a block will soon be read, if there is one. Most of its outer diagonals are never needed.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, simd: S, block: usize) {
+        if let Some(block) = self.blocks.get(block) {
+            (0..Key::BITS as usize)
+                .step_by(64 / S::BYTES)
+                .for_each(|diagonal| simd.prefetch(&block.on_diagonal, diagonal));
+            simd.prefetch(std::slice::from_ref(&block.live), 0);
+        }
+    }
+
+    /// Appends whole blocks, given the place in `lanes` of each bit's lane, and returns their numbers.
+    pub(super) fn store(&mut self, simd: S, lanes: &Loose, places: &[u32], pack: usize) -> Range<usize> {
+        let first = self.blocks.len();
+        let label = |&lane: &u32| if lane == EMPTY { 0 } else { lanes.labels[lane as usize] };
+        self.labels.extend(places.iter().step_by(pack).map(label));
+        for places in places.chunks_exact(S::LANES) {
+            self.blocks.push(simd.enable(
+                #[inline(always)]
+                || Block::slice(simd, places, &lanes.diagonals),
+            ));
+        }
+        first..self.blocks.len()
+    }
+}
+
+impl<S: JoinOps> Block<S> {
+    #[inline(always)]
+    fn slice(simd: S, places: &[u32], diagonals: &[Diagonals]) -> Self {
+        let mut block = Self { on_diagonal: [Zeroable::zeroed(); 64], live: Zeroable::zeroed() };
+        let squares: &mut [u64] = cast_slice_mut(&mut block.on_diagonal);
+        let live: &mut [u64] = cast_slice_mut(std::slice::from_mut(&mut block.live));
+        for (word, (places, live)) in places.chunks_exact(64).zip(live).enumerate() {
+            *live = u64::MAX;
+            for (bit, &lane) in places.iter().enumerate() {
+                match lane {
+                    EMPTY => *live &= u64::to_le(!(1 << bit)),
+                    _ => squares[bit * S::WORDS + word] = diagonals[lane as usize],
+                }
+            }
+        }
+        transpose_bits(simd, &mut block.on_diagonal);
+        // Little-endian, so that lane `i` lies in byte `i / 8` on every processor.
+        for lanes in cast_slice_mut(&mut block.on_diagonal) {
+            *lanes = u64::to_le(*lanes);
+        }
+        block
+    }
+}

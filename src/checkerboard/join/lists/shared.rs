@@ -1,0 +1,58 @@
+//! On small boards every band asks for the same probes, and listing them would take a third of the time. So
+//! the workers share them.
+
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+
+use bytemuck::cast_slice;
+
+use super::by_set::ProbesBySet;
+use super::lister::Lister;
+use super::probes::ProbeMaker;
+use crate::checkerboard::board::{Quarter, Set};
+use crate::schedule::Monitor;
+use crate::simd::JoinOps;
+
+struct Entry {
+    sets: Arc<[Set]>,
+    /// The first worker that needs them makes them.
+    probes: OnceLock<Option<ProbesBySet>>,
+}
+
+#[derive(Default)]
+pub(crate) struct SharedProbes(HashMap<Quarter, Entry>);
+
+impl SharedProbes {
+    /// A probe's offsets, and its share of what its column set takes.
+    pub(crate) const BYTES_PER_PROBE: f64 = 12.0;
+
+    pub(crate) fn share(&mut self, quarter: Quarter, sets: Arc<[Set]>) {
+        self.0.insert(quarter, Entry { sets, probes: OnceLock::new() });
+    }
+
+    /// The placements of `quarter` on `sets` and perhaps on more, if they are shared.
+    pub(in crate::checkerboard::join) fn get<S: JoinOps>(
+        &self,
+        simd: S,
+        quarter: Quarter,
+        sets: &[Set],
+        lister: &mut Lister,
+        maker: &mut ProbeMaker,
+    ) -> Option<&ProbesBySet> {
+        // As integers, the sets are compared in bulk.
+        let entry = self
+            .0
+            .get(&quarter)
+            .filter(|entry| cast_slice::<_, u16>(&entry.sets).starts_with(cast_slice(sets)))?;
+        let make = || {
+            // They take about a millisecond, so nothing need stop them.
+            let listed = maker
+                .list(simd, lister, quarter, entry.sets.iter().copied().map(Some), &Monitor::silent())
+                .ok()?;
+            let mut probes = ProbesBySet::default();
+            probes.fill::<S>(listed.queens, entry.sets.len());
+            Some(probes)
+        };
+        entry.probes.get_or_init(make).as_ref()
+    }
+}

@@ -1,0 +1,12 @@
+//! The inner loops, in which probes meet lanes.
+
+#[cfg(test)]
+mod bounds;
+mod lookup;
+mod pairs;
+mod sieve;
+mod tally;
+
+pub(super) use lookup::Lookup;
+pub(super) use sieve::Sieve;
+pub(super) use tally::Tally;

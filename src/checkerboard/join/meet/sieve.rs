@@ -1,0 +1,108 @@
+//! Leads probes down the tree of groups, dropping those that use a group's shared diagonals.
+
+use std::ops::Range;
+
+use bytemuck::{cast_slice, cast_slice_mut};
+
+use crate::checkerboard::board::Key;
+use crate::checkerboard::join::lanes::{Content, Group};
+use crate::checkerboard::join::lists::{List, Probes, Queens};
+use crate::checkerboard::join::tuning::JoinTuning;
+use crate::schedule::{Monitor, Stopped};
+use crate::simd::{Destination, FLAGS, JoinOps, Masked, Picks};
+
+/// The most probes that are sieved at once, so that their places fit in 16 bits.
+const MAX_AT_ONCE: usize = 1 << 15;
+
+/// The probes that reach a group, in their first order.
+pub(crate) struct Survivors<'a> {
+    pub(crate) blocks: Range<usize>,
+    pub(crate) queens: &'a [Queens],
+    /// Diagonals that none of them uses.
+    pub(crate) avoided: Key,
+}
+
+pub(crate) struct Sieve {
+    at_once: usize,
+    picks: Picks,
+    spare_lists: Vec<List<Key>>,
+}
+
+impl Sieve {
+    pub(crate) fn new(tuning: JoinTuning) -> Self {
+        Self {
+            at_once: tuning.sieved_at_once.min(MAX_AT_ONCE),
+            picks: Picks::default(),
+            spare_lists: Vec::new(),
+        }
+    }
+
+    /// Calls `meet` for each group that probes reach, perhaps in several parts.
+    pub(crate) fn run<S: JoinOps>(
+        &mut self,
+        simd: S,
+        groups: &[Group],
+        probes: Probes,
+        monitor: &Monitor,
+        meet: &mut dyn FnMut(Survivors),
+    ) -> Result<(), Stopped> {
+        let mut passed = self.spare_lists.pop().unwrap_or_default();
+        for group in groups {
+            monitor.check()?;
+            let chunks = probes
+                .keys
+                .chunks(self.at_once)
+                .zip(probes.queens.chunks(self.at_once))
+                .map(|(keys, queens)| Probes { keys, queens });
+            passed.clear();
+            match &group.content {
+                Content::Blocks(blocks) => {
+                    for chunk in chunks {
+                        self.pass::<S, false>(simd, chunk, group.shared, &mut passed);
+                        if passed.len() > 0 {
+                            meet(Survivors {
+                                blocks: blocks.clone(),
+                                queens: passed.queens(),
+                                avoided: group.shared,
+                            });
+                        }
+                        passed.clear();
+                    }
+                }
+                Content::Children(children) => {
+                    chunks.for_each(|chunk| self.pass::<S, true>(simd, chunk, group.shared, &mut passed));
+                    if passed.len() > 0 {
+                        self.run(simd, children, Probes::of(&passed), monitor, meet)?;
+                    }
+                }
+            }
+        }
+        self.spare_lists.push(passed);
+        Ok(())
+    }
+
+    /// Appends the probes that avoid `shared`. Their keys are of use only `WITH_KEYS`.
+    fn pass<S: JoinOps, const WITH_KEYS: bool>(
+        &mut self,
+        simd: S,
+        Probes { keys, queens }: Probes,
+        shared: Key,
+        passed: &mut List<Key>,
+    ) {
+        passed.append(keys.len() + FLAGS, |to_keys, to_queens| {
+            simd.enable(
+                #[inline(always)]
+                move || {
+                    let to =
+                        Destination { masks: WITH_KEYS.then_some(to_keys), words: cast_slice_mut(to_queens) };
+                    simd.keep_disjoint(
+                        Masked { masks: keys, words: cast_slice(queens) },
+                        shared,
+                        to,
+                        &mut self.picks,
+                    )
+                },
+            )
+        });
+    }
+}

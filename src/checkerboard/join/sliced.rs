@@ -1,0 +1,223 @@
+//! The steps of the join, written once for every instruction set.
+
+use std::sync::Arc;
+
+use super::lanes::{LaneMaker, Lanes};
+use super::lists::{Lister, ProbeMaker, ProbesBySet, SharedProbes};
+use super::meet::{Lookup, Sieve, Tally};
+use super::source::{LaneSource, common_rows};
+use super::steps::Join;
+use super::tables::{Links, Table, Weighted};
+use super::tuning::JoinTuning;
+use crate::checkerboard::board::{ProbeRows, Role, Set};
+use crate::checkerboard::tile::Tile;
+use crate::checkerboard::tile::bound::Bound;
+use crate::schedule::{Monitor, Stopped};
+use crate::simd::{Backend, JoinOps, with_simd};
+
+pub(crate) fn new(backend: Backend, tuning: JoinTuning, shared: Arc<SharedProbes>) -> Box<dyn Join> {
+    with_simd!(backend, simd => Box::new(BitSliced {
+        simd,
+        tuning,
+        shared,
+        slots: Vec::new(),
+        lister: Lister::new(tuning),
+        lane_maker: LaneMaker::new(tuning),
+        probe_maker: ProbeMaker::default(),
+        sieve: Sieve::new(tuning),
+        by_set: ProbesBySet::default(),
+        tally: Tally::new(tuning),
+        lookup: Lookup::new(tuning),
+        counts: Table::default(),
+    }))
+}
+
+struct BitSliced<S: JoinOps> {
+    simd: S,
+    tuning: JoinTuning,
+    shared: Arc<SharedProbes>,
+    /// Each has lanes by role.
+    slots: Vec<[Lanes<S>; 2]>,
+    /// It lists both lanes and probes, so that their short lists share its memory.
+    lister: Lister,
+    lane_maker: LaneMaker,
+    probe_maker: ProbeMaker,
+    sieve: Sieve,
+    by_set: ProbesBySet,
+    tally: Tally<S>,
+    lookup: Box<Lookup<S>>,
+    /// The cheap colour's table before it is weighed.
+    counts: Table,
+}
+
+impl<S: JoinOps> BitSliced<S> {
+    /// As [`Join::tally`], but the counts may saturate.
+    fn tally_once(
+        &mut self,
+        source: LaneSource,
+        rows: ProbeRows,
+        table: &mut Table,
+        monitor: &Monitor,
+    ) -> Result<(), Stopped> {
+        self.make_lanes(source, monitor)?;
+        let (simd, tile, lanes) =
+            (self.simd, source.widest(), &self.slots[source.slot][source.role as usize]);
+        let quarter = tile.probe_quarter(source.role, rows);
+        self.tally.pairs.start(quarter);
+        for (index, tree) in lanes.trees.iter().enumerate() {
+            let sets = tree.part.probe_sets(tile, source.role);
+            // The first part has the most probes.
+            if index == 0 {
+                table.reset(source.labels(), sets.len());
+            }
+            if let Some(probes) =
+                self.shared.get(simd, quarter, &sets, &mut self.lister, &mut self.probe_maker)
+            {
+                self.tally.pairs.avoid(0);
+                self.tally.meet(simd, lanes.span(tree.blocks.clone()), probes, sets.len(), table);
+                continue;
+            }
+            let probes = self.probe_maker.list(
+                simd,
+                &mut self.lister,
+                quarter,
+                sets.iter().copied().map(Some),
+                monitor,
+            )?;
+            self.sieve.run(simd, &tree.groups, probes, monitor, &mut |survivors| {
+                simd.enable(
+                    #[inline(always)]
+                    || self.by_set.fill::<S>(survivors.queens, sets.len()),
+                );
+                self.tally.pairs.avoid(survivors.avoided);
+                self.tally.meet(simd, lanes.span(survivors.blocks), &self.by_set, sets.len(), table);
+            })?;
+        }
+        monitor.check()
+    }
+
+    /// As [`Join::weigh`], but it returns whether the table was wide enough.
+    fn weigh_once(
+        &mut self,
+        first_slot: usize,
+        tiles: &[Tile],
+        rows: &[Option<ProbeRows>],
+        cheap: &mut Weighted,
+        monitor: &Monitor,
+    ) -> Result<bool, Stopped> {
+        let (costly, mut counts) = (LaneSource::looked_up(tiles), std::mem::take(&mut self.counts));
+        cheap.start(costly.widest().sides().probes, costly.labels(), tiles.len());
+        counts.set_width(cheap.table.width());
+        let mut fits = true;
+        for (place, tile) in tiles.iter().enumerate() {
+            let Some(rows) = rows[place].filter(|_| fits) else { continue };
+            self.tally_once(
+                LaneSource::alone(first_slot + place, Role::Cheap, tile),
+                rows,
+                &mut counts,
+                monitor,
+            )?;
+            let common = cheap.weigh(
+                self.simd,
+                &counts,
+                tile,
+                rows,
+                costly.first_label(place),
+                self.tuning.full_narrow_count,
+            );
+            (cheap.commons[place], fits) = (common.unwrap_or(0), common.is_some());
+        }
+        self.counts = counts;
+        Ok(fits)
+    }
+}
+
+impl<S: JoinOps> Join for BitSliced<S> {
+    fn make_lanes(&mut self, source: LaneSource, monitor: &Monitor) -> Result<bool, Stopped> {
+        self.slots.resize_with(self.slots.len().max(source.slot + 1), || [Lanes::new(), Lanes::new()]);
+        let lanes = &mut self.slots[source.slot][source.role as usize];
+        if lanes.are_of(source) {
+            return Ok(false);
+        }
+        self.lane_maker.make(self.simd, source, &mut self.lister, lanes, monitor).map(|()| true)
+    }
+
+    fn tally(
+        &mut self,
+        lanes: LaneSource,
+        rows: ProbeRows,
+        table: &mut Table,
+        monitor: &Monitor,
+    ) -> Result<(), Stopped> {
+        self.tally_once(lanes, rows, table, monitor)?;
+        if table.is_saturated(self.simd, self.tuning.full_narrow_count) {
+            table.widen();
+            self.tally_once(lanes, rows, table, monitor)?;
+        }
+        Ok(())
+    }
+
+    fn weigh(
+        &mut self,
+        first_slot: usize,
+        tiles: &[Tile],
+        rows: &[Option<ProbeRows>],
+        cheap: &mut Weighted,
+        monitor: &Monitor,
+    ) -> Result<(), Stopped> {
+        while !self.weigh_once(first_slot, tiles, rows, cheap, monitor)? {
+            cheap.table.widen();
+        }
+        Ok(())
+    }
+
+    fn look_up(
+        &mut self,
+        tiles: &[Tile],
+        rows: &[Option<ProbeRows>],
+        cheap: &Weighted,
+        monitor: &Monitor,
+    ) -> Result<Vec<u128>, Stopped> {
+        let (source, rows, mut sums) =
+            (LaneSource::looked_up(tiles), common_rows(rows), vec![0; tiles.len()]);
+        self.make_lanes(source, monitor)?;
+        let (simd, widest, lanes) =
+            (self.simd, source.widest(), &self.slots[source.slot][source.role as usize]);
+        let quarter = widest.probe_quarter(Role::Costly, rows);
+        // The bound is for the rows of one tile.
+        let bound = (tiles.len() == 1).then(|| Bound::of(widest, rows));
+        let to_list = |set: Set| match widest.pin {
+            _ if bound.as_ref().is_some_and(|bound| !bound.allows(set)) => None,
+            Some(pin) => set.contains(pin.column).then(|| set.without(pin.column)),
+            None => Some(set),
+        };
+        self.lookup.pairs.start(quarter);
+        let probes = self.probe_maker.list(
+            simd,
+            &mut self.lister,
+            quarter,
+            widest.sets_of(quarter).map(to_list),
+            monitor,
+        )?;
+        self.sieve.run(simd, &lanes.trees[0].groups, probes, monitor, &mut |survivors| {
+            self.lookup.pairs.avoid(survivors.avoided);
+            self.lookup.meet(simd, lanes.span(survivors.blocks), survivors.queens, &cheap.table, &mut sums);
+        })?;
+        Ok(sums.into_iter().zip(&cheap.commons).map(|(sum, &common)| sum * u128::from(common)).collect())
+    }
+
+    fn dot(&self, cheap: &Weighted, costly: &Table, first_label: usize) -> u128 {
+        u128::from(cheap.commons[0]) * cheap.table.dot_transposed(self.simd, costly, first_label)
+    }
+
+    fn dot_folded(
+        &self,
+        tile: &Tile,
+        weights: [u32; 3],
+        links: &mut Links,
+        cheap: &Table,
+        costly: &Table,
+    ) -> u128 {
+        links.dot(self.simd, tile, weights, cheap, costly)
+    }
+}

@@ -1,0 +1,57 @@
+//! The steps that routes are made of.
+
+use super::source::LaneSource;
+use super::tables::{Links, Table, Weighted};
+use crate::checkerboard::board::ProbeRows;
+use crate::checkerboard::tile::Tile;
+use crate::schedule::{Monitor, Stopped};
+
+/// One worker's join, on some instruction set. Each step makes the lanes that it lacks, and counts again in
+/// a wide table if a narrow one saturates.
+pub(crate) trait Join: Send {
+    /// Returns whether they were not in their slot already.
+    fn make_lanes(&mut self, lanes: LaneSource, monitor: &Monitor) -> Result<bool, Stopped>;
+
+    /// Fills a colour's table: a row for each label of its lanes, a column for each column set of its probes.
+    /// The colours take opposite column sets, so unless they are folded, each table is the other's transposed.
+    fn tally(
+        &mut self,
+        lanes: LaneSource,
+        rows: ProbeRows,
+        table: &mut Table,
+        monitor: &Monitor,
+    ) -> Result<(), Stopped>;
+
+    /// Tallies the cheap colour of each tile that has `rows`, with their lanes in the slots from `first_slot`
+    /// on, and weighs it. The tiles lie side by side, each at the labels of its costly lanes.
+    fn weigh(
+        &mut self,
+        first_slot: usize,
+        tiles: &[Tile],
+        rows: &[Option<ProbeRows>],
+        cheap: &mut Weighted,
+        monitor: &Monitor,
+    ) -> Result<(), Stopped>;
+
+    /// For each tile, the sum of the `cheap` colour's cell over all placements of the costly one.
+    fn look_up(
+        &mut self,
+        tiles: &[Tile],
+        rows: &[Option<ProbeRows>],
+        cheap: &Weighted,
+        monitor: &Monitor,
+    ) -> Result<Vec<u128>, Stopped>;
+
+    /// The sum of one tile, whose rows of the `costly` table start at `first_label`.
+    fn dot(&self, cheap: &Weighted, costly: &Table, first_label: usize) -> u128;
+
+    /// The sum of a folded tile.
+    fn dot_folded(
+        &self,
+        tile: &Tile,
+        weights: [u32; 3],
+        links: &mut Links,
+        cheap: &Table,
+        costly: &Table,
+    ) -> u128;
+}

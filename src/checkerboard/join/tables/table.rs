@@ -1,0 +1,180 @@
+//! One colour's count for each cell of a tile.
+
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
+
+use super::integer::{Integer, Width, in_width};
+use crate::simd::{JoinOps, transpose_integers};
+
+/// Cells that are added to at once.
+pub(crate) const STRETCH: usize = 16;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct Aligned([u8; 64]);
+
+/// Its rows and its columns are padded to whole stretches. It starts narrow, and stays wide once it has had
+/// to be, since its next counts are likely to be as high.
+#[derive(Default)]
+pub(crate) struct Table {
+    storage: Vec<Aligned>,
+    stride: usize,
+    width: Width,
+}
+
+impl Table {
+    pub(crate) fn width(&self) -> Width {
+        self.width
+    }
+
+    /// The cells mean nothing until the next [`Self::reset`] or [`Self::resize`].
+    pub(crate) fn set_width(&mut self, width: Width) {
+        self.width = width;
+    }
+
+    pub(crate) fn widen(&mut self) {
+        assert_eq!(self.width, Width::Narrow, "a route's tiles keep wide counts within their bound");
+        self.set_width(Width::Wide);
+    }
+
+    pub(crate) fn reset(&mut self, rows: usize, columns: usize) {
+        self.storage.clear();
+        self.resize(rows, columns);
+    }
+
+    /// Leaves the cells with any values.
+    pub(crate) fn resize(&mut self, rows: usize, columns: usize) {
+        self.stride = columns.next_multiple_of(STRETCH);
+        let bytes = rows.next_multiple_of(STRETCH) * self.stride * in_width!(self.width, I => size_of::<I>());
+        let len = bytes / size_of::<Aligned>();
+        if self.storage.capacity() < len {
+            // Growing in place would double it, and keep the old one meanwhile.
+            self.storage = Vec::new();
+            self.storage.reserve_exact(len);
+        }
+        self.storage.resize(len, Zeroable::zeroed());
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        size_of_val(&self.storage[..])
+    }
+
+    /// `I` is the type of its width.
+    #[inline(always)]
+    pub(crate) fn cells<I: Integer>(&self) -> &[I] {
+        cast_slice(&self.storage)
+    }
+
+    #[inline(always)]
+    pub(crate) fn cells_mut<I: Integer>(&mut self) -> &mut [I] {
+        cast_slice_mut(&mut self.storage)
+    }
+
+    /// Cells from one row to the next.
+    #[inline(always)]
+    pub(crate) fn stride(&self) -> usize {
+        self.stride
+    }
+
+    /// Whether it is narrow, and a count has reached `full`.
+    pub(crate) fn is_saturated(&self, simd: impl JoinOps, full: u16) -> bool {
+        self.width == Width::Narrow
+            && simd.enable(
+                #[inline(always)]
+                || self.cells::<u16>().iter().fold(0, |highest, &cell| cell.max(highest)) >= full,
+            )
+    }
+
+    /// The sum of each cell times the one that `other` has with row and column swapped, from its row `first` on.
+    pub(crate) fn dot_transposed<S: JoinOps>(&self, simd: S, other: &Self, first: usize) -> u128 {
+        in_width!(self.width, Own => in_width!(other.width, Other => self.dot_in::<S, Own, Other>(simd, other, first)))
+    }
+
+    /// It keeps the sum modulo 2⁶⁴ and the sum of the products' high halves, which two narrow counts do not have.
+    /// A table has fewer than 2³² cells, so neither halves' sum overflows, and the two give the whole.
+    fn dot_in<S: JoinOps, Own: Integer, Other: Integer>(&self, simd: S, other: &Self, first: usize) -> u128 {
+        let [wrapped, high] = simd.enable(
+            #[inline(always)]
+            || {
+                let side = S::BYTES / size_of::<u32>();
+                let [mut wrapped, mut high] = [S::Bits::zeroed(); 2];
+                let others = &other.cells::<Other>()[first * other.stride..][..self.stride * other.stride];
+                for (down, rows) in self.cells::<Own>().chunks_exact(side * self.stride).enumerate() {
+                    for (square, columns) in others.chunks_exact(side * other.stride).enumerate() {
+                        let mut across = [S::Bits::zeroed(); STRETCH];
+                        for (column, across) in across[..side].iter_mut().enumerate() {
+                            *across = widened::<S, Other>(&columns[column * other.stride + down * side..]);
+                        }
+                        for (row, &across) in transpose_integers(simd, across)[..side].iter().enumerate() {
+                            let own = widened::<S, Own>(&rows[row * self.stride + square * side..]);
+                            let odd =
+                                simd.multiply_low_halves(simd.high_halves(own), simd.high_halves(across));
+                            for product in [simd.multiply_low_halves(own, across), odd] {
+                                wrapped = simd.add_words(wrapped, product);
+                                if size_of::<Own>() + size_of::<Other>() > 4 {
+                                    high = simd.add_words(high, simd.high_halves(product));
+                                }
+                            }
+                        }
+                    }
+                }
+                [simd.sum_words(wrapped), simd.sum_words(high)]
+            },
+        );
+        (u128::from(high) << 32) + u128::from(wrapped.wrapping_sub(high << 32))
+    }
+}
+
+/// A vector of the first cells, as many as it has 32-bit integers.
+#[inline(always)]
+fn widened<S: JoinOps, I: Integer>(cells: &[I]) -> S::Bits {
+    let mut vector = [S::Bits::zeroed()];
+    for (integer, &cell) in
+        cast_slice_mut::<_, u32>(&mut vector).iter_mut().zip(&cells[..S::BYTES / size_of::<u32>()])
+    {
+        *integer = cell.into();
+    }
+    vector[0]
+}
+
+#[cfg(test)]
+impl Table {
+    pub(crate) fn filled(width: Width, rows: usize, columns: usize, count: u32) -> Self {
+        let mut table = Self { width, ..Self::default() };
+        table.reset(rows, columns);
+        in_width!(width, I => table.cells_mut::<I>().fill(count as I));
+        table
+    }
+
+    pub(crate) fn first_cell(&self) -> u64 {
+        in_width!(self.width, I => self.cells::<I>()[0].into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::simd::{Backend, with_simd};
+
+    #[test]
+    fn one_saturated_cell_is_noticed() {
+        for backend in Backend::all() {
+            let mut table = Table::filled(Width::Narrow, 32, 48, 65534);
+            assert!(!with_simd!(backend, simd => table.is_saturated(simd, u16::MAX)));
+            table.cells_mut()[32 * 48 - 1] = u16::MAX;
+            assert!(with_simd!(backend, simd => table.is_saturated(simd, u16::MAX)));
+        }
+    }
+
+    #[test]
+    fn a_dot_product_of_full_cells_carries_past_32_and_64_bits() {
+        let widths = [Width::Narrow, Width::Wide];
+        for (backend, own) in Backend::all().into_iter().flat_map(|backend| widths.map(|own| (backend, own)))
+        {
+            for theirs in widths.map(|width| Table::filled(width, 48, 32, u32::MAX)) {
+                let ours = Table::filled(own, 32, 48, u32::MAX);
+                let product = with_simd!(backend, simd => ours.dot_transposed(simd, &theirs, 0));
+                assert_eq!(product, 32 * 48 * u128::from(ours.first_cell() * theirs.first_cell()));
+            }
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! The join's measured sizes. Any values give the same counts, and small ones make a small board take the
+//! branches of a large one.
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct JoinTuning {
+    /// The rows of a short list: at most 6! placements for each of 8008 sets, and some 25 MB in fact at N=32.
+    pub(crate) short_rows: usize,
+
+    /// Whole packs. A block holds fewer if its vectors are shorter.
+    pub(crate) lanes_per_block: usize,
+    /// The fewest blocks in a tallied group. Fewer do not pay for laying out their probes.
+    pub(crate) tallied_blocks: usize,
+    /// The same for a bundle, whose lanes are many and whose probes are few.
+    pub(crate) bundled_blocks: usize,
+    /// The fewest lanes of each column set, on average, in such a group. Fewer leave most packs unfilled.
+    pub(crate) tallied_lanes_per_set: usize,
+    /// The fewest and the most lanes on which a diagonal's popularity is judged. Between them, one in four.
+    pub(crate) sampled_lanes: [usize; 2],
+    /// More groups than this are put in subtrees, so that no probe is sieved against every group.
+    pub(crate) most_flat_groups: usize,
+    /// A subtree takes at least one part in this many of the lanes...
+    pub(crate) fan: usize,
+    /// ...and at least this many groups.
+    pub(crate) fewest_nested_groups: usize,
+    /// It returns its last lanes, one part in this many, which may find better company in another.
+    pub(crate) returned_part: usize,
+    /// The sieve takes no more than 2¹⁵, whatever this says.
+    pub(crate) sieved_at_once: usize,
+
+    /// The loops are unrolled for at least this many pair tables, and this many open squares in a row.
+    pub(crate) fewest_pairs: usize,
+    pub(crate) fewest_squares: u32,
+
+    /// A tally's byte that reaches this is taken to have saturated, and so is a narrow count.
+    pub(crate) full_byte: u8,
+    pub(crate) full_narrow_count: u16,
+}
+
+impl JoinTuning {
+    /// The sizes of the tree were the best of a scan at N=24 to 28, and are flat within a factor of two.
+    pub(crate) const MEASURED: Self = Self {
+        short_rows: 6,
+        lanes_per_block: 512,
+        tallied_blocks: 3,
+        bundled_blocks: 6,
+        tallied_lanes_per_set: 2,
+        sampled_lanes: [4096, 32768],
+        most_flat_groups: 16,
+        fan: 8,
+        fewest_nested_groups: 4,
+        returned_part: 4,
+        sieved_at_once: 1 << 15,
+        fewest_pairs: 1,
+        fewest_squares: 1,
+        full_byte: u8::MAX,
+        full_narrow_count: u16::MAX,
+    };
+}

@@ -1,0 +1,57 @@
+//! The one place where routes are chosen.
+
+use super::empty::Empty;
+use super::legs::Legs;
+use super::lookups::Lookups;
+use super::pins::Pins;
+use super::plain::Plain;
+use super::route::Route;
+use super::tallies::Tallies;
+use super::tuning::Tuning;
+use super::turns::Turns;
+use crate::checkerboard::board::{Role, Split};
+use crate::checkerboard::join::MAX_TALLIED_ROWS;
+use crate::checkerboard::plan::Layout;
+
+/// What the sums are for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// Whole units, whose sets of rows can share work.
+    Count,
+    /// One set of rows alone.
+    Term,
+    /// A second opinion, with no turns, folds or pins.
+    Audit,
+    /// One that needs no part of the join, nor the proof that a split is empty.
+    Plain,
+}
+
+fn choose(split: Split, layout: Layout, purpose: Purpose, tuning: &Tuning) -> Box<dyn Route> {
+    let [rows, fewer_rows] = split.rows(Role::Costly);
+    let is_turned = layout.is_turned(split) && tuning.tallies_turned_splits;
+    let is_balanced = split.lead() < tuning.least_looked_up_lead && rows <= MAX_TALLIED_ROWS;
+    match purpose {
+        Purpose::Plain => Box::new(Plain::new(split)),
+        _ if !split.is_possible() => Box::new(Empty),
+        Purpose::Count if is_turned && layout.joins_legs => Box::new(Legs::new(split, layout, tuning)),
+        Purpose::Count | Purpose::Term if is_turned => Box::new(Turns::new(split, tuning)),
+        _ if is_turned || is_balanced => Box::new(Tallies::new(split, layout, tuning)),
+        Purpose::Count if rows >= tuning.fewest_pinned_rows && fewer_rows > 0 => {
+            Box::new(Pins::new(split, tuning))
+        }
+        _ => Box::new(Lookups::new(split, layout, tuning)),
+    }
+}
+
+/// The route of each split of a board.
+pub(crate) struct Routes(Vec<Box<dyn Route>>);
+
+impl Routes {
+    pub(crate) fn choose(n: u32, layout: Layout, purpose: Purpose, tuning: &Tuning) -> Self {
+        Self(Split::all(n).map(|split| choose(split, layout, purpose, tuning)).collect())
+    }
+
+    pub(crate) fn of(&self, split: Split) -> &dyn Route {
+        &*self.0[(split.even_rows - split.n % 2) as usize]
+    }
+}

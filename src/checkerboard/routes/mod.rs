@@ -1,0 +1,20 @@
+//! How is a split counted? By a [`Route`], which `choose` picks once. To add one, give it a file here and a
+//! line in `choose`.
+
+mod choose;
+mod empty;
+mod legs;
+mod lookups;
+mod piece;
+mod pins;
+mod plain;
+mod route;
+mod shared;
+mod tallies;
+mod tuning;
+mod turns;
+
+pub(crate) use choose::{Purpose, Routes};
+pub(crate) use piece::{BandPiece, Extent, Piece};
+pub(crate) use route::{Bytes, Finished, Subtotal, Worker};
+pub(crate) use tuning::Tuning;

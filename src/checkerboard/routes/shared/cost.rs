@@ -1,0 +1,51 @@
+//! About how long the join takes on a split.
+//!
+//! The times are roughly nanoseconds on one Zen 5 core, fitted to the splits of N=21 to 32. Most are
+//! within a factor of two. Bundles and pins run faster than this says.
+
+use crate::checkerboard::board::{Role, Split};
+use crate::checkerboard::routes::piece::Extent;
+use crate::checkerboard::routes::route::Cost;
+use crate::checkerboard::tile::{Sides, Tiling};
+
+/// Listing a placement, finding its group and slicing it into bits.
+const PER_LANE: f64 = 65.0;
+
+/// Even an empty tile takes a moment.
+pub(crate) const PER_TILE: f64 = 500.0;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Prices {
+    split: Split,
+    per_cell: f64,
+}
+
+impl Prices {
+    pub(crate) fn of(split: Split) -> Self {
+        let placements =
+            |role| split.rows(role).map(|rows| split.typical_placements(rows)).iter().product::<f64>().sqrt();
+        let (cheap, costly) = (placements(Role::Cheap), placements(Role::Costly));
+        Self { split, per_cell: 0.89 * costly.powf(0.63) + 1.25e-4 * costly.powf(1.52) * cheap.powf(0.70) }
+    }
+
+    /// For a route whose cells take only this `share` of the time.
+    pub(crate) fn times(self, share: f64) -> Self {
+        Self { per_cell: share * self.per_cell, ..self }
+    }
+
+    /// Summing a tile for one set of probe rows.
+    pub(crate) fn of_sum(self, sides: Sides) -> f64 {
+        PER_TILE + self.per_cell * sides.cells() as f64
+    }
+
+    pub(crate) fn of_lanes(self, role: Role, sides: Sides) -> f64 {
+        PER_LANE * self.split.placements_per_set(role) * sides.lane_sets(role) as f64
+    }
+
+    /// Where each unit makes the costly lanes once for each strip, and the cheap ones for each tile.
+    pub(crate) fn strip_by_strip(self, tiling: Tiling, Extent { sides, legs }: Extent) -> Cost {
+        let strips = sides.lanes.div_ceil(tiling.most.lanes) as f64;
+        let lanes = self.of_lanes(Role::Costly, sides) + strips * self.of_lanes(Role::Cheap, sides);
+        Cost { per_task: 0.0, per_unit: lanes * legs as f64, per_rows: self.of_sum(sides) }
+    }
+}

@@ -1,0 +1,99 @@
+//! The measured thresholds and sizes. Any values give the same counts, so tests replace them.
+
+use crate::checkerboard::board::{Role, Split};
+use crate::checkerboard::join::{self, JoinTuning};
+use crate::checkerboard::tile::{Sides, Tiling};
+
+/// The limits of one route's tiles.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TileLimits {
+    /// These keep the tables in the cache.
+    pub(crate) sides: Sides,
+    /// The more lanes, the more diagonals they share.
+    pub(crate) lanes: f64,
+    /// More probes would share more, but they come from memory for each subtree of groups.
+    pub(crate) probes: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tuning {
+    /// With a lesser lead, so many of the costly colour's pairs fit that it is tallied too.
+    pub(crate) least_looked_up_lead: u32,
+    /// Whether a turned split is tallied whatever its lead, since turns save tables.
+    pub(crate) tallies_turned_splits: bool,
+    pub(crate) folds: bool,
+    pub(crate) fewest_pinned_rows: u32,
+
+    pub(crate) tallied_tiles: TileLimits,
+    pub(crate) folded_tiles: TileLimits,
+    pub(crate) looked_up_tiles: TileLimits,
+    /// Its lanes are those that a pin leaves, and its probes those of an average pin.
+    pub(crate) pinned_tiles: TileLimits,
+    /// The most that the tables take which wait for a strip's pins.
+    pub(crate) pinned_bytes: usize,
+    /// The most cells in such a strip, so that the tables of one set of rows fit even if they are wide.
+    pub(crate) pinned_strip_cells: usize,
+    /// Whether a tile's cells may differ in weight, where that provably fits.
+    pub(crate) mixes_ties: bool,
+
+    /// The most bands that make their costly lanes together, and the most of those lanes.
+    pub(crate) bundled_bands: usize,
+    pub(crate) bundled_lanes: f64,
+    /// The most that the probes take which workers share.
+    pub(crate) shared_probe_bytes: f64,
+    /// In the nanoseconds of [`Cost`](super::route::Cost).
+    pub(crate) longest_task: f64,
+    pub(crate) tasks_per_thread: usize,
+
+    pub(crate) join: JoinTuning,
+}
+
+impl Tuning {
+    pub(crate) fn for_board(n: u32) -> Self {
+        // Up to here one band has too few lanes for a deep tree, so neighbours are bundled.
+        let bundles = n <= 24;
+        // Five million lanes fit in 200 MB.
+        let tiles = |lanes, probes, most_probes| TileLimits {
+            sides: if bundles { Sides { lanes: 1024, probes: 1024 } } else { Sides { lanes, probes } },
+            lanes: 5e6,
+            probes: most_probes,
+        };
+        Self {
+            // A lead of three wins only with bundled lanes.
+            least_looked_up_lead: if bundles { 4 } else { 3 },
+            tallies_turned_splits: true,
+            // On smaller boards, finding each cell's images costs more than folding saves.
+            folds: n >= 22,
+            // With shorter lists, new lanes for each pin cost as much as they save.
+            fewest_pinned_rows: if bundles { u32::MAX } else { 8 },
+            tallied_tiles: tiles(1024, 512, 5e5),
+            // Some probes are never listed, and each tile of several legs makes its lanes anew.
+            folded_tiles: tiles(1800, 900, 8e5),
+            looked_up_tiles: tiles(3072, 256, 5e5),
+            pinned_tiles: TileLimits { lanes: 3e6, ..tiles(3072, 512, 2e5) },
+            pinned_bytes: 78_000_000,
+            pinned_strip_cells: 10_000_000,
+            mixes_ties: true,
+            // More would save little, and each has as many probes as the widest.
+            bundled_bands: if bundles { 16 } else { 1 },
+            bundled_lanes: 2e6,
+            // On larger boards, this would hold too small a share of the probes to matter.
+            shared_probe_bytes: if n <= 20 { 72e6 } else { 0.0 },
+            // Past about a second, sharing one band's lanes saves nothing more.
+            longest_task: if bundles { f64::INFINITY } else { 1e9 },
+            // With the short ones last, all threads then end together.
+            tasks_per_thread: 8,
+            join: JoinTuning::MEASURED,
+        }
+    }
+
+    /// The tiles of `split` that keep within `limits`, and within what the join can weigh.
+    pub(super) fn tiling(&self, split: Split, limits: TileLimits) -> Tiling {
+        let sets = |placements: f64| ((placements / split.placements_per_set(Role::Costly)) as usize).max(1);
+        Tiling {
+            most: Sides { lanes: sets(limits.lanes), probes: sets(limits.probes) }.within(limits.sides),
+            mixes_ties: self.mixes_ties && join::can_mix_ties(split),
+            is_folded: false,
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! Draws a count's tasks in proportion to their cost, and has their routes time a part of each.
+
+use super::tasks::Task;
+use super::workload::Workload;
+use crate::checkerboard::join::Join;
+use crate::checkerboard::routes::Worker;
+use crate::schedule::{Monitor, Stopped};
+
+/// Steps of this size round a circle leave the most even gaps, wherever they stop.
+const GOLDEN_STEP: f64 = 0.618_033_988_749_895;
+
+pub(crate) struct Sampler<'a> {
+    workload: &'a Workload,
+    /// The tasks in the plan's order, so that even gaps meet every split in its share, each with the
+    /// cost of all up to it.
+    tasks: Vec<(&'a Task, f64)>,
+    offset: f64,
+}
+
+impl<'a> Sampler<'a> {
+    pub(crate) fn new(workload: &'a Workload) -> Self {
+        let mut tasks = Vec::from_iter(workload.tasks().iter().map(|task| (task, 0.0)));
+        tasks.sort_unstable_by_key(|(task, _)| task.units.start);
+        let mut cost = 0.0;
+        for (task, so_far) in &mut tasks {
+            cost += f64::from(task.cost);
+            *so_far = cost;
+        }
+        Self { workload, tasks, offset: fastrand::f64() }
+    }
+
+    /// The seconds for each unit of cost, in the task that is drawn as number `draw`.
+    pub(crate) fn pace(&self, draw: usize, join: &mut dyn Join, monitor: &Monitor) -> Result<f64, Stopped> {
+        let point = (self.offset + draw as f64 * GOLDEN_STEP).fract() * self.workload.work.to_do;
+        let task =
+            self.tasks[self.tasks.partition_point(|&(_, cost)| cost <= point).min(self.tasks.len() - 1)].0;
+        let piece = self.workload.piece(task);
+        let route = self.workload.method.routes.of(piece.split());
+        Ok(route.sample(&piece, &mut Worker { join, monitor })? / f64::from(task.cost))
+    }
+}

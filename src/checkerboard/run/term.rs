@@ -1,0 +1,90 @@
+//! The tasks of one term.
+
+use super::method::Method;
+use crate::checkerboard::board::{ColumnSet, Parity, ProbeRows, Role, Set};
+use crate::checkerboard::routes::{BandPiece, Bytes, Piece, Purpose};
+use crate::checkerboard::tile::Tile;
+use crate::error::Result;
+use crate::schedule::{Crew, Watch, Work};
+use crate::simd::Backend;
+use crate::system::Need;
+
+/// The cells of one set of rows, with no symmetry.
+pub(crate) struct LoneTerm {
+    method: Method,
+    pieces: Vec<Piece>,
+}
+
+impl LoneTerm {
+    /// Bit `r` of `rows` is row `r`. There are enough tasks for `threads`, where the route allows.
+    pub(crate) fn new(n: u32, rows: u32, purpose: Purpose, threads: usize) -> Self {
+        Self::by(Method::standard(n, purpose), n, rows, threads)
+    }
+
+    pub(in crate::checkerboard) fn by(method: Method, n: u32, rows: u32, threads: usize) -> Self {
+        let [even, odd] = [Parity::Even, Parity::Odd].map(|parity| Set::from_mask(rows, parity));
+        // Other rows leave no columns to match them.
+        if even.len() != odd.len() + n % 2 {
+            return Self { method, pieces: Vec::new() };
+        }
+        let columns =
+            [column_sets(Parity::Even.lines(n), even.len()), column_sets(Parity::Odd.lines(n), odd.len())];
+        let whole = Tile {
+            n,
+            lane_parity: Parity::Even,
+            lane_rows: even,
+            columns: [&columns[0], &columns[1]],
+            pin: None,
+            is_folded: false,
+        };
+        let piece = |cells: &Tile| {
+            Piece::from(BandPiece::of_tile(cells, ProbeRows { rows: odd, weights: [1; 3] }, 0))
+        };
+        let Some(tiling) = method.routes.of(whole.split()).tiling().filter(|_| threads > 1) else {
+            return Self { pieces: vec![piece(&whole)], method };
+        };
+
+        // A strip's tiles share their lanes, so it is cut only as far as the threads need.
+        let (grid, mut pieces) = (tiling.cut(whole), Vec::new());
+        let together = grid.tiles_per_strip().div_ceil((2 * threads).div_ceil(grid.strips()));
+        for strip in (0..grid.strips()).map(|strip| grid.strip(strip)) {
+            for tiles in strip.chunks(together) {
+                let joined =
+                    Vec::from_iter(tiles.iter().flat_map(|tile| tile.lane_columns(Role::Cheap)).copied());
+                let mut cells = tiles[0];
+                cells.columns[cells.lane_quarter(Role::Cheap).column_parity as usize] = &joined;
+                pieces.push(piece(&cells));
+            }
+        }
+        Self { method, pieces }
+    }
+
+    pub(crate) fn tasks(&self) -> usize {
+        self.pieces.len()
+    }
+
+    pub(crate) fn memory(&self) -> Need {
+        let bytes =
+            self.pieces.iter().map(|piece| self.method.bytes(piece)).fold(Bytes::default(), Bytes::max);
+        Need { shared: 0, per_thread: bytes.total() }
+    }
+
+    pub(crate) fn run(&self, crew: &Crew, backend: Backend, watch: Watch) -> Result<u128> {
+        let cost = |piece: &Piece| {
+            self.method.routes.of(piece.split()).cost(piece.only_band().extent()).of_lone_rows()
+        };
+        let (work, joins) =
+            (Work::new(self.pieces.iter().map(cost).sum()), self.method.joins(backend, Default::default()));
+        let worked = crew.run(&self.pieces, watch, work, joins, |join, piece, monitor| {
+            self.method.sum(piece, &mut **join, monitor, &mut |_| Ok(()))
+        })?;
+        Ok(worked.results.iter().sum())
+    }
+}
+
+/// Ring by ring, so that they can be folded.
+fn column_sets(lines: u32, size: u32) -> Vec<ColumnSet> {
+    let mut sets = Vec::from_iter(Set::all(lines, size).map(|set| ColumnSet { set, ties: 0 }));
+    sets.sort_by_cached_key(|column| column.set.ring(lines));
+    sets
+}

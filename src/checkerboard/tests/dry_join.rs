@@ -1,0 +1,139 @@
+//! A join that counts nothing, and checks all that the real one assumes of its callers.
+
+use crate::checkerboard::board::{ProbeRows, Quarter, Role};
+use crate::checkerboard::join::{
+    Join, LaneSource, Links, MAX_BUNDLED, MAX_ROWS, MAX_TALLIED_ROWS, Meeting, Table, Weighted, can_mix_ties,
+    common_rows, most_table_bytes,
+};
+use crate::checkerboard::routes::Bytes;
+use crate::checkerboard::tile::Tile;
+use crate::schedule::{Monitor, Stopped};
+
+/// What the real join stores for each, before any spare capacity.
+const LANE: f64 = 10.0;
+const LANE_BEING_SORTED: f64 = 2.0 * LANE;
+const PROBE: f64 = 12.0;
+
+pub(super) struct DryJoin {
+    /// What the route says that it needs.
+    pub(super) allowed: Bytes,
+    /// It stops the route after this many steps.
+    pub(super) steps_left: usize,
+}
+
+fn placements(tile: &Tile, quarter: Quarter) -> f64 {
+    let open = |row| f64::from(quarter.open_squares(row).len()) / f64::from(quarter.width());
+    let per_set = tile.split().typical_placements(quarter.rows.len())
+        * quarter.rows.members().map(open).product::<f64>();
+    per_set * tile.columns_of(quarter).len() as f64
+}
+
+fn most_rows(meeting: Meeting) -> u32 {
+    if meeting == Meeting::Tally { MAX_TALLIED_ROWS } else { MAX_ROWS as u32 }
+}
+
+impl DryJoin {
+    fn meet(&mut self, lanes: LaneSource, rows: ProbeRows, monitor: &Monitor) -> Result<(), Stopped> {
+        self.make_lanes(lanes, monitor)?;
+        let (tile, probes) = (lanes.widest(), lanes.widest().probe_quarter(lanes.role, rows));
+        assert!(probes.rows.len() <= most_rows(lanes.meeting) && tile.columns_of(probes).len() <= 1 << 16);
+        assert!(placements(tile, probes) * PROBE <= self.allowed.probes, "{:?}", tile.split());
+        self.steps_left = self.steps_left.checked_sub(1).ok_or(Stopped)?;
+        Ok(())
+    }
+
+    fn check_table(&self, tiles: &[Tile]) {
+        let bytes = most_table_bytes(&Vec::from_iter(tiles.iter().map(Tile::sides)));
+        assert!(
+            bytes / size_of::<u32>() < 1 << 30 && bytes as f64 <= self.allowed.tables,
+            "{:?}",
+            tiles[0].split()
+        );
+    }
+}
+
+impl Join for DryJoin {
+    fn make_lanes(&mut self, lanes: LaneSource, _: &Monitor) -> Result<bool, Stopped> {
+        let LaneSource { slot, role, meeting, tiles } = lanes;
+        assert!(tiles[0].split().is_possible() && tiles.len() <= MAX_BUNDLED && lanes.labels() <= 1 << 16);
+        assert!(tiles[0].lane_quarter(role).rows.len() <= most_rows(meeting));
+        for [tile, next] in tiles.array_windows() {
+            let starts = |side: usize| {
+                next.columns[side]
+                    .iter()
+                    .map(|column| column.set)
+                    .take(tile.columns[side].len())
+                    .eq(tile.columns[side].iter().map(|column| column.set))
+            };
+            assert!(starts(0) && starts(1) && !tile.is_folded && tile.pin.is_none());
+        }
+        let count: f64 = tiles.iter().map(|tile| placements(tile, tile.lane_quarter(role))).sum();
+        let (bytes, allowed) = match (role, slot) {
+            (Role::Costly, 0) => (count * LANE_BEING_SORTED, self.allowed.lanes),
+            (Role::Costly, _) => (count * LANE * slot as f64, self.allowed.more_lanes),
+            (Role::Cheap, _) => (count * LANE, self.allowed.cheap_lanes),
+        };
+        assert!(bytes <= allowed, "{:?}", tiles[0].split());
+        Ok(true)
+    }
+
+    fn tally(
+        &mut self,
+        lanes: LaneSource,
+        rows: ProbeRows,
+        _: &mut Table,
+        monitor: &Monitor,
+    ) -> Result<(), Stopped> {
+        assert_eq!(lanes.meeting, Meeting::Tally);
+        self.check_table(lanes.tiles);
+        self.meet(lanes, rows, monitor)
+    }
+
+    fn weigh(
+        &mut self,
+        first_slot: usize,
+        tiles: &[Tile],
+        rows: &[Option<ProbeRows>],
+        _: &mut Weighted,
+        monitor: &Monitor,
+    ) -> Result<(), Stopped> {
+        self.check_table(tiles);
+        for (slot, (tile, rows)) in (first_slot..).zip(tiles.iter().zip(rows)) {
+            let has_one_weight =
+                || tile.columns.iter().all(|side| side.iter().all(|set| set.ties == side[0].ties));
+            assert!(!tile.is_folded && (can_mix_ties(tile.split()) || has_one_weight()));
+            rows.map(|rows| self.meet(LaneSource::alone(slot, Role::Cheap, tile), rows, monitor))
+                .transpose()?;
+        }
+        Ok(())
+    }
+
+    fn look_up(
+        &mut self,
+        tiles: &[Tile],
+        rows: &[Option<ProbeRows>],
+        _: &Weighted,
+        monitor: &Monitor,
+    ) -> Result<Vec<u128>, Stopped> {
+        let (rows, unpinned) = (common_rows(rows), Tile { pin: None, ..tiles[0] });
+        assert!(
+            tiles[0].pin.is_none_or(|pin| unpinned.probe_quarter(Role::Costly, rows).rows.contains(pin.row))
+        );
+        self.meet(LaneSource::looked_up(tiles), rows, monitor).map(|()| vec![0; tiles.len()])
+    }
+
+    fn dot(&self, _: &Weighted, _: &Table, _: usize) -> u128 {
+        0
+    }
+
+    /// Rings are whole if rotating a set, or flipping it, gives another of the tile's.
+    fn dot_folded(&self, tile: &Tile, _: [u32; 3], _: &mut Links, _: &Table, _: &Table) -> u128 {
+        for (side, lines) in tile.columns.map(|side| (side, tile.n / 2)) {
+            let mut is_here = vec![false; 1 << lines];
+            side.iter().for_each(|column| is_here[usize::from(column.set.0)] = true);
+            let moved = side.iter().flat_map(|column| [column.set.rotate(lines, 1), column.set.flip(lines)]);
+            assert!(tile.is_folded && { moved }.all(|set| is_here[usize::from(set.0)]));
+        }
+        0
+    }
+}

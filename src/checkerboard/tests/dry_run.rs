@@ -1,0 +1,110 @@
+//! Builds every task of every board, and checks without counting all that the workers will assume.
+
+use std::collections::HashSet;
+use std::ops::RangeInclusive;
+
+use super::dry_join::DryJoin;
+use crate::checkerboard::plan::{Plan, UnitId};
+use crate::checkerboard::routes::{Extent, Piece, Worker};
+use crate::checkerboard::run::Workload;
+use crate::error::Error;
+use crate::limits::MB;
+use crate::schedule::Monitor;
+
+/// Up to here every step of a task is tried. A larger board has up to 10¹² of them, so each of its bands is
+/// sampled, and the widest of each split is begun.
+const LAST_N_IN_FULL: u32 = 24;
+const FIRST_STEPS: usize = 2000;
+
+/// The most that a worker may need, by N.
+fn most_bytes(n: u32) -> u64 {
+    MB * match n {
+        ..=20 => 100,
+        21..=28 => 256,
+        _ => 512,
+    }
+}
+
+fn try_route(workload: &Workload, piece: &Piece, is_widest: bool) {
+    let (route, allowed) = (workload.method.routes.of(piece.split()), workload.method.bytes(piece));
+    let (is_full, monitor) = (piece.split().n <= LAST_N_IN_FULL, &Monitor::silent());
+    if !is_full {
+        route
+            .sample(piece, &mut Worker { join: &mut DryJoin { allowed, steps_left: usize::MAX }, monitor })
+            .unwrap();
+    }
+    if is_full || is_widest {
+        let (mut join, mut finished) =
+            (DryJoin { allowed, steps_left: if is_full { usize::MAX } else { FIRST_STEPS } }, Vec::new());
+        let outcome = workload.method.sum(piece, &mut join, monitor, &mut |subtotal| {
+            finished.push(subtotal.unit);
+            Ok(())
+        });
+        finished.sort_unstable();
+        let units = piece.bands.iter().flat_map(|band| &band.units).map(|unit| unit.id);
+        assert!(matches!(outcome, Err(Error::Stopped) if !is_full) || outcome.is_ok() && units.eq(finished));
+    }
+}
+
+/// Tasks on bands that are among the `tried` already have only their units checked.
+fn check(plan: &Plan, wanted: &dyn Fn(UnitId) -> bool, threads: usize, tried: &mut HashSet<[UnitId; 2]>) {
+    let workload = Workload::new(plan.clone(), wanted, threads);
+    let per_thread = workload.memory().per_thread;
+    assert!(per_thread <= most_bytes(plan.n()), "N={}: {per_thread}", plan.n());
+    let mut tasks = workload.tasks().to_vec();
+    tasks.sort_unstable_by_key(|task| task.units.start);
+    assert!(
+        tasks.iter().flat_map(|task| workload.units(task)).eq((0..plan.units()).filter(|&unit| wanted(unit)))
+    );
+    for task in &tasks {
+        let bands = plan.bands_of(task.units.clone());
+        let (first, last) = (&bands[0], &bands[bands.len() - 1]);
+        assert!(first.split == last.split && task.cost > 0.0 && task.cost.is_finite());
+        if bands.len() > 1 {
+            let piece = workload.piece(task);
+            assert!(
+                piece.bands.len() == bands.len()
+                    && piece.bands.iter().all(|band| band.units.len() == piece.bands[0].units.len())
+            );
+        }
+        if tried.insert([first.units.start, last.units.end]) {
+            let is_widest =
+                last.units.end == plan.units() || plan.band_of(last.units.end).split != last.split;
+            let piece = workload.piece(task);
+            assert_eq!(piece.bands[0].extent().sides, Extent::of(first).sides);
+            assert!(workload.method.bytes(&piece).total() <= per_thread);
+            try_route(&workload, &piece, is_widest);
+        }
+    }
+}
+
+fn dry_run(sizes: RangeInclusive<u32>) {
+    fastrand::seed(0);
+    for plan in sizes.map(Plan::new) {
+        let (units, mut tried) = (plan.units(), HashSet::new());
+        for threads in [1, 2, 64, 4096] {
+            check(&plan, &|_| true, threads, &mut tried);
+        }
+        let shards: [&dyn Fn(UnitId) -> bool; 3] =
+            [&|unit| unit % 2 == 1, &|unit| unit % 16 == 3, &|unit| unit % 1999 == 0];
+        let half_done: [&dyn Fn(UnitId) -> bool; 3] = [
+            &|unit| unit + 600 >= units,
+            &|unit| unit % 3 == 0 || unit - plan.band_of(unit).units.start > 0 && unit > units / 2,
+            &|unit| fastrand::Rng::with_seed(unit.into()).u8(..10) > 0,
+        ];
+        for (wanted, threads) in shards.into_iter().chain(half_done).zip([1, 16].into_iter().cycle()) {
+            check(&plan, wanted, threads, &mut tried);
+        }
+    }
+}
+
+#[test]
+fn every_task_keeps_within_its_route() {
+    dry_run(0..=26);
+}
+
+#[test]
+#[ignore = "slow tier"]
+fn every_task_of_the_largest_boards_keeps_within_its_route() {
+    dry_run(27..=32);
+}

@@ -1,0 +1,186 @@
+//! Whole counts of small boards, made to take the routes and branches of the largest ones.
+
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+
+use crate::checkerboard::join::JoinTuning;
+use crate::checkerboard::plan::{Layout, Plan, THIRDS};
+use crate::checkerboard::routes::{Purpose, Subtotal, Tuning};
+use crate::checkerboard::run::{LoneTerm, Method, Sampler, Workload};
+use crate::checkerboard::tile::Sides;
+use crate::data::Published;
+use crate::schedule::{Crew, Monitor, Watch};
+use crate::simd::Backend;
+
+/// Each sends all the splits that it can along one route.
+fn force(route: &str, tuning: Tuning) -> Tuning {
+    let looked_up = Tuning {
+        tallies_turned_splits: false,
+        least_looked_up_lead: 0,
+        fewest_pinned_rows: u32::MAX,
+        ..tuning
+    };
+    match route {
+        "Tallies" => Tuning { least_looked_up_lead: u32::MAX, ..looked_up },
+        "Lookups" => looked_up,
+        "Pins" => Tuning { fewest_pinned_rows: 0, ..looked_up },
+        _ => tuning,
+    }
+}
+
+/// Tiles of a few column sets, and room for the waiting tables of one to three sets of rows.
+fn tiny_tiles(mut tuning: Tuning, random: &mut fastrand::Rng) -> Tuning {
+    let sides = Sides { lanes: random.usize(6..20), probes: random.usize(6..20) };
+    for limits in [
+        &mut tuning.tallied_tiles,
+        &mut tuning.folded_tiles,
+        &mut tuning.looked_up_tiles,
+        &mut tuning.pinned_tiles,
+    ] {
+        (limits.sides, limits.lanes, limits.probes) = (sides, 400.0, 200.0);
+    }
+    Tuning {
+        pinned_bytes: random.usize(..10_000),
+        pinned_strip_cells: 400,
+        mixes_ties: random.bool(),
+        ..tuning
+    }
+}
+
+/// Deep trees of small blocks, loops for the longest probes, and counters that are full almost at once.
+fn tiny_join(random: &mut fastrand::Rng) -> JoinTuning {
+    JoinTuning {
+        short_rows: random.usize(..4),
+        lanes_per_block: 8 * random.usize(1..4),
+        tallied_blocks: 1,
+        bundled_blocks: 2,
+        tallied_lanes_per_set: 0,
+        sampled_lanes: [1; 2],
+        most_flat_groups: 2,
+        fan: 3,
+        fewest_nested_groups: 1,
+        returned_part: random.usize(2..6),
+        sieved_at_once: random.usize(20..100),
+        fewest_pairs: random.usize(1..=6),
+        fewest_squares: random.u32(1..=16),
+        full_byte: random.u8(1..20),
+        full_narrow_count: random.u16(1..60),
+    }
+}
+
+/// Checks the whole count, and returns the routes whose units held solutions.
+fn count(n: u32, layout: Layout, purpose: Purpose, tuning: Tuning, backend: Backend) -> BTreeSet<String> {
+    let workload =
+        Workload::by(Method::new(n, layout, purpose, tuning), Plan::in_layout(n, layout), |_| true, 1);
+    let routes = Mutex::new(BTreeSet::new());
+    let note_route = |Subtotal { unit, thirds, .. }| {
+        let route = format!("{:?}", workload.method.routes.of(workload.plan.band_of(unit).split));
+        routes
+            .lock()
+            .unwrap()
+            .extend(route.split([' ', '(']).next().filter(|_| thirds > 0).map(str::to_owned));
+        Ok(())
+    };
+    let worked = workload.run(&Crew::new(1).unwrap(), backend, Watch::default(), note_route).unwrap();
+    let expected = THIRDS * Published::total(n).unwrap().value;
+    assert_eq!(worked.results.iter().sum::<u128>(), expected, "N={n} on {backend:?}, {layout:?}, {tuning:?}");
+
+    let (sampler, mut join) = (Sampler::new(&workload), workload.joins(backend)());
+    let paces =
+        Vec::from_iter((0..8).map(|draw| sampler.pace(draw, &mut *join, &Monitor::silent()).unwrap()));
+    assert!(
+        paces.iter().all(|pace| pace.is_finite()) && (paces.iter().sum::<f64>() > 0.0 || expected == 0),
+        "{paces:?}"
+    );
+    routes.into_inner().unwrap()
+}
+
+/// Counts N=8 to 14 on every kernel as if they were the board `like`, with `route` forced.
+fn check_route(route: &str, like: u32) {
+    let mut random = fastrand::Rng::with_seed(like.into());
+    for backend in Backend::all() {
+        let mut taken = BTreeSet::new();
+        for n in 8..=14 {
+            let forced = force(route, Tuning::for_board(like));
+            for tuning in [forced, tiny_tiles(forced, &mut random)] {
+                for join in [tuning.join, tiny_join(&mut random)] {
+                    taken.extend(count(
+                        n,
+                        Layout::of(like),
+                        Purpose::Count,
+                        Tuning { join, ..tuning },
+                        backend,
+                    ));
+                }
+            }
+        }
+        assert!(taken.contains(route), "{taken:?}");
+    }
+}
+
+#[test]
+fn tallies_give_the_published_totals() {
+    [20, 32].into_iter().for_each(|like| check_route("Tallies", like));
+}
+
+#[test]
+fn lookups_give_the_published_totals() {
+    [20, 32].into_iter().for_each(|like| check_route("Lookups", like));
+}
+
+#[test]
+fn pins_give_the_published_totals() {
+    [29, 32].into_iter().for_each(|like| check_route("Pins", like));
+}
+
+#[test]
+fn turns_give_the_published_totals() {
+    [20, 24].into_iter().for_each(|like| check_route("Turns", like));
+}
+
+#[test]
+fn legs_give_the_published_totals() {
+    [28, 32].into_iter().for_each(|like| check_route("Legs", like));
+}
+
+/// Only the smallest boards have a quarter with no rows, and only from N=15 is a table row four stretches long.
+#[test]
+fn the_shortest_and_the_longer_lists_give_the_published_totals() {
+    let mut random = fastrand::Rng::with_seed(4);
+    for (backend, n) in
+        Backend::all().into_iter().flat_map(|backend| (0..8).chain([15, 16]).map(move |n| (backend, n)))
+    {
+        for join in [JoinTuning::MEASURED, tiny_join(&mut random)] {
+            count(n, Layout::of(n), Purpose::Count, Tuning { join, ..Tuning::for_board(n) }, backend);
+        }
+    }
+}
+
+#[test]
+fn plain_search_gives_the_published_totals_in_every_layout() {
+    for (n, like) in (0..=13).flat_map(|n| [n, 24, 28, 32].map(|like| (n, like))) {
+        let routes = count(n, Layout::of(like), Purpose::Plain, Tuning::for_board(n), Backend::all()[0]);
+        assert!(routes.iter().all(|route| route == "Plain"));
+    }
+}
+
+#[test]
+fn the_terms_add_up_however_they_are_cut() {
+    let (mut random, crew) = (fastrand::Rng::with_seed(5), Crew::new(1).unwrap());
+    for (n, backend) in
+        [11, 12].into_iter().flat_map(|n| Backend::all().into_iter().map(move |backend| (n, backend)))
+    {
+        let term = |rows| {
+            let tuning =
+                Tuning { join: tiny_join(&mut random), ..tiny_tiles(Tuning::for_board(28), &mut random) };
+            let term = LoneTerm::by(
+                Method::new(n, Layout::of(28), Purpose::Term, tuning),
+                n,
+                rows,
+                random.usize(1..5),
+            );
+            term.run(&crew, backend, Watch::default()).unwrap()
+        };
+        assert_eq!((0..1 << n).map(term).sum::<u128>(), Published::total(n).unwrap().value);
+    }
+}

@@ -1,0 +1,137 @@
+//! A rectangle of cells, and the quarters that count them.
+
+use bytemuck::cast_slice;
+
+use crate::checkerboard::board::{ColumnSet, Diagonals, Parity, ProbeRows, Quarter, Role, Set, Split};
+
+/// A square of the costly colour's probes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pin {
+    pub(crate) row: u32,
+    pub(crate) column: u32,
+    pub(crate) diagonals: Diagonals,
+}
+
+/// How many column sets the costly colour's lanes stand on, and its probes. The cheap colour has them the
+/// other way round.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Sides {
+    pub(crate) lanes: usize,
+    pub(crate) probes: usize,
+}
+
+impl Sides {
+    pub(crate) fn cells(self) -> usize {
+        self.lanes * self.probes
+    }
+
+    pub(crate) fn lane_sets(self, role: Role) -> usize {
+        if role == Role::Costly { self.lanes } else { self.probes }
+    }
+
+    pub(crate) fn swapped(self) -> Self {
+        Self { lanes: self.probes, probes: self.lanes }
+    }
+
+    /// Each side, but no longer than that of `most`.
+    pub(crate) fn within(self, most: Self) -> Self {
+        Self { lanes: self.lanes.min(most.lanes), probes: self.probes.min(most.probes) }
+    }
+}
+
+/// Cells that agree in their rows of one parity. The quarters on those rows become lanes, and each
+/// [`ProbeRows`] brings the other rows.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tile<'a> {
+    pub(crate) n: u32,
+    pub(crate) lane_parity: Parity,
+    /// The even colour's rows of `lane_parity`.
+    pub(crate) lane_rows: Set,
+    /// The even columns' sets and the odd columns' sets. Neither is empty.
+    pub(crate) columns: [&'a [ColumnSet]; 2],
+    /// Only the placements with a queen here count. The probes must have its row.
+    pub(crate) pin: Option<Pin>,
+    /// Whether only images are tallied. The column sets must then be whole [rings](Set::ring).
+    pub(crate) is_folded: bool,
+}
+
+impl<'a> Tile<'a> {
+    pub(crate) fn split(&self) -> Split {
+        Split { n: self.n, even_rows: self.columns[0][0].set.len() }
+    }
+
+    pub(crate) fn sides(&self) -> Sides {
+        Sides { lanes: self.lane_columns(Role::Costly).len(), probes: self.lane_columns(Role::Cheap).len() }
+    }
+
+    pub(crate) fn pinned(&self, pin: Pin) -> Self {
+        Self { pin: Some(pin), ..*self }
+    }
+
+    pub(crate) fn lane_quarter(&self, role: Role) -> Quarter {
+        self.quarter(role, self.lane_parity, self.lane_rows)
+    }
+
+    /// The column sets that a colour's lanes stand on, as the even colour names them.
+    pub(crate) fn lane_columns(&self, role: Role) -> &'a [ColumnSet] {
+        self.columns_of(self.lane_quarter(role))
+    }
+
+    /// It lacks any pin's row.
+    pub(crate) fn probe_quarter(&self, role: Role, probe_rows: ProbeRows) -> Quarter {
+        let quarter = self.quarter(role, self.lane_parity.other(), probe_rows.rows);
+        self.pin_on(role).map_or(quarter, |pin| Quarter { rows: quarter.rows.without(pin.row), ..quarter })
+    }
+
+    fn pin_on(&self, role: Role) -> Option<Pin> {
+        self.pin.filter(|_| role == Role::Costly)
+    }
+
+    fn quarter(&self, role: Role, row_parity: Parity, rows: Set) -> Quarter {
+        let colour = self.split().colour(role);
+        let rows = rows.on_colour(colour, row_parity.lines(self.n));
+        let blocked = self.pin_on(role).map_or(0, |pin| pin.diagonals);
+        Quarter { n: self.n, row_parity, column_parity: row_parity.plus(colour), rows, blocked }
+    }
+
+    pub(crate) fn columns_of(&self, quarter: Quarter) -> &'a [ColumnSet] {
+        self.columns[quarter.column_parity as usize]
+    }
+
+    /// The column sets that `quarter` stands on.
+    pub(crate) fn sets_of(&self, quarter: Quarter) -> impl Iterator<Item = Set> + use<'a> {
+        let colour = quarter.row_parity.plus(quarter.column_parity);
+        self.columns_of(quarter).iter().map(move |column| column.set.on_colour(colour, quarter.width()))
+    }
+}
+
+/// What gives a tile's column sets their meaning.
+#[derive(Clone, Copy, PartialEq)]
+struct Kind {
+    n: u32,
+    lane_parity: Parity,
+    is_folded: bool,
+}
+
+/// The columns of the tile that something was last made for.
+#[derive(Default)]
+pub(crate) struct LastColumns {
+    kind: Option<Kind>,
+    sets: [Vec<ColumnSet>; 2],
+}
+
+impl LastColumns {
+    /// Returns whether those of `tile` differ.
+    pub(crate) fn change_to(&mut self, tile: &Tile) -> bool {
+        let kind = Some(Kind { n: tile.n, lane_parity: tile.lane_parity, is_folded: tile.is_folded });
+        let mut differs = std::mem::replace(&mut self.kind, kind) != kind;
+        for (last, new) in self.sets.iter_mut().zip(tile.columns) {
+            // As integers, the sets are compared in bulk.
+            if cast_slice::<_, u16>(last) != cast_slice::<_, u16>(new) {
+                new.clone_into(last);
+                differs = true;
+            }
+        }
+        differs
+    }
+}

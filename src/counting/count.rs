@@ -1,0 +1,90 @@
+//! Counts a whole board.
+
+use std::time::Instant;
+
+use super::job::Job;
+use crate::board::Board;
+use crate::counter::Counter;
+use crate::data::{Classes, Count, Published, Verdict};
+use crate::error::{Error, Result};
+use crate::kernel::Kernel;
+use crate::schedule::{Crew, Worked};
+
+/// The number of solutions on an `n` × `n` board, with the default options of a [`Counter`].
+pub fn count(n: u32) -> Result<u128> {
+    Ok(Counter::new().count(n)?.total)
+}
+
+impl Count {
+    pub(crate) fn checked(self) -> Result<Self> {
+        if self.verdict.is_failure() { Err(Error::Mismatch(Box::new(self))) } else { Ok(self) }
+    }
+}
+
+impl Counter {
+    /// Counts the solutions on an empty `n` × `n` board, and checks the total against the published one.
+    pub fn count(&self, n: u32) -> Result<Count> {
+        self.count_board(&Board::new(n)?)
+    }
+
+    /// Counts the solutions on a board that may have given queens and blocked squares.
+    pub fn count_board(&self, board: &Board) -> Result<Count> {
+        let (start, n) = (Instant::now(), board.n());
+        self.check_unique(board)?;
+        let (backend, threads) = (self.backend()?, self.threads_for(n)?);
+        let job = self.job(board, threads)?;
+        let crew = Crew::new(self.threads_that_fit(threads.min(job.tasks()).max(1), job.memory())?)?;
+        let worked = job.run(&crew, backend, self.watch())?;
+        let mut count = self.summarize(board, &job, backend.kernel(), crew.threads(), &worked).checked()?;
+        if self.unique {
+            let classes = Classes::of(n, count.total, &crew, self.watch())?;
+            (count.total, count.classes) = (classes.total(), Some(classes));
+            count.verdict = Verdict::of(count.total, Published::unique(n));
+        }
+        Count { elapsed: start.elapsed(), ..count }.checked()
+    }
+
+    /// Merges what the tasks of `job` gave.
+    pub(crate) fn summarize(
+        &self,
+        board: &Board,
+        job: &Job,
+        kernel: Kernel,
+        threads: usize,
+        worked: &Worked<u128>,
+    ) -> Count {
+        let (n, total) = (board.n(), job.total(&worked.results));
+        let branches = match (job, self.branch_rows) {
+            (Job::Backtrack(subtrees), Some(rows)) => subtrees.branches(&worked.results, rows),
+            _ => Vec::new(),
+        };
+        Count {
+            n,
+            total,
+            verdict: Verdict::of(total, Published::total(n).filter(|_| board.constraints().is_none())),
+            branches,
+            classes: None,
+            engine: job.engine(),
+            kernel,
+            threads,
+            split_rows: job.split_rows(),
+            elapsed: worked.span,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wrong_total_is_an_error_that_shows_both_numbers() {
+        let wrong = Count {
+            total: 91,
+            verdict: Verdict::of(91, Published::total(8)),
+            ..Counter::new().count(8).unwrap()
+        };
+        let message = wrong.checked().unwrap_err().to_string();
+        assert_eq!(message, "N=8: counted 91, which differs from the published count 92");
+    }
+}

@@ -1,0 +1,139 @@
+//! How long a count will take, from timing a fair sample of its real tiles.
+//!
+//! Tasks are drawn in proportion to their modelled cost. The mean of measured over modelled time then
+//! scales the model's total without bias, however wrong the model is.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use crate::board::Board;
+use crate::checkerboard::{Plan, Sampler, Workload};
+use crate::counter::Counter;
+use crate::error::Result;
+use crate::kernel::Kernel;
+use crate::schedule::{Crew, Progress, Watch, Work};
+
+/// An estimate is for a cluster too, so it takes more threads than one process would.
+const MOST_THREADS: usize = 1 << 20;
+
+/// Fewer samples say too little about their spread.
+const FEWEST_SAMPLES: usize = 4;
+
+/// What sampling cannot see: the machine's speed drifts, and caches are warmer in a long run.
+const DRIFT: f64 = 0.1;
+
+/// A shard of this length fits most queues.
+const SHARD_SECONDS: f64 = 4.0 * 3600.0;
+
+/// Slurm's default limit on an array.
+const MOST_SHARDS: f64 = 1000.0;
+
+/// What a count with the checkerboard engine would take. The times are projections.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The size of the board.
+    pub n: u32,
+    /// The time on one core like this machine's.
+    pub core_time: Duration,
+    /// The least and the most that the core time is likely to be.
+    pub core_time_range: [Duration; 2],
+    /// The threads that `time` and `memory` are for, each with a core of its own.
+    pub threads: usize,
+    /// The time on those threads.
+    pub time: Duration,
+    /// The most bytes that one process with those threads needs.
+    pub memory: u64,
+    /// A number of shards that each take about four hours on those threads, but no more than 1000.
+    pub shards: u32,
+    /// The units that a journal records.
+    pub units: u32,
+    /// The tiles that were timed.
+    pub samples: usize,
+    /// The kernel that was timed.
+    pub kernel: Kernel,
+}
+
+impl Counter {
+    /// Times real tiles for about `sample_for`, and projects a whole count on this counter's threads. These
+    /// may be more than the machine has. Tiles that have begun are finished, which takes seconds from N=28.
+    ///
+    /// ```
+    /// let estimate = queencount::Counter::new().threads(64).estimate(22, std::time::Duration::from_millis(200))?;
+    /// assert!(estimate.time < estimate.core_time);
+    /// # Ok::<(), queencount::Error>(())
+    /// ```
+    pub fn estimate(&self, n: u32, sample_for: Duration) -> Result<Estimate> {
+        Board::new(n)?;
+        self.require_checkerboard("an estimate")?;
+        let (backend, threads) = (self.backend()?, self.threads_up_to(n, MOST_THREADS)?);
+        let workload = Workload::new(Plan::new(n), |_| true, threads);
+        let crew = Crew::new(self.threads_that_fit(threads.min(num_cpus::get()), workload.memory())?)?;
+        let (sampler, tasks) = (Sampler::new(&workload), workload.tasks().len());
+
+        let (start, drawn, watch) = (Instant::now(), AtomicUsize::new(0), self.watch());
+        let report_time = |_: &Progress| {
+            let (elapsed, remaining) = (start.elapsed(), Some(sample_for.saturating_sub(start.elapsed())));
+            let fraction = elapsed.div_duration_f64(sample_for.max(elapsed));
+            watch.on_progress.iter().for_each(|report| report(&Progress { fraction, elapsed, remaining }));
+        };
+        let watched = Watch { on_progress: Some(&report_time), ..watch };
+        let worked = crew.run(
+            &vec![(); crew.threads()],
+            watched,
+            Work::new(1.0),
+            workload.joins(backend),
+            |join, (), monitor| {
+                let mut paces = Vec::new();
+                loop {
+                    let draw = drawn.fetch_add(1, Ordering::Relaxed);
+                    if draw >= FEWEST_SAMPLES && (draw >= tasks || start.elapsed() >= sample_for) {
+                        return Ok(paces);
+                    }
+                    paces.push(sampler.pace(draw, &mut **join, monitor)?);
+                }
+            },
+        )?;
+
+        let paces = worked.results.concat();
+        let (pace, margin) = mean_and_margin(&paces);
+        let (seconds, factor) = (pace * workload.work.to_do, 1.0 + margin + DRIFT);
+        let on_threads = seconds / threads.min(tasks) as f64;
+        let time = |seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
+        Ok(Estimate {
+            n,
+            core_time: time(seconds),
+            core_time_range: [seconds / factor, seconds * factor].map(time),
+            threads,
+            time: time(on_threads),
+            memory: workload.memory().on(threads.min(tasks)),
+            shards: (on_threads / SHARD_SECONDS).ceil().clamp(1.0, MOST_SHARDS) as u32,
+            units: workload.plan.units(),
+            samples: paces.len(),
+            kernel: backend.kernel(),
+        })
+    }
+}
+
+/// The mean, and half its 95% interval as a share of it.
+fn mean_and_margin(samples: &[f64]) -> (f64, f64) {
+    let (count, freedom) = (samples.len() as f64, samples.len() as f64 - 1.0);
+    let mean = samples.iter().sum::<f64>() / count;
+    let variance = samples.iter().map(|sample| (sample - mean).powi(2)).sum::<f64>() / freedom;
+    // Student's t, to within 1% from three degrees of freedom.
+    let t = 1.96 + 2.4 / freedom + 3.6 / freedom.powi(2);
+    (mean, t * (variance / count).sqrt() / mean.max(f64::MIN_POSITIVE))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_margin_is_that_of_students_t() {
+        // The standard error is 1.291, and t is 3.182.
+        let (mean, margin) = mean_and_margin(&[2.0, 4.0, 6.0, 8.0]);
+        assert_eq!(mean, 5.0);
+        assert!((margin - 3.182 * 1.291 / 5.0).abs() < 0.01, "{margin}");
+    }
+}

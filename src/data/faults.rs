@@ -1,0 +1,45 @@
+//! What can be wrong with a journal.
+
+use std::path::PathBuf;
+
+use super::shard::Shard;
+use crate::limits::FORMAT;
+
+/// Why a file was refused as a journal. It is left untouched. Each message follows the file's name.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its variant and fields are")]
+pub enum JournalFault {
+    #[error("is not a queencount journal")]
+    NotAJournal,
+    #[error("is not a regular file, so it cannot be a journal")]
+    NotAFile,
+    #[error("has a damaged header")]
+    DamagedHeader,
+    #[error("is in journal format {0}, which is newer than format {FORMAT}: upgrade queencount")]
+    NewerFormat(u64),
+    #[error("is a journal of N={found}, not of N={wanted}")]
+    OtherBoard { found: u32, wanted: u32 },
+    #[error("is a journal of shard {found}, not of shard {wanted}")]
+    OtherShard { found: Shard, wanted: Shard },
+    #[error("is a journal of another work plan than this release has")]
+    OtherPlan,
+    #[error("is in use by another process")]
+    InUse,
+}
+
+/// Two valid lines give one unit different subtotals, so one of the machines miscounted.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "the journals disagree on unit {unit}: {} has {}, and {} has {}",
+    .files[0].display(), .subtotals[0], .files[1].display(), .subtotals[1]
+)]
+#[non_exhaustive]
+pub struct Disagreement {
+    /// The unit.
+    pub unit: u32,
+    /// The files that hold the two lines.
+    pub files: [PathBuf; 2],
+    /// What each says.
+    pub subtotals: [u128; 2],
+}

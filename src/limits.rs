@@ -1,0 +1,24 @@
+//! The stated limits, and the version.
+
+/// The largest board.
+pub const MAX_N: u32 = 32;
+
+/// The most threads that a computation takes.
+pub const MAX_THREADS: usize = 4096;
+
+/// The version of this crate.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// The most boards on one sheet.
+pub const MAX_DRAWN: usize = 1000;
+
+/// The most columns that letters can name.
+pub(crate) const MAX_FILES: u32 = 26;
+
+/// The most subtrees that a search is cut into: 70 MB of them, each far longer than the claiming of it.
+pub(crate) const MAX_SUBTREES: usize = 2_000_000;
+
+/// The newest journal format.
+pub(crate) const FORMAT: u64 = 1;
+
+pub(crate) const MB: u64 = 1_000_000;

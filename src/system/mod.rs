@@ -1,0 +1,7 @@
+//! What the machine has, and how much of it this process may use.
+
+mod machine;
+mod memory;
+
+pub use machine::Machine;
+pub(crate) use memory::Need;
