@@ -11,7 +11,7 @@ use crate::limits::MAX_THREADS;
 use crate::notice::Notice;
 use crate::schedule::{CancelToken, Crew, Progress, Watch};
 use crate::simd::Backend;
-use crate::system::Need;
+use crate::system::{Need, Shortfall};
 
 /// Boards up to this size are counted in less time than many threads take to start...
 const LAST_TINY_BOARD: u32 = 12;
@@ -142,7 +142,7 @@ impl Counter {
 
     pub(crate) fn watch(&self) -> Watch<'_> {
         let on_progress = self.on_progress.as_deref().map(|report| report as _);
-        Watch { cancel: self.cancel.as_ref(), deadline: None, on_progress }
+        Watch { cancel: self.cancel.as_ref(), must_stop: None, on_progress }
     }
 
     /// The threads that were asked for, in any way, or else the usable cores.
@@ -164,14 +164,19 @@ impl Counter {
 
     /// Takes fewer threads than `asked` if it must, and says so.
     pub(crate) fn threads_that_fit(&self, asked: usize, need: Need) -> Result<usize> {
-        let (used, need, free) = need.fit(asked);
-        if used == 0 {
-            return Err(InputError::NotEnoughMemory { threads: 1, needed: need.on(1), free }.into());
+        match need.fit(asked) {
+            (0, Some(shortfall)) => Err(InputError::from(shortfall).into()),
+            (used, Some(Shortfall { threads, needed, free })) => {
+                self.notify(Notice::FewerThreads {
+                    asked,
+                    used,
+                    each: needed.saturating_sub(need.shared) / threads as u64,
+                    free,
+                });
+                Ok(used)
+            }
+            (used, None) => Ok(used),
         }
-        if used < asked {
-            self.notify(Notice::FewerThreads { asked, used, each: need.per_thread, free });
-        }
-        Ok(used)
     }
 
     pub(crate) fn backend(&self) -> Result<Backend> {

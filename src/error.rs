@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::data::{Count, Disagreement, JournalFault, Square, Total};
+use crate::data::{Count, Disagreement, JournalChange, JournalFault, Square, Total};
 use crate::kernel::Kernel;
 use crate::limits::{MAX_DRAWN, MAX_FILES, MAX_N, MAX_SUBTREES, MB};
 
@@ -43,12 +43,29 @@ pub enum Error {
         /// What the system said.
         cause: io::Error,
     },
+    /// A running count's journal was changed so that the count cannot go on in it.
+    #[error("{} {change} while it was being written, and cannot be restored: {cause}{}", .path.display(), saved_in(.saved))]
+    #[non_exhaustive]
+    JournalLost {
+        /// The journal.
+        path: PathBuf,
+        /// What happened to it.
+        change: JournalChange,
+        /// Why it cannot be restored.
+        cause: Box<Error>,
+        /// A new file that holds the units which were still known, if there were any and it could be written.
+        saved: Option<PathBuf>,
+    },
     /// Journals give one unit different subtotals.
     #[error(transparent)]
     Disagreement(Box<Disagreement>),
     /// The sum of a count's units fails a check, so one of them is wrong.
     #[error("N={}: the units add up to {}{}", .0.n, .0.value, .0.fault().unwrap_or_default())]
     WrongTotal(Box<Total>),
+}
+
+fn saved_in(saved: &Option<PathBuf>) -> String {
+    saved.as_ref().map_or(String::new(), |path| format!(". Its units are saved in {}", path.display()))
 }
 
 impl Error {
@@ -74,7 +91,9 @@ pub enum InputError {
     BranchRows { n: u32, rows: u32 },
     #[error("cannot split at {rows} rows: give {least} to {n}, the rows of the board")]
     SplitRows { n: u32, rows: u32, least: u32 },
-    #[error("splitting at {rows} rows makes more than {MAX_SUBTREES} tasks: take fewer rows")]
+    #[error(
+        "splitting at {rows} rows makes more than {MAX_SUBTREES} tasks there or on the way: take fewer rows"
+    )]
     TooManySubtrees { rows: u32 },
     #[error("{0} cannot be combined with {1}")]
     Conflict(&'static str, &'static str),
@@ -102,6 +121,8 @@ pub enum InputError {
     NothingToAudit,
     #[error("the journals do not hold unit {unit}; this count's units are 0 to {}", .units - 1)]
     UnitNotHeld { unit: u32, units: u32 },
+    #[error("a random sample needs a seed to be resumed or spread: give one, or audit all units")]
+    SampleNeedsSeed,
 }
 
 fn usable_kernels() -> String {

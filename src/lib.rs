@@ -43,10 +43,11 @@ pub use board::Board;
 pub use counter::Counter;
 pub use counting::{Check, Estimate, Solutions, Term, count};
 pub use data::{
-    Branch, Classes, Count, Disagreement, Engine, JournalFault, Published, Shard, Square, Total, Verdict,
+    Branch, Classes, Count, Disagreement, Engine, JournalChange, JournalFault, Published, Shard, Square,
+    Total, Verdict,
 };
 pub use error::{Error, InputError, Result};
-pub use journal::{Audit, AuditReport, Journal, JournalRun, Ledger, Unfinished, UnitCheck};
+pub use journal::{Audit, AuditReport, Journal, JournalRun, Ledger, Source, Unfinished, UnitCheck};
 pub use kernel::Kernel;
 pub use limits::{MAX_DRAWN, MAX_N, MAX_THREADS, VERSION};
 pub use notation::{Entry, Notation, ParseError, SolutionReader, SolutionWriter};

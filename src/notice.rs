@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::data::JournalChange;
 use crate::limits::MB;
 
 /// Something worth telling the user, given to [`Counter::on_notice`](crate::Counter::on_notice).
@@ -60,6 +61,18 @@ pub enum Notice {
         /// What the system said.
         cause: String,
     },
+    /// The journal lost lines, or its name, under a running count, which has mended it and goes on.
+    #[non_exhaustive]
+    JournalMended {
+        /// The journal.
+        path: PathBuf,
+        /// What happened to it.
+        change: JournalChange,
+        /// The units that were lost from its end, and have been written again.
+        restored: u32,
+        /// The units that were taken out from among others. They are taken to be wrong, and are computed again.
+        dropped: u32,
+    },
 }
 
 impl fmt::Display for Notice {
@@ -94,6 +107,11 @@ impl fmt::Display for Notice {
             Self::EmptyJournal(path) => {
                 write!(out, "{} has no whole header, and so no units", path.display())
             }
+            Self::JournalMended { path, change, restored, dropped } => write!(
+                out,
+                "{} {change} while it was being written: {restored} lost unit(s) are back in it, and {dropped} deleted one(s) will be computed again",
+                path.display()
+            ),
             Self::NoLock { path, cause } => write!(
                 out,
                 "cannot lock {} ({cause}): going on, but a second writer would repeat this work",

@@ -6,6 +6,12 @@ use crate::board::Board;
 use crate::data::Branch;
 use crate::error::{InputError, Result};
 use crate::limits::MAX_SUBTREES;
+use crate::schedule::Worked;
+use crate::system::Need;
+
+/// The most placements that are tried in finding the subtrees, which takes a second or two. A split that needs
+/// more passes through a depth with far more than [`MAX_SUBTREES`], however few it ends with.
+const MAX_PLACEMENTS: f64 = 2e8;
 
 /// Subtrees differ in size several times over. With this many each, the last ones idle few workers.
 const SUBTREES_PER_THREAD: usize = 48;
@@ -24,14 +30,21 @@ pub(crate) struct Subtrees<'a> {
 impl<'a> Subtrees<'a> {
     /// One subtree for each placement of the first `rows` rows.
     pub(crate) fn at_rows(board: &'a Board, rows: u32) -> Result<Self> {
-        let mirrored = board.is_symmetric();
-        let all = Prefixes::new(board, Prefix::default(), rows as usize);
-        let wanted = all.take_while(|prefix| !mirrored || *prefix <= prefix.mirrored(board.n()));
-        let prefixes: Vec<_> = wanted.take(MAX_SUBTREES + 1).collect();
-        if prefixes.len() > MAX_SUBTREES {
-            return Err(InputError::TooManySubtrees { rows }.into());
-        }
-        Ok(Self { board, mirrored, rows, prefixes })
+        let count = Self::count(board, rows).ok_or(InputError::TooManySubtrees { rows })?;
+        Need::shared((count * size_of::<Prefix>()) as u64 + Worked::<u128>::bytes(count)).require()?;
+        let mut prefixes = Vec::with_capacity(count);
+        prefixes.extend(wanted_prefixes(board, rows));
+        Ok(Self { board, mirrored: board.is_symmetric(), rows, prefixes })
+    }
+
+    /// How many subtrees there are at `rows`, unless that or the search for them is past its limit.
+    pub(crate) fn count(board: &Board, rows: u32) -> Option<usize> {
+        let halves = if board.is_symmetric() { 2.0 } else { 1.0 };
+        let placements = estimated_placements(board, &[Prefix::default()], rows as usize, false) / halves;
+        let count = || wanted_prefixes(board, rows).take(MAX_SUBTREES + 1).count();
+        (board.is_hopeless() || placements <= MAX_PLACEMENTS)
+            .then(count)
+            .filter(|&count| count <= MAX_SUBTREES)
     }
 
     /// Splits at two rows, or as much deeper as keeps `threads` busy.
@@ -71,26 +84,36 @@ impl<'a> Subtrees<'a> {
         branches
     }
 
-    /// About how many placements the search will try, by Knuth's method: a random descent that has so many
-    /// choices at each row stands for their product.
+    /// About how many placements the search of all subtrees will try.
     pub(crate) fn estimated_placements(&self) -> f64 {
-        let (mut random, n) = (fastrand::Rng::with_seed(0), self.board.n() as usize);
-        let descents = DESCENTS.min(1 << (n / 2 + 4).min(16));
-        let mut sum = 0.0;
-        for descent in 0..descents {
-            let Some(prefix) = self.prefixes.get(descent * self.prefixes.len() / descents) else { break };
-            let (mut attacks, mut paths) = (prefix.attacks(), 1.0);
-            for row in prefix.rows()..n.saturating_sub(1) {
-                let choices = attacks.spare(self.board.allowed(row));
-                if choices == 0 || attacks.after(0).spare(self.board.allowed(row + 1)) == 0 {
-                    break;
-                }
-                paths *= f64::from(choices.count_ones());
-                sum += paths;
-                let column = ones(choices.into()).nth(random.usize(..choices.count_ones() as usize));
-                attacks = attacks.after(column.map_or(0, |column| 1 << column));
-            }
-        }
-        (sum / descents as f64 * self.prefixes.len() as f64).max(1.0)
+        estimated_placements(self.board, &self.prefixes, (self.board.n() as usize).saturating_sub(1), true)
     }
+}
+
+/// On a board that is its own mirror image, each also stands for its own.
+fn wanted_prefixes(board: &Board, rows: u32) -> impl Iterator<Item = Prefix> {
+    let (mirrored, all) = (board.is_symmetric(), Prefixes::new(board, Prefix::default(), rows as usize));
+    all.take_while(move |prefix| !mirrored || *prefix <= prefix.mirrored(board.n()))
+}
+
+/// About how many placements a search below `prefixes` tries on the first `rows` rows, by Knuth's method: a
+/// random descent that has so many choices at each row stands for their product.
+fn estimated_placements(board: &Board, prefixes: &[Prefix], rows: usize, looks_ahead: bool) -> f64 {
+    let mut random = fastrand::Rng::with_seed(0);
+    let (descents, mut sum) = (DESCENTS.min(1 << (rows / 2 + 4).min(16)), 0.0);
+    for descent in 0..descents {
+        let Some(prefix) = prefixes.get(descent * prefixes.len() / descents) else { break };
+        let (mut attacks, mut paths) = (prefix.attacks(), 1.0);
+        for row in prefix.rows()..rows {
+            let choices = attacks.spare(board.allowed(row));
+            if choices == 0 || looks_ahead && attacks.after(0).spare(board.allowed(row + 1)) == 0 {
+                break;
+            }
+            paths *= f64::from(choices.count_ones());
+            sum += paths;
+            let column = ones(choices.into()).nth(random.usize(..choices.count_ones() as usize));
+            attacks = attacks.after(column.map_or(0, |column| 1 << column));
+        }
+    }
+    (sum / descents as f64 * prefixes.len() as f64).max(1.0)
 }

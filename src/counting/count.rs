@@ -1,14 +1,15 @@
 //! Counts a whole board.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::job::Job;
 use crate::board::Board;
 use crate::counter::Counter;
-use crate::data::{Classes, Count, Published, Verdict};
+use crate::data::{Classes, Count, Engine, Published, Total, Verdict};
 use crate::error::{Error, Result};
 use crate::kernel::Kernel;
 use crate::schedule::{Crew, Worked};
+use crate::system::Need;
 
 /// The number of solutions on an `n` × `n` board, with the default options of a [`Counter`].
 pub fn count(n: u32) -> Result<u128> {
@@ -35,13 +36,45 @@ impl Counter {
         let job = self.job(board, threads)?;
         let crew = Crew::new(self.threads_that_fit(threads.min(job.tasks()).max(1), job.memory())?)?;
         let worked = job.run(&crew, backend, self.watch())?;
-        let mut count = self.summarize(board, &job, backend.kernel(), crew.threads(), &worked).checked()?;
-        if self.unique {
-            let classes = Classes::of(n, count.total, &crew, self.watch())?;
-            (count.total, count.classes) = (classes.total(), Some(classes));
-            count.verdict = Verdict::of(count.total, Published::unique(n));
-        }
+        let count = self.summarize(board, &job, backend.kernel(), crew.threads(), &worked).checked()?;
+        let count = if self.unique { self.up_to_symmetry(count, &crew)? } else { count };
         Count { elapsed: start.elapsed(), ..count }.checked()
+    }
+
+    /// Derives the count up to rotation and reflection from the total of a long count, and checks it against
+    /// the published one. It searches only for the solutions that a half turn keeps.
+    ///
+    /// ```
+    /// use queencount::{Counter, Journal};
+    ///
+    /// let file = tempfile::NamedTempFile::new()?;
+    /// let total = Counter::new().count_journaled(8, &Journal::new(file.path()))?.total.unwrap();
+    /// assert_eq!(Counter::new().count_unique_of(&total)?.total, 12);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn count_unique_of(&self, total: &Total) -> Result<Count> {
+        let (start, &Total { n, value, verdict, .. }) = (Instant::now(), total);
+        let crew = Crew::new(self.threads_that_fit(self.threads_for(Board::new(n)?.n())?, Need::shared(0))?)?;
+        let count = Count {
+            n,
+            total: value,
+            verdict,
+            branches: Vec::new(),
+            classes: None,
+            engine: Engine::Checkerboard,
+            kernel: self.backend()?.kernel(),
+            threads: crew.threads(),
+            split_rows: None,
+            elapsed: Duration::ZERO,
+        };
+        let count = self.up_to_symmetry(count, &crew)?;
+        Count { elapsed: start.elapsed(), ..count }.checked()
+    }
+
+    fn up_to_symmetry(&self, count: Count, crew: &Crew) -> Result<Count> {
+        let classes = Classes::of(count.n, count.total, crew, self.watch())?;
+        let verdict = Verdict::of(classes.total(), Published::unique(count.n));
+        Ok(Count { total: classes.total(), classes: Some(classes), verdict, ..count })
     }
 
     /// Merges what the tasks of `job` gave.

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use crate::board::Board;
-use crate::checkerboard::{Plan, Sampler, Workload};
+use crate::checkerboard::{Plan, Purpose, Sampler, Workload};
 use crate::counter::Counter;
 use crate::error::Result;
 use crate::kernel::Kernel;
@@ -67,7 +67,7 @@ impl Counter {
         Board::new(n)?;
         self.require_checkerboard("an estimate")?;
         let (backend, threads) = (self.backend()?, self.threads_up_to(n, MOST_THREADS)?);
-        let workload = Workload::new(Plan::new(n), |_| true, threads);
+        let workload = Workload::new(Plan::new(n), Purpose::Count, |_| true, threads)?;
         let crew = Crew::new(self.threads_that_fit(threads.min(num_cpus::get()), workload.memory())?)?;
         let (sampler, tasks) = (Sampler::new(&workload), workload.tasks().len());
 

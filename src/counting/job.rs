@@ -2,7 +2,7 @@
 
 use crate::backtrack::{self, Subtrees};
 use crate::board::Board;
-use crate::checkerboard::{Plan, THIRDS, Workload};
+use crate::checkerboard::{Plan, Purpose, THIRDS, Workload};
 use crate::counter::Counter;
 use crate::data::Engine;
 use crate::error::{InputError, Result};
@@ -15,7 +15,19 @@ const FIRST_CHECKERBOARD_N: u32 = 13;
 
 pub(crate) enum Job<'a> {
     Backtrack(Subtrees<'a>),
-    Checkerboard(Workload),
+    Checkerboard(Box<Workload>),
+}
+
+impl Board {
+    /// The greatest depth up to which every [`Counter::split_rows`] stays within the limit on tasks.
+    ///
+    /// ```
+    /// assert_eq!(queencount::Board::new(28)?.deepest_split(), 4);
+    /// # Ok::<(), queencount::Error>(())
+    /// ```
+    pub fn deepest_split(&self) -> u32 {
+        (1..=self.n()).take_while(|&rows| Subtrees::count(self, rows).is_some()).last().unwrap_or(0)
+    }
 }
 
 impl Counter {
@@ -34,7 +46,9 @@ impl Counter {
     pub(crate) fn job<'a>(&self, board: &'a Board, threads: usize) -> Result<Job<'a>> {
         let n = board.n();
         if self.engine_for(board)? == Engine::Checkerboard {
-            return Ok(Job::Checkerboard(Workload::new(Plan::new(n), |_| true, threads)));
+            return Workload::new(Plan::new(n), Purpose::Count, |_| true, threads)
+                .map(Box::new)
+                .map(Job::Checkerboard);
         }
         let least = self.branch_rows.unwrap_or(1);
         match (self.branch_rows, self.split_rows) {
@@ -74,7 +88,7 @@ impl Job<'_> {
 
     pub(crate) fn memory(&self) -> Need {
         match self {
-            Self::Backtrack(_) => Need::NEGLIGIBLE,
+            Self::Backtrack(subtrees) => Need::shared(Worked::<u128>::bytes(subtrees.prefixes.len())),
             Self::Checkerboard(workload) => workload.memory(),
         }
     }

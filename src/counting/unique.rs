@@ -37,14 +37,20 @@ struct Symmetric {
 
 impl Symmetric {
     fn count(n: u32, crew: &Crew, watch: Watch) -> Result<Self> {
-        // The first queen stands left of the middle, and the mirror gives the rest.
-        let (row, columns) = (n / 2 - 1, Vec::from_iter(0..n / 2));
-        let search = |(): &mut (), &column: &u32, monitor: &Monitor| {
-            let mut search = Search { n, columns: [n / 2; _], found: Self::default(), monitor };
-            search.try_squares(row, 1 << column, Lines::centre(n))?;
+        // The first queen stands left of the middle, and the mirror gives the rest. A task fixes the second too.
+        let second_columns = if n >= 4 { Vec::from_iter((0..n).map(|column| 1 << column)) } else { vec![0] };
+        let mut tasks = Vec::from_iter(
+            (0..n / 2).flat_map(|first| second_columns.iter().map(move |&second| [1 << first, second])),
+        );
+        // So that the pace so far tells the time left.
+        fastrand::Rng::with_seed(0).shuffle(&mut tasks);
+        let search = |(): &mut (), &starts: &[u32; 2], monitor: &Monitor| {
+            let mut search = Search { n, starts, columns: [n / 2; _], found: Self::default(), monitor };
+            search.try_row(n / 2 - 1, Lines::centre(n))?;
+            monitor.advance(1.0);
             Ok(search.found)
         };
-        let found = crew.run(&columns, watch, Work::UNMEASURED, || (), search)?.results;
+        let found = crew.run(&tasks, watch, Work::new(tasks.len() as f64), || (), search)?.results;
         Ok(Self {
             half_turn: found.iter().map(|part| 2 * part.half_turn).sum(),
             quarter_turn: found.iter().map(|part| 2 * part.quarter_turn).sum(),
@@ -80,21 +86,24 @@ impl Lines {
 /// Places each queen together with its image under the half turn, from the middle rows outward.
 struct Search<'a> {
     n: u32,
+    /// The squares that may be tried on the first two rows.
+    starts: [u32; 2],
     columns: [u32; MAX_N as usize],
     found: Symmetric,
     monitor: &'a Monitor<'a>,
 }
 
 impl Search<'_> {
-    fn try_squares(&mut self, row: u32, squares: u32, lines: Lines) -> Result<(), Stopped> {
+    fn try_row(&mut self, row: u32, lines: Lines) -> Result<(), Stopped> {
         let (n, last) = (self.n, self.n - 1);
         self.monitor.check()?;
+        let squares = self.starts.get((n / 2 - 1 - row) as usize).map_or(low_bits(n), |&squares| squares);
         let attacked = lines.columns | (lines.rising >> row | lines.falling >> (last - row)) as u32;
         for column in ones((squares & !attacked).into()) {
             (self.columns[row as usize], self.columns[(last - row) as usize]) = (column, last - column);
             if row > 0 {
                 let lines = lines.with(n, row, column).with(n, last - row, last - column);
-                self.try_squares(row - 1, low_bits(n), lines)?;
+                self.try_row(row - 1, lines)?;
             } else {
                 let column_of = |row: u32| self.columns[row as usize];
                 let turns = (0..n).all(|row| column_of(column_of(row)) == last - row);

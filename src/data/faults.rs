@@ -26,6 +26,23 @@ pub enum JournalFault {
     OtherPlan,
     #[error("is in use by another process")]
     InUse,
+    #[error("holds units that no audit computed, so it cannot be an audit's journal")]
+    NotOfAnAudit,
+    #[error("is being audited, so it cannot be the audit's journal too")]
+    BeingAudited,
+}
+
+/// What happened to a journal under a running count. Each message follows the file's name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its variant is")]
+pub enum JournalChange {
+    #[error("was removed")]
+    Removed,
+    #[error("was replaced")]
+    Replaced,
+    #[error("was overwritten")]
+    Overwritten,
 }
 
 /// Two valid lines give one unit different subtotals, so one of the machines miscounted.

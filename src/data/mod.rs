@@ -10,7 +10,7 @@ mod total;
 
 pub use count::{Branch, Classes, Count};
 pub use engine::Engine;
-pub use faults::{Disagreement, JournalFault};
+pub use faults::{Disagreement, JournalChange, JournalFault};
 pub(crate) use published::half_turn_solutions;
 pub use published::{Published, Verdict};
 pub use shard::Shard;

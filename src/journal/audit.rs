@@ -1,23 +1,28 @@
-//! Checks journals by computing some of their units again.
+//! Checks journals by computing some or all of their units again.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
+use std::time::Instant;
 
-use super::format::host_and_kernel;
+use super::file;
+use super::job::{Job, JournalRun};
 use super::ledger::Ledger;
-use crate::checkerboard::{Purpose, Recount, UnitId};
+use super::report::AuditReport;
+use super::run::Journal;
+use crate::checkerboard::{Purpose, UnitId};
 use crate::counter::Counter;
-use crate::error::{Error, InputError, Result};
-use crate::schedule::Crew;
+use crate::data::{JournalFault, Shard};
+use crate::error::{InputError, Result};
 
-/// Which units to compute again, and how. See [`Journal`](crate::Journal) for an example.
+/// Which units to compute again, and how. See [`Journal`] for an example.
 #[derive(Clone, Debug, Default)]
 pub struct Audit {
+    all: bool,
     sample: Option<usize>,
     seed: Option<u64>,
     units: Vec<UnitId>,
     plain: bool,
+    journal: Option<Journal>,
 }
 
 impl Audit {
@@ -27,6 +32,31 @@ impl Audit {
     /// A random sample, by the join with its quarters' roles swapped.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Picks every unit that the journals hold.
+    #[must_use]
+    pub fn all(self) -> Self {
+        Self { all: true, ..self }
+    }
+
+    /// Records the recounted units in an ordinary journal, so that the audit stops, resumes and is spread as a
+    /// count is. A random sample then needs a [seed](Self::seed).
+    ///
+    /// ```
+    /// use queencount::{Audit, Counter, Journal, Ledger};
+    ///
+    /// let directory = tempfile::tempdir()?;
+    /// let [count, audit] = ["count", "audit"].map(|name| directory.path().join(name));
+    /// Counter::new().count_journaled(14, &Journal::new(&count))?;
+    /// let everything = Audit::new().all().journal(Journal::new(&audit));
+    /// assert!(Counter::new().audit(&Ledger::open([&count])?, &everything)?.passed());
+    /// assert_eq!(Ledger::open([&audit])?.total()?.unwrap().value, 365_596);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn journal(self, journal: Journal) -> Self {
+        Self { journal: Some(journal), ..self }
     }
 
     /// Picks this many units at random, or as many more as give each pair of a host and a kernel one.
@@ -55,59 +85,7 @@ impl Audit {
     }
 }
 
-/// One unit, computed again. Subtotals are in thirds, as in the journal.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct UnitCheck {
-    /// The unit.
-    pub unit: u32,
-    /// The journal that holds it.
-    pub file: PathBuf,
-    /// The host that computed it.
-    pub host: String,
-    /// The kernel that computed it.
-    pub kernel: String,
-    /// What the journal says.
-    pub recorded: u128,
-    /// What the audit found.
-    pub recomputed: u128,
-}
-
-impl UnitCheck {
-    /// Whether the two are equal.
-    pub fn passed(&self) -> bool {
-        self.recorded == self.recomputed
-    }
-}
-
-/// What an audit found.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct AuditReport {
-    /// The units that were computed again, in rising order.
-    pub checks: Vec<UnitCheck>,
-    /// The units that were picked. They are more than the checks if the audit was stopped.
-    pub picked: usize,
-    /// The seed of the sample, if one was drawn.
-    pub seed: Option<u64>,
-    /// The pairs of a host and a kernel in the journals.
-    pub sources: usize,
-    /// Those that have a unit among the checks.
-    pub sources_covered: usize,
-}
-
-impl AuditReport {
-    /// Whether every unit that was picked was computed again, and agreed.
-    pub fn passed(&self) -> bool {
-        self.checks.len() == self.picked && self.checks.iter().all(UnitCheck::passed)
-    }
-}
-
 impl Ledger {
-    fn source_of(&self, unit: UnitId) -> (&str, &str) {
-        host_and_kernel(&self.origins[self.held[&unit].origin])
-    }
-
     /// One unit from each source, and then any.
     fn sample(&self, size: usize, seed: u64) -> BTreeSet<UnitId> {
         let mut shuffled = Vec::from_iter(self.held.keys().copied());
@@ -115,7 +93,7 @@ impl Ledger {
         // A zero says little about the machine that found it.
         let (by_source, is_zero) = (&mut BTreeMap::new(), |unit: UnitId| self.held[&unit].thirds == 0);
         for &unit in &shuffled {
-            let chosen = by_source.entry(self.source_of(unit)).or_insert(unit);
+            let chosen = by_source.entry(self.host_and_kernel(unit)).or_insert(unit);
             if is_zero(*chosen) {
                 *chosen = unit;
             }
@@ -131,46 +109,52 @@ impl Ledger {
 }
 
 impl Counter {
-    /// Computes units of `ledger` again by another route. A cancel token ends it early with no error, so
-    /// that what it has found is kept.
+    /// Computes units of `ledger` again by another route. A cancel token or a journal's time limit ends it
+    /// early with no error, so that what it has found is kept.
     pub fn audit(&self, ledger: &Ledger, audit: &Audit) -> Result<AuditReport> {
+        let start = Instant::now();
         self.require_checkerboard("an audit")?;
         let plan = ledger.plan().filter(|_| ledger.units_done() > 0).ok_or(InputError::NothingToAudit)?;
         if let Some(&unit) = audit.units.iter().find(|unit| !ledger.held.contains_key(unit)) {
             return Err(InputError::UnitNotHeld { unit, units: plan.units() }.into());
         }
-        let size = audit.sample.or(audit.units.is_empty().then_some(Audit::DEFAULT_SAMPLE));
-        let seed = size.map(|_| audit.seed.unwrap_or_else(|| fastrand::u32(..).into()));
-        let mut units = size.zip(seed).map(|(size, seed)| ledger.sample(size, seed)).unwrap_or_default();
-        units.extend(&audit.units);
-        let units = Vec::from_iter(units);
-
-        let backend = self.backend()?;
-        let recount = Recount::new(plan, &units, if audit.plain { Purpose::Plain } else { Purpose::Audit });
-        let threads = self.threads_for(plan.n())?.min(recount.tasks());
-        let crew = Crew::new(self.threads_that_fit(threads, recount.memory())?)?;
-        let sums = Mutex::new(BTreeMap::<UnitId, Vec<u128>>::new());
-        let keep = |unit, thirds| {
-            sums.lock().unwrap_or_else(PoisonError::into_inner).entry(unit).or_default().push(thirds)
-        };
-        match recount.run(&crew, backend, self.watch(), keep) {
-            Ok(()) | Err(Error::Stopped) => {}
-            Err(error) => return Err(error),
+        let size =
+            audit.sample.or(audit.units.is_empty().then_some(Audit::DEFAULT_SAMPLE)).filter(|_| !audit.all);
+        if size.is_some() && audit.seed.is_none() && audit.journal.is_some() {
+            return Err(InputError::SampleNeedsSeed.into());
         }
+        let seed = size.map(|_| audit.seed.unwrap_or_else(|| fastrand::u32(..).into()));
+        let mut picked = size.zip(seed).map(|(size, seed)| ledger.sample(size, seed)).unwrap_or_default();
+        picked.extend(&audit.units);
 
-        let mut sums = sums.into_inner().unwrap_or_else(PoisonError::into_inner);
-        sums.retain(|&unit, pieces| pieces.len() == plan.band_of(unit).rows_in(unit));
-        let check = |(&unit, pieces): (&UnitId, &Vec<u128>)| {
-            let (held, (host, kernel)) = (ledger.held[&unit], ledger.source_of(unit));
-            let (file, host, kernel) = (ledger.files[held.file].clone(), host.to_owned(), kernel.to_owned());
-            UnitCheck { unit, file, host, kernel, recorded: held.thirds, recomputed: pieces.iter().sum() }
+        let shard = audit.journal.as_ref().map_or(Shard::WHOLE, Journal::own_shard);
+        let wanted =
+            |unit| shard.has(unit) && if audit.all { ledger.has(unit) } else { picked.contains(&unit) };
+        let job = Job {
+            plan,
+            purpose: if audit.plain { Purpose::Plain } else { Purpose::Audit },
+            wanted: &wanted,
+            backend: self.backend()?,
+            threads: self.threads_for(plan.n())?,
+            start,
         };
-        Ok(AuditReport {
-            checks: sums.iter().map(check).collect(),
-            picked: units.len(),
-            seed,
-            sources: BTreeSet::from_iter(ledger.origins.iter().map(|origin| host_and_kernel(origin))).len(),
-            sources_covered: BTreeSet::from_iter(sums.keys().map(|&unit| ledger.source_of(unit))).len(),
-        })
+        let (run, recounted) = match &audit.journal {
+            Some(journal) if ledger.files.iter().any(|input| file::is_same(input, &journal.path)) => {
+                return Err(JournalFault::BeingAudited.of(&journal.path));
+            }
+            Some(journal) => self.run_journaled(job, journal)?,
+            None => self.run_in_memory(job, ledger.emptied())?,
+        };
+        let units = Vec::from_iter(recounted.held.keys().copied().filter(|&unit| wanted(unit)));
+        Ok(AuditReport::of(ledger, &recounted, &units, seed, run))
+    }
+
+    fn run_in_memory(&self, job: Job, empty: Ledger) -> Result<(JournalRun, Ledger)> {
+        let done = Mutex::new(empty.clone());
+        let pass = self.compute(job, empty, &|| false, &|record| {
+            done.lock().unwrap_or_else(PoisonError::into_inner).hold(record, 0)
+        })?;
+        let done = done.into_inner().unwrap_or_else(PoisonError::into_inner);
+        Ok((job.report(pass, &done), done))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::checkerboard::{Plan, UnitId};
+use crate::checkerboard::{Plan, Purpose, UnitId};
 use crate::data::JournalFault;
 use crate::data::Shard;
 use crate::limits::{FORMAT, MAX_N, VERSION};
@@ -37,15 +37,53 @@ pub(super) struct Record<'a> {
     pub(super) origin: &'a str,
 }
 
-/// The [`Record::origin`] of work that is done here. A host's name is made one printable word.
-pub(super) fn origin(kernel: &str, host: &str) -> String {
-    let printable = |character: char| if character.is_ascii_graphic() { character } else { '_' };
-    let host: String = host.chars().take(LONGEST_HOST).map(printable).collect();
-    format!("{kernel} {} {}", VERSION, if host.is_empty() { "unknown" } else { &host })
+/// How an audit computed a unit. It follows the version in a record, after a plus sign.
+pub(super) fn audit_route(purpose: Purpose) -> Option<&'static str> {
+    match purpose {
+        Purpose::Audit => Some("swapped"),
+        Purpose::Plain => Some("plain"),
+        Purpose::Count | Purpose::Term => None,
+    }
 }
 
-pub(super) fn host_and_kernel(origin: &str) -> (&str, &str) {
-    (origin.rsplit(' ').next().unwrap_or_default(), origin.split(' ').next().unwrap_or_default())
+/// The [`Record::origin`] of work that is done here. A host's name is made one printable word.
+pub(super) fn origin(kernel: &str, purpose: Purpose, host: &str) -> String {
+    let printable = |character: char| if character.is_ascii_graphic() { character } else { '_' };
+    let host: String = host.chars().take(LONGEST_HOST).map(printable).collect();
+    let route = audit_route(purpose).map(|route| format!("+{route}")).unwrap_or_default();
+    format!("{kernel} {VERSION}{route} {}", if host.is_empty() { "unknown" } else { &host })
+}
+
+/// The parts of a [`Record::origin`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Origin<'a> {
+    pub(super) kernel: &'a str,
+    pub(super) version: &'a str,
+    pub(super) audit_route: Option<&'a str>,
+    pub(super) host: &'a str,
+}
+
+impl<'a> Origin<'a> {
+    pub(super) fn parse(origin: &'a str) -> Self {
+        let mut words = origin.split(' ');
+        let [kernel, version, host] = [(); 3].map(|()| words.next().unwrap_or_default());
+        let (version, audit_route) =
+            version.split_once('+').map_or((version, None), |(version, route)| (version, Some(route)));
+        Self { kernel, version, audit_route, host }
+    }
+}
+
+/// Whether a line has the look of a record of any count, though it be indented, quoted, commented out or
+/// parted by other separators.
+pub(super) fn looks_like_a_record(line: &str) -> bool {
+    let words =
+        || line.split(|character: char| !character.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let is_checksum = |word: &str| word.len() == 8 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+    if !words().rev().take(2).any(is_checksum) {
+        return false;
+    }
+    let are_numbers = Vec::from_iter(words().map(|word| word.bytes().all(|byte| byte.is_ascii_digit())));
+    are_numbers.windows(5).any(|five| five == [true, true, true, true, false])
 }
 
 /// The text before a line's checksum, if the checksum holds.
@@ -148,8 +186,11 @@ mod tests {
 
     #[test]
     fn a_record_passes_only_in_its_own_count_and_within_its_bounds() {
-        let origin = origin("avx2", "odd name\n\u{1b}é");
-        assert_eq!(host_and_kernel(&origin), ("odd_name___", "avx2"));
+        let origin = origin("avx2", Purpose::Audit, "odd name\n\u{1b}é");
+        assert_eq!(
+            Origin::parse(&origin),
+            Origin { kernel: "avx2", version: VERSION, audit_route: Some("swapped"), host: "odd_name___" }
+        );
         let record =
             Record { unit: 3, thirds: SUBTOTAL_LIMIT - 1, milliseconds: 5, finished_at: 7, origin: &origin };
         let passes = |record, n| codec(n).parse(codec(12).line(record).trim_end()) == Some(record);
@@ -161,7 +202,8 @@ mod tests {
 
     #[test]
     fn a_journal_of_the_28_board_stays_under_50_megabytes() {
-        let (units, origin) = (Plan::new(28).units(), origin("avx512", "node-1234.cluster.example.org"));
+        let (units, origin) =
+            (Plan::new(28).units(), origin("avx512", Purpose::Count, "node-1234.cluster.example.org"));
         // A mean subtotal has 14 digits.
         let record = Record {
             unit: units,

@@ -6,43 +6,51 @@ use std::fmt;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::format::{Header, Record};
-use super::reader::{Condition, Reader, Start};
+use super::format::{Header, MAGIC, Record, looks_like_a_record};
+use super::reader::{Condition, LONGEST_LINE, Reader, Start};
 use super::shard::Unfinished;
 use crate::checkerboard::{Plan, UnitId, cost_of_units};
 use crate::data::Disagreement;
 use crate::data::Shard;
 use crate::data::Total;
 use crate::error::{Error, Result};
+use crate::lines::{Line, Lines};
 use crate::notice::Notice;
 
 /// A record, with its origin and file as places in the ledger's lists.
 #[derive(Clone, Copy)]
 pub(super) struct Held {
     pub(super) thirds: u128,
-    milliseconds: u64,
+    pub(super) milliseconds: u64,
     finished_at: u64,
     pub(super) origin: usize,
-    pub(super) file: usize,
+    pub(super) file: u32,
+    /// How many units came before it.
+    pub(super) arrival: u32,
 }
 
 /// Merges journals of one board, whatever their shards. It takes no lock and changes no file, so it can
 /// also watch a run. See [`Journal`](crate::Journal) for an example.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Ledger {
     /// Known from the first header.
-    count: Option<(Header, Plan)>,
+    count: Option<(Header, Arc<Plan>)>,
     pub(super) held: BTreeMap<UnitId, Held>,
     pub(super) files: Vec<PathBuf>,
     pub(super) origins: Vec<String>,
     origin_places: HashMap<String, usize>,
     shard_counts: BTreeSet<u32>,
     notices: Vec<Notice>,
+    disagreements: BTreeMap<UnitId, Disagreement>,
 }
 
 impl Ledger {
+    /// What a run needs for each of its units: an entry of a tree that is half full, in two ledgers at once.
+    pub(super) const BYTES_PER_UNIT: u64 = 4 * size_of::<Held>() as u64;
+
     /// A ledger with no journal in it.
     pub fn new() -> Self {
         Self::default()
@@ -50,7 +58,12 @@ impl Ledger {
 
     /// One that takes only journals of this plan.
     pub(super) fn of_plan(plan: Plan) -> Self {
-        Self { count: Some((Header::new(&plan, Shard::WHOLE), plan)), ..Self::default() }
+        Self { count: Some((Header::new(&plan, Shard::WHOLE), Arc::new(plan))), ..Self::default() }
+    }
+
+    /// One of the same plan, with no journal in it.
+    pub(super) fn emptied(&self) -> Self {
+        Self { count: self.count.clone(), ..Self::default() }
     }
 
     /// Merges these files.
@@ -61,6 +74,7 @@ impl Ledger {
     }
 
     /// Adds a file's units. Repeats that agree count once, and others are an [`Error::Disagreement`].
+    /// The file is read to its end all the same, and [`Self::disagreements`] has them all.
     pub fn add_file(&mut self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         self.add(BufReader::new(File::open(path).map_err(Error::io("read", path))?), path)
@@ -86,12 +100,16 @@ impl Ledger {
     ) -> Result<Condition> {
         let (wanted, _) = self.count.get_or_insert_with(|| {
             let plan = Plan::new(header.n);
-            (Header::new(&plan, Shard::WHOLE), plan)
+            (Header::new(&plan, Shard::WHOLE), Arc::new(plan))
         });
         header.check_same_count(*wanted).map_err(|fault| fault.of(path))?;
         self.shard_counts.insert(header.shard.count());
         self.files.push(path.to_owned());
-        let condition = reader.records(header, |record| self.hold(record))?;
+        let mut agreed = Ok(());
+        let condition = reader.records(header, |record| {
+            let held = self.hold(record, self.files.len() - 1);
+            agreed = std::mem::replace(&mut agreed, Ok(())).and(held);
+        })?;
         if let Some(first) = condition.first_damaged {
             self.notices.push(Notice::DamagedLines {
                 path: path.to_owned(),
@@ -99,20 +117,33 @@ impl Ledger {
                 first,
             });
         }
-        Ok(condition)
+        agreed.map(|()| condition)
     }
 
-    fn hold(&mut self, Record { unit, thirds, milliseconds, finished_at, origin }: Record) -> Result<()> {
-        let file = self.files.len() - 1;
+    /// Adds the units of another ledger of the same plan.
+    pub(super) fn absorb(&mut self, other: &Self) -> Result<()> {
+        let first_file = self.files.len();
+        self.files.extend_from_slice(&other.files);
+        other
+            .held
+            .iter()
+            .try_for_each(|(&unit, held)| self.hold(other.record(unit), first_file + held.file as usize))
+    }
+
+    /// Adds a record that stands in the file at this place of `files`.
+    pub(super) fn hold(
+        &mut self,
+        Record { unit, thirds, milliseconds, finished_at, origin }: Record,
+        file: usize,
+    ) -> Result<()> {
+        let arrival = self.units_done();
         match self.held.entry(unit) {
             Entry::Occupied(held) if held.get().thirds == thirds => Ok(()),
             Entry::Occupied(held) => {
-                let files = [held.get().file, file].map(|file| self.files[file].clone());
-                Err(Error::Disagreement(Box::new(Disagreement {
-                    unit,
-                    files,
-                    subtotals: [held.get().thirds, thirds],
-                })))
+                let files = [held.get().file as usize, file].map(|file| self.files[file].clone());
+                let disagreement = Disagreement { unit, files, subtotals: [held.get().thirds, thirds] };
+                self.disagreements.entry(unit).or_insert_with(|| disagreement.clone());
+                Err(Error::Disagreement(Box::new(disagreement)))
             }
             Entry::Vacant(place) => {
                 let origin = self.origin_places.get(origin).copied().unwrap_or_else(|| {
@@ -120,14 +151,24 @@ impl Ledger {
                     self.origins.push(origin.to_owned());
                     self.origins.len() - 1
                 });
-                place.insert(Held { thirds, milliseconds, finished_at, origin, file });
+                place.insert(Held { thirds, milliseconds, finished_at, origin, file: file as u32, arrival });
                 Ok(())
             }
         }
     }
 
+    /// The unit must be held.
+    pub(super) fn record(&self, unit: UnitId) -> Record<'_> {
+        let Held { thirds, milliseconds, finished_at, origin, .. } = self.held[&unit];
+        Record { unit, thirds, milliseconds, finished_at, origin: &self.origins[origin] }
+    }
+
+    pub(super) fn has(&self, unit: UnitId) -> bool {
+        self.held.contains_key(&unit)
+    }
+
     pub(super) fn plan(&self) -> Option<&Plan> {
-        self.count.as_ref().map(|(_, plan)| plan)
+        self.count.as_ref().map(|(_, plan)| &**plan)
     }
 
     pub(super) fn thirds(&self) -> u128 {
@@ -137,6 +178,11 @@ impl Ledger {
     /// The damaged lines and empty files that were passed over.
     pub fn notices(&self) -> &[Notice] {
         &self.notices
+    }
+
+    /// Each unit to which the journals give two subtotals, in rising order.
+    pub fn disagreements(&self) -> impl ExactSizeIterator<Item = &Disagreement> {
+        self.disagreements.values()
     }
 
     /// The size of the board, once a journal has said it.
@@ -156,9 +202,8 @@ impl Ledger {
 
     /// About what share of the work that is, from 0 to 1. Units differ in cost.
     pub fn fraction(&self) -> f64 {
-        self.plan().map_or(0.0, |plan| {
-            cost_of_units(plan, |unit| self.held.contains_key(&unit)) / cost_of_units(plan, |_| true)
-        })
+        self.plan()
+            .map_or(0.0, |plan| cost_of_units(plan, |unit| self.has(unit)) / cost_of_units(plan, |_| true))
     }
 
     /// The time that those units took, added over all threads.
@@ -173,6 +218,26 @@ impl Ledger {
         other.held.is_empty() || self.n() == other.n() && other.held.iter().all(holds)
     }
 
+    /// The number of the first line in any text that would be lost if this ledger's journal took its place: one
+    /// that looks like a unit's, and is not among these. The text need not open as a journal. To a ledger that
+    /// has no journal in it, a header is a loss too.
+    pub fn first_line_beyond(&self, text: impl BufRead) -> io::Result<Option<u64>> {
+        let (mut lines, codec) =
+            (Lines::new(text, LONGEST_LINE), self.count.as_ref().map(|(header, _)| header.codec()));
+        let is_held =
+            |record: Record| self.held.get(&record.unit).is_some_and(|held| held.thirds == record.thirds);
+        while let Some(Line { number, text, .. }) = lines.read()? {
+            let is_lost = match &codec {
+                Some(codec) => looks_like_a_record(&text) && !codec.parse(&text).is_some_and(is_held),
+                None => looks_like_a_record(&text) || text.starts_with(MAGIC),
+            };
+            if is_lost {
+                return Ok(Some(number));
+            }
+        }
+        Ok(None)
+    }
+
     /// For each K among the journals, the shards that lack units. Finishing any one list ends the count.
     pub fn unfinished(&self) -> Vec<Unfinished> {
         let missing = Vec::from_iter((0..self.units()).filter(|unit| !self.held.contains_key(unit)));
@@ -185,6 +250,9 @@ impl Ledger {
 
     /// The total if every unit is there. One that fails a check is an [`Error::WrongTotal`].
     pub fn total(&self) -> Result<Option<Total>> {
+        if let Some(first) = self.disagreements().next() {
+            return Err(Error::Disagreement(Box::new(first.clone())));
+        }
         let whole = self.n().filter(|_| self.units_done() == self.units());
         whole.map(|n| Total::checked(n, self.thirds())).transpose()
     }
@@ -194,10 +262,7 @@ impl Ledger {
         let Some((header, _)) = &self.count else { return Ok(()) };
         let (mut out, codec) = (BufWriter::new(out), header.codec());
         writeln!(out, "{header}")?;
-        for (&unit, &Held { thirds, milliseconds, finished_at, origin, .. }) in &self.held {
-            let record = Record { unit, thirds, milliseconds, finished_at, origin: &self.origins[origin] };
-            out.write_all(codec.line(record).as_bytes())?;
-        }
+        self.held.keys().try_for_each(|&unit| out.write_all(codec.line(self.record(unit)).as_bytes()))?;
         out.flush()
     }
 }

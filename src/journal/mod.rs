@@ -2,15 +2,20 @@
 //! defines the file.
 
 mod audit;
+mod file;
 mod format;
+mod job;
 mod ledger;
 mod reader;
+mod report;
 mod run;
 mod shard;
 mod total;
 mod writer;
 
-pub use audit::{Audit, AuditReport, UnitCheck};
+pub use audit::Audit;
+pub use job::JournalRun;
 pub use ledger::Ledger;
-pub use run::{Journal, JournalRun};
+pub use report::{AuditReport, Source, UnitCheck};
+pub use run::Journal;
 pub use shard::Unfinished;

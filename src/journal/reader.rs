@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::lines::{End, Lines};
 
 /// Several times the longest true line.
-const LONGEST_LINE: usize = 1024;
+pub(super) const LONGEST_LINE: usize = 1024;
 
 /// What a journal starts with.
 pub(super) enum Start {
@@ -70,11 +70,7 @@ impl<'a, R: BufRead> Reader<'a, R> {
     }
 
     /// Hands `take` each sound record after the header.
-    pub(super) fn records(
-        mut self,
-        header: Header,
-        mut take: impl FnMut(Record) -> Result<()>,
-    ) -> Result<Condition> {
+    pub(super) fn records(mut self, header: Header, mut take: impl FnMut(Record)) -> Result<Condition> {
         let (codec, mut last_damaged) = (header.codec(), None);
         while let Some(line) = self.lines.read().map_err(Error::io("read", self.path))? {
             let record = codec.parse(&line.text);
@@ -83,7 +79,7 @@ impl<'a, R: BufRead> Reader<'a, R> {
                 || line.text.is_empty()
                 || line.text.ends_with(TORN_MARK)
                 || Header::parse(&line.text).is_ok_and(|other| other.check_same_count(header).is_ok());
-            record.map(&mut take).transpose()?;
+            record.map(&mut take);
             self.condition.closing = match (line.end, is_sound) {
                 (End::LineBreak, _) => String::new(),
                 (_, true) => "\n".to_owned(),

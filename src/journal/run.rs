@@ -1,24 +1,25 @@
-//! A count that records each unit, and resumes.
+//! A count or an audit that records each unit, and resumes.
 
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicU32, Ordering};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
-use super::format::{self, Header, Record};
+use super::file;
+use super::format::Header;
+use super::job::{Job, JournalRun, Pass};
 use super::ledger::Ledger;
 use super::writer::Writer;
 use crate::board::Board;
-use crate::checkerboard::{Plan, Subtotal, Workload, cost_of_units};
+use crate::checkerboard::{Plan, Purpose};
 use crate::counter::Counter;
-use crate::data::Shard;
-use crate::data::Total;
-use crate::error::{Error, Result};
-use crate::kernel::Kernel;
-use crate::schedule::{Crew, Watch, every};
+use crate::data::{Shard, Total};
+use crate::error::Result;
+use crate::schedule::every;
+use crate::system::Need;
 
-const SYNC_EVERY: Duration = Duration::from_secs(2);
+/// How often the journal is looked at and synced.
+const TEND_EVERY: Duration = Duration::from_secs(2);
 
-/// Where a count is recorded, and which part of it to do.
+/// Where a count or an audit is recorded, and which part of it to do.
 ///
 /// ```
 /// use queencount::{Audit, Counter, Journal, Ledger, Shard};
@@ -36,7 +37,7 @@ const SYNC_EVERY: Duration = Duration::from_secs(2);
 /// ```
 #[derive(Clone, Debug)]
 pub struct Journal {
-    path: PathBuf,
+    pub(super) path: PathBuf,
     shard: Option<Shard>,
     skip_done: Vec<PathBuf>,
     time_limit: Option<Duration>,
@@ -66,100 +67,65 @@ impl Journal {
     pub fn time_limit(self, limit: Duration) -> Self {
         Self { time_limit: Some(limit), ..self }
     }
-}
 
-/// What a run with a journal did.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct JournalRun {
-    /// The size of the board.
-    pub n: u32,
-    /// The checked total, if the run was of the whole count and finished it.
-    pub total: Option<Total>,
-    /// The units of the count, or of its shard.
-    pub units: u32,
-    /// Those that are done now, by this run or an earlier one.
-    pub units_done: u32,
-    /// Those that this run did.
-    pub units_computed: u32,
-    /// The kernel that ran, never [`Kernel::Auto`].
-    pub kernel: Kernel,
-    /// The threads that ran.
-    pub threads: usize,
-    /// The time that this run took.
-    pub elapsed: Duration,
-}
-
-impl JournalRun {
-    /// Whether nothing is left to do. If something is, the same call resumes.
-    pub fn is_finished(&self) -> bool {
-        self.units_done == self.units
+    pub(super) fn own_shard(&self) -> Shard {
+        self.shard.unwrap_or(Shard::WHOLE)
     }
 }
 
 impl Counter {
     /// Counts with the checkerboard engine, doing only the units that the journal lacks. A cancel token or
     /// the time limit ends it early with no error: see [`JournalRun::is_finished`].
+    ///
+    /// If the journal is removed, replaced or cut short meanwhile, the count mends it or fails. When it says that
+    /// it is finished, the file at that path holds every unit that it did not skip.
     pub fn count_journaled(&self, n: u32, journal: &Journal) -> Result<JournalRun> {
-        let (start, shard) = (Instant::now(), journal.shard.unwrap_or(Shard::WHOLE));
+        let start = Instant::now();
         Board::new(n)?;
         self.require_checkerboard("a journal")?;
-        let (backend, threads) = (self.backend()?, self.threads_for(n)?);
-        let plan = Plan::new(n);
-        let header = Header::new(&plan, shard);
-
-        let mut ledger = Ledger::of_plan(plan.clone());
-        journal.skip_done.iter().try_for_each(|path| ledger.add_file(path))?;
-        let writer = Writer::open(&journal.path, header, &mut ledger, |notice| self.notify(notice))?;
-        ledger.notices().iter().for_each(|notice| self.notify(notice.clone()));
-        let is_done = |unit| ledger.held.contains_key(&unit);
-        let mut workload = Workload::new(plan, |unit| shard.has(unit) && !is_done(unit), threads);
-        workload.work.done_before = cost_of_units(&workload.plan, |unit| shard.has(unit) && is_done(unit));
-        let done_before = ledger.held.keys().filter(|&&unit| shard.has(unit)).count() as u32;
-        let thirds_before = ledger.thirds();
-        drop(ledger);
-
-        let threads = self.threads_that_fit(threads.min(workload.tasks().len()).max(1), workload.memory())?;
-        let origin =
-            format::origin(backend.kernel().name(), &sysinfo::System::host_name().unwrap_or_default());
-        let (crew, codec, computed) = (Crew::new(threads)?, header.codec(), AtomicU32::new(0));
-        let record = |Subtotal { unit, thirds, took }| {
-            let finished_at = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-            let milliseconds = (took.as_secs_f64() * 1e3).round() as u64;
-            writer.append(&codec.line(Record {
-                unit,
-                thirds,
-                milliseconds,
-                finished_at,
-                origin: &origin,
-            }))?;
-            computed.fetch_add(1, Ordering::Relaxed);
-            Ok(())
+        let job = Job {
+            plan: &Plan::new(n),
+            purpose: Purpose::Count,
+            wanted: &|unit| journal.own_shard().has(unit),
+            backend: self.backend()?,
+            threads: self.threads_for(n)?,
+            start,
         };
-        let watch =
-            Watch { deadline: journal.time_limit.and_then(|limit| start.checked_add(limit)), ..self.watch() };
-        // The writer remembers a failed sync, and the next append reports it.
-        let outcome =
-            every(SYNC_EVERY, || drop(writer.sync()), || workload.run(&crew, backend, watch, record))?;
-        writer.sync()?;
+        let (run, done) = self.run_journaled(job, journal)?;
+        let is_whole = journal.shard.is_none() && run.is_finished();
+        Ok(JournalRun { total: is_whole.then(|| Total::checked(n, done.thirds())).transpose()?, ..run })
+    }
 
-        let total = match outcome {
-            Ok(worked) if journal.shard.is_none() => {
-                Some(Total::checked(n, thirds_before + worked.results.iter().sum::<u128>())?)
+    /// The job wants only units of the journal's shard. It also returns all that is done, in the journal and in those that it skips.
+    pub(super) fn run_journaled(&self, job: Job, journal: &Journal) -> Result<(JournalRun, Ledger)> {
+        // Reading the journals comes before the workers, whose need is not known yet.
+        Need::shared(Ledger::BYTES_PER_UNIT * job.units().count() as u64).require()?;
+        let mut skipped = Ledger::of_plan(job.plan.clone());
+        // The journal speaks for itself, as it may yet lose lines.
+        let mut others = journal.skip_done.iter().filter(|path| !file::is_same(path, &journal.path));
+        others.try_for_each(|path| skipped.add_file(path))?;
+        let notify = |notice| self.notify(notice);
+        skipped.notices().iter().cloned().for_each(notify);
+        let writer = Writer::open(
+            &journal.path,
+            Header::new(job.plan, journal.own_shard()),
+            skipped.emptied(),
+            &notify,
+        )?;
+
+        let is_late = || journal.time_limit.is_some_and(|limit| job.start.elapsed() >= limit);
+        let (must_stop, mut pass) = (|| is_late() || writer.has_failed(), None::<Pass>);
+        // A later pass computes the units that were deleted during the one before.
+        loop {
+            let done = writer.joined_to(skipped.clone())?;
+            job.check_journals(&done)?;
+            if let Some(pass) = pass.filter(|pass| pass.was_stopped || job.is_finished(&done)) {
+                return Ok((job.report(pass, &done), done));
             }
-            Ok(_) | Err(Error::Stopped) => None,
-            Err(error) => return Err(error),
-        };
-        let units_computed = computed.into_inner();
-        Ok(JournalRun {
-            n,
-            total,
-            units: shard.size(header.units),
-            units_done: done_before + units_computed,
-            units_computed,
-            kernel: backend.kernel(),
-            threads,
-            elapsed: start.elapsed(),
-        })
+            let work = || self.compute(job, done, &must_stop, &|record| writer.append(record));
+            let outcome = every(TEND_EVERY, || writer.tend(), work)?;
+            writer.settle()?;
+            pass = Some(outcome?.after(pass));
+        }
     }
 }

@@ -16,11 +16,6 @@ impl Shard {
     pub(super) fn has(self, unit: UnitId) -> bool {
         unit % self.count() == self.index()
     }
-
-    /// How many of a plan's `units` this has.
-    pub(super) fn size(self, units: UnitId) -> u32 {
-        units.saturating_sub(self.index()).div_ceil(self.count())
-    }
 }
 
 impl FromStr for Shard {
@@ -61,14 +56,5 @@ mod tests {
     #[test]
     fn unfinished_shards_print_as_an_array() {
         assert_eq!(Unfinished { count: 12, indices: vec![0, 1, 2, 5, 7, 8, 11] }.to_string(), "0-2,5,7-8,11");
-    }
-
-    #[test]
-    fn a_shard_knows_its_size() {
-        for (count, units) in (1..9).flat_map(|count| (0..20).map(move |units| (count, units))) {
-            for shard in (0..count).map(|index| Shard::new(index, count).unwrap()) {
-                assert_eq!(shard.size(units) as usize, (0..units).filter(|&unit| shard.has(unit)).count());
-            }
-        }
     }
 }

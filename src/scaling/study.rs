@@ -127,9 +127,8 @@ impl Counter {
         }
         let (most, cores) = (counts.last().map_or(1, |&most| most), machine.usable_cores);
         let job = self.job(&board, study.project.last().map_or(most, |&projected| projected.max(most)))?;
-        let (fit, need, free) = job.memory().fit(most);
-        if fit < most {
-            return Err(InputError::NotEnoughMemory { threads: most, needed: need.on(most), free }.into());
+        if let (_, Some(shortfall)) = job.memory().fit(most) {
+            return Err(InputError::from(shortfall).into());
         }
 
         let timed = (1..=rounds).flat_map(|round| counts.iter().map(move |&threads| (round, threads)));

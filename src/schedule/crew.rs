@@ -23,6 +23,13 @@ pub(crate) struct Worked<T> {
     pub(crate) span: Duration,
 }
 
+impl<T> Worked<T> {
+    /// The most that gathering the results of these many tasks takes, in lists that grow by doubling.
+    pub(crate) fn bytes(tasks: usize) -> u64 {
+        (4 * tasks * size_of::<(usize, (T, Duration))>()) as u64
+    }
+}
+
 impl Crew {
     /// The size of the rayon pool that the caller runs in, if any. Asking never starts the global pool.
     pub(crate) fn ambient_threads() -> Option<usize> {

@@ -97,7 +97,8 @@ impl Work {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Watch<'a> {
     pub(crate) cancel: Option<&'a CancelToken>,
-    pub(crate) deadline: Option<Instant>,
+    /// Asked about ten times a second.
+    pub(crate) must_stop: Option<&'a (dyn Fn() -> bool + Sync)>,
     pub(crate) on_progress: Option<&'a (dyn Fn(&Progress) + Sync)>,
 }
 
@@ -123,7 +124,7 @@ impl<'a> Watch<'a> {
         threads: usize,
         compute: impl FnOnce(&Shared<'a>) -> Result<T>,
     ) -> Result<T> {
-        let (start, halted) = (Instant::now(), AtomicBool::new(self.is_late()));
+        let (start, halted) = (Instant::now(), AtomicBool::new(self.is_told_to_stop()));
         let shared = Shared {
             cancel: self.cancel,
             halted,
@@ -132,11 +133,11 @@ impl<'a> Watch<'a> {
             microseconds: Padded::default(),
         };
         let on_progress = self.on_progress.filter(|_| work.to_do > 0.0);
-        if on_progress.is_none() && self.deadline.is_none() {
+        if on_progress.is_none() && self.must_stop.is_none() {
             return compute(&shared);
         }
         let look = || {
-            if self.is_late() {
+            if self.is_told_to_stop() {
                 shared.halt();
             }
             if let Some(report) = on_progress {
@@ -150,8 +151,8 @@ impl<'a> Watch<'a> {
         Ok(result)
     }
 
-    fn is_late(self) -> bool {
-        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    fn is_told_to_stop(self) -> bool {
+        self.must_stop.is_some_and(|must_stop| must_stop())
     }
 }
 

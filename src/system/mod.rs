@@ -4,4 +4,4 @@ mod machine;
 mod memory;
 
 pub use machine::Machine;
-pub(crate) use memory::Need;
+pub(crate) use memory::{Need, Shortfall};

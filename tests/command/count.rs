@@ -110,3 +110,17 @@ fn a_full_disk_is_an_error() {
         Ran::from(Shell::new().command(arguments).stdout(full).output().unwrap()).ends(1, "No space left");
     }
 }
+
+#[test]
+fn a_split_that_is_too_deep_is_refused_with_one_that_works() {
+    let shell = Shell::new();
+    for arguments in [
+        "28 --split-rows 28",
+        "28 --split-rows 6",
+        "28 --block a2 --split-rows 27",
+        "scale 28 --split-rows 28",
+    ] {
+        shell.run(arguments).ends(2, "more than 2000000 tasks").ends(2, "such as --split-rows 4");
+    }
+    assert_eq!(shell.out("13 --split-rows 13"), "73712\n");
+}

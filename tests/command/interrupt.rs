@@ -1,69 +1,22 @@
 //! Real processes that are signalled, killed, doubled, or short of disk or memory.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Stdio};
+use std::process::Command;
 use std::thread::sleep;
 use std::time::Duration;
 
-use crate::shell::{BINARY, Ran, Shell};
+use crate::running::{Running, after, limited, wait_until};
+use crate::shell::Shell;
 
-/// Kills its process if a test fails first.
-struct Running(Option<Child>);
-
-impl Running {
-    fn start(shell: &Shell, arguments: &str) -> Self {
-        Self(Some(shell.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()))
-    }
-
-    fn signal(self, name: &str) -> Ran {
-        let id = self.0.as_ref().unwrap().id();
-        assert!(
-            std::process::Command::new("sh")
-                .args(["-c", &format!("kill -{name} {id}")])
-                .status()
-                .unwrap()
-                .success()
-        );
-        self.wait()
-    }
-
-    fn wait(mut self) -> Ran {
-        self.0.take().unwrap().wait_with_output().unwrap().into()
-    }
-
-    fn stderr_lines(&mut self) -> impl Iterator<Item = String> {
-        BufReader::new(self.0.as_mut().unwrap().stderr.as_mut().unwrap()).lines().map(Result::unwrap)
-    }
-}
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = self.0.take().map(|mut child| child.kill().and_then(|()| child.wait()));
-    }
-}
-
-fn wait_until(is_ready: impl Fn() -> bool) {
-    assert!((0..60_000).any(|_| {
-        sleep(Duration::from_millis(1));
-        is_ready()
-    }));
-}
-
-fn limited(shell: &Shell, limit: &str, arguments: &str) -> Ran {
-    let script = format!("ulimit {limit} && exec \"$0\" {arguments}");
-    shell.program("sh").args(["-c", &script, BINARY]).output().unwrap().into()
-}
-
-/// Under `nohup`, a child inherits the ignoring of SIGHUP, and rightly keeps it.
-fn hangups_reach_children() -> bool {
-    cfg!(target_os = "linux")
-        && !std::process::Command::new("sh").args(["-c", "kill -HUP $$"]).status().unwrap().success()
+/// Under `nohup` or in the background, a child inherits the ignoring of a signal, and rightly keeps it.
+fn reaches_children(signal: &&str) -> bool {
+    (cfg!(target_os = "linux") || *signal != "HUP")
+        && !Command::new("sh").args(["-c", &format!("kill -{signal} $$")]).status().unwrap().success()
 }
 
 #[test]
 fn each_signal_saves_and_exits_3() {
     let shell = Shell::new();
-    for signal in ["INT", "TERM", "USR1"].into_iter().chain(hangups_reach_children().then_some("HUP")) {
+    for signal in ["INT", "TERM", "USR1", "HUP"].into_iter().filter(reaches_children) {
         let (before, running) =
             (shell.read("j").lines().count(), Running::start(&shell, "23 --journal j -t 1"));
         wait_until(|| shell.read("j").lines().count() > before + 1);
@@ -75,6 +28,16 @@ fn each_signal_saves_and_exits_3() {
                 && saved.err.contains(&format!("with {} of", shell.read("j").lines().count() - 1))
         );
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_signal_that_the_parent_ignores_stays_ignored() {
+    let shell = Shell::new();
+    let running = Running::of(after(&shell, "trap '' INT TERM USR1 HUP", "19 --journal j -t 1"));
+    wait_until(|| shell.read("j").lines().count() > 1);
+    ["INT", "TERM", "USR1", "HUP"].into_iter().for_each(|signal| running.send(signal));
+    assert_eq!(running.wait().ends(0, "").out, "4968057848\n");
 }
 
 #[test]
@@ -137,13 +100,34 @@ fn threads_that_do_not_fit_in_memory_are_dropped_or_refused() {
     limited(&Shell::new(), "-v 150000", "28").ends(2, "MB of memory");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn under_any_limit_on_memory_a_count_is_right_or_is_refused() {
+    for (arguments, total) in
+        [("17 -t 8", "95815104\n"), ("13 --split-rows 7", "73712\n"), ("16 --journal j", "14772512\n")]
+    {
+        for flag in ["-v", "-d"] {
+            let codes = [16, 24, 32, 48, 64, 90, 160, 400].map(|megabytes| {
+                let ran = limited(&Shell::new(), &format!("{flag} {megabytes}000"), arguments);
+                let is_refused = ran.code == Some(2) && ran.err.contains("MB of memory");
+                assert!(ran.out == total || is_refused, "{arguments} {flag} {megabytes}: {ran:?}");
+                ran.code
+            });
+            assert_eq!([codes[4], codes[7]], [Some(0); 2], "{arguments} {flag}");
+        }
+    }
+    limited(&Shell::new(), "-v 30000", "18").ends(2, "MB of memory");
+    limited(&Shell::new(), "-d 40000", "20").ends(2, "MB of memory");
+    limited(&Shell::new(), "-d 40000", "32").ends(2, "MB of memory");
+}
+
 #[test]
 fn a_very_long_count_says_how_long_and_suggests_a_journal() {
     let shell = Shell::new();
     let mut running = Running::start(&shell, "count 30 -t 1");
     let lines = Vec::from_iter(running.stderr_lines().take(4));
     assert!(lines[0].ends_with("years left") && lines[3].contains("count 30 --journal"), "{lines:?}");
-    assert_eq!(running.signal("INT").ends(3, "stopped").out, "");
+    assert_eq!(running.signal("TERM").ends(3, "stopped").out, "");
 }
 
 #[test]
@@ -152,7 +136,7 @@ fn an_interrupted_listing_leaves_the_old_file() {
     shell.write("old", "precious");
     let running = Running::start(&shell, "list 22 -t 1 -o old");
     wait_until(|| shell.files() == 2);
-    running.signal("INT").ends(3, "stopped");
+    running.signal("TERM").ends(3, "stopped");
     assert_eq!((shell.read("old"), shell.files()), ("precious".to_owned(), 1));
 }
 
@@ -164,7 +148,7 @@ fn an_interrupted_study_exports_its_finished_runs() {
         let mut running = Running::start(&shell, "scale 14 -t 1 --repeat 10000 --export-csv runs");
         assert!(running.stderr_lines().next().is_some());
         sleep(Duration::from_millis(50 << attempt));
-        running.signal("INT").ends(3, "stopped")
+        running.signal("TERM").ends(3, "stopped")
     });
     assert!(attempts.any(|ran| ran.out.contains("stopped early")));
     assert!(shell.read("runs").lines().nth(1).unwrap().starts_with("14,checkerboard,"));

@@ -2,28 +2,8 @@ use std::ops::Range;
 
 use serde_json::json;
 
+use crate::forge::{forge, header_field, miscount, with_checksum};
 use crate::shell::Shell;
-
-/// Edits one record of a journal as a faulty machine would, and gives it a valid checksum.
-fn forge(journal: &str, unit: &str, edit: impl Fn(&mut Vec<String>)) -> String {
-    let line = journal.lines().find(|line| line.split(' ').next() == Some(unit)).unwrap();
-    let mut words = Vec::from_iter(line.split(' ').take(7).map(str::to_owned));
-    edit(&mut words);
-    journal.replace(&format!("\n{line}"), &format!("\n{}", with_checksum(journal, &words.join(" "))))
-}
-
-fn header_field<'a>(journal: &'a str, name: &str) -> &'a str {
-    journal.split(' ').find_map(|word| word.strip_prefix(name)).unwrap()
-}
-
-fn with_checksum(journal: &str, record: &str) -> String {
-    let [n, plan] = ["n=", "plan="].map(|name| header_field(journal, name));
-    format!("{record} {:08x}", crc32fast::hash(format!("{n} {plan} {record}").as_bytes()))
-}
-
-fn miscount(journal: &str, unit: &str) -> String {
-    forge(journal, unit, |words| words[1] = (words[1].parse::<u128>().unwrap() + 24).to_string())
-}
 
 #[test]
 fn shards_merge_only_when_all_are_there() {
@@ -140,8 +120,42 @@ fn a_sample_covers_every_host_and_repeats_with_its_seed() {
 
 #[test]
 fn a_time_limit_saves_and_says_how_to_resume() {
-    let ran = Shell::new().run("26 --journal 'my journal' --time-limit 200ms");
-    assert_eq!(ran.ends(3, "26 --journal 'my journal' --time-limit 200ms").out, "");
+    let shell = Shell::new();
+    // Nothing tells how fast this machine is, so the limit doubles until a unit is finished.
+    let command = |attempt: u32| format!("23 --journal 'my journal' --time-limit {}ms", 200 << attempt);
+    assert!((0..8).map(command).any(|command| {
+        let ran = shell.run(&command).ends(3, "stopped with");
+        ran.out.is_empty() && ran.err.contains("saved in my journal") && ran.err.contains(&command)
+    }));
+}
+
+#[test]
+fn a_time_limit_that_no_unit_fits_in_is_not_advised_again() {
+    for limit in ["0s", "300ms"] {
+        let ran = Shell::new().run(&format!("28 --journal j --time-limit {limit}"));
+        let ran =
+            ran.ends(3, "finished no unit").ends(3, "a unit takes about").ends(3, "give a longer limit");
+        assert!(!ran.err.contains("saved") && !ran.err.contains("To resume"), "{ran:?}");
+    }
+    Shell::new().refuses("8 --journal j --time-limit '18446744073709551615s 1000ms'", "too long");
+    assert_eq!(Shell::new().out("8 --journal j --time-limit 18446744073709551615s"), "92\n");
+}
+
+#[test]
+fn a_merge_gives_the_unique_count_that_a_count_does() {
+    let shell = Shell::new();
+    for n in [0, 1, 2, 3, 4, 5, 12, 13] {
+        shell.out(&format!("{n} --journal {n}"));
+        assert_eq!(shell.out(&format!("merge {n} --unique")), shell.out(&format!("{n} --unique")));
+        let [merged, counted] =
+            [format!("merge {n} --unique"), format!("{n} --unique")].map(|command| shell.json(&command));
+        for field in ["count", "solutions", "classes", "verdict", "published"] {
+            assert!(merged[field] == counted[field] && !merged[field].is_null(), "{field} of N={n}");
+        }
+    }
+    assert_eq!(shell.run("merge 13 --unique").ends(0, "unique count").out, "9233\n");
+    shell.out("13 --journal half --shard 0/2");
+    assert_eq!(shell.run("merge half --unique").ends(3, "no total yet").out, "");
 }
 
 /// Resumes a journal that lacks only the `missing` units, which hold `their_thirds`. The others are made up.

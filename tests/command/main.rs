@@ -1,9 +1,16 @@
 //! The real binary, run as a user would.
 
+mod audit;
+#[cfg(unix)]
+mod changed;
 mod count;
+mod forge;
 #[cfg(unix)]
 mod interrupt;
 mod journal;
 mod list;
+mod overwrite;
+#[cfg(unix)]
+mod running;
 mod scale;
 mod shell;

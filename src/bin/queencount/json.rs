@@ -1,6 +1,6 @@
 //! The parts of JSON reports that several commands share. Counts are strings, as they pass 2⁵³.
 
-use queencount::{Machine, Total, Verdict};
+use queencount::{Classes, Machine, Total, Verdict};
 use serde_json::{Value, json};
 
 /// The fields of both objects.
@@ -30,6 +30,15 @@ pub fn total(total: Option<Total>) -> Value {
         joined(sum, verdict(total.verdict))
     };
     total.map_or(json!({ "count": null }), checked)
+}
+
+pub fn classes(classes: Classes) -> Value {
+    let sizes =
+        [("1", classes.of_one), ("2", classes.of_two), ("4", classes.of_four), ("8", classes.of_eight)];
+    json!({
+        "classes": Value::from_iter(sizes.map(|(size, classes)| (size, classes.to_string()))),
+        "solutions": classes.solutions.to_string(),
+    })
 }
 
 pub fn machine(machine: &Machine) -> Value {

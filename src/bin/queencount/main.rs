@@ -4,6 +4,7 @@ mod cli;
 mod commands;
 mod failure;
 mod human;
+mod journaling;
 mod json;
 mod messages;
 mod options;

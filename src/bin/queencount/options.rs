@@ -1,9 +1,9 @@
 //! Flags that several commands share.
 
 use clap::Args;
-use queencount::{Board, Counter, Engine, Kernel, Square};
+use queencount::{Board, Counter, Engine, Error, InputError, Kernel, Square};
 
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 use crate::values;
 
 #[derive(Args)]
@@ -45,6 +45,16 @@ impl Method {
         split_rows
             .into_iter()
             .fold(counter.engine(self.engine).kernel(self.kernel.kernel), Counter::split_rows)
+    }
+}
+
+/// Where a split is too deep for `board`, it names one that works.
+pub fn explain_split(error: Error, board: &Board) -> Failure {
+    match error {
+        Error::Input(cause @ InputError::TooManySubtrees { .. }) => {
+            Failure::input(format_args!("{cause}, such as --split-rows {}", board.deepest_split()))
+        }
+        _ => error.into(),
     }
 }
 

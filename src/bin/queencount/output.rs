@@ -1,10 +1,14 @@
-//! Where results go: stdout, or a file that is replaced only by a finished one.
+//! Where results go: stdout, or a file that is replaced only by a finished one, and never at the cost of a
+//! journal.
 
 use std::fmt::Display;
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs::{self, File, TryLockError};
+use std::io::{self, BufReader, Write};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
+use encoding_rs_io::DecodeReaderBytes;
+use queencount::Ledger;
 use serde_json::Value;
 use tempfile::NamedTempFile;
 
@@ -40,7 +44,22 @@ pub fn resolve(path: &Path) -> PathBuf {
 
 pub struct Output {
     name: String,
+    /// The units that it will hold.
+    units: Ledger,
+    /// That of the old file, when it was found to be replaceable.
+    checked: Option<Stamp>,
     sink: Sink,
+}
+
+#[derive(PartialEq)]
+struct Stamp {
+    len: u64,
+    modified: SystemTime,
+}
+
+fn stamp(path: &Path) -> Option<Stamp> {
+    let metadata = fs::metadata(path).ok()?;
+    Some(Stamp { len: metadata.len(), modified: metadata.modified().ok()? })
 }
 
 enum Sink {
@@ -51,14 +70,28 @@ enum Sink {
 }
 
 impl Output {
-    /// Fails now if `path` cannot be written.
+    /// Fails now if `path` cannot be written, or holds any part of a journal.
     pub fn create(path: &Path) -> Outcome<Self> {
+        Self::for_journal(path, Ledger::new())
+    }
+
+    /// The same, but `path` may hold these `units`.
+    pub fn for_journal(path: &Path, units: Ledger) -> Outcome<Self> {
         if is_standard(path) {
-            return Ok(Self { name: "stdout".to_owned(), sink: Sink::Stream(Box::new(io::stdout())) });
+            return Ok(Self {
+                name: "stdout".to_owned(),
+                units,
+                checked: None,
+                sink: Sink::Stream(Box::new(io::stdout())),
+            });
         }
         let name = path.display().to_string();
         let sink = Sink::open(path).map_err(|cause| Failure::io("write to", &name, cause))?;
-        Ok(Self { name, sink })
+        let checked = stamp(path);
+        if let Sink::Draft(_, target) = &sink {
+            refuse_to_lose(target, &name, &units)?;
+        }
+        Ok(Self { name, units, checked, sink })
     }
 
     /// Lets `write` fill the output, and puts it in place if that succeeds.
@@ -72,10 +105,36 @@ impl Output {
             Sink::Draft(mut draft, target) => {
                 write(draft.as_file_mut()).map_err(failure)??;
                 draft.as_file().sync_all().map_err(failure)?;
+                // A count may have begun a journal there meanwhile.
+                if self.checked.is_none() || stamp(&target) != self.checked {
+                    refuse_to_lose(&target, &self.name, &self.units)?;
+                }
                 draft.persist(target).map(drop).map_err(|refusal| failure(refusal.error))
             }
         }
     }
+}
+
+/// Fails if a count is writing to `target`, or if that has a unit's line which is not among `units`.
+fn refuse_to_lose(target: &Path, name: &str, units: &Ledger) -> Outcome {
+    let failure = |cause| Failure::io("read", name, cause);
+    let old = match File::open(target) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(()),
+        old => old.map_err(failure)?,
+    };
+    let reason = if matches!(old.try_lock_shared(), Err(TryLockError::WouldBlock)) {
+        "is in use by another process".to_owned()
+    } else {
+        // PowerShell saves UTF-16, with a byte-order mark.
+        match units.first_line_beyond(BufReader::new(DecodeReaderBytes::new(&old))).map_err(failure)? {
+            Some(line) if units.n().is_some() => {
+                format!("is a journal that holds work which the inputs lack, first in line {line}")
+            }
+            Some(line) => format!("is a journal, to judge by line {line}"),
+            None => return Ok(()),
+        }
+    };
+    Err(Failure::input(format_args!("{name} {reason}: give the output another name")))
 }
 
 impl Sink {

@@ -33,9 +33,10 @@ pub fn token() -> CancelToken {
 
 #[cfg(unix)]
 fn stopping_signals() -> impl Iterator<Item = i32> {
-    [signal::SIGINT, signal::SIGTERM, signal::SIGUSR1]
+    let ignored = ignored_signals();
+    [signal::SIGINT, signal::SIGTERM, signal::SIGUSR1, signal::SIGHUP]
         .into_iter()
-        .chain((!is_under_nohup()).then_some(signal::SIGHUP))
+        .filter(move |signal| ignored >> (signal - 1) & 1 == 0)
 }
 
 #[cfg(not(unix))]
@@ -43,14 +44,15 @@ fn stopping_signals() -> impl Iterator<Item = i32> {
     [signal::SIGINT, signal::SIGTERM].into_iter()
 }
 
-/// A handler would undo `nohup`. Where the system does not tell, a stderr that is no terminal is the sign.
+/// A bit for each signal that the parent set to be ignored, which a handler would undo. Where the system does
+/// not tell, a stderr that is no terminal is taken as a sign of `nohup`.
 #[cfg(unix)]
-fn is_under_nohup() -> bool {
+fn ignored_signals() -> u128 {
     use std::io::IsTerminal;
 
-    let ignored = || {
+    let told = || {
         let status = std::fs::read_to_string("/proc/self/status").ok()?;
         u128::from_str_radix(status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?.trim(), 16).ok()
     };
-    ignored().map_or_else(|| !std::io::stderr().is_terminal(), |mask| mask >> (signal::SIGHUP - 1) & 1 == 1)
+    told().unwrap_or_else(|| u128::from(!std::io::stderr().is_terminal()) << (signal::SIGHUP - 1))
 }

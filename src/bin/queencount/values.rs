@@ -79,8 +79,20 @@ pub fn mask(text: &str) -> Parsed<u32> {
 }
 
 pub fn time(text: &str) -> Parsed<Duration> {
-    humantime::parse_duration(text)
-        .map_err(|_| "give a time with its unit, such as 300ms, 90s, 5m or 2h".to_owned())
+    const NO_TIME: &str = "give a time with its unit, such as 300ms, 90s, 5m or 2h";
+    const TOO_LONG: &str = "that time is too long, or too precise";
+    // The parser panics where a sum of terms just overflows, so it is given one at a time.
+    let characters = Vec::from_iter(text.trim().chars());
+    let terms = characters.chunk_by(|before, next| !before.is_alphabetic() || next.is_alphabetic());
+    let mut sum = None;
+    for term in terms {
+        sum = Some(match humantime::parse_duration(&String::from_iter(term)) {
+            Ok(time) => time.checked_add(sum.unwrap_or_default()).ok_or(TOO_LONG)?,
+            Err(humantime::DurationError::NumberOverflow) => return Err(TOO_LONG.to_owned()),
+            Err(_) => return Err(NO_TIME.to_owned()),
+        });
+    }
+    Ok(sum.ok_or(NO_TIME)?)
 }
 
 pub fn engine() -> impl TypedValueParser<Value = Engine> {
@@ -102,4 +114,26 @@ fn one_of<T: Copy + Send + Sync + 'static>(
     PossibleValuesParser::new(choices.iter().map(|&choice| name(choice))).try_map(move |text| {
         choices.iter().copied().find(|&choice| name(choice) == text).ok_or("no such choice")
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_time_is_the_sum_of_its_terms_or_is_refused() {
+        for (text, milliseconds) in
+            [("0", 0), ("1h30m", 5_400_000), (" 1 s 1000ms ", 2000), ("1.5s 500000µs", 2000)]
+        {
+            assert_eq!(time(text), Ok(Duration::from_millis(milliseconds)), "{text}");
+        }
+        for text in
+            ["18446744073709551615s 1000ms", "500ms18446744073709551615s500ms", "99999999999999999999s"]
+        {
+            assert!(time(text).unwrap_err().contains("too long"), "{text}");
+        }
+        for text in ["", "5", "h", "-1s", "2 parsecs"] {
+            assert!(time(text).unwrap_err().contains("with its unit"), "{text}");
+        }
+    }
 }

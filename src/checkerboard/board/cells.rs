@@ -10,6 +10,11 @@ pub(crate) struct ColumnSet {
     pub(crate) ties: u16,
 }
 
+impl ColumnSet {
+    /// The ties of a set that only pads a tile, so that it has the lanes of a wider one. Its cells weigh nothing.
+    pub(crate) const PADDING: u16 = 3;
+}
+
 /// The rows of the parity that probes, with the weight of their cells by the ties of their two column sets.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ProbeRows {

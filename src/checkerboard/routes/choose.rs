@@ -6,6 +6,7 @@ use super::lookups::Lookups;
 use super::pins::Pins;
 use super::plain::Plain;
 use super::route::Route;
+use super::swapped::Swapped;
 use super::tallies::Tallies;
 use super::tuning::Tuning;
 use super::turns::Turns;
@@ -20,7 +21,7 @@ pub(crate) enum Purpose {
     Count,
     /// One set of rows alone.
     Term,
-    /// A second opinion, with no turns, folds or pins.
+    /// A second opinion, with the quarters in each other's places, and no turns, folds or pins.
     Audit,
     /// One that needs no part of the join, nor the proof that a split is empty.
     Plain,
@@ -30,16 +31,19 @@ fn choose(split: Split, layout: Layout, purpose: Purpose, tuning: &Tuning) -> Bo
     let [rows, fewer_rows] = split.rows(Role::Costly);
     let is_turned = layout.is_turned(split) && tuning.tallies_turned_splits;
     let is_balanced = split.lead() < tuning.least_looked_up_lead && rows <= MAX_TALLIED_ROWS;
+    let (tallies, lookups) = (|| Tallies::new(split, layout, tuning), || Lookups::new(split, layout, tuning));
     match purpose {
         Purpose::Plain => Box::new(Plain::new(split)),
         _ if !split.is_possible() => Box::new(Empty),
         Purpose::Count if is_turned && layout.joins_legs => Box::new(Legs::new(split, layout, tuning)),
         Purpose::Count | Purpose::Term if is_turned => Box::new(Turns::new(split, tuning)),
-        _ if is_turned || is_balanced => Box::new(Tallies::new(split, layout, tuning)),
+        Purpose::Audit if is_turned || is_balanced => Box::new(Swapped::new(split, tallies(), tuning)),
+        Purpose::Audit => Box::new(Swapped::new(split, lookups(), tuning)),
+        _ if is_balanced => Box::new(tallies()),
         Purpose::Count if rows >= tuning.fewest_pinned_rows && fewer_rows > 0 => {
             Box::new(Pins::new(split, tuning))
         }
-        _ => Box::new(Lookups::new(split, layout, tuning)),
+        _ => Box::new(lookups()),
     }
 }
 

@@ -10,6 +10,7 @@ mod pins;
 mod plain;
 mod route;
 mod shared;
+mod swapped;
 mod tallies;
 mod tuning;
 mod turns;

@@ -61,6 +61,17 @@ impl Piece {
         self.bands[0].whole(0).split()
     }
 
+    /// Share `index` of `count` of each unit's sets of rows.
+    pub(crate) fn into_share(mut self, index: usize, count: usize) -> Self {
+        for unit in self.bands.iter_mut().flat_map(|band| &mut band.units) {
+            let mut places = 0..;
+            unit.by_leg
+                .iter_mut()
+                .for_each(|rows| rows.retain(|_| places.next().is_some_and(|place| place % count == index)));
+        }
+        self
+    }
+
     /// For a route that takes no bundles.
     pub(crate) fn only_band(&self) -> &BandPiece {
         assert_eq!(self.bands.len(), 1, "this route takes no bundle");

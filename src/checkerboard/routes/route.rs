@@ -47,6 +47,7 @@ pub(crate) struct Worker<'a> {
 }
 
 /// A finished unit.
+#[derive(Clone, Copy)]
 pub(crate) struct Subtotal {
     pub(crate) unit: UnitId,
     pub(crate) thirds: u128,

@@ -1,7 +1,7 @@
 //! Which worker does what, and when? Tasks, and running or sampling them by their routes.
 
 mod method;
-mod recount;
+mod partial;
 mod sampler;
 mod sharing;
 mod tasks;
@@ -10,7 +10,6 @@ mod workload;
 
 #[cfg(test)]
 pub(super) use method::Method;
-pub(crate) use recount::Recount;
 pub(crate) use sampler::Sampler;
 pub(crate) use term::LoneTerm;
 pub(crate) use workload::{Workload, cost_of_units};

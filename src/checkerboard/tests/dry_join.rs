@@ -1,6 +1,6 @@
 //! A join that counts nothing, and checks all that the real one assumes of its callers.
 
-use crate::checkerboard::board::{ProbeRows, Quarter, Role};
+use crate::checkerboard::board::{ColumnSet, ProbeRows, Quarter, Role};
 use crate::checkerboard::join::{
     Join, LaneSource, Links, MAX_BUNDLED, MAX_ROWS, MAX_TALLIED_ROWS, Meeting, Table, Weighted, can_mix_ties,
     common_rows, most_table_bytes,
@@ -101,6 +101,7 @@ impl Join for DryJoin {
         for (slot, (tile, rows)) in (first_slot..).zip(tiles.iter().zip(rows)) {
             let has_one_weight =
                 || tile.columns.iter().all(|side| side.iter().all(|set| set.ties == side[0].ties));
+            assert!(tile.columns.iter().all(|side| side[0].ties != ColumnSet::PADDING));
             assert!(!tile.is_folded && (can_mix_ties(tile.split()) || has_one_weight()));
             rows.map(|rows| self.meet(LaneSource::alone(slot, Role::Cheap, tile), rows, monitor))
                 .transpose()?;

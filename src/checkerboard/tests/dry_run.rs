@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::dry_join::DryJoin;
 use crate::checkerboard::plan::{Plan, UnitId};
-use crate::checkerboard::routes::{Extent, Piece, Worker};
+use crate::checkerboard::routes::{Extent, Piece, Purpose, Worker};
 use crate::checkerboard::run::Workload;
 use crate::error::Error;
 use crate::limits::MB;
@@ -47,8 +47,14 @@ fn try_route(workload: &Workload, piece: &Piece, is_widest: bool) {
 }
 
 /// Tasks on bands that are among the `tried` already have only their units checked.
-fn check(plan: &Plan, wanted: &dyn Fn(UnitId) -> bool, threads: usize, tried: &mut HashSet<[UnitId; 2]>) {
-    let workload = Workload::new(plan.clone(), wanted, threads);
+fn check(
+    plan: &Plan,
+    purpose: Purpose,
+    wanted: &dyn Fn(UnitId) -> bool,
+    threads: usize,
+    tried: &mut HashSet<[UnitId; 2]>,
+) {
+    let workload = Workload::new(plan.clone(), purpose, wanted, threads).unwrap();
     let per_thread = workload.memory().per_thread;
     assert!(per_thread <= most_bytes(plan.n()), "N={}: {per_thread}", plan.n());
     let mut tasks = workload.tasks().to_vec();
@@ -78,12 +84,12 @@ fn check(plan: &Plan, wanted: &dyn Fn(UnitId) -> bool, threads: usize, tried: &m
     }
 }
 
-fn dry_run(sizes: RangeInclusive<u32>) {
+fn dry_run(purpose: Purpose, sizes: RangeInclusive<u32>) {
     fastrand::seed(0);
     for plan in sizes.map(Plan::new) {
         let (units, mut tried) = (plan.units(), HashSet::new());
         for threads in [1, 2, 64, 4096] {
-            check(&plan, &|_| true, threads, &mut tried);
+            check(&plan, purpose, &|_| true, threads, &mut tried);
         }
         let shards: [&dyn Fn(UnitId) -> bool; 3] =
             [&|unit| unit % 2 == 1, &|unit| unit % 16 == 3, &|unit| unit % 1999 == 0];
@@ -93,18 +99,20 @@ fn dry_run(sizes: RangeInclusive<u32>) {
             &|unit| fastrand::Rng::with_seed(unit.into()).u8(..10) > 0,
         ];
         for (wanted, threads) in shards.into_iter().chain(half_done).zip([1, 16].into_iter().cycle()) {
-            check(&plan, wanted, threads, &mut tried);
+            check(&plan, purpose, wanted, threads, &mut tried);
         }
     }
 }
 
 #[test]
 fn every_task_keeps_within_its_route() {
-    dry_run(0..=26);
+    dry_run(Purpose::Count, 0..=25);
+    dry_run(Purpose::Audit, 0..=22);
 }
 
 #[test]
 #[ignore = "slow tier"]
 fn every_task_of_the_largest_boards_keeps_within_its_route() {
-    dry_run(27..=32);
+    dry_run(Purpose::Count, 26..=32);
+    dry_run(Purpose::Audit, 23..=32);
 }

@@ -97,6 +97,10 @@ fn count(n: u32, layout: Layout, purpose: Purpose, tuning: Tuning, backend: Back
 
 /// Counts N=8 to 14 on every kernel as if they were the board `like`, with `route` forced.
 fn check_route(route: &str, like: u32) {
+    check_purpose(Purpose::Count, route, like, route);
+}
+
+fn check_purpose(purpose: Purpose, route: &str, like: u32, expected: &str) {
     let mut random = fastrand::Rng::with_seed(like.into());
     for backend in Backend::all() {
         let mut taken = BTreeSet::new();
@@ -104,17 +108,11 @@ fn check_route(route: &str, like: u32) {
             let forced = force(route, Tuning::for_board(like));
             for tuning in [forced, tiny_tiles(forced, &mut random)] {
                 for join in [tuning.join, tiny_join(&mut random)] {
-                    taken.extend(count(
-                        n,
-                        Layout::of(like),
-                        Purpose::Count,
-                        Tuning { join, ..tuning },
-                        backend,
-                    ));
+                    taken.extend(count(n, Layout::of(like), purpose, Tuning { join, ..tuning }, backend));
                 }
             }
         }
-        assert!(taken.contains(route), "{taken:?}");
+        assert!(taken.contains(expected), "{taken:?}");
     }
 }
 
@@ -141,6 +139,13 @@ fn turns_give_the_published_totals() {
 #[test]
 fn legs_give_the_published_totals() {
     [28, 32].into_iter().for_each(|like| check_route("Legs", like));
+}
+
+#[test]
+fn an_audit_gives_the_published_totals() {
+    for (route, like) in [("Tallies", 24), ("Lookups", 20), ("Tallies", 32), ("Lookups", 28)] {
+        check_purpose(Purpose::Audit, route, like, "Swapped");
+    }
 }
 
 /// Only the smallest boards have a quarter with no rows, and only from N=15 is a table row four stretches long.

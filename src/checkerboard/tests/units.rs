@@ -7,7 +7,7 @@ use crate::checkerboard::board::{Parity, ProbeRows};
 use crate::checkerboard::plan::{Band, Layout, Plan, UnitId};
 use crate::checkerboard::routes::{BandPiece, Piece, Purpose, Subtotal};
 use crate::checkerboard::run::{Method, Workload};
-use crate::checkerboard::tile::{Sides, Tile, Tiling};
+use crate::checkerboard::tile::{Sides, Tiling};
 use crate::schedule::{Crew, Watch};
 use crate::simd::Backend;
 
@@ -15,7 +15,7 @@ fn bands_of(plan: &Plan, even_rows: u32) -> Vec<&Band> {
     plan.bands().iter().filter(|band| band.split.even_rows == even_rows).collect()
 }
 
-/// Each band's subtotals with no other band, and with no turns, folds or pins.
+/// Each band's subtotals with no other band.
 fn alone(purpose: Purpose, piece: &Piece) -> Vec<u128> {
     piece.bands.iter().flat_map(|band| subtotals(Backend::all()[0], purpose, &band.clone().into())).collect()
 }
@@ -35,7 +35,8 @@ fn a_bundle_gives_each_wanted_unit_its_own_subtotal_once() {
         let choices: [&dyn Fn(UnitId) -> bool; 3] =
             [&|_| true, &|unit| unit != plan.band_of(unit).units.start, &|unit| unit % 41 != 0];
         for (wanted, backend) in choices.into_iter().zip(Backend::all().into_iter().cycle()) {
-            let (workload, found) = (Workload::new(plan.clone(), wanted, 1), Mutex::new(Vec::new()));
+            let (workload, found) =
+                (Workload::new(plan.clone(), Purpose::Count, wanted, 1).unwrap(), Mutex::new(Vec::new()));
             assert!(workload.tasks().iter().any(|task| workload.piece(task).bands.len() > 1));
             let record = |subtotal: Subtotal| {
                 found.lock().unwrap().push((subtotal.unit, subtotal.thirds));
@@ -132,10 +133,10 @@ fn either_quarter_can_be_the_lanes() {
     for plan in (12..=20).map(Plan::new) {
         let piece = Piece::of_units(&plan, &[random.u32(plan.units() / 4..plan.units() / 2)]);
         let (tile, rows) = (piece.only_band().whole(0), piece.only_band().units[0].by_leg[0][0]);
-        let swapped = Tile { lane_parity: Parity::Odd, lane_rows: rows.rows, ..tile };
+        let expected = sum(Backend::all()[0], Purpose::Plain, &tile, rows);
         for backend in Backend::all() {
-            let found = sum(backend, Purpose::Audit, &swapped, ProbeRows { rows: tile.lane_rows, ..rows });
-            assert_eq!(found, sum(backend, Purpose::Plain, &tile, rows), "N={} on {backend:?}", plan.n());
+            let found = [Purpose::Count, Purpose::Audit].map(|purpose| sum(backend, purpose, &tile, rows));
+            assert_eq!(found, [expected; 2], "N={} on {backend:?}", plan.n());
         }
     }
 }

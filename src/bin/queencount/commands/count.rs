@@ -6,9 +6,10 @@ use clap::Args;
 use queencount::{Board, Branch, Counter, Engine, Error, Square, Verdict};
 use serde_json::{Value, json};
 
-use super::journaled::Journaling;
+use super::journaled;
 use crate::failure::{Failure, Outcome};
-use crate::options::{Method, Reporting, Selection, Threads};
+use crate::journaling::Journaling;
+use crate::options::{Method, Reporting, Selection, Threads, explain_split};
 use crate::output::{print, print_json};
 use crate::progress::{LONG_RUN, Reporter};
 use crate::values::{self, Sizes};
@@ -16,6 +17,7 @@ use crate::{human, json, messages, signals};
 
 /// Count the solutions (the default command)
 #[derive(Args)]
+#[command(mut_arg("journal", |journal| journal.conflicts_with_all(["unique", "queen", "block", "branches", "split_rows"])))]
 #[command(after_help = "\
 Examples:
   queencount 19                                     Print the number alone
@@ -47,7 +49,7 @@ impl Count {
     pub fn run(&self) -> Outcome {
         match (&self.sizes, self.journaling.is_asked_for()) {
             (&Sizes::One(n), true) => {
-                self.journaling.run(n, &self.reporting, |reporter| self.counter(reporter, n))
+                journaled::count(n, &self.journaling, &self.reporting, |reporter| self.counter(reporter, n))
             }
             (&Sizes::One(n), false) => self.run_one(n),
             (Sizes::Range(sizes), _) => self.run_range(sizes.clone()),
@@ -121,7 +123,7 @@ impl Count {
             Reporter::new(format_args!("N={n}"), self.reporting.quiet).with_advice(Some(self.advice(n)));
         match self.counter(&reporter, n).count_board(board) {
             Err(Error::Mismatch(count)) => Ok(*count),
-            count => Ok(count?),
+            count => count.map_err(|error| explain_split(error, board)),
         }
     }
 
@@ -135,6 +137,9 @@ impl Count {
             (true, true) => {
                 format!("{start}.\nThe checkerboard engine is faster, and can resume:\n  {command}")
             }
+            _ if self.selection.unique => format!(
+                "{start}.\nTo be able to resume, run:\n  {command}\n  queencount merge q{n}.journal --unique"
+            ),
             (false, _) => format!("{start}.\nOnly the plain total can resume, with:\n  {command}"),
         }
     }
@@ -174,10 +179,7 @@ fn as_json(count: &queencount::Count, board: &Board) -> Value {
         report["branches"] = count.branches.iter().map(branch).collect();
     }
     if let Some(classes) = count.classes {
-        let sizes =
-            [("1", classes.of_one), ("2", classes.of_two), ("4", classes.of_four), ("8", classes.of_eight)];
-        report["classes"] = sizes.into_iter().map(|(size, classes)| (size, classes.to_string())).collect();
-        report["solutions"] = classes.solutions.to_string().into();
+        report = json::joined(report, json::classes(classes));
     }
     for (name, squares) in [("queens", board.queens()), ("blocked", board.blocked())] {
         if !squares.is_empty() {

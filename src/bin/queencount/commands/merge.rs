@@ -1,16 +1,17 @@
 //! `queencount merge`.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
-use queencount::{Error, InputError, JournalFault, Ledger, Total, Unfinished, Verdict};
+use queencount::{Count, Error, Ledger, Total, Unfinished, Verdict};
 use serde_json::{Value, json};
 
 use crate::failure::{Failure, Outcome};
-use crate::options::Reporting;
+use crate::options::{Reporting, Threads};
 use crate::output::{Output, is_standard, print, print_json, resolve};
-use crate::{human, json, messages};
+use crate::progress::Reporter;
+use crate::{human, json, messages, signals};
 
 /// Add up journals, or show how far they have come
 ///
@@ -20,7 +21,9 @@ use crate::{human, json, messages};
 #[command(after_help = "\
 Examples:
   queencount merge q26/*.journal
-  queencount merge q26/*.journal -o q26.journal    Also write one sorted journal")]
+  queencount merge q26/*.journal -o q26.journal    Also write one sorted journal
+  queencount merge q26.journal --unique            Count up to rotation and reflection
+  queencount merge q26.journal audit/*.journal     Name every unit on which they differ")]
 pub struct Merge {
     /// Journals of one N, in shards of any K
     #[arg(value_name = "FILE", required = true)]
@@ -28,6 +31,11 @@ pub struct Merge {
     /// Write all the units to FILE, as one sorted journal
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Print the count up to rotation and reflection, derived from the total
+    #[arg(long)]
+    unique: bool,
+    #[command(flatten)]
+    threads: Threads,
     #[command(flatten)]
     reporting: Reporting,
 }
@@ -47,43 +55,73 @@ impl Merge {
             total => total?,
         };
         if let Some(path) = self.output.as_ref().filter(|_| ledger.n().is_some()) {
-            self.refuse_to_lose(path, &ledger)?;
-            Output::create(path)?.fill(|out| ledger.write_to(out).map(Ok))?;
+            if !journal_takes_stdout
+                && path.is_file()
+                && self.files.iter().any(|file| resolve(file) == resolve(path))
+            {
+                return Err(Failure::input(format_args!(
+                    "{} is one of the inputs, which merge never changes: give -o another name",
+                    path.display()
+                )));
+            }
+            Output::for_journal(path, ledger.clone())?.fill(|out| ledger.write_to(out).map(Ok))?;
         }
+        let unique = total.filter(|_| self.unique).map(|total| self.count_unique(&total)).transpose()?;
+        let failure = unique.clone().filter(|count| count.verdict.is_failure());
         let printed = match total {
-            _ if self.reporting.json => print_json(&as_json(&ledger, total)),
-            Some(total) if !journal_takes_stdout => print(total.value),
+            _ if self.reporting.json => print_json(&json::joined(
+                as_json(&ledger, total),
+                unique.as_ref().map_or(Value::Null, unique_as_json),
+            )),
+            Some(total) if !journal_takes_stdout && failure.is_none() => {
+                print(unique.as_ref().map_or(total.value, |count| count.total))
+            }
             _ => Ok(()),
         };
         report_checks(&total.ok_or_else(|| gaps(&ledger))?, self.reporting.quiet);
+        if let Some(count) = failure {
+            return Err(Error::Mismatch(Box::new(count)).into());
+        }
+        if let Some(Count { n, verdict, elapsed, .. }) = unique.filter(|_| !self.reporting.quiet) {
+            messages::say(format_args!(
+                "N={n}: the unique count took {}, and {verdict}",
+                human::time(elapsed)
+            ));
+        }
         printed
     }
 
-    fn refuse_to_lose(&self, output: &Path, ledger: &Ledger) -> Outcome {
-        if is_standard(output) || !output.is_file() {
-            return Ok(());
+    /// A count that fails its check is returned too, so that a report can show it.
+    fn count_unique(&self, total: &Total) -> Outcome<Count> {
+        let reporter =
+            Reporter::new(format_args!("symmetric solutions of N={}", total.n), self.reporting.quiet);
+        match self.threads.apply(reporter.counter()).cancel_token(signals::token()).count_unique_of(total) {
+            Err(Error::Mismatch(count)) => Ok(*count),
+            count => Ok(count?),
         }
-        let target = resolve(output);
-        let reason = match Ledger::open([output]) {
-            _ if self.files.iter().any(|file| resolve(file) == target) => {
-                "is one of the inputs, which merge never changes"
-            }
-            Ok(old) if ledger.covers(&old) => return Ok(()),
-            Err(Error::Input(InputError::Journal { fault: JournalFault::NotAJournal, .. })) => return Ok(()),
-            _ => "is a journal that holds work which the inputs lack",
-        };
-        Err(Failure::input(format_args!("{} {reason}: give -o another name", output.display())))
     }
 }
 
-/// Warns of what it passes over.
+/// Warns of what it passes over, and names every unit on which the journals disagree.
 pub fn read_journals(files: &[PathBuf]) -> Outcome<Ledger> {
     let mut ledger = Ledger::new();
     for file in files {
-        if is_standard(file) { ledger.add(io::stdin().lock(), "stdin")? } else { ledger.add_file(file)? }
+        match if is_standard(file) { ledger.add(io::stdin().lock(), "stdin") } else { ledger.add_file(file) }
+        {
+            Ok(()) | Err(Error::Disagreement(_)) => {}
+            Err(error) => return Err(error.into()),
+        }
     }
     ledger.notices().iter().for_each(messages::warn);
-    Ok(ledger)
+    ledger.disagreements().for_each(messages::error);
+    let disagreements = ledger.disagreements().len();
+    match disagreements {
+        0 => Ok(ledger),
+        units => Err(Failure::check(format_args!(
+            "the journals differ on {}: `audit --unit` on each tells which is wrong",
+            human::several(units, "unit")
+        ))),
+    }
 }
 
 /// Says what a total that has passed its checks was checked against.
@@ -125,4 +163,10 @@ fn as_json(ledger: &Ledger, total: Option<Total>) -> Value {
         "unfinished": Vec::from_iter(ledger.unfinished().iter().map(shards)),
     });
     json::joined(report, json::total(total))
+}
+
+/// The fields that take the place of the total's, as in `count --unique`.
+fn unique_as_json(count: &Count) -> Value {
+    let checked = json::joined(json!({ "count": count.total.to_string() }), json::verdict(count.verdict));
+    json::joined(checked, count.classes.map_or(Value::Null, json::classes))
 }

@@ -7,6 +7,7 @@ use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 use super::groups::{EMPTY, Group, Loose};
 use crate::checkerboard::board::{ColumnSet, Diagonals, Key, Quarter};
 use crate::checkerboard::join::source::{LaneSource, Meeting};
+use crate::checkerboard::tile::Tile;
 use crate::checkerboard::tile::image::Part;
 use crate::simd::{JoinOps, transpose_bits};
 
@@ -60,9 +61,17 @@ impl<S: JoinOps> Lanes<S> {
     }
 
     pub(crate) fn are_of(&self, LaneSource { role, meeting, tiles, .. }: LaneSource) -> bool {
-        // As integers, the sets are compared in bulk.
-        let own = self.listed.iter().map(|listed| (listed.quarter, cast_slice::<_, u16>(&listed.columns)));
-        own.eq(tiles.iter().map(|tile| (tile.lane_quarter(role), cast_slice(tile.lane_columns(role)))))
+        let lists = |(listed, tile): (&Listed, &Tile)| {
+            let (own, wanted) = (&listed.columns[..], tile.lane_columns(role));
+            // As integers they are compared in bulk, but ties make no difference to lanes.
+            let is_same = || {
+                cast_slice::<_, u16>(own) == cast_slice::<_, u16>(wanted)
+                    || own.iter().map(|column| column.set).eq(wanted.iter().map(|column| column.set))
+            };
+            listed.quarter == tile.lane_quarter(role) && is_same()
+        };
+        self.listed.len() == tiles.len()
+            && self.listed.iter().zip(tiles).all(lists)
             && self.meeting == meeting
             && self.trees.iter().map(|tree| &tree.part).eq(Part::all(&tiles[0]))
     }

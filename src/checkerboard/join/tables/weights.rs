@@ -2,7 +2,7 @@
 
 use super::integer::{Integer, Width, in_width};
 use super::table::{STRETCH, Table};
-use crate::checkerboard::board::{ProbeRows, Role, Split, factorial};
+use crate::checkerboard::board::{ColumnSet, ProbeRows, Role, Split, factorial};
 use crate::checkerboard::tile::Tile;
 use crate::simd::JoinOps;
 
@@ -65,11 +65,11 @@ fn scale<I: Integer>(
 ) -> Option<u32> {
     let [rows, columns] = [Role::Cheap, Role::Costly].map(|role| tile.lane_columns(role));
     let [untied, once, twice] = factors.map(|factor| I::try_from(factor).ok());
-    let (factors, stride) = ([untied?, once?, twice?], counts.stride());
+    let (factors, stride) = ([untied?, once?, twice?, I::zeroed()], counts.stride());
     let mut by_row_ties = factors.map(|factor| vec![factor; stride]);
     for (column, set) in columns.iter().enumerate().filter(|(_, set)| set.ties > 0) {
         for (ties, row) in by_row_ties.iter_mut().enumerate() {
-            row[column] = factors[(ties + usize::from(set.ties)).min(2)];
+            row[column] = factors[(ties + usize::from(set.ties)).min(ColumnSet::PADDING.into())];
         }
     }
     let highest = simd.enable(
@@ -94,7 +94,8 @@ fn scale<I: Integer>(
     Some(highest.into())
 }
 
-/// The greatest common divisor of a tile's weights, and the rest of each by the cell's ties.
+/// The greatest common divisor of a tile's weights, and the rest of each by the cell's ties. Its first cell
+/// is no padding.
 fn factors(tile: &Tile, weights: [u32; 3]) -> (u32, [u32; 3]) {
     let is_uniform = tile.columns.iter().all(|side| side.iter().all(|set| set.ties == side[0].ties));
     let first = weights[usize::from(tile.columns[0][0].ties + tile.columns[1][0].ties)];

@@ -62,7 +62,10 @@ impl<R: Stepwise> Route for R {
                 let (grids, steps) = (cut(self, piece, leg), steps(piece, unit, leg));
                 for number in 0..grids[0].len() {
                     let tiles = Vec::from_iter(grids.iter().map(|grid| grid.tile(number)));
-                    Role::BOTH.into_iter().try_for_each(|role| make_lanes(self, role, &tiles, worker))?;
+                    for role in Role::BOTH {
+                        let cost = make_lanes(self, role, &tiles, worker)?;
+                        worker.monitor.advance(cost);
+                    }
                     for step in &steps {
                         let sums = self.step(&tiles, step, &mut tables, worker)?;
                         subtotals.iter_mut().zip(sums).for_each(|(subtotal, sum)| *subtotal += sum);
@@ -148,20 +151,25 @@ fn steps(piece: &Piece, unit: usize, leg: usize) -> Vec<Vec<Option<ProbeRows>>> 
     steps.take_while(|step| step.iter().any(Option::is_some)).collect()
 }
 
-/// A step would make them itself. Making them first lets progress and samples tell the two apart.
-fn make_lanes(route: &impl Stepwise, role: Role, tiles: &[Tile], worker: &mut Worker) -> Result<(), Stopped> {
+/// A step would make them itself. Making them first lets progress and samples tell the two apart. It
+/// returns the cost of those that were new.
+pub(crate) fn make_lanes(
+    route: &impl Stepwise,
+    role: Role,
+    tiles: &[Tile],
+    worker: &mut Worker,
+) -> Result<f64, Stopped> {
     let sources = match role {
         Role::Costly => route.costly_lanes(tiles),
         Role::Cheap => {
             tiles.iter().enumerate().map(|(slot, tile)| LaneSource::alone(slot, role, tile)).collect()
         }
     };
+    let mut cost = 0.0;
     for source in sources {
         if worker.join.make_lanes(source, worker.monitor)? {
-            worker
-                .monitor
-                .advance(source.tiles.iter().map(|tile| route.prices().of_lanes(role, tile.sides())).sum());
+            cost += source.tiles.iter().map(|tile| route.prices().of_lanes(role, tile.sides())).sum::<f64>();
         }
     }
-    Ok(())
+    Ok(cost)
 }

@@ -9,10 +9,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use queencount::{Scaling, Study};
+use queencount::{Board, Scaling, Study};
 
 use crate::failure::{Failure, Outcome};
-use crate::options::{Method, Reporting};
+use crate::options::{Method, Reporting, explain_split};
 use crate::output::{Output, is_standard, resolve};
 use crate::progress::Reporter;
 use crate::values::{self, ThreadList};
@@ -60,6 +60,7 @@ type Export = fn(&Scaling, &mut dyn Write) -> io::Result<()>;
 
 impl Scale {
     pub fn run(&self) -> Outcome {
+        let board = Board::new(self.n)?;
         let token = signals::token();
         let open = |(path, export)| Ok((Output::create(path)?, export));
         let exports: Vec<(Output, Export)> = self.exports()?.into_iter().map(open).collect::<Outcome<_>>()?;
@@ -67,8 +68,12 @@ impl Scale {
             [&self.threads, &self.project].map(|list| list.clone().unwrap_or_default().0);
         let study = Study::new().threads(threads).repeat(self.repeat).project(project);
         let reporter = Reporter::new(format_args!("scale N={}", self.n), self.reporting.quiet);
-        let scaling =
-            self.method.apply(reporter.counter(), u32::MAX).cancel_token(token).scale(self.n, &study)?;
+        let scaling = self
+            .method
+            .apply(reporter.counter(), u32::MAX)
+            .cancel_token(token)
+            .scale(self.n, &study)
+            .map_err(|error| explain_split(error, &board))?;
         drop(reporter);
         if scaling.runs.is_empty() {
             return Err(Failure::incomplete("stopped before any run was finished, so nothing is exported"));

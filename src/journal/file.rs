@@ -1,0 +1,78 @@
+//! Opens a run's own journal, and readies it for more lines.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{BufReader, Seek, Write};
+use std::path::Path;
+
+use same_file::Handle;
+
+use super::format::Header;
+use super::ledger::Ledger;
+use super::reader::{Reader, Start};
+use crate::data::JournalFault;
+use crate::error::{Error, Result};
+use crate::notice::Notice;
+
+/// Makes the file if there is none.
+pub(super) fn lock(path: &Path, notify: &dyn Fn(Notice)) -> Result<File> {
+    if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
+        return Err(JournalFault::NotAFile.of(path));
+    }
+    let file =
+        File::options().read(true).append(true).create(true).open(path).map_err(Error::io("open", path))?;
+    match file.try_lock() {
+        Ok(()) => {}
+        Err(TryLockError::WouldBlock) => return Err(JournalFault::InUse.of(path)),
+        Err(TryLockError::Error(cause)) => {
+            notify(Notice::NoLock { path: path.to_owned(), cause: cause.to_string() })
+        }
+    }
+    Ok(file)
+}
+
+/// Adds the units of the journal of `header` to `ledger`, and then writes its header or closes its last line.
+pub(super) fn read_and_ready(
+    mut file: &File,
+    path: &Path,
+    header: Header,
+    ledger: &mut Ledger,
+) -> Result<()> {
+    file.rewind().map_err(Error::io("read", path))?;
+    let mut reader = Reader::new(BufReader::new(file), path);
+    let opening = match reader.start()? {
+        Start::Header(found) => {
+            found.check_same_count(header).map_err(|fault| fault.of(path))?;
+            if found.shard != header.shard {
+                return Err(JournalFault::OtherShard { found: found.shard, wanted: header.shard }.of(path));
+            }
+            ledger.add_records(reader, found, path)?.closing
+        }
+        Start::Torn(start) if header.to_string().starts_with(&start) => {
+            if !start.is_empty() {
+                file.set_len(0).map_err(Error::io("write", path))?;
+            }
+            sync_directory_of(path);
+            ledger.files.push(path.to_owned());
+            format!("{header}\n")
+        }
+        Start::Torn(_) => return Err(JournalFault::DamagedHeader.of(path)),
+    };
+    file.write_all(opening.as_bytes()).map_err(Error::io("write", path))
+}
+
+/// Whether both paths lead to one regular file. Opening anything else could block.
+pub(super) fn is_same(a: &Path, b: &Path) -> bool {
+    a.is_file() && b.is_file() && same_file::is_same_file(a, b).unwrap_or(false)
+}
+
+/// Whether `path` still leads to `file`.
+pub(super) fn is_named(file: &File, path: &Path) -> bool {
+    let same = || Some(Handle::from_path(path).ok()? == Handle::from_file(file.try_clone().ok()?).ok()?);
+    path.is_file() && same() == Some(true)
+}
+
+/// Makes a new file's name last through a power cut, where the system can do that.
+fn sync_directory_of(path: &Path) {
+    let directory = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let _ = File::open(directory).and_then(|directory| directory.sync_all());
+}
