@@ -1,10 +1,11 @@
 #!/bin/bash
-# Counts one shard as a task of a Slurm job array, and requeues itself until the shard is done.
+# Counts or audits one shard as a task of a Slurm job array, and requeues itself until the shard is done.
 #
 #   sbatch --array=0-15 --cpus-per-task=64 --time=4:00:00 slurm-array.sh N K DIRECTORY [FLAG...]
+#   sbatch --array=0-15 --cpus-per-task=64 --time=4:00:00 slurm-array.sh audit JOURNAL K DIRECTORY [FLAG...]
 #
-# K is the number of shards, whichever of them --array names. All nodes must see DIRECTORY. The flags go
-# to `queencount count`. Set QUEENCOUNT if the binary is not on the PATH.
+# K is the number of shards, whichever of them --array names. All nodes must see DIRECTORY and JOURNAL. The
+# flags go to `queencount count` or `queencount audit`. Set QUEENCOUNT if the binary is not on the PATH.
 #
 #SBATCH --job-name=queencount
 #SBATCH --ntasks=1
@@ -13,14 +14,22 @@
 #SBATCH --open-mode=append
 set -u
 
+# A path that starts with a dash would pass for a flag.
+if [[ ${1:-} == audit && $# -ge 2 ]]; then
+    job=(audit "${2/#-/./-}" --all)
+    shift
+else
+    job=(count "${1:-}")
+fi
 if [[ $# -lt 3 || -z ${SLURM_ARRAY_TASK_ID:-} ]]; then
-    echo "usage: sbatch --array=0-15 slurm-array.sh N K DIRECTORY [FLAG...]" >&2
+    echo "usage: sbatch --array=0-15 slurm-array.sh {N | audit JOURNAL} K DIRECTORY [FLAG...]" >&2
     exit 2
 fi
-n=$1 shards=$2 directory=$3
+shards=$2 directory=${3/#-/./-}
 shift 3
 queencount=${QUEENCOUNT:-queencount}
 shard=$SLURM_ARRAY_TASK_ID
+journal=$directory/$shard-of-$shards.journal
 # The plain job id of an array's last task names the whole array.
 task=${SLURM_ARRAY_JOB_ID}_$shard
 
@@ -29,30 +38,43 @@ trap 'warned=true; [[ -z $step ]] || kill -USR1 "$step"' USR1
 # Slurm signals the count itself. The script lives on to find out why.
 trap : TERM
 
+units_done() {
+    local units
+    units=$(grep -csE '^[0-9]+ .* [0-9a-f]{8}$' "$journal")
+    echo "${units:-0}"
+}
+
 # SIGTERM means scancel as well as preemption, so only the job's record can tell them apart.
 should_requeue() {
     local record
-    record=$(scontrol --oneliner show job "$task") || return
-    [[ $record == *" Reason=TimeLimit "* || $record =~ \ PreemptTime=[0-9] ]] && return
-    $warned && [[ $record == *" JobState=RUNNING "* ]]
+    record=$(scontrol show job "$task") || return
+    # Its later lines hold paths, which can say anything.
+    record=$(grep -E '^ *(JobState|PreemptEligibleTime|PreemptTime)=' <<<"$record")
+    [[ $record =~ PreemptTime=[0-9] ]] && return
+    [[ $record == *" Reason=TimeLimit "* ]] || { $warned && [[ $record == *"JobState=RUNNING "* ]]; } || return
+    (($(units_done) > units_before)) && return
+    echo "shard $shard/$shards finished no unit in its time, and would not in another try: give a longer --time" >&2
+    return 1
 }
 
-mkdir -p -- "$directory" || exit
+mkdir -p "$directory" || exit
+units_before=$(units_done)
 "$queencount" selftest || exit
 
 status=3
 if ! $warned; then
-    # Only a job step is told when a preemption's grace time starts.
-    srun --cpus-per-task="${SLURM_CPUS_PER_TASK:-$SLURM_CPUS_ON_NODE}" "$queencount" count "$n" \
-        --shard "$shard/$shards" --journal "$directory/$shard-of-$shards.journal" "$@" &
+    # Only a job step is told when a preemption's grace time starts. It would inherit sbatch's --export=NONE.
+    srun --export=ALL --cpus-per-task="${SLURM_CPUS_PER_TASK:-$SLURM_CPUS_ON_NODE}" "$queencount" "${job[@]}" \
+        --shard="$shard/$shards" --journal="$journal" "$@" &
     step=$!
     # A trapped signal ends a wait early.
     while kill -0 "$step" 2>/dev/null; do wait "$step"; done
     wait "$step"
     status=$?
+    step=
 fi
 
-# 0 is done, and 1 and 2 are errors that another try would only repeat.
+# 0 is done, and 1 and 2 are a difference or an error, which another try would only repeat.
 if ((status > 2)) && should_requeue; then
     echo "requeueing shard $shard/$shards" >&2
     scontrol requeue "$task"

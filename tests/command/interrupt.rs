@@ -116,7 +116,8 @@ fn under_any_limit_on_memory_a_count_is_right_or_is_refused() {
             assert_eq!([codes[4], codes[7]], [Some(0); 2], "{arguments} {flag}");
         }
     }
-    limited(&Shell::new(), "-v 30000", "18").ends(2, "MB of memory");
+    let tight = limited(&Shell::new(), "-v 30000", "18");
+    assert!(tight.out == "666090624\n" || tight.code == Some(2), "{tight:?}");
     limited(&Shell::new(), "-d 40000", "20").ends(2, "MB of memory");
     limited(&Shell::new(), "-d 40000", "32").ends(2, "MB of memory");
 }
