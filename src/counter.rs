@@ -142,7 +142,7 @@ impl Counter {
 
     pub(crate) fn watch(&self) -> Watch<'_> {
         let on_progress = self.on_progress.as_deref().map(|report| report as _);
-        Watch { cancel: self.cancel.as_ref(), must_stop: None, on_progress }
+        Watch { cancel: self.cancel.as_ref(), on_progress, ..Watch::default() }
     }
 
     /// The threads that were asked for, in any way, or else the usable cores.

@@ -34,7 +34,7 @@ impl Counter {
         self.check_unique(board)?;
         let (backend, threads) = (self.backend()?, self.threads_for(n)?);
         let job = self.job(board, threads)?;
-        let crew = Crew::new(self.threads_that_fit(threads.min(job.tasks()).max(1), job.memory())?)?;
+        let crew = Crew::new(self.threads_that_fit(job.useful_threads(threads), job.memory())?)?;
         let worked = job.run(&crew, backend, self.watch())?;
         let count = self.summarize(board, &job, backend.kernel(), crew.threads(), &worked).checked()?;
         let count = if self.unique { self.up_to_symmetry(count, &crew)? } else { count };

@@ -11,7 +11,8 @@ use crate::checkerboard::{Plan, Purpose, Sampler, Workload};
 use crate::counter::Counter;
 use crate::error::Result;
 use crate::kernel::Kernel;
-use crate::schedule::{Crew, Progress, Watch, Work};
+use crate::schedule::{Crew, Progress, Teams, Watch, Work};
+use crate::system::Need;
 
 /// An estimate is for a cluster too, so it takes more threads than one process would.
 const MOST_THREADS: usize = 1 << 20;
@@ -44,7 +45,8 @@ pub struct Estimate {
     pub time: Duration,
     /// The most bytes that one process with those threads needs.
     pub memory: u64,
-    /// A number of shards that each take about four hours on those threads, but no more than 1000.
+    /// A number of shards that each take about four hours on those threads, but no more than 1000. Up to
+    /// N=24 it is one, since shards of such a board cost more than the whole.
     pub shards: u32,
     /// The units that a journal records.
     pub units: u32,
@@ -67,8 +69,11 @@ impl Counter {
         Board::new(n)?;
         self.require_checkerboard("an estimate")?;
         let (backend, threads) = (self.backend()?, self.threads_up_to(n, MOST_THREADS)?);
-        let workload = Workload::new(Plan::new(n), Purpose::Count, |_| true, threads)?;
-        let crew = Crew::new(self.threads_that_fit(threads.min(num_cpus::get()), workload.memory())?)?;
+        let workload = Workload::new(Plan::new(n), Purpose::Count, |_| true)?;
+        // A sampler makes lanes of its own.
+        let (need, cores) = (workload.memory(), threads.min(num_cpus::get()));
+        let alone = Need { per_team: 0, per_thread: need.per_team + need.per_thread, ..need };
+        let crew = Crew::new(self.threads_that_fit(cores, alone)?)?;
         let (sampler, tasks) = (Sampler::new(&workload), workload.tasks().len());
 
         let (start, drawn, watch) = (Instant::now(), AtomicUsize::new(0), self.watch());
@@ -98,7 +103,9 @@ impl Counter {
         let paces = worked.results.concat();
         let (pace, margin) = mean_and_margin(&paces);
         let (seconds, factor) = (pace * workload.work.to_do, 1.0 + margin + DRIFT);
-        let on_threads = seconds / threads.min(tasks) as f64;
+        let on_threads = workload.seconds_on(threads, pace).min(seconds);
+        // Each shard would make the lanes that teams share all over again, in smaller bundles.
+        let most_shards = if workload.teams() == Teams::Throughout { 1.0 } else { MOST_SHARDS };
         let time = |seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
         Ok(Estimate {
             n,
@@ -106,8 +113,8 @@ impl Counter {
             core_time_range: [seconds / factor, seconds * factor].map(time),
             threads,
             time: time(on_threads),
-            memory: workload.memory().on(threads.min(tasks)),
-            shards: (on_threads / SHARD_SECONDS).ceil().clamp(1.0, MOST_SHARDS) as u32,
+            memory: need.on(workload.useful_threads(threads)),
+            shards: (on_threads / SHARD_SECONDS).ceil().clamp(1.0, most_shards) as u32,
             units: workload.plan.units(),
             samples: paces.len(),
             kernel: backend.kernel(),

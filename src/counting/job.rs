@@ -6,7 +6,7 @@ use crate::checkerboard::{Plan, Purpose, THIRDS, Workload};
 use crate::counter::Counter;
 use crate::data::Engine;
 use crate::error::{InputError, Result};
-use crate::schedule::{Crew, Watch, Work, Worked};
+use crate::schedule::{Crew, Teams, Watch, Work, Worked};
 use crate::simd::Backend;
 use crate::system::Need;
 
@@ -42,11 +42,11 @@ impl Counter {
         }
     }
 
-    /// Cuts the count finely enough for `threads`, unless the options fix the grain.
+    /// Backtracking is cut finely enough for `threads`, unless the options fix the grain.
     pub(crate) fn job<'a>(&self, board: &'a Board, threads: usize) -> Result<Job<'a>> {
         let n = board.n();
         if self.engine_for(board)? == Engine::Checkerboard {
-            return Workload::new(Plan::new(n), Purpose::Count, |_| true, threads)
+            return Workload::new(Plan::new(n), Purpose::Count, |_| true)
                 .map(Box::new)
                 .map(Job::Checkerboard);
         }
@@ -79,6 +79,22 @@ impl Job<'_> {
         }
     }
 
+    /// How many of these threads it can keep busy.
+    pub(crate) fn useful_threads(&self, threads: usize) -> usize {
+        match self {
+            Self::Backtrack(subtrees) => subtrees.prefixes.len().clamp(1, threads),
+            Self::Checkerboard(workload) => workload.useful_threads(threads),
+        }
+    }
+
+    /// When its workers share a task, if they can.
+    pub(crate) fn teams(&self) -> Option<Teams> {
+        match self {
+            Self::Backtrack(_) => None,
+            Self::Checkerboard(workload) => Some(workload.teams()),
+        }
+    }
+
     pub(crate) fn split_rows(&self) -> Option<u32> {
         match self {
             Self::Backtrack(subtrees) => Some(subtrees.rows),
@@ -108,7 +124,7 @@ impl Job<'_> {
         }
     }
 
-    /// The total, from what [`Self::run`] gave for each task.
+    /// The total, from what [`Self::run`] gave.
     pub(crate) fn total(&self, results: &[u128]) -> u128 {
         match self {
             Self::Backtrack(subtrees) => subtrees.total(results),

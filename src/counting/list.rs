@@ -85,7 +85,7 @@ impl Counter {
         }
         self.check_unique(board)?;
         let (n, backend) = (board.n(), self.backend()?);
-        let need = Need { shared: 0, per_thread: (WINDOW * most * size_of::<Solution>()) as u64 };
+        let need = Need { per_thread: (WINDOW * most * size_of::<Solution>()) as u64, ..Need::shared(0) };
         let crew = Crew::new(self.threads_that_fit(self.threads_for(n)?, need)?)?;
         let unwatched = Watch { on_progress: None, ..self.watch() };
         let is_wanted = |solution: &Solution| !self.unique || solution.canonical() == *solution;

@@ -119,17 +119,13 @@ impl Counter {
         keep: &(dyn Fn(Record) -> Result<()> + Sync),
     ) -> Result<Pass> {
         let (backend, threads) = (job.backend, job.threads);
-        let mut workload = Workload::new(
-            job.plan.clone(),
-            job.purpose,
-            |unit| (job.wanted)(unit) && !done.has(unit),
-            threads,
-        )?;
+        let mut workload =
+            Workload::new(job.plan.clone(), job.purpose, |unit| (job.wanted)(unit) && !done.has(unit))?;
         workload.work.done_before = workload.cost(|unit| (job.wanted)(unit) && done.has(unit));
         drop(done);
         let mut need = workload.memory();
         need.shared += Ledger::BYTES_PER_UNIT * job.units().count() as u64;
-        let crew = Crew::new(self.threads_that_fit(threads.min(workload.most_threads()), need)?)?;
+        let crew = Crew::new(self.threads_that_fit(workload.useful_threads(threads), need)?)?;
 
         let kernel = if job.purpose == Purpose::Plain { "none" } else { backend.kernel().name() };
         let origin = &format::origin(kernel, job.purpose, &sysinfo::System::host_name().unwrap_or_default());
@@ -160,7 +156,7 @@ impl Counter {
                 .flatten()
                 .map_or(1e-9, |left| left.as_secs_f64() * crew.threads() as f64 / workload.work.to_do);
             workload
-                .cost_of_a_unit()
+                .cost_of_a_unit(crew.threads())
                 .map(|cost| Duration::try_from_secs_f64(cost * pace).unwrap_or(Duration::MAX))
         });
         Ok(Pass { was_stopped, computed, threads: crew.threads(), unit_time })

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use crate::schedule::replay;
+use crate::schedule::{Replay, TaskTimes, Teams};
 
 /// One thread and two more counts: a fit through fewer has nothing to disagree with.
 const FEWEST_FITTED_ROWS: usize = 3;
@@ -83,28 +83,54 @@ impl Amdahl {
     }
 }
 
-/// The speedup that load balance alone allows. It is no measurement: it knows nothing of memory, caches
-/// or clock speeds.
+/// The speedup that the serial steps and the workers' waits allow. It is no measurement: it knows nothing of
+/// memory, caches or clock speeds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Projection {
     /// The workers that the tasks were dealt to.
     pub threads: usize,
-    /// All the tasks' time over the time at which the last would end.
+    /// The time on one thread over [`Self::seconds`].
     pub speedup: f64,
     /// The speedup for each worker, which is also how busy they would be.
     pub efficiency: f64,
+    /// The time that the count would take.
+    pub seconds: f64,
+    /// The first part of that, before all the workers are busy.
+    pub start_seconds: f64,
 }
 
-impl Projection {
-    /// Replays each task's median time over `runs`, which each list the tasks in the order of claiming.
-    pub(super) fn of(runs: &[Vec<Duration>], threads: usize) -> Option<Self> {
-        let typical =
-            |task: usize| Duration::from_secs_f64(median(runs.iter().map(|run| run[task].as_secs_f64())));
-        let tasks = Vec::from_iter((0..runs.first()?.len()).map(typical));
-        let end = replay(&tasks, threads);
-        let speedup = if end.is_zero() { 1.0 } else { tasks.iter().sum::<Duration>().div_duration_f64(end) };
-        Some(Self { threads, speedup, efficiency: speedup / threads as f64 })
+/// What a run on one thread spent its time on.
+pub(super) struct Breakdown {
+    /// Before any worker could start.
+    pub(super) planning: Duration,
+    pub(super) tasks: Vec<TaskTimes>,
+}
+
+impl Breakdown {
+    /// Each step's median time over `runs`, which all had the same steps.
+    pub(super) fn typical(runs: &[Self]) -> Option<Self> {
+        let typical = |time: &dyn Fn(&Self) -> Duration| {
+            Duration::from_secs_f64(median(runs.iter().map(|run| time(run).as_secs_f64())))
+        };
+        let of_task = |(task, first): (usize, &TaskTimes)| TaskTimes {
+            alone: typical(&|run| run.tasks[task].alone),
+            preparations: (0..first.preparations.len())
+                .map(|step| typical(&|run| run.tasks[task].preparations[step]))
+                .collect(),
+            parts: (0..first.parts.len()).map(|step| typical(&|run| run.tasks[task].parts[step])).collect(),
+        };
+        let tasks = runs.first()?.tasks.iter().enumerate().map(of_task).collect();
+        Some(Self { planning: typical(&|run| run.planning), tasks })
+    }
+
+    pub(super) fn project(&self, teams: Option<Teams>, threads: usize) -> Projection {
+        let (replay, work) =
+            (Replay::of(&self.tasks, teams, threads), self.tasks.iter().map(TaskTimes::total));
+        let [alone, seconds, start_seconds] =
+            [work.sum(), replay.end, replay.all_busy].map(|time| (self.planning + time).as_secs_f64());
+        let speedup = if seconds > 0.0 { alone / seconds } else { 1.0 };
+        Projection { threads, speedup, efficiency: speedup / threads as f64, seconds, start_seconds }
     }
 }
 
@@ -176,10 +202,14 @@ mod tests {
 
     #[test]
     fn the_longest_task_bounds_a_projection_and_one_slow_run_does_not() {
-        let runs = [[4, 1, 1, 1, 1], [4, 1, 90, 1, 1], [4, 1, 1, 1, 1]]
-            .map(|run| run.map(Duration::from_secs).to_vec());
-        let speedups = [1, 2, 256].map(|threads| Projection::of(&runs, threads).unwrap().speedup);
-        assert_eq!(speedups, [1.0, 2.0, 2.0]);
-        assert_eq!(Projection::of(&[], 2), None);
+        let run = |seconds: [u64; 5]| {
+            let task = |seconds| TaskTimes { alone: Duration::from_secs(seconds), ..TaskTimes::default() };
+            Breakdown { planning: Duration::from_secs(4), tasks: seconds.map(task).to_vec() }
+        };
+        let typical =
+            Breakdown::typical(&[[4, 1, 1, 1, 1], [4, 1, 90, 1, 1], [4, 1, 1, 1, 1]].map(run)).unwrap();
+        let speedups = [1, 2, 256].map(|threads| (10.0 * typical.project(None, threads).speedup).round());
+        assert_eq!(speedups, [10.0, 15.0, 15.0]);
+        assert!(Breakdown::typical(&[]).is_none());
     }
 }

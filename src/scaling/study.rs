@@ -1,10 +1,10 @@
 //! Runs a scaling study.
 
 use std::collections::BTreeSet;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::forecast::Forecast;
-use super::statistics::{self, Amdahl, Projection, ScalingRow, TimedRun};
+use super::statistics::{self, Amdahl, Breakdown, Projection, ScalingRow, TimedRun};
 use crate::board::Board;
 use crate::counter::Counter;
 use crate::data::Engine;
@@ -12,7 +12,7 @@ use crate::error::{Error, InputError, Result};
 use crate::kernel::Kernel;
 use crate::limits::MAX_THREADS;
 use crate::notice::Notice;
-use crate::schedule::{Crew, Progress, Watch};
+use crate::schedule::{Crew, Progress, TaskTimes, Watch};
 use crate::system::Machine;
 
 const MOST_PROJECTED_THREADS: usize = 1 << 16;
@@ -126,18 +126,21 @@ impl Counter {
             return Err(InputError::Rounds { rounds, most: MOST_ROUNDS }.into());
         }
         let (most, cores) = (counts.last().map_or(1, |&most| most), machine.usable_cores);
+        let start = Instant::now();
         let job = self.job(&board, study.project.last().map_or(most, |&projected| projected.max(most)))?;
         if let (_, Some(shortfall)) = job.memory().fit(most) {
             return Err(InputError::from(shortfall).into());
         }
+        let planning = start.elapsed();
 
         let timed = (1..=rounds).flat_map(|round| counts.iter().map(move |&threads| (round, threads)));
         let schedule = Vec::from_iter([(0, most.min(cores))].into_iter().chain(timed));
         let forecast = Forecast::new(self, schedule.iter().map(|&(_, threads)| threads), cores);
-        let (mut runs, mut task_times) = (Vec::new(), Vec::new());
+        let (mut runs, mut breakdowns) = (Vec::new(), Vec::new());
         for (place, &(round, threads)) in schedule.iter().enumerate() {
             let report = |progress: &Progress| forecast.report(place, progress.fraction);
-            let watch = Watch { on_progress: Some(&report), ..self.watch() };
+            let keeps_stints = threads == 1 && !study.project.is_empty();
+            let watch = Watch { on_progress: Some(&report), keeps_stints, ..self.watch() };
             let worked = match job.run(&Crew::new(threads)?, backend, watch) {
                 Err(Error::Stopped) => break,
                 worked => worked?,
@@ -148,12 +151,13 @@ impl Counter {
                 continue;
             }
             let seconds = worked.span.as_secs_f64().max(1e-9);
-            let busy = worked.times.iter().sum::<Duration>().as_secs_f64() / seconds / threads as f64;
+            let busy = worked.busy.as_secs_f64() / seconds / threads as f64;
             runs.push(TimedRun { round, threads, seconds, busy });
-            task_times.extend((threads == 1 && !study.project.is_empty()).then_some(worked.times));
+            breakdowns
+                .extend(keeps_stints.then(|| Breakdown { planning, tasks: TaskTimes::of(&worked.stints) }));
         }
 
-        let rows = statistics::rows(&runs, cores);
+        let (rows, typical) = (statistics::rows(&runs, cores), Breakdown::typical(&breakdowns));
         Ok(Scaling {
             n,
             engine: job.engine(),
@@ -168,7 +172,7 @@ impl Counter {
             projections: study
                 .project
                 .iter()
-                .filter_map(|&threads| Projection::of(&task_times, threads))
+                .filter_map(|&threads| Some(typical.as_ref()?.project(job.teams(), threads)))
                 .collect(),
         })
     }

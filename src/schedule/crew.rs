@@ -1,32 +1,42 @@
-//! Workers that claim tasks, in order, from one atomic cursor.
+//! The workers of a computation.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
+use rayon::Scope;
 
 use super::monitor::{Monitor, Shared, Watch, Work};
+use super::pool::Pool;
+use super::stints::{Activity, Logbook, Stint};
+use super::teams::{Office, Teamwork};
 use crate::error::{Error, Result};
 
 pub(crate) struct Crew {
     threads: usize,
     /// With no pool of its own, a crew is the calling thread, or part of the pool that this belongs to.
-    pool: Option<ThreadPool>,
+    pool: Option<Pool>,
 }
 
-/// What each task gave and how long it took, in the order of the tasks.
+/// What a run gave, and how its time was spent.
 pub(crate) struct Worked<T> {
     pub(crate) results: Vec<T>,
-    pub(crate) times: Vec<Duration>,
     /// From the workers' start to the last one's end.
     pub(crate) span: Duration,
+    /// The time in tasks, summed over the workers.
+    pub(crate) busy: Duration,
+    /// If the [`Watch`] asked for them.
+    pub(crate) stints: Vec<Stint>,
 }
 
 impl<T> Worked<T> {
     /// The most that gathering the results of these many tasks takes, in lists that grow by doubling.
     pub(crate) fn bytes(tasks: usize) -> u64 {
-        (4 * tasks * size_of::<(usize, (T, Duration))>()) as u64
+        (4 * tasks * size_of::<(usize, T)>()) as u64
+    }
+
+    pub(crate) fn with<U>(self, results: impl FnOnce(Vec<T>) -> Vec<U>) -> Worked<U> {
+        Worked { results: results(self.results), span: self.span, busy: self.busy, stints: self.stints }
     }
 }
 
@@ -37,19 +47,15 @@ impl Crew {
     }
 
     pub(crate) fn new(threads: usize) -> Result<Self> {
-        if threads <= Self::ambient_threads().unwrap_or(1) {
-            return Ok(Self { threads, pool: None });
-        }
-        let pool =
-            ThreadPoolBuilder::new().num_threads(threads).thread_name(|index| format!("queencount-{index}"));
-        Ok(Self { threads, pool: Some(pool.build().map_err(|cause| Error::Threads(cause.to_string()))?) })
+        let needs_pool = threads > Self::ambient_threads().unwrap_or(1);
+        Ok(Self { threads, pool: needs_pool.then(|| Pool::new(threads)).transpose()? })
     }
 
     pub(crate) fn threads(&self) -> usize {
         self.threads
     }
 
-    /// Does every task, each worker with its own `tools`. The first failure stops them all.
+    /// Does every task, each on one worker with its own `tools`. They are claimed, and their results come, in order.
     pub(crate) fn run<Task: Sync, Tools, T: Send>(
         &self,
         tasks: &[Task],
@@ -58,47 +64,77 @@ impl Crew {
         tools: impl Fn() -> Tools + Sync,
         perform: impl Fn(&mut Tools, &Task, &Monitor) -> Result<T> + Sync,
     ) -> Result<Worked<T>> {
-        watch.over(work, self.threads, |shared| {
-            let (cursor, reports, began) = (AtomicUsize::new(0), Mutex::new(Vec::new()), Instant::now());
-            self.on_each_worker(&|| {
-                let halt_others = HaltOnDrop(shared);
-                let (monitor, mut tools, mut done) = (shared.monitor(), tools(), Vec::new());
-                let report = loop {
-                    let (index, start) = (cursor.fetch_add(1, Ordering::Relaxed), Instant::now());
-                    let Some(task) = tasks.get(index) else {
-                        std::mem::forget(halt_others);
-                        break Ok(done);
-                    };
-                    match monitor
-                        .check()
-                        .map_err(Error::from)
-                        .and_then(|()| perform(&mut tools, task, &monitor))
-                    {
-                        Ok(result) => done.push((index, (result, start.elapsed()))),
-                        Err(error) => break Err(error),
-                    }
-                };
-                reports.lock().unwrap_or_else(|poisoned| poisoned.into_inner()).push(report);
-            });
-            let span = began.elapsed();
-            let mut reports = reports.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner());
-            // A failure comes before the stops that it caused.
-            reports.sort_by_key(|report| matches!(report, Err(Error::Stopped)));
-            let mut done: Vec<_> =
-                reports.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+        let cursor = AtomicUsize::new(0);
+        let worked = self.on_each_worker(watch, work, |monitor, logbook| {
+            let (mut tools, mut done) = (tools(), Vec::new());
+            loop {
+                let index = cursor.fetch_add(1, Ordering::Relaxed);
+                let Some(task) = tasks.get(index) else { return Ok(done) };
+                monitor.check()?;
+                logbook.begin(index, Activity::Whole);
+                done.push((index, perform(&mut tools, task, monitor)?));
+            }
+        })?;
+        Ok(worked.with(|by_worker| {
+            let mut done = Vec::from_iter(by_worker.into_iter().flatten());
             done.sort_by_key(|&(index, _)| index);
-            let (results, times) = done.into_iter().map(|(_, timed)| timed).unzip();
-            Ok(Worked { results, times, span })
+            done.into_iter().map(|(_, result)| result).collect()
+        }))
+    }
+
+    /// Does every task, on as many workers as the roster gives it.
+    pub(crate) fn run_in_teams(&self, tasks: &impl Teamwork, watch: Watch, work: Work) -> Result<Worked<()>> {
+        let office = Office::new(tasks, self.threads);
+        self.on_each_worker(watch, work, |monitor, logbook| office.serve(tasks, monitor, logbook))
+    }
+
+    /// The first failure stops them all.
+    fn on_each_worker<T: Send>(
+        &self,
+        watch: Watch,
+        work: Work,
+        serve: impl Fn(&Monitor, &mut Logbook) -> Result<T> + Sync,
+    ) -> Result<Worked<T>> {
+        watch.over(work, self.threads, |shared| {
+            let (reports, began) = (Mutex::new(Vec::new()), Instant::now());
+            let worker = |number| {
+                let (halt_others, mut logbook) =
+                    (HaltOnDrop(shared), Logbook::new(number, began, watch.keeps_stints));
+                let report = serve(&shared.monitor(), &mut logbook);
+                logbook.end();
+                if report.is_ok() {
+                    std::mem::forget(halt_others);
+                }
+                reports.lock().unwrap_or_else(PoisonError::into_inner).push((report, logbook));
+            };
+            self.start(&worker, shared)?;
+            let mut worked = Worked {
+                results: Vec::new(),
+                span: began.elapsed(),
+                busy: Duration::ZERO,
+                stints: Vec::new(),
+            };
+            let mut reports = reports.into_inner().unwrap_or_else(PoisonError::into_inner);
+            // A failure comes before the stops that it caused.
+            reports.sort_by_key(|(report, _)| matches!(report, Err(Error::Stopped)));
+            for (report, logbook) in reports {
+                worked.results.push(report?);
+                worked.busy += logbook.busy;
+                worked.stints.extend(logbook.kept.into_iter().flatten());
+            }
+            Ok(worked)
         })
     }
 
-    fn on_each_worker<'a>(&self, worker: &'a (dyn Fn() + Sync)) {
-        let spawn = |scope: &Scope<'a>| (0..self.threads).for_each(|_| scope.spawn(move |_| worker()));
+    fn start<'a>(&self, worker: &'a (dyn Fn(usize) + Sync), shared: &Shared) -> Result<()> {
+        let spawn =
+            |scope: &Scope<'a>| (0..self.threads).for_each(|number| scope.spawn(move |_| worker(number)));
         match &self.pool {
-            Some(pool) => drop(pool.broadcast(|_| worker())),
-            None if self.threads == 1 => worker(),
+            Some(pool) => pool.scope(spawn, || shared.halt())?,
+            None if self.threads == 1 => worker(0),
             None => rayon::scope(spawn),
         }
+        Ok(())
     }
 }
 

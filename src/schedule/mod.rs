@@ -1,10 +1,20 @@
-//! Runs tasks on rayon workers, with progress and cancelling.
+//! Runs tasks on rayon workers, alone or in teams, with progress and cancelling.
 
+mod claims;
 mod crew;
 mod monitor;
+mod pool;
 mod replay;
+mod roster;
+mod stints;
+mod teams;
 
+pub(crate) use claims::{Claims, Mark, Portion};
 pub(crate) use crew::{Crew, Worked};
 pub use monitor::{CancelToken, Progress};
 pub(crate) use monitor::{Monitor, Stopped, Watch, Work, every};
-pub(crate) use replay::replay;
+pub(crate) use replay::{Replay, TaskTimes};
+pub(crate) use roster::{Cut, Teams};
+#[cfg(test)]
+pub(crate) use stints::Activity;
+pub(crate) use teams::Teamwork;

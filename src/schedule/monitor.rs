@@ -100,6 +100,8 @@ pub(crate) struct Watch<'a> {
     /// Asked about ten times a second.
     pub(crate) must_stop: Option<&'a (dyn Fn() -> bool + Sync)>,
     pub(crate) on_progress: Option<&'a (dyn Fn(&Progress) + Sync)>,
+    /// Whether to record what each worker did, and when.
+    pub(crate) keeps_stints: bool,
 }
 
 /// On a cache line of its own, away from the flags that workers read all the time.

@@ -2,25 +2,154 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-/// When the last task ends, if each goes in order to the first of `workers` to be free.
-pub(crate) fn replay(tasks: &[Duration], workers: usize) -> Duration {
-    let mut free_at = BinaryHeap::from(vec![Reverse(Duration::ZERO); workers.min(tasks.len())]);
-    for &task in tasks {
-        if let Some(mut first) = free_at.peek_mut() {
-            first.0 += task;
+use super::pool::time_to_start_a_thread;
+use super::roster::{Cut, Duty, Open, Roster, Teams};
+use super::stints::{Activity, Stint};
+
+/// How long the steps of one task take.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct TaskTimes {
+    /// All that one worker must do alone, before another can help.
+    pub(crate) alone: Duration,
+    pub(crate) preparations: Vec<Duration>,
+    pub(crate) parts: Vec<Duration>,
+}
+
+impl TaskTimes {
+    /// Those of each task, from a run on one thread.
+    pub(crate) fn of(stints: &[Stint]) -> Vec<Self> {
+        assert!(stints.iter().all(|stint| stint.worker == 0));
+        let of_task = |stints: &[Stint]| {
+            let mut times = Self::default();
+            for &Stint { activity, start, end, .. } in stints {
+                match activity {
+                    Activity::Whole | Activity::Opening => times.alone = end - start,
+                    Activity::Preparation(_) => times.preparations.push(end - start),
+                    Activity::Part(_) => times.parts.push(end - start),
+                }
+            }
+            times
+        };
+        stints.chunk_by(|a, b| a.task == b.task).map(of_task).collect()
+    }
+
+    pub(crate) fn total(&self) -> Duration {
+        self.alone + self.preparations.iter().chain(&self.parts).sum::<Duration>()
+    }
+}
+
+/// How a run would go, from the start of its first worker.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Replay {
+    /// Until then some worker has not started, or waits for the first tasks to be prepared.
+    pub(crate) all_busy: Duration,
+    pub(crate) end: Duration,
+}
+
+impl Replay {
+    /// With no `teams`, each task has one worker.
+    pub(crate) fn of(tasks: &[TaskTimes], teams: Option<Teams>, workers: usize) -> Self {
+        Self::starting_in(time_to_start_a_thread(), tasks, teams, workers)
+    }
+
+    fn starting_in(spawn: Duration, tasks: &[TaskTimes], teams: Option<Teams>, workers: usize) -> Self {
+        let useful = workers.min(tasks.iter().map(|task| task.parts.len().max(1)).sum());
+        // The running threads double with each start.
+        let starts = Vec::from_iter((1..=useful).map(|running| spawn * running.next_power_of_two().ilog2()));
+        match teams {
+            Some(teams) => in_teams(tasks, teams.most_open(workers), &starts),
+            None => alone(tasks, &starts),
         }
     }
-    free_at.into_iter().map(|Reverse(end)| end).max().unwrap_or_default()
+}
+
+/// Each task goes to the first worker to be free.
+fn alone(tasks: &[TaskTimes], starts: &[Duration]) -> Replay {
+    let (mut free_at, mut end) = (BinaryHeap::from_iter(starts.iter().copied().map(Reverse)), Duration::ZERO);
+    for task in tasks {
+        if let Some(mut first) = free_at.peek_mut() {
+            first.0 += task.total();
+            end = end.max(first.0);
+        }
+    }
+    Replay { all_busy: starts.last().copied().unwrap_or_default(), end }
+}
+
+fn in_teams(tasks: &[TaskTimes], most_open: usize, starts: &[Duration]) -> Replay {
+    let mut roster = Roster::new(tasks.len(), most_open);
+    let mut duties = Vec::from_iter(starts.iter().map(|_| Duty::Wait));
+    let mut events = BinaryHeap::from_iter(starts.iter().copied().zip(0..).map(Reverse));
+    let (mut free, mut wakings, mut end) = (Vec::new(), Vec::new(), Duration::ZERO);
+    let next_part =
+        |open: &Arc<Open<()>>| tasks[open.task].parts.get(open.cursor.fetch_add(1, Ordering::Relaxed));
+    while let Some(Reverse((now, worker))) = events.pop() {
+        if let Duty::TakeParts(open) = &duties[worker]
+            && let Some(&time) = next_part(open)
+        {
+            events.push(Reverse((now + time, worker)));
+            continue;
+        }
+        let mut last = match &duties[worker] {
+            &Duty::Open(task) => {
+                let TaskTimes { preparations, parts, .. } = &tasks[task];
+                let cost = parts.iter().sum::<Duration>().as_secs_f64();
+                roster.opened(task, (), Cut { preparations: preparations.len(), parts: parts.len(), cost });
+                Some(task)
+            }
+            Duty::Prepare(open, _) => {
+                roster.prepared(open.task);
+                Some(open.task)
+            }
+            Duty::TakeParts(open) => {
+                roster.left(open.task);
+                end = now;
+                None
+            }
+            Duty::Wait | Duty::Leave => None,
+        };
+        free.push((worker, now));
+        while let Some(&(worker, since)) = free.last() {
+            duties[worker] = roster.assign(last.take());
+            let time = match &duties[worker] {
+                &Duty::Open(task) => tasks[task].alone,
+                Duty::Prepare(open, index) => tasks[open.task].preparations[*index],
+                Duty::TakeParts(open) => next_part(open).copied().unwrap_or_default(),
+                Duty::Wait | Duty::Leave => break,
+            };
+            free.pop();
+            wakings.extend((since < now).then_some([since, now]));
+            events.push(Reverse((now + time, worker)));
+        }
+    }
+    // A wait that begins in the second half is no part of the start.
+    let early = wakings.into_iter().filter(|&[since, _]| since < end / 2).map(|[_, until]| until);
+    Replay { all_busy: early.chain(starts.last().copied()).max().unwrap_or_default(), end }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn task(alone: u64, preparations: &[u64], parts: &[u64]) -> TaskTimes {
+        let times = |times: &[u64]| times.iter().copied().map(Duration::from_secs).collect();
+        TaskTimes {
+            alone: Duration::from_secs(alone),
+            preparations: times(preparations),
+            parts: times(parts),
+        }
+    }
+
+    fn replay(spawn: u64, tasks: &[TaskTimes], teams: Option<Teams>, workers: usize) -> [u64; 2] {
+        let replay = Replay::starting_in(Duration::from_secs(spawn), tasks, teams, workers);
+        [replay.all_busy, replay.end].map(|time| time.as_secs())
+    }
+
     fn end(tasks: &[u64], workers: usize) -> u64 {
-        replay(&tasks.iter().map(|&task| Duration::from_secs(task)).collect::<Vec<_>>(), workers).as_secs()
+        replay(0, &Vec::from_iter(tasks.iter().map(|&time| task(time, &[], &[]))), None, workers)[1]
     }
 
     #[test]
@@ -33,5 +162,23 @@ mod tests {
         assert_eq!(end(&[4, 1, 1, 1, 1], 2), 4);
         assert_eq!(end(&[1, 1, 1, 1, 4], 2), 6);
         assert_eq!(end(&[], 2), 0);
+    }
+
+    #[test]
+    fn a_team_waits_for_its_longest_preparation_and_then_shares_the_parts() {
+        let tasks = [task(1, &[10, 2, 2], &[5; 8])];
+        let on = |workers| replay(0, &tasks, Some(Teams::Throughout), workers);
+        assert_eq!([1, 2, 8, 100].map(on), [[0, 55], [11, 31], [11, 16], [11, 16]]);
+    }
+
+    #[test]
+    fn a_worker_helps_with_another_task_while_one_is_prepared() {
+        let tasks = [task(0, &[10], &[1; 6]), task(0, &[], &[1; 20])];
+        assert_eq!(replay(0, &tasks, Some(Teams::Throughout), 3), [0, 12]);
+    }
+
+    #[test]
+    fn the_threads_start_in_a_tree() {
+        assert_eq!(replay(1, &vec![task(100, &[], &[]); 256], None, 256), [8, 108]);
     }
 }

@@ -37,7 +37,7 @@ pub(crate) trait WaveOps: Simd {
 
 /// What the checkerboard join needs: vectors of bits, one for each lane, counted by the byte.
 pub(crate) trait JoinOps: Simd {
-    type Bits: Pod + Send;
+    type Bits: Pod + Send + Sync;
     const BYTES: usize = size_of::<Self::Bits>();
     const WORDS: usize = Self::BYTES / 8;
     const LANES: usize = Self::BYTES * 8;

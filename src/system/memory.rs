@@ -7,6 +7,7 @@ use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 use crate::error::{InputError, Result};
 use crate::limits::MB;
+use crate::schedule::Teams;
 
 /// A need this small is not worth the time that asking the system for its free memory takes.
 const TRIFLE: u64 = 64 * MB;
@@ -24,6 +25,8 @@ const HELPERS: u64 = 2;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Need {
     pub(crate) shared: u64,
+    /// For each task that is open, where workers are in teams throughout.
+    pub(crate) per_team: u64,
     pub(crate) per_thread: u64,
 }
 
@@ -55,11 +58,13 @@ impl From<Shortfall> for InputError {
 
 impl Need {
     pub(crate) const fn shared(bytes: u64) -> Self {
-        Self { shared: bytes, per_thread: 0 }
+        Self { shared: bytes, per_team: 0, per_thread: 0 }
     }
 
     pub(crate) fn on(self, threads: usize) -> u64 {
-        self.shared + self.per_thread * threads as u64
+        self.shared
+            + self.per_team * Teams::Throughout.most_open(threads) as u64
+            + self.per_thread * threads as u64
     }
 
     fn as_counted(self, counted: Counted, threads: usize, free: u64) -> u64 {

@@ -199,6 +199,17 @@ fn work_in_a_callers_pool_of_one_thread_does_not_deadlock() {
 }
 
 #[test]
+fn several_counts_share_a_callers_pool() {
+    use rayon::prelude::*;
+    for threads in [1, 2, 12] {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let count = |n| Counter::new().count(n).unwrap().total;
+        let totals: Vec<_> = pool.install(|| [13, 14, 15].repeat(8).into_par_iter().map(count).collect());
+        assert_eq!(totals, [73_712, 365_596, 2_279_184].repeat(8));
+    }
+}
+
+#[test]
 fn the_global_pool_is_left_alone() {
     Counter::new().threads(2).count(13).unwrap();
     assert!(rayon::ThreadPoolBuilder::new().num_threads(1).build_global().is_ok());

@@ -12,10 +12,10 @@ mod steps;
 mod tables;
 mod tuning;
 
-pub(crate) use lists::SharedProbes;
+pub(crate) use lists::{ProbeUse, SharedProbes};
 pub(crate) use sliced::new;
 pub(crate) use source::{LaneSource, MAX_BUNDLED, common_rows, most_table_bytes};
-pub(crate) use steps::Join;
+pub(crate) use steps::{Join, SharedLanes};
 pub(crate) use tables::{Links, MAX_TALLIED_ROWS, Table, Weighted, can_mix_ties};
 pub(crate) use tuning::JoinTuning;
 #[cfg(test)]

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::lanes::{LaneMaker, Lanes};
-use super::lists::{Lister, ProbeMaker, ProbesBySet, SharedProbes};
+use super::lanes::{LaneMaker, Lanes, Slots};
+use super::lists::{Lister, ProbeMaker, Probes, ProbesBySet, Shared, SharedProbes};
 use super::meet::{Lookup, Sieve, Tally};
 use super::source::{LaneSource, common_rows};
-use super::steps::Join;
+use super::steps::{Join, SharedLanes};
 use super::tables::{Links, Table, Weighted};
 use super::tuning::JoinTuning;
-use crate::checkerboard::board::{ProbeRows, Role, Set};
+use crate::checkerboard::board::{ProbeRows, Quarter, Role, Set};
 use crate::checkerboard::tile::Tile;
 use crate::checkerboard::tile::bound::Bound;
 use crate::schedule::{Monitor, Stopped};
@@ -20,7 +20,7 @@ pub(crate) fn new(backend: Backend, tuning: JoinTuning, shared: Arc<SharedProbes
         simd,
         tuning,
         shared,
-        slots: Vec::new(),
+        slots: Slots::default(),
         lister: Lister::new(tuning),
         lane_maker: LaneMaker::new(tuning),
         probe_maker: ProbeMaker::default(),
@@ -36,8 +36,7 @@ struct BitSliced<S: JoinOps> {
     simd: S,
     tuning: JoinTuning,
     shared: Arc<SharedProbes>,
-    /// Each has lanes by role.
-    slots: Vec<[Lanes<S>; 2]>,
+    slots: Slots<S>,
     /// It lists both lanes and probes, so that their short lists share its memory.
     lister: Lister,
     lane_maker: LaneMaker,
@@ -60,8 +59,7 @@ impl<S: JoinOps> BitSliced<S> {
         monitor: &Monitor,
     ) -> Result<(), Stopped> {
         self.make_lanes(source, monitor)?;
-        let (simd, tile, lanes) =
-            (self.simd, source.widest(), &self.slots[source.slot][source.role as usize]);
+        let (simd, tile, lanes) = (self.simd, source.widest(), self.slots.get(source));
         let quarter = tile.probe_quarter(source.role, rows);
         self.tally.pairs.start(quarter);
         for (index, tree) in lanes.trees.iter().enumerate() {
@@ -70,20 +68,22 @@ impl<S: JoinOps> BitSliced<S> {
             if index == 0 {
                 table.reset(source.labels(), sets.len());
             }
-            if let Some(probes) =
-                self.shared.get(simd, quarter, &sets, &mut self.lister, &mut self.probe_maker)
+            let probes = match self.shared.get(simd, quarter, &sets, &mut self.lister, &mut self.probe_maker)
             {
-                self.tally.pairs.avoid(0);
-                self.tally.meet(simd, lanes.span(tree.blocks.clone()), probes, sets.len(), table);
-                continue;
-            }
-            let probes = self.probe_maker.list(
-                simd,
-                &mut self.lister,
-                quarter,
-                sets.iter().copied().map(Some),
-                monitor,
-            )?;
+                Some(Shared::Unsieved(probes)) => {
+                    self.tally.pairs.avoid(0);
+                    self.tally.meet(simd, lanes.span(tree.blocks.clone()), probes, sets.len(), table);
+                    continue;
+                }
+                Some(Shared::Sieved(list)) => Probes::of(list).below(sets.len()),
+                None => self.probe_maker.list(
+                    simd,
+                    &mut self.lister,
+                    quarter,
+                    sets.iter().copied().map(Some),
+                    monitor,
+                )?,
+            };
             self.sieve.run(simd, &tree.groups, probes, monitor, &mut |survivors| {
                 simd.enable(
                     #[inline(always)]
@@ -134,12 +134,29 @@ impl<S: JoinOps> BitSliced<S> {
 
 impl<S: JoinOps> Join for BitSliced<S> {
     fn make_lanes(&mut self, source: LaneSource, monitor: &Monitor) -> Result<bool, Stopped> {
-        self.slots.resize_with(self.slots.len().max(source.slot + 1), || [Lanes::new(), Lanes::new()]);
-        let lanes = &mut self.slots[source.slot][source.role as usize];
-        if lanes.are_of(source) {
-            return Ok(false);
-        }
+        let Some(lanes) = self.slots.place_for(source) else { return Ok(false) };
         self.lane_maker.make(self.simd, source, &mut self.lister, lanes, monitor).map(|()| true)
+    }
+
+    fn make_shared_lanes(&mut self, source: LaneSource, monitor: &Monitor) -> Result<SharedLanes, Stopped> {
+        let mut lanes = Lanes::<S>::new();
+        LaneMaker::new(self.tuning).make(self.simd, source, &mut self.lister, &mut lanes, monitor)?;
+        Ok(SharedLanes { slot: source.slot, role: source.role, lanes: Arc::new(lanes) })
+    }
+
+    fn borrow_lanes(&mut self, SharedLanes { slot, role, lanes }: &SharedLanes) {
+        self.slots.borrow(*slot, *role, lanes.clone().downcast().expect("a run has one instruction set"));
+    }
+
+    fn leave_team(&mut self) {
+        if self.slots.return_borrowed() {
+            (self.lister, self.sieve) = (Lister::new(self.tuning), Sieve::new(self.tuning));
+            (self.probe_maker, self.by_set, self.counts) = Default::default();
+        }
+    }
+
+    fn list_shared_probes(&mut self, quarter: Quarter) {
+        self.shared.get(self.simd, quarter, &[], &mut self.lister, &mut self.probe_maker);
     }
 
     fn tally(
@@ -181,8 +198,7 @@ impl<S: JoinOps> Join for BitSliced<S> {
         let (source, rows, mut sums) =
             (LaneSource::looked_up(tiles), common_rows(rows), vec![0; tiles.len()]);
         self.make_lanes(source, monitor)?;
-        let (simd, widest, lanes) =
-            (self.simd, source.widest(), &self.slots[source.slot][source.role as usize]);
+        let (simd, widest, lanes) = (self.simd, source.widest(), self.slots.get(source));
         let quarter = widest.probe_quarter(Role::Costly, rows);
         // The bound is for the rows of one tile.
         let bound = (tiles.len() == 1).then(|| Bound::of(widest, rows));
@@ -192,13 +208,17 @@ impl<S: JoinOps> Join for BitSliced<S> {
             None => Some(set),
         };
         self.lookup.pairs.start(quarter);
-        let probes = self.probe_maker.list(
-            simd,
-            &mut self.lister,
-            quarter,
-            widest.sets_of(quarter).map(to_list),
-            monitor,
-        )?;
+        let sets = Vec::from_iter(widest.sets_of(quarter));
+        let probes = match self.shared.get(simd, quarter, &sets, &mut self.lister, &mut self.probe_maker) {
+            Some(Shared::Sieved(list)) => Probes::of(list).below(sets.len()),
+            _ => self.probe_maker.list(
+                simd,
+                &mut self.lister,
+                quarter,
+                sets.into_iter().map(to_list),
+                monitor,
+            )?,
+        };
         self.sieve.run(simd, &lanes.trees[0].groups, probes, monitor, &mut |survivors| {
             self.lookup.pairs.avoid(survivors.avoided);
             self.lookup.meet(simd, lanes.span(survivors.blocks), survivors.queens, &cheap.table, &mut sums);

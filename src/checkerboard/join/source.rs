@@ -48,13 +48,13 @@ impl<'a> LaneSource<'a> {
         &self.tiles[self.tiles.len() - 1]
     }
 
-    /// The low bits of a lane's *label* are its column set's place in its tile, and the others the tile's place.
-    pub(crate) fn label_bits(&self) -> u32 {
-        label_bits(self.widest().sides().lane_sets(self.role))
+    /// A lane's *label* is its column set's place in its tile, plus this many for each tile before.
+    pub(crate) fn labels_per_tile(&self) -> usize {
+        labels_per_tile(self.widest().sides().lane_sets(self.role))
     }
 
     pub(crate) fn first_label(&self, tile: usize) -> usize {
-        tile << self.label_bits()
+        tile * self.labels_per_tile()
     }
 
     /// One more than the last label.
@@ -64,14 +64,14 @@ impl<'a> LaneSource<'a> {
 }
 
 /// They let each tile start on a whole stretch of a table.
-fn label_bits(sets: usize) -> u32 {
-    sets.max(STRETCH).next_power_of_two().ilog2()
+fn labels_per_tile(sets: usize) -> usize {
+    sets.next_multiple_of(STRETCH)
 }
 
 /// What one colour's table for all these tiles takes if it is wide.
 pub(crate) fn most_table_bytes(tiles: &[Sides]) -> usize {
     let Sides { lanes, probes } = tiles[tiles.len() - 1];
-    let labels = ((tiles.len() - 1) << label_bits(lanes)) + lanes;
+    let labels = (tiles.len() - 1) * labels_per_tile(lanes) + lanes;
     labels.next_multiple_of(STRETCH) * probes.next_multiple_of(STRETCH) * size_of::<u32>()
 }
 

@@ -1,16 +1,38 @@
 //! The steps that routes are made of.
 
+use std::any::Any;
+use std::sync::Arc;
+
 use super::source::LaneSource;
 use super::tables::{Links, Table, Weighted};
-use crate::checkerboard::board::ProbeRows;
+use crate::checkerboard::board::{ProbeRows, Quarter, Role};
 use crate::checkerboard::tile::Tile;
 use crate::schedule::{Monitor, Stopped};
+
+/// Lanes that any join on the same instruction set can read.
+pub(crate) struct SharedLanes {
+    pub(crate) slot: usize,
+    pub(crate) role: Role,
+    pub(crate) lanes: Arc<dyn Any + Send + Sync>,
+}
 
 /// One worker's join, on some instruction set. Each step makes the lanes that it lacks, and counts again in
 /// a wide table if a narrow one saturates.
 pub(crate) trait Join: Send {
     /// Returns whether they were not in their slot already.
     fn make_lanes(&mut self, lanes: LaneSource, monitor: &Monitor) -> Result<bool, Stopped>;
+
+    /// Makes lanes for a team, and keeps nothing of them.
+    fn make_shared_lanes(&mut self, lanes: LaneSource, monitor: &Monitor) -> Result<SharedLanes, Stopped>;
+
+    /// Puts a team's lanes in their slot, in place of any that are there.
+    fn borrow_lanes(&mut self, lanes: &SharedLanes);
+
+    /// Gives up any team's lanes, and the lists that met them. Those of the next piece may be far shorter.
+    fn leave_team(&mut self);
+
+    /// Lists some shared probes ahead of their first use.
+    fn list_shared_probes(&mut self, quarter: Quarter);
 
     /// Fills a colour's table: a row for each label of its lanes, a column for each column set of its probes.
     /// The colours take opposite column sets, so unless they are folded, each table is the other's transposed.

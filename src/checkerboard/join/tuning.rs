@@ -24,8 +24,8 @@ pub(crate) struct JoinTuning {
     pub(crate) fewest_nested_groups: usize,
     /// It returns its last lanes, one part in this many, which may find better company in another.
     pub(crate) returned_part: usize,
-    /// The sieve takes no more than 2¹⁵, whatever this says.
-    pub(crate) sieved_at_once: usize,
+    /// The probes that meet a group together. They are no more than 2¹⁵, whatever this says.
+    pub(crate) met_at_once: usize,
 
     /// The loops are unrolled for at least this many pair tables, and this many open squares in a row.
     pub(crate) fewest_pairs: usize,
@@ -49,7 +49,7 @@ impl JoinTuning {
         fan: 8,
         fewest_nested_groups: 4,
         returned_part: 4,
-        sieved_at_once: 1 << 15,
+        met_at_once: 1 << 15,
         fewest_pairs: 1,
         fewest_squares: 1,
         full_byte: u8::MAX,

@@ -1,9 +1,10 @@
 //! The route of a split that provably has no solution.
 
+use std::time::Duration;
+
 use super::piece::{Extent, Piece};
-use super::route::{Bytes, Cost, Finished, Route, Subtotal, Worker};
+use super::route::{Cost, Finished, Footprint, Route, Worker};
 use super::shared::cost::PER_TILE;
-use super::shared::timing::Stopwatch;
 use crate::error::Result;
 use crate::schedule::Stopped;
 
@@ -12,11 +13,11 @@ pub(super) struct Empty;
 
 impl Route for Empty {
     fn sum(&self, piece: &Piece, worker: &mut Worker, finished: &mut Finished) -> Result<()> {
-        let mut stopwatch = Stopwatch::start();
-        piece.only_band().units.iter().try_for_each(|unit| {
-            worker.monitor.advance(PER_TILE);
-            finished(Subtotal { unit: unit.id, thirds: 0, took: stopwatch.lap() })
-        })
+        let (begun, units) = (worker.begin(), &piece.only_band().units);
+        if worker.claims.takes_next() {
+            worker.monitor.advance(PER_TILE * units.len() as f64);
+        }
+        units.iter().try_for_each(|unit| finished(worker.share(begun, unit.id, 0).timed(Duration::ZERO)))
     }
 
     fn sample(&self, _: &Piece, _: &mut Worker) -> Result<f64, Stopped> {
@@ -27,7 +28,7 @@ impl Route for Empty {
         Cost { per_unit: PER_TILE, ..Cost::default() }
     }
 
-    fn bytes(&self, _: &[Extent]) -> Bytes {
-        Bytes::default()
+    fn bytes(&self, _: &[Extent]) -> Footprint {
+        Footprint::default()
     }
 }

@@ -4,7 +4,7 @@
 //! and the tables of each set of probe rows are kept meanwhile.
 
 use super::piece::{Extent, Piece, UnitRows};
-use super::route::{Bytes, Cost, Finished, Route, Subtotal, Worker};
+use super::route::{Cost, Finished, Footprint, Route, Worker};
 use super::shared::kept::{KeptTables, Turned};
 use super::shared::timing::{Stopwatch, any, seconds_of};
 use super::tuning::Tuning;
@@ -33,12 +33,15 @@ impl Legs {
 
 impl Route for Legs {
     fn sum(&self, piece: &Piece, worker: &mut Worker, finished: &mut Finished) -> Result<()> {
-        let (band, mut stopwatch, mut links) = (piece.only_band(), Stopwatch::start(), Links::default());
+        let (band, mut links) = (piece.only_band(), Links::default());
         let (grid, lanes) = (self.turned.tiling.cut(band.whole(0)), self.cost(band.extent()).per_unit);
         let mut kept = Vec::from_iter((0..self.most_rows).map(|_| KeptTables::default()));
         for unit in &band.units {
-            let mut thirds = 0;
+            let (begun, mut thirds) = (worker.begin(), 0);
             for tile in (0..grid.len()).map(|number| grid.tile(number)) {
+                if !worker.claims.takes_next() {
+                    continue;
+                }
                 for (&lane_rows, rows) in band.legs.iter().zip(&unit.by_leg) {
                     for (place, &rows) in rows.iter().enumerate() {
                         thirds +=
@@ -48,7 +51,7 @@ impl Route for Legs {
                 }
                 worker.monitor.advance(lanes / grid.len() as f64);
             }
-            finished(Subtotal { unit: unit.id, thirds, took: stopwatch.lap() })?;
+            finished(worker.share(begun, unit.id, thirds))?;
         }
         Ok(())
     }
@@ -89,8 +92,8 @@ impl Route for Legs {
         Cost { per_unit: cost.per_unit + again as f64 * prices.of_lanes(Role::Costly, band.sides), ..cost }
     }
 
-    fn bytes(&self, bands: &[Extent]) -> Bytes {
-        self.turned.bytes(bands[0].sides.within(self.turned.tiling.most), 1, self.most_rows)
+    fn bytes(&self, bands: &[Extent]) -> Footprint {
+        self.turned.bytes(bands[0].sides.within(self.turned.tiling.most), 1, self.most_rows).into()
     }
 }
 

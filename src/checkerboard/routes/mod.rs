@@ -17,5 +17,7 @@ mod turns;
 
 pub(crate) use choose::{Purpose, Routes};
 pub(crate) use piece::{BandPiece, Extent, Piece};
-pub(crate) use route::{Bytes, Finished, Subtotal, Worker};
+#[cfg(test)]
+pub(crate) use route::Bytes;
+pub(crate) use route::{Footprint, Route, Share, Subtotal, Worker};
 pub(crate) use tuning::Tuning;

@@ -5,6 +5,7 @@ use crate::checkerboard::plan::{Band, Plan, UnitId};
 use crate::checkerboard::tile::{Sides, Tile};
 
 /// The cells of one task: of one band, or of a bundle that its route allowed.
+#[derive(Clone)]
 pub(crate) struct Piece {
     /// They have equally many units, and each one's column sets start the next one's.
     pub(crate) bands: Vec<BandPiece>,
@@ -59,17 +60,6 @@ impl Piece {
 
     pub(crate) fn split(&self) -> Split {
         self.bands[0].whole(0).split()
-    }
-
-    /// Share `index` of `count` of each unit's sets of rows.
-    pub(crate) fn into_share(mut self, index: usize, count: usize) -> Self {
-        for unit in self.bands.iter_mut().flat_map(|band| &mut band.units) {
-            let mut places = 0..;
-            unit.by_leg
-                .iter_mut()
-                .for_each(|rows| rows.retain(|_| places.next().is_some_and(|place| place % count == index)));
-        }
-        self
     }
 
     /// For a route that takes no bundles.

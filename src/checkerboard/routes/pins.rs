@@ -6,7 +6,7 @@
 //! tables of the cheap colour wait until the last square is done.
 
 use super::piece::{Extent, Piece};
-use super::route::{Bytes, Cost, Finished, Route, Subtotal, Worker};
+use super::route::{Bytes, Cost, Finished, Footprint, Route, Worker};
 use super::shared::bytes::{self, PER_PROBE, PER_SORTED_LANE};
 use super::shared::cost::Prices;
 use super::shared::timing::{Stopwatch, any, seconds_of, seconds_of_all};
@@ -44,19 +44,22 @@ struct Waiting<'a> {
 
 impl Route for Pins {
     fn sum(&self, piece: &Piece, worker: &mut Worker, finished: &mut Finished) -> Result<()> {
-        let (band, mut stopwatch) = (piece.only_band(), Stopwatch::start());
+        let band = piece.only_band();
         for unit in &band.units {
-            let mut thirds = 0;
+            let (begun, mut thirds) = (worker.begin(), 0);
             for (leg, rows) in unit.by_leg.iter().enumerate() {
                 for row in PinnedRow::all(&band.whole(leg), rows.clone()) {
                     let grid = self.cut(band.whole(leg), &row.pins);
                     for strip in 0..grid.strips() {
-                        thirds += self.sum_strip(&grid.strip(strip), &row, worker)?;
+                        if worker.claims.takes_next() {
+                            thirds += self.sum_strip(&grid.strip(strip), &row, worker)?;
+                        }
                     }
                 }
             }
-            worker.monitor.advance(self.cost(band.extent()).per_unit);
-            finished(Subtotal { unit: unit.id, thirds, took: stopwatch.lap() })?;
+            let share = worker.share(begun, unit.id, thirds);
+            worker.monitor.advance(self.cost(band.extent()).per_unit * share.parts.fraction());
+            finished(share)?;
         }
         Ok(())
     }
@@ -95,7 +98,7 @@ impl Route for Pins {
         self.prices.strip_by_strip(self.unpinned, band)
     }
 
-    fn bytes(&self, bands: &[Extent]) -> Bytes {
+    fn bytes(&self, bands: &[Extent]) -> Footprint {
         let limits = self.tuning.pinned_tiles;
         let sides = bands[0].sides.within(limits.sides);
         let unpinned = bytes::of_join(self.split, &[sides]);
@@ -106,6 +109,7 @@ impl Route for Pins {
             tables: self.tuning.pinned_bytes as f64,
             ..unpinned
         }
+        .into()
     }
 }
 

@@ -1,9 +1,9 @@
 //! The route of plain search, which shares nothing with the join.
 
 use super::piece::{Extent, Piece};
-use super::route::{Bytes, Cost, Finished, Route, Subtotal, Worker};
+use super::route::{Bytes, Cost, Finished, Footprint, Route, Worker};
 use super::shared::cost::Prices;
-use super::shared::timing::{Stopwatch, any, seconds_of};
+use super::shared::timing::{any, seconds_of};
 use crate::checkerboard::board::Split;
 use crate::checkerboard::plain;
 use crate::error::Result;
@@ -21,16 +21,16 @@ impl Plain {
 
 impl Route for Plain {
     fn sum(&self, piece: &Piece, worker: &mut Worker, finished: &mut Finished) -> Result<()> {
-        let (band, mut stopwatch) = (piece.only_band(), Stopwatch::start());
+        let band = piece.only_band();
         for unit in &band.units {
-            let mut thirds = 0;
+            let (begun, mut thirds) = (worker.begin(), 0);
             for (leg, rows) in unit.by_leg.iter().enumerate() {
-                for &rows in rows {
+                for &rows in rows.iter().filter(|_| worker.claims.takes_next()) {
                     thirds += plain::sum(&band.whole(leg), rows, worker.monitor)?;
-                    worker.monitor.advance(self.cost(band.extent()).per_rows);
+                    worker.monitor.advance(self.0.of_sum(band.extent().sides));
                 }
             }
-            finished(Subtotal { unit: unit.id, thirds, took: stopwatch.lap() })?;
+            finished(worker.share(begun, unit.id, thirds))?;
         }
         Ok(())
     }
@@ -46,7 +46,7 @@ impl Route for Plain {
         Cost { per_rows: self.0.of_sum(band.sides), ..Cost::default() }
     }
 
-    fn bytes(&self, bands: &[Extent]) -> Bytes {
-        Bytes { tables: (bands[0].sides.cells() * size_of::<u32>()) as f64, ..Bytes::default() }
+    fn bytes(&self, bands: &[Extent]) -> Footprint {
+        Bytes { tables: (bands[0].sides.cells() * size_of::<u32>()) as f64, ..Bytes::default() }.into()
     }
 }

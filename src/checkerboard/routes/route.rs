@@ -1,19 +1,21 @@
 //! What every route answers.
 
 use std::fmt::Debug;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::piece::{Extent, Piece};
 use crate::checkerboard::board::Role;
-use crate::checkerboard::join::Join;
+use crate::checkerboard::join::{Join, LaneSource, ProbeUse};
 use crate::checkerboard::plan::{Band, UnitId};
 use crate::checkerboard::tile::Tiling;
 use crate::error::Result;
-use crate::schedule::{Monitor, Stopped};
+use crate::schedule::{Claims, Mark, Monitor, Portion, Stopped};
+use crate::system::Need;
 
 /// A way to count one split. Nothing outside it knows how it works.
 pub(crate) trait Route: Debug + Send + Sync {
-    /// Hands `finished` each unit as soon as it is whole, and advances the monitor by about its [`Self::cost`].
+    /// Walks through the piece's parts, and sums those that the worker takes. It hands `finished` the worker's share
+    /// of each unit as soon as it has passed that unit's parts, and advances the monitor by about their cost.
     fn sum(&self, piece: &Piece, worker: &mut Worker, finished: &mut Finished) -> Result<()>;
 
     /// The seconds that [`Self::sum`] would take, projected from a random part of the piece.
@@ -21,8 +23,12 @@ pub(crate) trait Route: Debug + Send + Sync {
 
     fn cost(&self, band: Extent) -> Cost;
 
-    /// What a worker needs for a piece of these bands.
-    fn bytes(&self, bands: &[Extent]) -> Bytes;
+    /// What a piece of these bands needs.
+    fn bytes(&self, bands: &[Extent]) -> Footprint;
+
+    /// Lists the lanes that serve the whole piece, and are made for its team before any part is summed. Each comes
+    /// with its cost, and the longest to make is first.
+    fn team_lanes(&self, _piece: &Piece, _list: &mut dyn FnMut(LaneSource, f64)) {}
 
     /// Whether these neighbours, which want the same units, may be one piece.
     fn may_bundle(&self, _bands: &[Band]) -> bool {
@@ -34,16 +40,43 @@ pub(crate) trait Route: Debug + Send + Sync {
         None
     }
 
-    /// Whether a colour is tallied on so few lanes that the workers had better share its probes, unsieved.
-    fn shares_probes(&self, _role: Role) -> bool {
-        false
+    /// What a colour's probes are used for, if they are the same for every band and so can be shared.
+    fn probe_use(&self, _role: Role) -> Option<ProbeUse> {
+        None
     }
 }
 
 /// What a route works with on one thread.
-pub(crate) struct Worker<'a> {
+pub(crate) struct Worker<'a, 'b> {
     pub(crate) join: &'a mut dyn Join,
     pub(crate) monitor: &'a Monitor<'a>,
+    pub(crate) claims: Claims<'b>,
+}
+
+/// Where a worker was when it came to some units.
+#[derive(Clone, Copy)]
+pub(crate) struct Begun {
+    mark: Mark,
+    pub(crate) at: Instant,
+}
+
+impl<'a> Worker<'a, '_> {
+    /// One that takes every part.
+    pub(crate) fn alone(join: &'a mut dyn Join, monitor: &'a Monitor<'a>) -> Self {
+        Self { join, monitor, claims: Claims::all() }
+    }
+
+    pub(crate) fn begin(&self) -> Begun {
+        Begun { mark: self.claims.mark(), at: Instant::now() }
+    }
+
+    /// Its share of a unit, all of whose parts it has passed since it had `begun`.
+    pub(crate) fn share(&self, begun: Begun, unit: UnitId, thirds: u128) -> Share {
+        Share {
+            subtotal: Subtotal { unit, thirds, took: begun.at.elapsed() },
+            parts: self.claims.since(begun.mark),
+        }
+    }
 }
 
 /// A finished unit.
@@ -54,7 +87,22 @@ pub(crate) struct Subtotal {
     pub(crate) took: Duration,
 }
 
-pub(crate) type Finished<'a> = dyn FnMut(Subtotal) -> Result<()> + 'a;
+/// What one worker summed of a unit.
+pub(crate) struct Share {
+    pub(crate) subtotal: Subtotal,
+    /// The unit is whole when its shares have all these parts.
+    pub(crate) parts: Portion,
+}
+
+impl Share {
+    /// For a unit that was summed together with others.
+    pub(crate) fn timed(mut self, took: Duration) -> Self {
+        self.subtotal.took = took;
+        self
+    }
+}
+
+pub(crate) type Finished<'a> = dyn FnMut(Share) -> Result<()> + 'a;
 
 /// About how many nanoseconds a band takes. It only sizes tasks and weighs progress: every time shown to a
 /// user is scaled by a measured pace.
@@ -94,9 +142,6 @@ pub(crate) struct Bytes {
 }
 
 impl Bytes {
-    /// The pair tables and the stack.
-    const BESIDE: f64 = 3e6;
-
     /// What a worker needs that does both.
     pub(crate) fn max(self, other: Self) -> Self {
         Self {
@@ -110,8 +155,34 @@ impl Bytes {
         }
     }
 
-    pub(crate) fn total(self) -> u64 {
+    fn total(self) -> u64 {
         let Self { lanes, cheap_lanes, more_lanes, probes, short_lists, counts, tables } = self;
-        (Self::BESIDE + lanes + cheap_lanes + more_lanes + probes + short_lists + counts + tables) as u64
+        (lanes + cheap_lanes + more_lanes + probes + short_lists + counts + tables) as u64
+    }
+}
+
+/// What each worker on a piece needs, and what its team needs once.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Footprint {
+    pub(crate) own: Bytes,
+    pub(crate) team: Bytes,
+}
+
+impl From<Bytes> for Footprint {
+    fn from(own: Bytes) -> Self {
+        Self { own, ..Self::default() }
+    }
+}
+
+impl Footprint {
+    /// A worker's pair tables and its stack.
+    const BESIDE: u64 = 3_000_000;
+
+    pub(crate) fn max(self, other: Self) -> Self {
+        Self { own: self.own.max(other.own), team: self.team.max(other.team) }
+    }
+
+    pub(crate) fn need(self) -> Need {
+        Need { shared: 0, per_team: self.team.total(), per_thread: Self::BESIDE + self.own.total() }
     }
 }

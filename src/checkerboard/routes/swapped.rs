@@ -8,14 +8,14 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::piece::{Extent, Piece, UnitRows};
-use super::route::{Bytes, Cost, Finished, Route, Subtotal, Worker};
+use super::route::{Cost, Finished, Footprint, Route, Worker};
 use super::shared::bytes;
 use super::shared::stepwise::{Stepwise, make_lanes};
 use super::shared::timing::{Stopwatch, seconds_of, seconds_of_all};
 use super::tuning::Tuning;
 use crate::checkerboard::board::{ColumnSet, Parity, ProbeRows, Role, Set, Split};
 use crate::checkerboard::join::MAX_BUNDLED;
-use crate::checkerboard::plan::Band;
+use crate::checkerboard::plan::{Band, UnitId};
 use crate::checkerboard::tile::{Grid, Sides, Tile};
 use crate::error::Result;
 use crate::schedule::Stopped;
@@ -169,7 +169,9 @@ impl<R: Stepwise> Swapped<R> {
 
 /// A unit that is being summed.
 struct Open {
-    subtotal: Subtotal,
+    id: UnitId,
+    thirds: u128,
+    took: Duration,
     visits_left: usize,
 }
 
@@ -178,41 +180,39 @@ impl<R: Stepwise> Route for Swapped<R> {
         let (itinerary, mut stopwatch, mut tables) =
             (&Itinerary::of(piece), Stopwatch::start(), R::Tables::default());
         let open = |unit: &UnitRows| Open {
-            subtotal: Subtotal { unit: unit.id, thirds: 0, took: Duration::ZERO },
+            id: unit.id,
+            thirds: 0,
+            took: Duration::ZERO,
             visits_left: unit.by_leg.iter().map(Vec::len).sum(),
         };
+        let begun = worker.begin();
         let mut units =
             Vec::from_iter(piece.bands.iter().map(|band| Vec::from_iter(band.units.iter().map(open))));
-        units
-            .iter()
-            .flatten()
-            .filter(|unit| unit.visits_left == 0)
-            .try_for_each(|unit| finished(unit.subtotal))?;
-        if itinerary.odd_rows.is_empty() {
-            return Ok(());
-        }
         let (grids, costs) = (
             &self.grids(itinerary),
             Vec::from_iter(piece.bands.iter().map(|band| self.cost(band.extent()).per_rows)),
         );
         for odd_rows in self.together(itinerary) {
             for batch in (0..grids[0].len()).map(|tile| Batch { itinerary, grids, odd_rows, tile }) {
+                if !worker.claims.takes_next() {
+                    continue;
+                }
                 for step in batch.steps() {
                     for (odd, sum) in
                         odd_rows.iter().zip(batch.sum(&self.inner, step, &mut tables, worker)?)
                     {
                         let Visit { band, unit, .. } = odd.visits[step];
-                        units[band][unit].subtotal.thirds += sum;
+                        units[band][unit].thirds += sum;
                         worker.monitor.advance(costs[band] / grids[0].len() as f64);
                     }
                 }
             }
             let took = stopwatch.lap() / (odd_rows.len() * odd_rows[0].visits.len()) as u32;
             for visit in odd_rows.iter().flat_map(|odd| &odd.visits) {
-                let Open { subtotal, visits_left } = &mut units[visit.band][visit.unit];
-                (subtotal.took, *visits_left) = (subtotal.took + took, *visits_left - 1);
-                if *visits_left == 0 {
-                    finished(*subtotal)?;
+                let unit = &mut units[visit.band][visit.unit];
+                (unit.took, unit.visits_left) = (unit.took + took, unit.visits_left - 1);
+                if unit.visits_left == 0 {
+                    finished(worker.share(begun, unit.id, unit.thirds).timed(unit.took))?;
                 }
             }
         }
@@ -247,8 +247,8 @@ impl<R: Stepwise> Route for Swapped<R> {
         Cost { per_rows: alone.per_rows + alone.per_unit / self.most_together as f64, ..Cost::default() }
     }
 
-    fn bytes(&self, bands: &[Extent]) -> Bytes {
-        self.inner.bytes_of_step(&self.tiles_together(bands[bands.len() - 1].sides))
+    fn bytes(&self, bands: &[Extent]) -> Footprint {
+        self.inner.bytes_of_step(&self.tiles_together(bands[bands.len() - 1].sides)).into()
     }
 
     fn may_bundle(&self, bands: &[Band]) -> bool {

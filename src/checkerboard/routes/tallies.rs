@@ -46,7 +46,7 @@ impl Stepwise for Tallies {
         tables: &mut Tables,
         worker: &mut Worker,
     ) -> Result<Vec<u128>, Stopped> {
-        let (Worker { join, monitor }, lanes) = (worker, LaneSource::tallied(tiles));
+        let (Worker { join, monitor, .. }, lanes) = (worker, LaneSource::tallied(tiles));
         join.tally(lanes, common_rows(step), &mut tables.costly, monitor)?;
         let mut sums = vec![0; tiles.len()];
         for place in (0..tiles.len()).filter(|&place| step[place].is_some()) {

@@ -39,11 +39,13 @@ pub(crate) struct Tuning {
     /// The most bands that make their costly lanes together, and the most of those lanes.
     pub(crate) bundled_bands: usize,
     pub(crate) bundled_lanes: f64,
+    /// Whether workers are in teams throughout, and share the lanes that serve a whole piece.
+    pub(crate) shares_lanes: bool,
     /// The most that the probes take which workers share.
     pub(crate) shared_probe_bytes: f64,
+    pub(crate) shares_sieved_probes: bool,
     /// In the nanoseconds of [`Cost`](super::route::Cost).
     pub(crate) longest_task: f64,
-    pub(crate) tasks_per_thread: usize,
 
     pub(crate) join: JoinTuning,
 }
@@ -77,12 +79,14 @@ impl Tuning {
             // More would save little, and each has as many probes as the widest.
             bundled_bands: if bundles { 16 } else { 1 },
             bundled_lanes: 2e6,
+            // On larger boards, few pieces keep their lanes.
+            shares_lanes: bundles,
             // On larger boards, this would hold too small a share of the probes to matter.
             shared_probe_bytes: if n <= 20 { 72e6 } else { 0.0 },
+            // At N=20 they would more than double the memory.
+            shares_sieved_probes: n <= 19,
             // Past about a second, sharing one band's lanes saves nothing more.
             longest_task: if bundles { f64::INFINITY } else { 1e9 },
-            // With the short ones last, all threads then end together.
-            tasks_per_thread: 8,
             join: JoinTuning::MEASURED,
         }
     }
@@ -94,6 +98,7 @@ impl Tuning {
             most: Sides { lanes: sets(limits.lanes), probes: sets(limits.probes) }.within(limits.sides),
             mixes_ties: self.mixes_ties && join::can_mix_ties(split),
             is_folded: false,
+            shares_lanes: self.shares_lanes,
         }
     }
 }

@@ -4,9 +4,7 @@ use std::sync::Arc;
 
 use crate::checkerboard::join::{self, Join, SharedProbes};
 use crate::checkerboard::plan::Layout;
-use crate::checkerboard::routes::{Bytes, Finished, Piece, Purpose, Routes, Tuning, Worker};
-use crate::error::Result;
-use crate::schedule::Monitor;
+use crate::checkerboard::routes::{Footprint, Piece, Purpose, Route, Routes, Tuning};
 use crate::simd::Backend;
 
 pub(crate) struct Method {
@@ -21,7 +19,10 @@ impl Method {
 
     /// With the measured tuning.
     pub(crate) fn standard(n: u32, purpose: Purpose) -> Self {
-        Self::new(n, Layout::of(n), purpose, Tuning::for_board(n))
+        let tuning = Tuning::for_board(n);
+        // A term's lanes serve one step.
+        let shares_lanes = tuning.shares_lanes && purpose == Purpose::Count;
+        Self::new(n, Layout::of(n), purpose, Tuning { shares_lanes, ..tuning })
     }
 
     /// Makes each worker's join for one run.
@@ -34,23 +35,11 @@ impl Method {
         move || join::new(backend, tuning, shared.clone())
     }
 
-    pub(crate) fn bytes(&self, piece: &Piece) -> Bytes {
-        self.routes.of(piece.split()).bytes(&Vec::from_iter(piece.bands.iter().map(|band| band.extent())))
+    pub(crate) fn route(&self, piece: &Piece) -> &dyn Route {
+        self.routes.of(piece.split())
     }
 
-    /// The sum of all the piece's units, each of which goes to `finished` as soon as it is whole.
-    pub(crate) fn sum(
-        &self,
-        piece: &Piece,
-        join: &mut dyn Join,
-        monitor: &Monitor,
-        finished: &mut Finished,
-    ) -> Result<u128> {
-        let mut sum = 0;
-        self.routes.of(piece.split()).sum(piece, &mut Worker { join, monitor }, &mut |subtotal| {
-            sum += subtotal.thirds;
-            finished(subtotal)
-        })?;
-        Ok(sum)
+    pub(crate) fn bytes(&self, piece: &Piece) -> Footprint {
+        self.route(piece).bytes(&Vec::from_iter(piece.bands.iter().map(|band| band.extent())))
     }
 }

@@ -1,10 +1,12 @@
 //! Which worker does what, and when? Tasks, and running or sampling them by their routes.
 
+mod forecast;
 mod method;
 mod partial;
 mod sampler;
 mod sharing;
 mod tasks;
+mod teamwork;
 mod term;
 mod workload;
 

@@ -4,30 +4,27 @@ use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 
 use crate::checkerboard::plan::UnitId;
-use crate::checkerboard::routes::Subtotal;
+use crate::checkerboard::routes::{Share, Subtotal};
 
-pub(super) struct PartialUnits {
-    shares: usize,
-    so_far: Mutex<HashMap<UnitId, Vec<Subtotal>>>,
-}
+#[derive(Default)]
+pub(super) struct PartialUnits(Mutex<HashMap<UnitId, Share>>);
 
 impl PartialUnits {
-    pub(super) fn new(shares: usize) -> Self {
-        Self { shares, so_far: Mutex::default() }
-    }
-
-    /// Returns the whole unit, if this was its last share.
-    pub(super) fn add(&self, share: Subtotal) -> Option<Subtotal> {
-        if self.shares == 1 {
-            return Some(share);
+    /// Returns the whole unit, if this share completes it.
+    pub(super) fn add(&self, mut share: Share) -> Option<Subtotal> {
+        if share.parts.taken == 0 {
+            return None;
         }
-        let mut so_far = self.so_far.lock().unwrap_or_else(PoisonError::into_inner);
-        let shares = so_far.entry(share.unit).or_default();
-        shares.push(share);
-        (shares.len() == self.shares).then(|| Subtotal {
-            unit: share.unit,
-            thirds: shares.iter().map(|share| share.thirds).sum(),
-            took: shares.iter().map(|share| share.took).sum(),
-        })
+        let mut partial = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(Share { subtotal, parts }) = partial.remove(&share.subtotal.unit) {
+            share.subtotal.thirds += subtotal.thirds;
+            share.subtotal.took += subtotal.took;
+            share.parts.taken += parts.taken;
+        }
+        if share.parts.taken == share.parts.of {
+            return Some(share.subtotal);
+        }
+        partial.insert(share.subtotal.unit, share);
+        None
     }
 }

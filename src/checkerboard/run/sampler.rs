@@ -35,7 +35,7 @@ impl<'a> Sampler<'a> {
         let task =
             self.tasks[self.tasks.partition_point(|&(_, cost)| cost <= point).min(self.tasks.len() - 1)].0;
         let piece = self.workload.piece(task);
-        let route = self.workload.method.routes.of(piece.split());
-        Ok(route.sample(&piece, &mut Worker { join, monitor })? / f64::from(task.cost))
+        Ok(self.workload.method.route(&piece).sample(&piece, &mut Worker::alone(join, monitor))?
+            / f64::from(task.cost))
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::method::Method;
 use crate::checkerboard::plan::{Band, Plan, UnitId};
-use crate::checkerboard::routes::{Bytes, Extent};
+use crate::checkerboard::routes::{Extent, Footprint};
 
 /// The wanted units in a range: of one band, or of a bundle.
 #[derive(Clone, Debug)]
@@ -13,11 +13,12 @@ pub(crate) struct Task {
     pub(crate) cost: f32,
 }
 
-/// Tasks that cost at most `longest` unless they are one unit, and what a worker needs for any of them.
-pub(super) fn gather(plan: &Plan, method: &Method, wanted: &[bool], longest: f64) -> (Vec<Task>, Bytes) {
+/// Tasks that cost at most the tuning's longest unless they are one unit, and what any of them needs.
+pub(super) fn gather(plan: &Plan, method: &Method, wanted: &[bool]) -> (Vec<Task>, Footprint) {
+    let longest = method.tuning.longest_task;
     let wanted_of = |band: &Band| &wanted[band.units.start as usize..band.units.end as usize];
     let mut tasks: Vec<Task> = Vec::with_capacity(wanted.iter().filter(|&&wanted| wanted).count());
-    let mut bytes = Bytes::default();
+    let mut bytes = Footprint::default();
     for bands in plan.bands().chunk_by(|a, b| a.split == b.split) {
         let route = method.routes.of(bands[0].split);
         // The first band of the last task, while that has all the wanted units of its bands.

@@ -1,11 +1,13 @@
 //! The tasks of one term.
 
 use super::method::Method;
+use super::sharing::Sharing;
+use super::teamwork::Pieces;
 use crate::checkerboard::board::{ColumnSet, Parity, ProbeRows, Role, Set};
-use crate::checkerboard::routes::{BandPiece, Bytes, Piece, Purpose};
+use crate::checkerboard::routes::{BandPiece, Footprint, Piece, Purpose};
 use crate::checkerboard::tile::Tile;
 use crate::error::Result;
-use crate::schedule::{Crew, Watch, Work};
+use crate::schedule::{Crew, Teams, Watch, Work};
 use crate::simd::Backend;
 use crate::system::Need;
 
@@ -64,21 +66,24 @@ impl LoneTerm {
     }
 
     pub(crate) fn memory(&self) -> Need {
-        let bytes =
-            self.pieces.iter().map(|piece| self.method.bytes(piece)).fold(Bytes::default(), Bytes::max);
-        Need { shared: 0, per_thread: bytes.total() }
+        self.pieces
+            .iter()
+            .map(|piece| self.method.bytes(piece))
+            .fold(Footprint::default(), Footprint::max)
+            .need()
     }
 
     pub(crate) fn run(&self, crew: &Crew, backend: Backend, watch: Watch) -> Result<u128> {
-        let cost = |piece: &Piece| {
-            self.method.routes.of(piece.split()).cost(piece.only_band().extent()).of_lone_rows()
+        let cost = |piece: &Piece| self.method.route(piece).cost(piece.only_band().extent()).of_lone_rows();
+        let pieces = Pieces {
+            method: &self.method,
+            teams: Teams::AtTheEnd,
+            count: self.pieces.len(),
+            piece: &|index| (self.pieces[index].clone(), cost(&self.pieces[index])),
+            finished: &|_| Ok(()),
         };
-        let (work, joins) =
-            (Work::new(self.pieces.iter().map(cost).sum()), self.method.joins(backend, Default::default()));
-        let worked = crew.run(&self.pieces, watch, work, joins, |join, piece, monitor| {
-            self.method.sum(piece, &mut **join, monitor, &mut |_| Ok(()))
-        })?;
-        Ok(worked.results.iter().sum())
+        let work = Work::new(self.pieces.iter().map(cost).sum());
+        Ok(pieces.run(Sharing::default(), crew, backend, watch, work)?.results[0])
     }
 }
 

@@ -1,19 +1,16 @@
 //! The tasks of a count or an audit, and running them.
 
 use super::method::Method;
-use super::partial::PartialUnits;
 use super::sharing::Sharing;
 use super::tasks::{self, Task};
+use super::teamwork::Pieces;
 use crate::checkerboard::join::Join;
 use crate::checkerboard::plan::{Band, Plan, UnitId};
-use crate::checkerboard::routes::{Bytes, Extent, Piece, Purpose, Subtotal};
+use crate::checkerboard::routes::{Extent, Footprint, Piece, Purpose, Subtotal};
 use crate::error::Result;
-use crate::schedule::{Crew, Monitor, Watch, Work, Worked};
+use crate::schedule::{Crew, Teams, Watch, Work, Worked};
 use crate::simd::Backend;
 use crate::system::Need;
-
-/// No unit gives a leg more sets of rows.
-const MOST_SHARES: usize = 32;
 
 pub(crate) struct Workload {
     pub(crate) plan: Plan,
@@ -21,9 +18,7 @@ pub(crate) struct Workload {
     pub(in crate::checkerboard) method: Method,
     wanted: Vec<bool>,
     tasks: Vec<Task>,
-    /// Each task is cut into this many, by its sets of rows.
-    shares: usize,
-    bytes: Bytes,
+    bytes: Footprint,
 }
 
 /// About what the `wanted` units of a count cost together, in the measure of its [`Work`].
@@ -40,46 +35,40 @@ fn cost_by(method: &Method, plan: &Plan, wanted: impl Fn(UnitId) -> bool) -> f64
 }
 
 impl Workload {
-    /// The `wanted` units, in tasks that are short enough for `threads`.
-    pub(crate) fn new(
-        plan: Plan,
-        purpose: Purpose,
-        wanted: impl Fn(UnitId) -> bool,
-        threads: usize,
-    ) -> Result<Self> {
+    /// The `wanted` units, in tasks that are the same for any number of threads.
+    pub(crate) fn new(plan: Plan, purpose: Purpose, wanted: impl Fn(UnitId) -> bool) -> Result<Self> {
         let method = Method::standard(plan.n(), purpose);
         let tasks = Need::shared((plan.units() as usize * (1 + size_of::<Task>())) as u64);
         if tasks.require().is_err() {
             // The tasks that would tell a worker's need do not fit either, so the widest bands stand in.
             let widest = plan.bands().chunk_by(|a, b| a.split == b.split).filter_map(<[_]>::last);
             let bytes = widest.map(|band| method.routes.of(band.split).bytes(&[Extent::of(band)]));
-            Need { per_thread: bytes.fold(Bytes::default(), Bytes::max).total(), ..tasks }.require()?;
+            Need { shared: tasks.shared, ..bytes.fold(Footprint::default(), Footprint::max).need() }
+                .require()?;
         }
-        let mut workload = Self::by(method, plan, wanted, threads);
-        // An audit may be of a few long units, whose sets of rows share little.
-        if purpose != Purpose::Count && threads > 1 {
-            workload.shares = (2 * threads).div_ceil(workload.tasks.len().max(1)).min(MOST_SHARES);
-        }
-        Ok(workload)
+        Ok(Self::by(method, plan, wanted))
     }
 
-    pub(in crate::checkerboard) fn by(
-        method: Method,
-        plan: Plan,
-        wanted: impl Fn(UnitId) -> bool,
-        threads: usize,
-    ) -> Self {
+    pub(in crate::checkerboard) fn by(method: Method, plan: Plan, wanted: impl Fn(UnitId) -> bool) -> Self {
         let wanted: Vec<bool> = (0..plan.units()).map(wanted).collect();
-        let share = cost_by(&method, &plan, |unit| wanted[unit as usize])
-            / (threads * method.tuning.tasks_per_thread) as f64;
-        let (tasks, bytes) = tasks::gather(&plan, &method, &wanted, share.min(method.tuning.longest_task));
+        let (tasks, bytes) = tasks::gather(&plan, &method, &wanted);
         let work = Work::new(tasks.iter().map(|task| f64::from(task.cost)).sum());
-        Self { plan, work, method, wanted, tasks, shares: 1, bytes }
+        Self { plan, work, method, wanted, tasks, bytes }
     }
 
-    /// The most workers that it can keep busy.
-    pub(crate) fn most_threads(&self) -> usize {
-        (self.tasks.len() * self.shares).max(1)
+    pub(crate) fn teams(&self) -> Teams {
+        if self.method.tuning.shares_lanes { Teams::Throughout } else { Teams::AtTheEnd }
+    }
+
+    /// The sets of probe rows in a task's widest band. No more workers than that are worth starting for it.
+    pub(super) fn steps(&self, task: &Task) -> usize {
+        let widest = self.plan.band_of(task.units.end - 1);
+        self.units(task).filter(|unit| widest.units.contains(unit)).map(|unit| widest.rows_in(unit)).sum()
+    }
+
+    /// How many of these threads it can keep busy.
+    pub(crate) fn useful_threads(&self, threads: usize) -> usize {
+        self.tasks.iter().take(threads).map(|task| self.steps(task)).sum::<usize>().clamp(1, threads)
     }
 
     /// About what these units cost, in the measure of its [`Work`].
@@ -87,15 +76,16 @@ impl Workload {
         cost_by(&self.method, &self.plan, units)
     }
 
-    /// What a worker must do before it finishes a unit: on average, and at most.
-    pub(crate) fn cost_of_a_unit(&self) -> [f64; 2] {
+    /// What each of `threads` must do before a unit is finished: on average, and at most.
+    pub(crate) fn cost_of_a_unit(&self, threads: usize) -> [f64; 2] {
         let first_unit = |task: &Task| {
             // A bundle finishes a unit of each band at a time.
             let band = self.plan.band_of(task.units.start);
             f64::from(task.cost)
                 / self.units(task).take_while(|unit| band.units.contains(unit)).count() as f64
         };
-        let costs = self.tasks.iter().map(first_unit).map(|cost| cost / self.shares as f64);
+        let team = threads as f64 / self.teams().most_open(threads).min(self.tasks.len()).max(1) as f64;
+        let costs = self.tasks.iter().map(first_unit).map(|cost| cost / team);
         [costs.clone().sum::<f64>() / self.tasks.len().max(1) as f64, costs.fold(0.0, f64::max)]
     }
 
@@ -114,20 +104,21 @@ impl Workload {
         Piece::of_units(&self.plan, &Vec::from_iter(self.units(task)))
     }
 
+    fn sharing(&self) -> Sharing {
+        Sharing::of(&self.plan, &self.method, !self.wanted.contains(&false))
+    }
+
     pub(crate) fn memory(&self) -> Need {
         let own = self.wanted.len() + size_of_val(&self.tasks[..]);
-        Need {
-            shared: own as u64 + Sharing::of(&self.plan, &self.method).bytes as u64,
-            per_thread: self.bytes.total(),
-        }
+        Need { shared: own as u64 + self.sharing().bytes as u64, ..self.bytes.need() }
     }
 
-    /// Makes each worker's join for one run.
+    /// Makes each worker's join for sampling.
     pub(crate) fn joins(&self, backend: Backend) -> impl Fn() -> Box<dyn Join> + Sync + use<> {
-        self.method.joins(backend, Sharing::of(&self.plan, &self.method).probes)
+        self.method.joins(backend, self.sharing().probes)
     }
 
-    /// Sums each task, in thirds, and hands each unit to `finished` at once.
+    /// Hands each unit to `finished` as soon as it is whole. The one result is their sum, in thirds.
     pub(crate) fn run(
         &self,
         crew: &Crew,
@@ -135,21 +126,13 @@ impl Workload {
         watch: Watch,
         finished: impl Fn(Subtotal) -> Result<()> + Sync,
     ) -> Result<Worked<u128>> {
-        let units = PartialUnits::new(self.shares);
-        let sum = |join: &mut Box<dyn Join>, piece, monitor: &Monitor| {
-            self.method
-                .sum(&piece, &mut **join, monitor, &mut |share| units.add(share).map_or(Ok(()), &finished))
+        let pieces = Pieces {
+            method: &self.method,
+            teams: self.teams(),
+            count: self.tasks.len(),
+            piece: &|index| (self.piece(&self.tasks[index]), self.tasks[index].cost.into()),
+            finished: &finished,
         };
-        if self.shares == 1 {
-            return crew.run(&self.tasks, watch, self.work, self.joins(backend), |join, task, monitor| {
-                sum(join, self.piece(task), monitor)
-            });
-        }
-        let shares = Vec::from_iter(
-            self.tasks.iter().flat_map(|task| (0..self.shares).map(move |index| (task, index))),
-        );
-        crew.run(&shares, watch, self.work, self.joins(backend), |join, &(task, index), monitor| {
-            sum(join, self.piece(task).into_share(index, self.shares), monitor)
-        })
+        pieces.run(self.sharing(), crew, backend, watch, self.work)
     }
 }

@@ -1,9 +1,11 @@
 //! A join that counts nothing, and checks all that the real one assumes of its callers.
 
+use std::sync::Arc;
+
 use crate::checkerboard::board::{ColumnSet, ProbeRows, Quarter, Role};
 use crate::checkerboard::join::{
-    Join, LaneSource, Links, MAX_BUNDLED, MAX_ROWS, MAX_TALLIED_ROWS, Meeting, Table, Weighted, can_mix_ties,
-    common_rows, most_table_bytes,
+    Join, LaneSource, Links, MAX_BUNDLED, MAX_ROWS, MAX_TALLIED_ROWS, Meeting, SharedLanes, Table, Weighted,
+    can_mix_ties, common_rows, most_table_bytes,
 };
 use crate::checkerboard::routes::Bytes;
 use crate::checkerboard::tile::Tile;
@@ -19,6 +21,13 @@ pub(super) struct DryJoin {
     pub(super) allowed: Bytes,
     /// It stops the route after this many steps.
     pub(super) steps_left: usize,
+    borrowed: Vec<(usize, Role)>,
+}
+
+impl DryJoin {
+    pub(super) fn new(allowed: Bytes) -> Self {
+        Self { allowed, steps_left: usize::MAX, borrowed: Vec::new() }
+    }
 }
 
 fn placements(tile: &Tile, quarter: Quarter) -> f64 {
@@ -73,9 +82,24 @@ impl Join for DryJoin {
             (Role::Costly, _) => (count * LANE * slot as f64, self.allowed.more_lanes),
             (Role::Cheap, _) => (count * LANE, self.allowed.cheap_lanes),
         };
-        assert!(bytes <= allowed, "{:?}", tiles[0].split());
+        assert!(bytes <= allowed || self.borrowed.contains(&(slot, role)), "{:?}", tiles[0].split());
         Ok(true)
     }
+
+    fn make_shared_lanes(&mut self, lanes: LaneSource, monitor: &Monitor) -> Result<SharedLanes, Stopped> {
+        self.make_lanes(lanes, monitor)?;
+        Ok(SharedLanes { slot: lanes.slot, role: lanes.role, lanes: Arc::new(()) })
+    }
+
+    fn borrow_lanes(&mut self, lanes: &SharedLanes) {
+        self.borrowed.push((lanes.slot, lanes.role));
+    }
+
+    fn leave_team(&mut self) {
+        self.borrowed.clear();
+    }
+
+    fn list_shared_probes(&mut self, _: Quarter) {}
 
     fn tally(
         &mut self,

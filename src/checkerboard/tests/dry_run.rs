@@ -4,12 +4,13 @@ use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use super::dry_join::DryJoin;
+use crate::checkerboard::join::Join;
 use crate::checkerboard::plan::{Plan, UnitId};
 use crate::checkerboard::routes::{Extent, Piece, Purpose, Worker};
 use crate::checkerboard::run::Workload;
 use crate::error::Error;
 use crate::limits::MB;
-use crate::schedule::Monitor;
+use crate::schedule::{Monitor, Teams};
 
 /// Up to here every step of a task is tried. A larger board has up to 10¹² of them, so each of its bands is
 /// sampled, and the widest of each split is begun.
@@ -29,15 +30,18 @@ fn try_route(workload: &Workload, piece: &Piece, is_widest: bool) {
     let (route, allowed) = (workload.method.routes.of(piece.split()), workload.method.bytes(piece));
     let (is_full, monitor) = (piece.split().n <= LAST_N_IN_FULL, &Monitor::silent());
     if !is_full {
-        route
-            .sample(piece, &mut Worker { join: &mut DryJoin { allowed, steps_left: usize::MAX }, monitor })
-            .unwrap();
+        let mut join = DryJoin::new(allowed.own.max(allowed.team));
+        route.sample(piece, &mut Worker::alone(&mut join, monitor)).unwrap();
     }
     if is_full || is_widest {
-        let (mut join, mut finished) =
-            (DryJoin { allowed, steps_left: if is_full { usize::MAX } else { FIRST_STEPS } }, Vec::new());
-        let outcome = workload.method.sum(piece, &mut join, monitor, &mut |subtotal| {
-            finished.push(subtotal.unit);
+        let (mut join, mut finished) = (DryJoin::new(allowed.own), Vec::new());
+        join.steps_left = if is_full { usize::MAX } else { FIRST_STEPS };
+        route.team_lanes(piece, &mut |lanes, _| {
+            join.borrow_lanes(&DryJoin::new(allowed.team).make_shared_lanes(lanes, monitor).unwrap());
+        });
+        let outcome = route.sum(piece, &mut Worker::alone(&mut join, monitor), &mut |share| {
+            assert!(share.parts.of > 0);
+            finished.push(share.subtotal.unit);
             Ok(())
         });
         finished.sort_unstable();
@@ -47,15 +51,11 @@ fn try_route(workload: &Workload, piece: &Piece, is_widest: bool) {
 }
 
 /// Tasks on bands that are among the `tried` already have only their units checked.
-fn check(
-    plan: &Plan,
-    purpose: Purpose,
-    wanted: &dyn Fn(UnitId) -> bool,
-    threads: usize,
-    tried: &mut HashSet<[UnitId; 2]>,
-) {
-    let workload = Workload::new(plan.clone(), purpose, wanted, threads).unwrap();
-    let per_thread = workload.memory().per_thread;
+fn check(plan: &Plan, purpose: Purpose, wanted: &dyn Fn(UnitId) -> bool, tried: &mut HashSet<[UnitId; 2]>) {
+    let workload = Workload::new(plan.clone(), purpose, wanted).unwrap();
+    let (need, teams) = (workload.memory(), workload.teams());
+    assert!(need.per_team == 0 || teams == Teams::Throughout);
+    let per_thread = need.per_thread + need.per_team;
     assert!(per_thread <= most_bytes(plan.n()), "N={}: {per_thread}", plan.n());
     let mut tasks = workload.tasks().to_vec();
     tasks.sort_unstable_by_key(|task| task.units.start);
@@ -78,7 +78,8 @@ fn check(
                 last.units.end == plan.units() || plan.band_of(last.units.end).split != last.split;
             let piece = workload.piece(task);
             assert_eq!(piece.bands[0].extent().sides, Extent::of(first).sides);
-            assert!(workload.method.bytes(&piece).total() <= per_thread);
+            let own = workload.method.bytes(&piece).need();
+            assert!(own.per_thread <= need.per_thread && own.per_team <= need.per_team);
             try_route(&workload, &piece, is_widest);
         }
     }
@@ -88,9 +89,7 @@ fn dry_run(purpose: Purpose, sizes: RangeInclusive<u32>) {
     fastrand::seed(0);
     for plan in sizes.map(Plan::new) {
         let (units, mut tried) = (plan.units(), HashSet::new());
-        for threads in [1, 2, 64, 4096] {
-            check(&plan, purpose, &|_| true, threads, &mut tried);
-        }
+        check(&plan, purpose, &|_| true, &mut tried);
         let shards: [&dyn Fn(UnitId) -> bool; 3] =
             [&|unit| unit % 2 == 1, &|unit| unit % 16 == 3, &|unit| unit % 1999 == 0];
         let half_done: [&dyn Fn(UnitId) -> bool; 3] = [
@@ -98,8 +97,8 @@ fn dry_run(purpose: Purpose, sizes: RangeInclusive<u32>) {
             &|unit| unit % 3 == 0 || unit - plan.band_of(unit).units.start > 0 && unit > units / 2,
             &|unit| fastrand::Rng::with_seed(unit.into()).u8(..10) > 0,
         ];
-        for (wanted, threads) in shards.into_iter().chain(half_done).zip([1, 16].into_iter().cycle()) {
-            check(&plan, purpose, wanted, threads, &mut tried);
+        for wanted in shards.into_iter().chain(half_done) {
+            check(&plan, purpose, wanted, &mut tried);
         }
     }
 }

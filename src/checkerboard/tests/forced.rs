@@ -13,7 +13,7 @@ use crate::schedule::{Crew, Monitor, Watch};
 use crate::simd::Backend;
 
 /// Each sends all the splits that it can along one route.
-fn force(route: &str, tuning: Tuning) -> Tuning {
+pub(super) fn force(route: &str, tuning: Tuning) -> Tuning {
     let looked_up = Tuning {
         tallies_turned_splits: false,
         least_looked_up_lead: 0,
@@ -29,7 +29,7 @@ fn force(route: &str, tuning: Tuning) -> Tuning {
 }
 
 /// Tiles of a few column sets, and room for the waiting tables of one to three sets of rows.
-fn tiny_tiles(mut tuning: Tuning, random: &mut fastrand::Rng) -> Tuning {
+pub(super) fn tiny_tiles(mut tuning: Tuning, random: &mut fastrand::Rng) -> Tuning {
     let sides = Sides { lanes: random.usize(6..20), probes: random.usize(6..20) };
     for limits in [
         &mut tuning.tallied_tiles,
@@ -48,7 +48,7 @@ fn tiny_tiles(mut tuning: Tuning, random: &mut fastrand::Rng) -> Tuning {
 }
 
 /// Deep trees of small blocks, loops for the longest probes, and counters that are full almost at once.
-fn tiny_join(random: &mut fastrand::Rng) -> JoinTuning {
+pub(super) fn tiny_join(random: &mut fastrand::Rng) -> JoinTuning {
     JoinTuning {
         short_rows: random.usize(..4),
         lanes_per_block: 8 * random.usize(1..4),
@@ -60,7 +60,7 @@ fn tiny_join(random: &mut fastrand::Rng) -> JoinTuning {
         fan: 3,
         fewest_nested_groups: 1,
         returned_part: random.usize(2..6),
-        sieved_at_once: random.usize(20..100),
+        met_at_once: random.usize(20..100),
         fewest_pairs: random.usize(1..=6),
         fewest_squares: random.u32(1..=16),
         full_byte: random.u8(1..20),
@@ -71,7 +71,7 @@ fn tiny_join(random: &mut fastrand::Rng) -> JoinTuning {
 /// Checks the whole count, and returns the routes whose units held solutions.
 fn count(n: u32, layout: Layout, purpose: Purpose, tuning: Tuning, backend: Backend) -> BTreeSet<String> {
     let workload =
-        Workload::by(Method::new(n, layout, purpose, tuning), Plan::in_layout(n, layout), |_| true, 1);
+        Workload::by(Method::new(n, layout, purpose, tuning), Plan::in_layout(n, layout), |_| true);
     let routes = Mutex::new(BTreeSet::new());
     let note_route = |Subtotal { unit, thirds, .. }| {
         let route = format!("{:?}", workload.method.routes.of(workload.plan.band_of(unit).split));
@@ -118,12 +118,12 @@ fn check_purpose(purpose: Purpose, route: &str, like: u32, expected: &str) {
 
 #[test]
 fn tallies_give_the_published_totals() {
-    [20, 32].into_iter().for_each(|like| check_route("Tallies", like));
+    [19, 20, 32].into_iter().for_each(|like| check_route("Tallies", like));
 }
 
 #[test]
 fn lookups_give_the_published_totals() {
-    [20, 32].into_iter().for_each(|like| check_route("Lookups", like));
+    [19, 20, 32].into_iter().for_each(|like| check_route("Lookups", like));
 }
 
 #[test]

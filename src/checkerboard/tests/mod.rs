@@ -5,10 +5,11 @@ mod dry_join;
 mod dry_run;
 mod forced;
 mod plans;
+mod teams;
 mod units;
 
 use super::board::{Parity, ProbeRows, Role, Set, Split};
-use super::routes::{BandPiece, Piece, Purpose};
+use super::routes::{BandPiece, Piece, Purpose, Share, Worker};
 use super::run::Method;
 use super::tile::Tile;
 use crate::schedule::Monitor;
@@ -19,11 +20,11 @@ fn subtotals(backend: Backend, purpose: Purpose, piece: &Piece) -> Vec<u128> {
     let (n, mut found) = (piece.split().n, Vec::new());
     let method = Method::standard(n, purpose);
     let mut join = method.joins(backend, Default::default())();
-    let record = &mut |subtotal: super::Subtotal| {
-        found.push(subtotal.thirds);
+    let record = &mut |share: Share| {
+        found.push(share.subtotal.thirds);
         Ok(())
     };
-    method.sum(piece, &mut *join, &Monitor::silent(), record).unwrap();
+    method.route(piece).sum(piece, &mut Worker::alone(&mut *join, &Monitor::silent()), record).unwrap();
     found
 }
 

@@ -36,7 +36,7 @@ fn a_bundle_gives_each_wanted_unit_its_own_subtotal_once() {
             [&|_| true, &|unit| unit != plan.band_of(unit).units.start, &|unit| unit % 41 != 0];
         for (wanted, backend) in choices.into_iter().zip(Backend::all().into_iter().cycle()) {
             let (workload, found) =
-                (Workload::new(plan.clone(), Purpose::Count, wanted, 1).unwrap(), Mutex::new(Vec::new()));
+                (Workload::new(plan.clone(), Purpose::Count, wanted).unwrap(), Mutex::new(Vec::new()));
             assert!(workload.tasks().iter().any(|task| workload.piece(task).bands.len() > 1));
             let record = |subtotal: Subtotal| {
                 found.lock().unwrap().push((subtotal.unit, subtotal.thirds));
@@ -76,8 +76,9 @@ fn the_widest_bundles_give_the_sums_of_their_bands_alone() {
         let bands = Vec::from_iter(plan.bands().windows(3).rev().find(is_bundle).unwrap());
         let rows = spread_set(bands[0].split, Parity::Odd, &mut fastrand::Rng::with_seed(2));
         let mut piece = one_step(&plan, &bands, ProbeRows { rows, weights: [24, 12, 8] });
+        let mut expected = alone(Purpose::Audit, &piece);
         piece.bands[1].units[0].by_leg[0].clear();
-        let expected = alone(Purpose::Audit, &piece);
+        expected[1] = 0;
         assert!(expected[0] > 0 && expected[2] > 0, "N={n}");
         for backend in Backend::all() {
             assert_eq!(subtotals(backend, Purpose::Count, &piece), expected, "N={n} on {backend:?}");
@@ -113,8 +114,12 @@ fn folded_legs_give_the_sum_of_their_rows_taken_alone() {
         let splits = plan.bands().chunk_by(|a, b| a.split == b.split);
         for bands in splits.filter(|bands| Layout::of(plan.n()).is_turned(bands[0].split)) {
             let piece = Piece::of_units(&plan, &[bands[bands.len() * 2 / 3].units.start]);
-            let tiling =
-                Tiling { most: Sides { lanes: side, probes: side }, mixes_ties: true, is_folded: true };
+            let tiling = Tiling {
+                most: Sides { lanes: side, probes: side },
+                mixes_ties: true,
+                is_folded: true,
+                shares_lanes: false,
+            };
             let grid = tiling.cut(piece.only_band().whole(0));
             for tile in [random.usize(..grid.len()), grid.len() - 1].map(|number| grid.tile(number)) {
                 let small =

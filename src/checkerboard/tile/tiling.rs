@@ -10,6 +10,8 @@ pub(crate) struct Tiling {
     /// If not, all the cells of a tile have one weight.
     pub(crate) mixes_ties: bool,
     pub(crate) is_folded: bool,
+    /// Whether lanes that serve every tile are made once for a team.
+    pub(crate) shares_lanes: bool,
 }
 
 /// The tiles of a rectangle. Those of one *strip* share the costly colour's lanes.

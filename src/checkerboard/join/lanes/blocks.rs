@@ -39,7 +39,7 @@ pub(crate) struct Lanes<S: JoinOps> {
     pub(crate) blocks: Vec<Block<S>>,
     /// One for each pack of each block.
     pub(crate) labels: Vec<u16>,
-    pub(crate) label_bits: u32,
+    pub(crate) labels_per_tile: usize,
 }
 
 /// Some consecutive blocks.
@@ -56,7 +56,7 @@ impl<S: JoinOps> Lanes<S> {
             trees: Vec::new(),
             blocks: Vec::new(),
             labels: Vec::new(),
-            label_bits: 0,
+            labels_per_tile: 1,
         }
     }
 
@@ -85,7 +85,7 @@ impl<S: JoinOps> Lanes<S> {
 
     /// Notes that they now are all the lanes of `source`.
     pub(super) fn finish(&mut self, source: LaneSource) {
-        (self.meeting, self.label_bits) = (source.meeting, source.label_bits());
+        (self.meeting, self.labels_per_tile) = (source.meeting, source.labels_per_tile());
         self.listed.extend(source.tiles.iter().map(|tile| Listed {
             quarter: tile.lane_quarter(source.role),
             columns: tile.lane_columns(source.role).to_vec(),

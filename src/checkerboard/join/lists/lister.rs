@@ -61,6 +61,10 @@ pub(crate) struct List<D> {
 }
 
 impl<D: Copy + Default> List<D> {
+    pub(crate) fn of(diagonals: &[D], queens: &[Queens]) -> Self {
+        Self { diagonals: diagonals.to_vec(), queens: queens.to_vec(), len: queens.len() }
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.len
     }
@@ -96,6 +100,12 @@ impl<D: Copy + Default> List<D> {
 
     #[cold]
     fn grow(&mut self, len: usize) {
+        // Every worker has several lists, so doubling them would cost much memory.
+        if len + 1024 > self.queens.capacity() {
+            let more = len + 1024 + len / 4 - self.queens.len();
+            self.diagonals.reserve_exact(more);
+            self.queens.reserve_exact(more);
+        }
         self.diagonals.resize(len + 1024, D::default());
         self.queens.resize(len + 1024, Queens::default());
     }

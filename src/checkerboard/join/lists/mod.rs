@@ -11,4 +11,5 @@ pub(crate) use lister::MAX_ROWS;
 pub(super) use lister::{List, Lister, Queens};
 pub(super) use offsets::{NOTHING, Offsets, PAIRS_AT_ONCE};
 pub(super) use probes::{ProbeMaker, Probes};
-pub(crate) use shared::SharedProbes;
+pub(super) use shared::Shared;
+pub(crate) use shared::{ProbeUse, SharedProbes};

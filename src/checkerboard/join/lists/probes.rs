@@ -16,6 +16,12 @@ impl<'a> Probes<'a> {
     pub(crate) fn of(list: &'a List<Key>) -> Self {
         Self { keys: list.diagonals(), queens: list.queens() }
     }
+
+    /// Those whose tags are below `tags`.
+    pub(crate) fn below(self, tags: usize) -> Self {
+        let len = self.queens.partition_point(|probe| usize::from(probe.tag()) < tags);
+        Self { keys: &self.keys[..len], queens: &self.queens[..len] }
+    }
 }
 
 #[derive(Default)]

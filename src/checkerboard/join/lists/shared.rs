@@ -7,27 +7,41 @@ use std::sync::{Arc, OnceLock};
 use bytemuck::cast_slice;
 
 use super::by_set::ProbesBySet;
-use super::lister::Lister;
+use super::lister::{List, Lister};
 use super::probes::ProbeMaker;
-use crate::checkerboard::board::{Quarter, Set};
+use crate::checkerboard::board::{Key, Quarter, Set};
 use crate::schedule::Monitor;
 use crate::simd::JoinOps;
 
+/// What probes are shared for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ProbeUse {
+    /// A tally on so few lanes that a sieve would not pay.
+    Unsieved,
+    Sieved,
+}
+
+pub(in crate::checkerboard::join) enum Shared {
+    Unsieved(ProbesBySet),
+    Sieved(List<Key>),
+}
+
 struct Entry {
     sets: Arc<[Set]>,
+    probe_use: ProbeUse,
     /// The first worker that needs them makes them.
-    probes: OnceLock<Option<ProbesBySet>>,
+    probes: OnceLock<Option<Shared>>,
 }
 
 #[derive(Default)]
 pub(crate) struct SharedProbes(HashMap<Quarter, Entry>);
 
 impl SharedProbes {
-    /// A probe's offsets, and its share of what its column set takes.
+    /// A probe and its key, or its offsets and its share of what its column set takes.
     pub(crate) const BYTES_PER_PROBE: f64 = 12.0;
 
-    pub(crate) fn share(&mut self, quarter: Quarter, sets: Arc<[Set]>) {
-        self.0.insert(quarter, Entry { sets, probes: OnceLock::new() });
+    pub(crate) fn share(&mut self, quarter: Quarter, sets: Arc<[Set]>, probe_use: ProbeUse) {
+        self.0.insert(quarter, Entry { sets, probe_use, probes: OnceLock::new() });
     }
 
     /// The placements of `quarter` on `sets` and perhaps on more, if they are shared.
@@ -38,7 +52,7 @@ impl SharedProbes {
         sets: &[Set],
         lister: &mut Lister,
         maker: &mut ProbeMaker,
-    ) -> Option<&ProbesBySet> {
+    ) -> Option<&Shared> {
         // As integers, the sets are compared in bulk.
         let entry = self
             .0
@@ -49,9 +63,12 @@ impl SharedProbes {
             let listed = maker
                 .list(simd, lister, quarter, entry.sets.iter().copied().map(Some), &Monitor::silent())
                 .ok()?;
+            if entry.probe_use == ProbeUse::Sieved {
+                return Some(Shared::Sieved(List::of(listed.keys, listed.queens)));
+            }
             let mut probes = ProbesBySet::default();
             probes.fill::<S>(listed.queens, entry.sets.len());
-            Some(probes)
+            Some(Shared::Unsieved(probes))
         };
         entry.probes.get_or_init(make).as_ref()
     }

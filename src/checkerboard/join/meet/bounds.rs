@@ -87,7 +87,7 @@ fn looked_up<S: JoinOps>(simd: S, lanes: usize, probes: usize) -> u128 {
     let everything = [Group { shared: 0, content: Content::Blocks(0..lanes.blocks.len()) }];
     let probes =
         Probes { keys: &vec![0; probes], queens: &vec![last_probe(&mut lookup.pairs, MAX_ROWS); probes] };
-    let mut sieve = Sieve::new(JoinTuning { sieved_at_once: usize::MAX, ..JoinTuning::MEASURED });
+    let mut sieve = Sieve::new(JoinTuning { met_at_once: usize::MAX, ..JoinTuning::MEASURED });
     let outcome = sieve.run(simd, &everything, probes, &Monitor::silent(), &mut |survivors| {
         lookup.meet(simd, lanes.span(survivors.blocks), survivors.queens, &table, &mut sums);
     });

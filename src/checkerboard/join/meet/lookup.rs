@@ -20,11 +20,23 @@ const BATCH: usize = 256;
 const WIDEST: usize = 8;
 const MAX_WORDS: usize = BATCH * WIDEST;
 
-/// The labels of a block's lanes, which tell tiles apart by what is above their low `bits`.
+/// The labels of a block's lanes.
 #[derive(Clone, Copy)]
 struct Labels<'a> {
     by_lane: &'a [u16],
-    bits: u32,
+    /// 2³² over the labels of a tile, rounded up. That divides exactly, since both have 16 bits.
+    reciprocal: u64,
+}
+
+impl<'a> Labels<'a> {
+    fn new(by_lane: &'a [u16], per_tile: usize) -> Self {
+        Self { by_lane, reciprocal: (1u64 << 32).div_ceil(per_tile as u64) }
+    }
+
+    #[inline(always)]
+    fn tile_of(self, label: u16) -> usize {
+        ((u64::from(label) * self.reciprocal) >> 32) as usize
+    }
 }
 
 pub(crate) struct Lookup<S: JoinOps> {
@@ -82,8 +94,7 @@ impl<S: JoinOps> Lookup<S> {
         for block in blocks {
             self.pairs.fill(simd, &lanes.blocks[block]);
             lanes.prefetch(simd, block + 1);
-            let labels =
-                Labels { by_lane: &lanes.labels[block * S::LANES..][..S::LANES], bits: lanes.label_bits };
+            let labels = Labels::new(&lanes.labels[block * S::LANES..][..S::LANES], lanes.labels_per_tile);
             // At most 2¹⁵ survivors meet 2⁹ lanes, so these sums of 32-bit cells stay below 2⁵⁶.
             let mut parts = [0; MAX_BUNDLED];
             for batch in probes.chunks(BATCH) {
@@ -198,8 +209,7 @@ impl<S: JoinOps> Lookup<S> {
                     simd.prefetch(cells, *hit as usize);
                 });
                 by_fours(hits, hit_labels, |place, label| {
-                    parts[(usize::from(*label) >> labels.bits) % MAX_BUNDLED] +=
-                        u64::from(cells[*place as usize].into());
+                    parts[labels.tile_of(*label) % MAX_BUNDLED] += u64::from(cells[*place as usize].into());
                 });
             },
         );
@@ -214,4 +224,22 @@ fn by_fours(hits: &mut [u32], labels: &mut [u16], mut visit: impl FnMut(&mut u32
         hits.iter_mut().zip(labels).for_each(|(hit, label)| visit(hit, label));
     }
     last_hits.iter_mut().zip(last_labels).for_each(|(hit, label)| visit(hit, label));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_and_the_last_label_of_every_tile_name_it() {
+        for per_tile in 1..=1 << 16 {
+            let edges = (0..1 << 16).step_by(per_tile).flat_map(|first| [first, first + per_tile - 1]);
+            let labels = Labels::new(&[], per_tile);
+            assert!(
+                edges
+                    .map(|label| label.min(65535))
+                    .all(|label| labels.tile_of(label as u16) == label / per_tile)
+            );
+        }
+    }
 }

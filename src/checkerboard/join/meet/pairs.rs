@@ -11,7 +11,7 @@ use crate::simd::JoinOps;
 
 pub(crate) struct PairTables<S: JoinOps> {
     tuning: JoinTuning,
-    entries: Box<[[S::Bits; 256]; MAX_ROWS / 2]>,
+    entries: Box<[[S::Bits; 256]]>,
     diagonals: [[[u8; 2]; 16]; MAX_ROWS],
     keys: [[Key; 16]; MAX_ROWS],
     /// For each row, the squares that are on no blocked diagonal, and those that probes can still use.
@@ -24,10 +24,9 @@ pub(crate) struct PairTables<S: JoinOps> {
 
 impl<S: JoinOps> PairTables<S> {
     pub(crate) fn new(tuning: JoinTuning) -> Self {
-        let entries = bytemuck::zeroed_box();
         Self {
             tuning,
-            entries,
+            entries: Box::default(),
             diagonals: Default::default(),
             keys: Default::default(),
             unblocked: Default::default(),
@@ -44,6 +43,9 @@ impl<S: JoinOps> PairTables<S> {
             return;
         }
         (self.rows, self.width) = (quarter.rows.len() as usize, quarter.width() as usize);
+        if self.entries.len() < self.pairs() {
+            self.entries = bytemuck::zeroed_slice_box(self.pairs());
+        }
         for (place, row) in quarter.rows.members().enumerate() {
             self.unblocked[place] = quarter.open_squares(row);
             for column in 0..self.width {
@@ -121,7 +123,7 @@ impl<S: JoinOps> PairTables<S> {
     }
 
     #[inline(always)]
-    pub(crate) fn entries(&self) -> &[[S::Bits; 256]; MAX_ROWS / 2] {
+    pub(crate) fn entries(&self) -> &[[S::Bits; 256]] {
         &self.entries
     }
 }

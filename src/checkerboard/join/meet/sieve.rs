@@ -11,8 +11,11 @@ use crate::checkerboard::join::tuning::JoinTuning;
 use crate::schedule::{Monitor, Stopped};
 use crate::simd::{Destination, FLAGS, JoinOps, Masked, Picks};
 
-/// The most probes that are sieved at once, so that their places fit in 16 bits.
+/// The most probes that meet a group at once, which bounds the meeting's sums.
 const MAX_AT_ONCE: usize = 1 << 15;
+
+/// The most that are sieved at once. A list needs room for them all, though few pass.
+const CHUNK: usize = 1 << 12;
 
 /// The probes that reach a group, in their first order.
 pub(crate) struct Survivors<'a> {
@@ -31,7 +34,7 @@ pub(crate) struct Sieve {
 impl Sieve {
     pub(crate) fn new(tuning: JoinTuning) -> Self {
         Self {
-            at_once: tuning.sieved_at_once.min(MAX_AT_ONCE),
+            at_once: tuning.met_at_once.min(MAX_AT_ONCE),
             picks: Picks::default(),
             spare_lists: Vec::new(),
         }
@@ -49,16 +52,20 @@ impl Sieve {
         let mut passed = self.spare_lists.pop().unwrap_or_default();
         for group in groups {
             monitor.check()?;
+            let chunk = CHUNK.min(self.at_once);
             let chunks = probes
                 .keys
-                .chunks(self.at_once)
-                .zip(probes.queens.chunks(self.at_once))
+                .chunks(chunk)
+                .zip(probes.queens.chunks(chunk))
                 .map(|(keys, queens)| Probes { keys, queens });
             passed.clear();
             match &group.content {
                 Content::Blocks(blocks) => {
-                    for chunk in chunks {
-                        self.pass::<S, false>(simd, chunk, group.shared, &mut passed);
+                    let mut chunks = chunks.peekable();
+                    while chunks.peek().is_some() {
+                        while let Some(chunk) = chunks.next_if(|_| passed.len() + chunk <= self.at_once) {
+                            self.pass::<S, false>(simd, chunk, group.shared, &mut passed);
+                        }
                         if passed.len() > 0 {
                             meet(Survivors {
                                 blocks: blocks.clone(),

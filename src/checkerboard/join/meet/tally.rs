@@ -91,7 +91,7 @@ impl<S: JoinOps> Tally<S> {
             #[inline(always)]
             || {
                 let (mut highest, entries, counts) =
-                    (S::Bits::zeroed(), &self.pairs.entries()[..], &mut self.counts[..]);
+                    (S::Bits::zeroed(), self.pairs.entries(), &mut self.counts[..]);
                 for (set, mut quads) in probes.first(sets) {
                     let mut remainder = &set.remainder;
                     if !ALL {

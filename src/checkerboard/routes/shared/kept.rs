@@ -84,7 +84,7 @@ impl KeptTables {
         links: &mut Links,
         worker: &mut Worker,
     ) -> Result<u128, Stopped> {
-        let Worker { join, monitor } = worker;
+        let Worker { join, monitor, .. } = worker;
         if self.columns.change_to(tile) {
             self.contents = [None; 2];
         }

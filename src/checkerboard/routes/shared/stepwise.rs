@@ -3,16 +3,19 @@
 //! Those tiles are one of a lone band, or one for each band of a bundle. Bands with equally many units deal
 //! their rows alike. So their first units are summed together, then their second ones, and units are finished
 //! as steadily as in a lone band.
+//!
+//! Where a team shares all the lanes, each step is a part. Otherwise a part is all the steps of a unit on one tile.
 
 use std::fmt::Debug;
 
+use super::bytes::{PER_LANE, PER_SORTED_LANE};
 use super::cost::Prices;
-use super::timing::{Stopwatch, seconds_of, seconds_of_all};
+use super::timing::{seconds_of, seconds_of_all};
 use crate::checkerboard::board::{ProbeRows, Role};
-use crate::checkerboard::join::LaneSource;
+use crate::checkerboard::join::{LaneSource, ProbeUse};
 use crate::checkerboard::plan::Band;
 use crate::checkerboard::routes::piece::{BandPiece, Extent, Piece};
-use crate::checkerboard::routes::route::{Bytes, Cost, Finished, Route, Subtotal, Worker};
+use crate::checkerboard::routes::route::{Bytes, Cost, Finished, Footprint, Route, Worker};
 use crate::checkerboard::tile::{Grid, Sides, Tile, Tiling};
 use crate::error::Result;
 use crate::schedule::Stopped;
@@ -47,7 +50,7 @@ pub(crate) trait Stepwise: Debug + Send + Sync {
     /// Whether these bands, which are one tile each, can share a step.
     fn can_share_steps(&self, bands: &[Band]) -> bool;
 
-    /// As [`Route::shares_probes`].
+    /// Whether a colour is tallied on so few lanes that shared probes had better not be sieved.
     fn has_few_lanes(&self, role: Role) -> bool {
         role == Role::Cheap
     }
@@ -55,33 +58,46 @@ pub(crate) trait Stepwise: Debug + Send + Sync {
 
 impl<R: Stepwise> Route for R {
     fn sum(&self, piece: &Piece, worker: &mut Worker, finished: &mut Finished) -> Result<()> {
-        let (mut stopwatch, mut tables, first) = (Stopwatch::start(), R::Tables::default(), &piece.bands[0]);
+        let (mut tables, first) = (R::Tables::default(), &piece.bands[0]);
+        let own_roles =
+            Vec::from_iter(Role::BOTH.into_iter().filter(|&role| !is_shared(self, role, first.extent())));
         for unit in 0..first.units.len() {
-            let mut subtotals = vec![0; piece.bands.len()];
+            let (begun, mut subtotals) = (worker.begin(), vec![0; piece.bands.len()]);
             for leg in 0..first.legs.len() {
                 let (grids, steps) = (cut(self, piece, leg), steps(piece, unit, leg));
                 for number in 0..grids[0].len() {
                     let tiles = Vec::from_iter(grids.iter().map(|grid| grid.tile(number)));
-                    for role in Role::BOTH {
-                        let cost = make_lanes(self, role, &tiles, worker)?;
-                        worker.monitor.advance(cost);
-                    }
-                    for step in &steps {
-                        let sums = self.step(&tiles, step, &mut tables, worker)?;
-                        subtotals.iter_mut().zip(sums).for_each(|(subtotal, sum)| *subtotal += sum);
-                        let summed = tiles.iter().zip(step).filter(|(_, rows)| rows.is_some());
-                        worker
-                            .monitor
-                            .advance(summed.map(|(tile, _)| self.prices().of_sum(tile.sides())).sum());
+                    for part in steps.chunks(if own_roles.is_empty() { 1 } else { usize::MAX }) {
+                        if !worker.claims.takes_next() {
+                            continue;
+                        }
+                        for &role in &own_roles {
+                            let cost = make_lanes(self, role, &tiles, worker)?;
+                            worker.monitor.advance(cost);
+                        }
+                        for step in part {
+                            let sums = self.step(&tiles, step, &mut tables, worker)?;
+                            subtotals.iter_mut().zip(sums).for_each(|(subtotal, sum)| *subtotal += sum);
+                            worker.monitor.advance(cost_of_step(self.prices(), &tiles, step));
+                        }
                     }
                 }
             }
-            let took = stopwatch.lap() / piece.bands.len() as u32;
+            let took = begun.at.elapsed() / piece.bands.len() as u32;
             for (band, thirds) in piece.bands.iter().zip(subtotals) {
-                finished(Subtotal { unit: band.units[unit].id, thirds, took })?;
+                finished(worker.share(begun, band.units[unit].id, thirds).timed(took))?;
             }
         }
         Ok(())
+    }
+
+    fn team_lanes(&self, piece: &Piece, list: &mut dyn FnMut(LaneSource, f64)) {
+        let tiles = Vec::from_iter(cut(self, piece, 0).iter().map(|grid| grid.tile(0)));
+        for role in Role::BOTH.into_iter().filter(|&role| is_shared(self, role, piece.bands[0].extent())) {
+            lanes(self, role, &tiles)
+                .into_iter()
+                .for_each(|source| list(source, cost_of_lanes(self.prices(), source)));
+        }
     }
 
     fn sample(&self, piece: &Piece, worker: &mut Worker) -> Result<f64, Stopped> {
@@ -116,8 +132,18 @@ impl<R: Stepwise> Route for R {
         }
     }
 
-    fn bytes(&self, bands: &[Extent]) -> Bytes {
-        self.bytes_of_step(&Vec::from_iter(bands.iter().map(|band| band.sides.within(self.tiles().most))))
+    fn bytes(&self, bands: &[Extent]) -> Footprint {
+        let tiles = Vec::from_iter(bands.iter().map(|band| band.sides.within(self.tiles().most)));
+        let Footprint { mut own, mut team } = self.bytes_of_step(&tiles).into();
+        if is_shared(self, Role::Costly, bands[0]) {
+            (team.lanes, team.more_lanes, own.more_lanes) = (own.lanes, own.more_lanes, 0.0);
+            // Any member may have to sort one tile's cheap lanes.
+            own.lanes = own.cheap_lanes / tiles.len() as f64 * PER_SORTED_LANE / PER_LANE;
+        }
+        if is_shared(self, Role::Cheap, bands[0]) {
+            team.cheap_lanes = std::mem::take(&mut own.cheap_lanes);
+        }
+        Footprint { own, team }
     }
 
     fn may_bundle(&self, bands: &[Band]) -> bool {
@@ -128,14 +154,20 @@ impl<R: Stepwise> Route for R {
         Some(self.tiles())
     }
 
-    fn shares_probes(&self, role: Role) -> bool {
-        self.has_few_lanes(role)
+    fn probe_use(&self, role: Role) -> Option<ProbeUse> {
+        Some(if self.has_few_lanes(role) { ProbeUse::Unsieved } else { ProbeUse::Sieved })
     }
 }
 
 /// Whether all of a band's cells are counted with the same lanes.
 fn keeps_its_lanes(route: &impl Stepwise, band: Extent) -> bool {
     band.legs == 1 && route.tiles().is_one_tile(band.sides)
+}
+
+/// Whether a colour has the same lanes throughout a band, and its team shares them.
+fn is_shared(route: &impl Stepwise, role: Role, band: Extent) -> bool {
+    let sides = if role == Role::Costly { Sides { probes: 1, ..band.sides } } else { band.sides };
+    route.tiles().shares_lanes && keeps_its_lanes(route, Extent { sides, ..band })
 }
 
 fn cut<'a>(route: &impl Stepwise, piece: &'a Piece, leg: usize) -> Vec<Grid<'a>> {
@@ -151,6 +183,28 @@ fn steps(piece: &Piece, unit: usize, leg: usize) -> Vec<Vec<Option<ProbeRows>>> 
     steps.take_while(|step| step.iter().any(Option::is_some)).collect()
 }
 
+fn cost_of_step(prices: Prices, tiles: &[Tile], step: &Step) -> f64 {
+    tiles
+        .iter()
+        .zip(step)
+        .filter(|(_, rows)| rows.is_some())
+        .map(|(tile, _)| prices.of_sum(tile.sides()))
+        .sum()
+}
+
+fn cost_of_lanes(prices: Prices, source: LaneSource) -> f64 {
+    source.tiles.iter().map(|tile| prices.of_lanes(source.role, tile.sides())).sum()
+}
+
+fn lanes<'a>(route: &impl Stepwise, role: Role, tiles: &'a [Tile<'a>]) -> Vec<LaneSource<'a>> {
+    match role {
+        Role::Costly => route.costly_lanes(tiles),
+        Role::Cheap => {
+            tiles.iter().enumerate().map(|(slot, tile)| LaneSource::alone(slot, role, tile)).collect()
+        }
+    }
+}
+
 /// A step would make them itself. Making them first lets progress and samples tell the two apart. It
 /// returns the cost of those that were new.
 pub(crate) fn make_lanes(
@@ -159,16 +213,10 @@ pub(crate) fn make_lanes(
     tiles: &[Tile],
     worker: &mut Worker,
 ) -> Result<f64, Stopped> {
-    let sources = match role {
-        Role::Costly => route.costly_lanes(tiles),
-        Role::Cheap => {
-            tiles.iter().enumerate().map(|(slot, tile)| LaneSource::alone(slot, role, tile)).collect()
-        }
-    };
     let mut cost = 0.0;
-    for source in sources {
+    for source in lanes(route, role, tiles) {
         if worker.join.make_lanes(source, worker.monitor)? {
-            cost += source.tiles.iter().map(|tile| route.prices().of_lanes(role, tile.sides())).sum::<f64>();
+            cost += cost_of_lanes(route.prices(), source);
         }
     }
     Ok(cost)

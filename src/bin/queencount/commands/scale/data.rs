@@ -54,7 +54,8 @@ pub fn write_json(scaling: &Scaling, out: &mut dyn Write) -> io::Result<()> {
         })
     };
     let run = |run: &TimedRun| json!({ "round": run.round, "threads": run.threads, "seconds": run.seconds, "busy": run.busy });
-    let projection = |&Projection { threads, speedup, efficiency, .. }: &Projection| json!({ "threads": threads, "speedup": speedup, "efficiency": efficiency });
+    let projection =
+        |&Projection { threads, speedup, efficiency, seconds, start_seconds, .. }: &Projection| json!({ "threads": threads, "speedup": speedup, "efficiency": efficiency, "seconds": seconds, "start_seconds": start_seconds });
     let report = json!({
         "n": scaling.n,
         "engine": scaling.engine.name(),

@@ -1,0 +1,92 @@
+//! Whole counts on many more threads than cores, so that teams form and part in every order.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use super::forced::{force, tiny_join, tiny_tiles};
+use crate::checkerboard::plan::{Layout, Plan, THIRDS, UnitId};
+use crate::checkerboard::routes::{Purpose, Subtotal, Tuning};
+use crate::checkerboard::run::{Method, Workload};
+use crate::data::Published;
+use crate::error::Error;
+use crate::schedule::{Activity, Crew, Watch};
+use crate::simd::Backend;
+
+fn any_workload(random: &mut fastrand::Rng) -> Workload {
+    let (n, like) = (random.u32(9..=13), [19, 20, 22, 24, 28][random.usize(..5)]);
+    let mut tuning = force(["", "Tallies", "Lookups", "Pins"][random.usize(..4)], Tuning::for_board(like));
+    if random.u8(..3) == 0 {
+        tuning = Tuning { join: tiny_join(random), ..tiny_tiles(tuning, random) };
+    }
+    let purpose = if random.u8(..6) == 0 { Purpose::Audit } else { Purpose::Count };
+    Workload::by(
+        Method::new(n, Layout::of(like), purpose, tuning),
+        Plan::in_layout(n, Layout::of(like)),
+        |_| true,
+    )
+}
+
+/// Each unit's subtotal, and how many tasks had their parts done by several workers.
+fn count(workload: &Workload, crew: &Crew, backend: Backend) -> (Vec<(UnitId, u128)>, usize) {
+    let units = Mutex::new(Vec::new());
+    let record = |Subtotal { unit, thirds, .. }| {
+        units.lock().unwrap().push((unit, thirds));
+        // Others then get in between this worker's parts.
+        std::thread::yield_now();
+        Ok(())
+    };
+    let mut worked =
+        workload.run(crew, backend, Watch { keeps_stints: true, ..Watch::default() }, record).unwrap();
+    assert_eq!(worked.results, [THIRDS * Published::total(workload.plan.n()).unwrap().value]);
+    worked.stints.retain(|stint| matches!(stint.activity, Activity::Part(_)));
+    worked.stints.sort_by_key(|stint| stint.task);
+    let by_task = worked.stints.chunk_by(|a, b| a.task == b.task);
+    let teams = by_task.filter(|parts| parts.iter().any(|part| part.worker != parts[0].worker));
+    let mut units = units.into_inner().unwrap();
+    units.sort_unstable();
+    (units, teams.count())
+}
+
+fn count_in_teams(workloads: usize) {
+    let (mut random, mut teams) = (fastrand::Rng::with_seed(workloads as u64), 0);
+    let crews = [1, 2, 3, 7, 16, 48].map(|threads| Crew::new(threads).unwrap());
+    for backend in Backend::all().into_iter().cycle().take(workloads) {
+        let workload = any_workload(&mut random);
+        let (alone, _) = count(&workload, &crews[0], backend);
+        assert!(alone.iter().map(|&(unit, _)| unit).eq(0..workload.plan.units()));
+        for crew in &crews[1..] {
+            let (units, shared) = count(&workload, crew, backend);
+            assert_eq!(units, alone, "{:?}", workload.method.tuning);
+            teams += shared;
+        }
+    }
+    assert!(teams >= workloads, "{teams}");
+}
+
+#[test]
+fn teams_give_each_unit_the_subtotal_that_one_worker_does() {
+    count_in_teams(60);
+}
+
+#[test]
+#[ignore = "slow tier"]
+fn teams_are_right_in_thousands_of_counts() {
+    count_in_teams(1000);
+}
+
+#[test]
+fn a_failure_wakes_the_workers_that_wait() {
+    let (workload, crew) =
+        (Workload::new(Plan::new(14), Purpose::Count, |_| true).unwrap(), Crew::new(32).unwrap());
+    for failing in (0..workload.plan.units()).step_by(3) {
+        let finished = AtomicU32::new(0);
+        let fail = |_| match finished.fetch_add(1, Ordering::Relaxed) == failing {
+            true => Err(Error::Threads("failed".into())),
+            false => Ok(()),
+        };
+        assert!(matches!(
+            workload.run(&crew, Backend::all()[0], Watch::default(), fail),
+            Err(Error::Threads(_))
+        ));
+    }
+}

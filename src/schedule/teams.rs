@@ -1,0 +1,135 @@
+//! Workers that do as the roster says, and sleep when it has nothing for them.
+
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+
+use super::claims::Claims;
+use super::monitor::Monitor;
+use super::roster::{Cut, Duty, Roster, Teams};
+use super::stints::{Activity, Logbook};
+use crate::error::{Error, Result};
+
+/// Tasks that several workers can share. No method may wait for another rayon job.
+pub(crate) trait Teamwork: Sync {
+    /// What a worker keeps from task to task.
+    type Tools;
+    /// What a team has in common.
+    type Open: Send + Sync;
+
+    fn tasks(&self) -> usize;
+    fn teams(&self) -> Teams;
+    fn tools(&self) -> Self::Tools;
+    fn open(&self, task: usize, tools: &mut Self::Tools) -> Result<(Self::Open, Cut)>;
+    fn prepare(
+        &self,
+        open: &Self::Open,
+        index: usize,
+        tools: &mut Self::Tools,
+        monitor: &Monitor,
+    ) -> Result<()>;
+
+    /// Passes every part, and does those that it takes. All preparations are done.
+    fn walk(
+        &self,
+        open: &Self::Open,
+        claims: Claims,
+        tools: &mut Self::Tools,
+        monitor: &Monitor,
+    ) -> Result<()>;
+}
+
+/// The roster of one run, shared by its workers.
+///
+/// A worker sleeps only while another is running a duty, and no duty waits. So any number of the workers finish
+/// the run, whenever they start, and a pool that is small or busy cannot deadlock.
+pub(super) struct Office<T> {
+    /// It has none once a worker has failed.
+    roster: Mutex<Option<Roster<T>>>,
+    changed: Condvar,
+}
+
+impl<T> Office<T> {
+    pub(super) fn new(work: &impl Teamwork<Open = T>, threads: usize) -> Self {
+        let roster = Roster::new(work.tasks(), work.teams().most_open(threads));
+        Self { roster: Mutex::new(Some(roster)), changed: Condvar::new() }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Option<Roster<T>>> {
+        self.roster.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// One worker's whole run.
+    pub(super) fn serve(
+        &self,
+        work: &impl Teamwork<Open = T>,
+        monitor: &Monitor,
+        logbook: &mut Logbook,
+    ) -> Result<()> {
+        let (dismiss_others, mut tools) = (DismissOnDrop(self), work.tools());
+        let mut duty = self.report(None, |_| false)?;
+        loop {
+            monitor.check()?;
+            duty = match duty {
+                Duty::Open(task) => {
+                    logbook.begin(task, Activity::Opening);
+                    let (content, cut) = work.open(task, &mut tools)?;
+                    logbook.end();
+                    self.report(Some(task), |roster| {
+                        roster.opened(task, content, cut);
+                        true
+                    })?
+                }
+                Duty::Prepare(open, index) => {
+                    logbook.begin(open.task, Activity::Preparation(index));
+                    work.prepare(&open.content, index, &mut tools, monitor)?;
+                    logbook.end();
+                    let task = { open }.task;
+                    self.report(Some(task), |roster| roster.prepared(task))?
+                }
+                Duty::TakeParts(open) => {
+                    let note = &mut |part| {
+                        if part < open.cut.parts {
+                            logbook.begin(open.task, Activity::Part(part));
+                        }
+                    };
+                    work.walk(&open.content, Claims::in_team(&open.cursor, note), &mut tools, monitor)?;
+                    logbook.end();
+                    // A sleeper must not keep a task's memory, and freeing that must not hold the lock.
+                    let (task, mut _closed) = ({ open }.task, None);
+                    self.report(None, |roster| {
+                        _closed = roster.left(task);
+                        // If that makes room for another task, this worker will open it.
+                        false
+                    })?
+                }
+                Duty::Wait | Duty::Leave => {
+                    std::mem::forget(dismiss_others);
+                    return Ok(());
+                }
+            };
+        }
+    }
+
+    /// Makes a `change`, which says whether the sleepers should look again, and waits for the next duty.
+    fn report(&self, last: Option<usize>, change: impl FnOnce(&mut Roster<T>) -> bool) -> Result<Duty<T>> {
+        let mut roster = self.lock();
+        if change(roster.as_mut().ok_or(Error::Stopped)?) {
+            self.changed.notify_all();
+        }
+        loop {
+            match roster.as_mut().ok_or(Error::Stopped)?.assign(last) {
+                Duty::Wait => roster = self.changed.wait(roster).unwrap_or_else(PoisonError::into_inner),
+                duty => return Ok(duty),
+            }
+        }
+    }
+}
+
+/// A worker that fails or panics never ends its duty, so nobody may wait for that.
+struct DismissOnDrop<'a, T>(&'a Office<T>);
+
+impl<T> Drop for DismissOnDrop<'_, T> {
+    fn drop(&mut self) {
+        *self.0.lock() = None;
+        self.0.changed.notify_all();
+    }
+}
