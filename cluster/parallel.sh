@@ -6,6 +6,7 @@
 #
 # The options go to parallel, such as --sshloginfile hosts. Each host runs one shard at a time, on all its
 # cores, and must see DIRECTORY and JOURNAL at the same paths. Set QUEENCOUNT if the binary is not on the PATH.
+# In the place of N, "N FLAG..." as one word asks another question, such as "24 --squares".
 set -eu
 
 # On another host, a job starts in the home directory.
@@ -17,7 +18,7 @@ if [[ ${1:-} == audit && $# -ge 2 ]]; then
     job=(audit "$record" --all)
     shift
 else
-    job=(count "${1:-}")
+    read -r -a job <<<"count ${1:-}"
 fi
 if [[ $# -lt 3 || ! $2 =~ ^[1-9][0-9]*$ ]]; then
     echo "usage: parallel.sh N K DIRECTORY [OPTION...], or parallel.sh audit JOURNAL K DIRECTORY [OPTION...]" >&2

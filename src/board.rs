@@ -63,7 +63,7 @@ impl Board {
         if n > MAX_N { Err(InputError::BoardTooLarge(n)) } else { Ok(Self::empty(n)) }
     }
 
-    fn empty(n: u32) -> Self {
+    pub(crate) fn empty(n: u32) -> Self {
         let allowed = std::array::from_fn(|row| if row < n as usize { low_bits(n) } else { 0 });
         Self { n, allowed, queens: Vec::new(), blocked: Vec::new() }
     }

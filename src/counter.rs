@@ -9,6 +9,7 @@ use crate::error::{InputError, Result};
 use crate::kernel::Kernel;
 use crate::limits::MAX_THREADS;
 use crate::notice::Notice;
+use crate::question::{Breakdown, Question};
 use crate::schedule::{CancelToken, Crew, Progress, Watch};
 use crate::simd::Backend;
 use crate::system::{Need, Shortfall};
@@ -42,7 +43,8 @@ pub struct Counter {
     threads: Option<usize>,
     pub(crate) engine: Engine,
     pub(crate) kernel: Kernel,
-    pub(crate) branch_rows: Option<u32>,
+    branch_rows: Option<u32>,
+    squares: bool,
     pub(crate) split_rows: Option<u32>,
     pub(crate) unique: bool,
     cancel: Option<CancelToken>,
@@ -88,13 +90,26 @@ impl Counter {
         Self { branch_rows: Some(rows), ..self }
     }
 
+    /// Also counts the solutions that have a queen on each square, in [`Count::squares`](crate::Count::squares). It
+    /// cannot be combined with branches.
+    ///
+    /// ```
+    /// let count = queencount::Counter::new().squares(true).count(8)?;
+    /// assert_eq!(count.squares[0], [4, 8, 16, 18, 18, 16, 8, 4]);
+    /// # Ok::<(), queencount::Error>(())
+    /// ```
+    #[must_use]
+    pub fn squares(self, squares: bool) -> Self {
+        Self { squares, ..self }
+    }
+
     /// Backtracks with one task for each placement of this many rows, however many threads there are.
     #[must_use]
     pub fn split_rows(self, rows: u32) -> Self {
         Self { split_rows: Some(rows), ..self }
     }
 
-    /// Counts or lists solutions up to rotation and reflection. It needs an empty board, and no branches.
+    /// Counts or lists solutions up to rotation and reflection. It needs an empty board, and no branches or squares.
     ///
     /// ```
     /// let count = queencount::Counter::new().unique(true).count(8)?;
@@ -191,25 +206,46 @@ impl Counter {
         threads.ok().filter(|&threads| threads > 0)
     }
 
-    /// The first option that only the backtracking engine has.
+    /// What the options ask about `board`.
+    pub(crate) fn question(&self, board: &Board) -> Result<Question> {
+        let breakdown = match (self.branch_rows, self.squares) {
+            (Some(_), true) => return Err(InputError::Conflict("squares", "branches").into()),
+            (Some(rows), false) => Breakdown::Branches(rows),
+            (None, true) => Breakdown::Squares,
+            (None, false) => Breakdown::None,
+        };
+        Ok(Question::new(board, breakdown)?)
+    }
+
+    /// The option that asks for more than a total.
+    pub(crate) fn breakdown_option(&self) -> Option<&'static str> {
+        self.branch_rows.map(|_| "branches").or(self.squares.then_some("squares"))
+    }
+
+    /// The option that only the backtracking engine has.
     pub(crate) fn backtracking_option(&self) -> Option<&'static str> {
-        self.branch_rows.map(|_| "branches").or(self.split_rows.map(|_| "split rows"))
+        self.split_rows.map(|_| "split rows")
     }
 
     /// Refuses to take solutions up to symmetry where the question itself has none.
     pub(crate) fn check_unique(&self, board: &Board) -> Result<()> {
-        let option = board.constraints().or(self.branch_rows.map(|_| "branches")).filter(|_| self.unique);
-        option.map_or(Ok(()), |option| Err(InputError::Conflict("unique solutions", option).into()))
+        refuse("unique solutions", board.constraints().or(self.breakdown_option()).filter(|_| self.unique))
     }
 
     /// Refuses the options that `job`, which only the checkerboard engine can do, would have to ignore.
     pub(crate) fn require_checkerboard(&self, job: &'static str) -> Result<()> {
         let engine = (self.engine == Engine::Backtrack).then_some("the backtrack engine");
-        engine
-            .or(self.backtracking_option())
-            .or(self.unique.then_some("unique solutions"))
-            .map_or(Ok(()), |option| Err(InputError::Conflict(job, option).into()))
+        refuse(job, engine.or(self.backtracking_option()).or(self.unique.then_some("unique solutions")))
     }
+
+    /// The same, for a job that takes no question from the options.
+    pub(crate) fn require_plain_checkerboard(&self, job: &'static str) -> Result<()> {
+        self.require_checkerboard(job).and(refuse(job, self.breakdown_option()))
+    }
+}
+
+fn refuse(job: &'static str, option: Option<&'static str>) -> Result<()> {
+    option.map_or(Ok(()), |option| Err(InputError::Conflict(job, option).into()))
 }
 
 impl fmt::Debug for Counter {
@@ -218,6 +254,7 @@ impl fmt::Debug for Counter {
         fields.field("threads", &self.threads).field("engine", &self.engine).field("kernel", &self.kernel);
         fields
             .field("branch_rows", &self.branch_rows)
+            .field("squares", &self.squares)
             .field("split_rows", &self.split_rows)
             .field("unique", &self.unique)
             .finish_non_exhaustive()

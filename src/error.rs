@@ -29,6 +29,15 @@ pub enum Error {
     /// The count differs from a confirmed published one, so the processor, its memory or this crate is at fault.
     #[error("N={}: counted {}, which {}", .0.n, .0.total, .0.verdict)]
     Mismatch(Box<Count>),
+    /// The counts for the branches or squares contradict the total or the published ones, so one of them is wrong.
+    #[error("N={n}: {finding}")]
+    #[non_exhaustive]
+    Inconsistent {
+        /// The size of the board.
+        n: u32,
+        /// What does not agree.
+        finding: String,
+    },
     /// The system would not start the threads.
     #[error("cannot start the threads: {0}")]
     Threads(String),

@@ -11,6 +11,7 @@
 //! | to | use |
 //! |---|---|
 //! | count, with options | [`Counter::count`], [`Counter::count_board`], [`Counter::term`] |
+//! | break a count down | [`Counter::branches`], [`Counter::squares`] |
 //! | follow or stop the work | [`Counter::on_progress`], [`CancelToken`] |
 //! | get the solutions | [`Board::solutions`], [`Counter::list`] |
 //! | print, parse and check them | [`Solution`], [`SolutionWriter`], [`SolutionReader`] |
@@ -32,6 +33,7 @@ mod limits;
 mod lines;
 mod notation;
 mod notice;
+mod question;
 mod scaling;
 mod schedule;
 mod simd;
@@ -52,6 +54,7 @@ pub use kernel::Kernel;
 pub use limits::{MAX_DRAWN, MAX_N, MAX_THREADS, VERSION};
 pub use notation::{Entry, Notation, ParseError, SolutionReader, SolutionWriter};
 pub use notice::Notice;
+pub use question::Breakdown;
 pub use scaling::{Amdahl, Projection, Scaling, ScalingRow, Study, TimedRun};
 pub use schedule::{CancelToken, Progress};
 pub use solution::{Flaw, Solution};

@@ -19,6 +19,6 @@ pub(crate) const MAX_FILES: u32 = 26;
 pub(crate) const MAX_SUBTREES: usize = 2_000_000;
 
 /// The newest journal format.
-pub(crate) const FORMAT: u64 = 1;
+pub(crate) const FORMAT: u64 = 2;
 
 pub(crate) const MB: u64 = 1_000_000;

@@ -1,9 +1,8 @@
-//! Cuts a board's search into subtrees, and merges their counts.
+//! Cuts a board's search into subtrees.
 
 use super::prefix::{Prefix, Prefixes};
 use crate::bits::ones;
 use crate::board::Board;
-use crate::data::Branch;
 use crate::error::{InputError, Result};
 use crate::limits::MAX_SUBTREES;
 use crate::schedule::Worked;
@@ -58,30 +57,11 @@ impl<'a> Subtrees<'a> {
         Ok(subtrees)
     }
 
-    /// Each prefix with its count, and again as its mirror image where it stands for that.
-    fn images(&self, counts: &[u128]) -> impl Iterator<Item = (Prefix, u128)> {
-        self.prefixes.iter().zip(counts).flat_map(|(&prefix, &count)| {
-            let image =
-                Some(prefix.mirrored(self.board.n())).filter(|&image| self.mirrored && image != prefix);
-            [prefix].into_iter().chain(image).map(move |prefix| (prefix, count))
-        })
-    }
-
-    pub(crate) fn total(&self, counts: &[u128]) -> u128 {
-        self.images(counts).map(|(_, count)| count).sum()
-    }
-
-    /// The count for every non-attacking start of `rows` rows, which is no more than the subtrees have.
-    pub(crate) fn branches(&self, counts: &[u128], rows: u32) -> Vec<Branch> {
-        let starts = Prefixes::new(&self.board.cleared(), Prefix::default(), rows as usize);
-        let mut branches: Vec<_> =
-            starts.map(|start| Branch { columns: start.columns().to_vec(), count: 0 }).collect();
-        for (prefix, count) in self.images(counts) {
-            let place =
-                branches.partition_point(|branch| branch.columns[..] < prefix.columns()[..rows as usize]);
-            branches[place].count += count;
-        }
-        branches
+    /// The prefix, and its mirror image where it stands for that too.
+    pub(super) fn images(&self, prefix: Prefix) -> impl Iterator<Item = Prefix> {
+        [prefix]
+            .into_iter()
+            .chain(Some(prefix.mirrored(self.board.n())).filter(|&image| self.mirrored && image != prefix))
     }
 
     /// About how many placements the search of all subtrees will try.

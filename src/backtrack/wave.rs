@@ -7,6 +7,7 @@ use std::ops::ControlFlow;
 use super::prefix::Prefix;
 use crate::bits::{low_bits, ones};
 use crate::board::Board;
+use crate::limits::MAX_N;
 use crate::schedule::{Monitor, Stopped};
 use crate::simd::Backend;
 use crate::simd::{WaveOps, with_simd};
@@ -24,12 +25,24 @@ const CHECK_EVERY: usize = 1 << 20;
 /// When listing, mark `i` of a board has the columns of the queens whose depth has bit `i` set.
 const LISTING_MARKS: usize = 4;
 
+/// These tell the rows of any board apart.
+const ALL_MARKS: usize = MAX_N.ilog2() as usize;
+
 /// The most rows below a prefix whose queens the marks can tell apart.
 pub(crate) const MAX_LISTED_ROWS: usize = 1 << LISTING_MARKS;
 
 pub(crate) trait CountSubtree {
     /// The solutions that start with `prefix`. Each placement tried advances the monitor by one.
     fn count(&mut self, prefix: &Prefix, monitor: &Monitor) -> Result<u128, Stopped>;
+}
+
+pub(crate) trait CountSquares {
+    /// The solutions that start with `prefix`, and for each square, by row and column, those with a queen on it.
+    fn count_squares(
+        &mut self,
+        prefix: &Prefix,
+        monitor: &Monitor,
+    ) -> Result<(u128, Vec<[u64; 32]>), Stopped>;
 }
 
 pub(crate) trait ListSubtree {
@@ -45,6 +58,10 @@ pub(crate) trait ListSubtree {
 
 pub(crate) fn new_counter(backend: Backend, board: &Board) -> Box<dyn CountSubtree> {
     with_simd!(backend, simd => Box::new(Wave::<_, 0>::new(simd, board)))
+}
+
+pub(crate) fn new_square_counter(backend: Backend, board: &Board) -> Box<dyn CountSquares> {
+    with_simd!(backend, simd => Box::new(Wave::<_, ALL_MARKS>::new(simd, board)))
 }
 
 pub(crate) fn new_lister(backend: Backend, board: &Board) -> Box<dyn ListSubtree> {
@@ -76,6 +93,42 @@ impl<S: WaveOps> CountSubtree for Wave<S, 0> {
             ControlFlow::Continue(())
         })?;
         Ok(count)
+    }
+}
+
+impl<S: WaveOps> CountSquares for Wave<S, ALL_MARKS> {
+    fn count_squares(
+        &mut self,
+        prefix: &Prefix,
+        monitor: &Monitor,
+    ) -> Result<(u128, Vec<[u64; 32]>), Stopped> {
+        let (n, taken) = (self.board.n(), prefix.attacks().columns);
+        // No search finds 2⁶⁴ solutions one at a time.
+        let (mut squares, mut count) = (vec![[0; 32]; n as usize], u64::from(prefix.rows() == n as usize));
+        let (above, below) = squares.split_at_mut(prefix.rows());
+        let _ = self.search(prefix, monitor, |solutions| {
+            count += solutions.len as u64;
+            let last = below.len() - 1;
+            for (depth, row) in below.iter_mut().enumerate() {
+                let mut queens = solutions.masks[3];
+                if depth < last {
+                    queens = solutions.masks[0].map(|columns| columns & !taken);
+                    for (bit, marks) in solutions.marks.iter().enumerate() {
+                        let flip = if depth >> bit & 1 == 1 { 0 } else { u32::MAX };
+                        queens[..solutions.len]
+                            .iter_mut()
+                            .zip(marks)
+                            .for_each(|(queen, mark)| *queen &= mark ^ flip);
+                    }
+                }
+                queens[..solutions.len]
+                    .iter()
+                    .for_each(|queen| row[queen.trailing_zeros() as usize % 32] += 1);
+            }
+            ControlFlow::Continue(())
+        })?;
+        above.iter_mut().zip(prefix.columns()).for_each(|(row, &column)| row[usize::from(column)] = count);
+        Ok((count.into(), squares))
     }
 }
 

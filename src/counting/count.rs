@@ -8,6 +8,7 @@ use crate::counter::Counter;
 use crate::data::{Classes, Count, Engine, Published, Total, Verdict};
 use crate::error::{Error, Result};
 use crate::kernel::Kernel;
+use crate::question::{Answer, Question};
 use crate::schedule::{Crew, Worked};
 use crate::system::Need;
 
@@ -17,6 +18,30 @@ pub fn count(n: u32) -> Result<u128> {
 }
 
 impl Count {
+    /// What a run of `job` gave.
+    pub(crate) fn of(
+        question: &Question,
+        job: &Job,
+        kernel: Kernel,
+        threads: usize,
+        worked: &Worked<Answer>,
+    ) -> Self {
+        let Answer { total, branches, squares } = worked.results[0].clone();
+        Self {
+            n: question.n(),
+            total,
+            verdict: Verdict::of(total, question.published_total()),
+            branches,
+            squares,
+            classes: None,
+            engine: job.engine(),
+            kernel,
+            threads,
+            split_rows: job.split_rows(),
+            elapsed: worked.span,
+        }
+    }
+
     pub(crate) fn checked(self) -> Result<Self> {
         if self.verdict.is_failure() { Err(Error::Mismatch(Box::new(self))) } else { Ok(self) }
     }
@@ -33,10 +58,11 @@ impl Counter {
         let (start, n) = (Instant::now(), board.n());
         self.check_unique(board)?;
         let (backend, threads) = (self.backend()?, self.threads_for(n)?);
-        let job = self.job(board, threads)?;
+        let question = self.question(board)?;
+        let job = self.job(&question, threads)?;
         let crew = Crew::new(self.threads_that_fit(job.useful_threads(threads), job.memory())?)?;
-        let worked = job.run(&crew, backend, self.watch())?;
-        let count = self.summarize(board, &job, backend.kernel(), crew.threads(), &worked).checked()?;
+        let worked = job.run(&question, &crew, backend, self.watch())?;
+        let count = Count::of(&question, &job, backend.kernel(), crew.threads(), &worked).checked()?;
         let count = if self.unique { self.up_to_symmetry(count, &crew)? } else { count };
         Count { elapsed: start.elapsed(), ..count }.checked()
     }
@@ -60,6 +86,7 @@ impl Counter {
             total: value,
             verdict,
             branches: Vec::new(),
+            squares: Vec::new(),
             classes: None,
             engine: Engine::Checkerboard,
             kernel: self.backend()?.kernel(),
@@ -75,34 +102,6 @@ impl Counter {
         let classes = Classes::of(count.n, count.total, crew, self.watch())?;
         let verdict = Verdict::of(classes.total(), Published::unique(count.n));
         Ok(Count { total: classes.total(), classes: Some(classes), verdict, ..count })
-    }
-
-    /// Merges what the tasks of `job` gave.
-    pub(crate) fn summarize(
-        &self,
-        board: &Board,
-        job: &Job,
-        kernel: Kernel,
-        threads: usize,
-        worked: &Worked<u128>,
-    ) -> Count {
-        let (n, total) = (board.n(), job.total(&worked.results));
-        let branches = match (job, self.branch_rows) {
-            (Job::Backtrack(subtrees), Some(rows)) => subtrees.branches(&worked.results, rows),
-            _ => Vec::new(),
-        };
-        Count {
-            n,
-            total,
-            verdict: Verdict::of(total, Published::total(n).filter(|_| board.constraints().is_none())),
-            branches,
-            classes: None,
-            engine: job.engine(),
-            kernel,
-            threads,
-            split_rows: job.split_rows(),
-            elapsed: worked.span,
-        }
     }
 }
 

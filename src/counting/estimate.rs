@@ -45,8 +45,8 @@ pub struct Estimate {
     pub time: Duration,
     /// The most bytes that one process with those threads needs.
     pub memory: u64,
-    /// A number of shards that each take about four hours on those threads, but no more than 1000. Up to
-    /// N=24 it is one, since shards of such a board cost more than the whole.
+    /// A number of shards that each take about four hours on those threads, but no more than 1000. For the
+    /// plain total up to N=24 it is one, since its shards cost more than the whole.
     pub shards: u32,
     /// The units that a journal records.
     pub units: u32,
@@ -66,10 +66,15 @@ impl Counter {
     /// # Ok::<(), queencount::Error>(())
     /// ```
     pub fn estimate(&self, n: u32, sample_for: Duration) -> Result<Estimate> {
-        Board::new(n)?;
+        self.estimate_board(&Board::new(n)?, sample_for)
+    }
+
+    /// The same, for a board that may have given queens and blocked squares.
+    pub fn estimate_board(&self, board: &Board, sample_for: Duration) -> Result<Estimate> {
+        let (n, question) = (board.n(), self.question(board)?);
         self.require_checkerboard("an estimate")?;
         let (backend, threads) = (self.backend()?, self.threads_up_to(n, MOST_THREADS)?);
-        let workload = Workload::new(Plan::new(n), Purpose::Count, |_| true)?;
+        let workload = Workload::new(Plan::of(&question), Purpose::Count, |_| true)?;
         // A sampler makes lanes of its own.
         let (need, cores) = (workload.memory(), threads.min(num_cpus::get()));
         let alone = Need { per_team: 0, per_thread: need.per_team + need.per_thread, ..need };
@@ -105,7 +110,11 @@ impl Counter {
         let (seconds, factor) = (pace * workload.work.to_do, 1.0 + margin + DRIFT);
         let on_threads = workload.seconds_on(threads, pace).min(seconds);
         // Each shard would make the lanes that teams share all over again, in smaller bundles.
-        let most_shards = if workload.teams() == Teams::Throughout { 1.0 } else { MOST_SHARDS };
+        let most_shards = if question.is_plain_total() && workload.teams() == Teams::Throughout {
+            1.0
+        } else {
+            MOST_SHARDS
+        };
         let time = |seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
         Ok(Estimate {
             n,

@@ -80,7 +80,7 @@ impl Counter {
         mut take: impl FnMut(&[Solution]) -> ControlFlow<()>,
     ) -> Result<()> {
         let engine = (self.engine == Engine::Checkerboard).then_some("the checkerboard engine");
-        if let Some(option) = engine.or(self.backtracking_option()) {
+        if let Some(option) = engine.or(self.breakdown_option()).or(self.backtracking_option()) {
             return Err(InputError::Conflict("a listing", option).into());
         }
         self.check_unique(board)?;

@@ -1,5 +1,6 @@
 //! The computations that a [`Counter`](crate::Counter) runs in one go.
 
+mod choice;
 mod count;
 mod estimate;
 mod job;

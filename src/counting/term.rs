@@ -41,7 +41,7 @@ impl Counter {
         if u64::from(rows) >> n != 0 {
             return Err(InputError::RowsOffBoard { n, rows: rows.into() }.into());
         }
-        self.require_checkerboard("a term")?;
+        self.require_plain_checkerboard("a term")?;
         let (backend, threads) = (self.backend()?, self.threads_for(n)?);
         let term = LoneTerm::new(n, rows, Purpose::Term, threads);
         let crew = Crew::new(self.threads_that_fit(threads.min(term.tasks()).max(1), term.memory())?)?;

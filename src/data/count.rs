@@ -18,6 +18,9 @@ pub struct Count {
     pub verdict: Verdict,
     /// Each non-attacking start in lexicographic order, if [`Counter::branches`](crate::Counter::branches) asked for them.
     pub branches: Vec<Branch>,
+    /// For each row and column, the solutions with a queen there, if [`Counter::squares`](crate::Counter::squares) asked
+    /// for them.
+    pub squares: Vec<Vec<u128>>,
     /// The classes by size, if [`Counter::unique`](crate::Counter::unique) asked for them.
     pub classes: Option<Classes>,
     /// The engine that ran, never [`Engine::Auto`].

@@ -11,7 +11,7 @@ pub enum Engine {
     Auto,
     /// Bitmask backtracking under each placement of the first rows. It can do every job.
     Backtrack,
-    /// The split by square colour. It is far faster, and gives only the total of an empty board.
+    /// The split by square colour. It is far faster, unless the board is small or heavily constrained, and only counts.
     Checkerboard,
 }
 

@@ -30,6 +30,8 @@ pub enum JournalFault {
     NotOfAnAudit,
     #[error("is being audited, so it cannot be the audit's journal too")]
     BeingAudited,
+    #[error("is a journal of {found}, not of {wanted}")]
+    OtherQuestion { found: String, wanted: String },
 }
 
 /// What happened to a journal under a running count. Each message follows the file's name.
@@ -57,6 +59,6 @@ pub struct Disagreement {
     pub unit: u32,
     /// The files that hold the two lines.
     pub files: [PathBuf; 2],
-    /// What each says.
+    /// What each says. If a unit has a list of subtotals, these are the first that differ.
     pub subtotals: [u128; 2],
 }

@@ -30,6 +30,13 @@ const HALF_TURN: [u128; 33] = [
     43266334696, 181254386312,
 ];
 
+/// Solutions by the column of the first row's queen, for N from 1, up to the middle: OEIS A059963.
+#[rustfmt::skip]
+const FIRST_ROW: [&[u128]; 12] = [
+    &[1], &[0], &[0, 0], &[0, 1], &[2, 2, 2], &[0, 1, 1], &[4, 7, 6, 6], &[4, 8, 16, 18], &[28, 30, 47, 44, 54],
+    &[64, 48, 65, 93, 92], &[96, 219, 209, 295, 346, 350], &[500, 806, 1165, 1359, 1631, 1639],
+];
+
 /// A count that others have published.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -48,6 +55,11 @@ impl Published {
     pub(crate) fn unique(n: u32) -> Option<Self> {
         UNIQUE.get(n as usize).map(|&value| Self { value, confirmed: true })
     }
+}
+
+pub(crate) fn first_row_counts(n: u32) -> Option<Vec<u128>> {
+    let (n, left) = (n as usize, FIRST_ROW.get((n as usize).checked_sub(1)?)?);
+    Some((0..n).map(|column| left[column.min(n - 1 - column)]).collect())
 }
 
 pub(crate) fn half_turn_solutions(n: u32) -> u128 {

@@ -12,7 +12,7 @@ pub struct Total {
     pub value: u128,
     /// How it stands to the published one.
     pub verdict: Verdict,
-    /// For N > 1, whether it equals the published number of half-turn-symmetric solutions modulo 8. This
+    /// For an empty board and N > 1, whether it equals the published number of half-turn-symmetric solutions modulo 8. This
     /// check is weak: most cells weigh a multiple of 8, so it cannot see an error in them.
     pub agrees_modulo_eight: Option<bool>,
     /// Whether the subtotals, which are in thirds, add up to a whole number.

@@ -91,7 +91,7 @@ impl Ledger {
         let mut shuffled = Vec::from_iter(self.held.keys().copied());
         fastrand::Rng::with_seed(seed).shuffle(&mut shuffled);
         // A zero says little about the machine that found it.
-        let (by_source, is_zero) = (&mut BTreeMap::new(), |unit: UnitId| self.held[&unit].thirds == 0);
+        let (by_source, is_zero) = (&mut BTreeMap::new(), |unit: UnitId| self.held[&unit].sums.total == 0);
         for &unit in &shuffled {
             let chosen = by_source.entry(self.host_and_kernel(unit)).or_insert(unit);
             if is_zero(*chosen) {
@@ -113,7 +113,7 @@ impl Counter {
     /// early with no error, so that what it has found is kept.
     pub fn audit(&self, ledger: &Ledger, audit: &Audit) -> Result<AuditReport> {
         let start = Instant::now();
-        self.require_checkerboard("an audit")?;
+        self.require_plain_checkerboard("an audit")?;
         let plan = ledger.plan().filter(|_| ledger.units_done() > 0).ok_or(InputError::NothingToAudit)?;
         if let Some(&unit) = audit.units.iter().find(|unit| !ledger.held.contains_key(unit)) {
             return Err(InputError::UnitNotHeld { unit, units: plan.units() }.into());
@@ -129,7 +129,7 @@ impl Counter {
 
         let shard = audit.journal.as_ref().map_or(Shard::WHOLE, Journal::own_shard);
         let wanted =
-            |unit| shard.has(unit) && if audit.all { ledger.has(unit) } else { picked.contains(&unit) };
+            |unit| shard.has(plan, unit) && if audit.all { ledger.has(unit) } else { picked.contains(&unit) };
         let job = Job {
             plan,
             purpose: if audit.plain { Purpose::Plain } else { Purpose::Audit },
@@ -152,7 +152,7 @@ impl Counter {
     fn run_in_memory(&self, job: Job, empty: Ledger) -> Result<(JournalRun, Ledger)> {
         let done = Mutex::new(empty.clone());
         let pass = self.compute(job, empty, &|| false, &|record| {
-            done.lock().unwrap_or_else(PoisonError::into_inner).hold(record, 0)
+            done.lock().unwrap_or_else(PoisonError::into_inner).hold(&record, 0)
         })?;
         let done = done.into_inner().unwrap_or_else(PoisonError::into_inner);
         Ok((job.report(pass, &done), done))

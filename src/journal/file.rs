@@ -6,7 +6,7 @@ use std::path::Path;
 
 use same_file::Handle;
 
-use super::format::Header;
+use super::header::Header;
 use super::ledger::Ledger;
 use super::reader::{Reader, Start};
 use crate::data::JournalFault;
@@ -34,7 +34,7 @@ pub(super) fn lock(path: &Path, notify: &dyn Fn(Notice)) -> Result<File> {
 pub(super) fn read_and_ready(
     mut file: &File,
     path: &Path,
-    header: Header,
+    header: &Header,
     ledger: &mut Ledger,
 ) -> Result<()> {
     file.rewind().map_err(Error::io("read", path))?;
@@ -45,7 +45,7 @@ pub(super) fn read_and_ready(
             if found.shard != header.shard {
                 return Err(JournalFault::OtherShard { found: found.shard, wanted: header.shard }.of(path));
             }
-            ledger.add_records(reader, found, path)?.closing
+            ledger.add_records(reader, &found, path)?.closing
         }
         Start::Torn(start) if header.to_string().starts_with(&start) => {
             if !start.is_empty() {

@@ -1,13 +1,11 @@
-//! A journal's lines. Released journals must always open, so a change here needs a new format version.
+//! A journal's lines of units. Released journals must always open, so a change here needs a new format version.
 
-use std::fmt;
+use std::borrow::Cow;
 
-use crate::checkerboard::{Plan, Purpose, UnitId};
-use crate::data::JournalFault;
-use crate::data::Shard;
-use crate::limits::{FORMAT, MAX_N, VERSION};
-
-pub(super) const MAGIC: &str = "queencount-journal";
+use super::header::Header;
+use crate::checkerboard::{Purpose, UnitId};
+use crate::limits::VERSION;
+use crate::question::{Items, Sums};
 
 /// Closes a line that a crash cut short, so that later readers know that it is no damage.
 pub(super) const TORN_MARK: &str = "#torn";
@@ -17,19 +15,11 @@ const SUBTOTAL_LIMIT: u128 = 1 << 96;
 
 const LONGEST_HOST: usize = 64;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Header {
-    pub(super) n: u32,
-    pub(super) shard: Shard,
-    plan: u32,
-    pub(super) units: UnitId,
-}
-
 /// One finished unit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Record<'a> {
     pub(super) unit: UnitId,
-    pub(super) thirds: u128,
+    pub(super) sums: Cow<'a, Sums>,
     pub(super) milliseconds: u64,
     /// Seconds since 1970, UTC.
     pub(super) finished_at: u64,
@@ -94,56 +84,10 @@ fn verified(line: &str, mut checksum: crc32fast::Hasher) -> Option<&str> {
 }
 
 impl Header {
-    pub(super) fn new(plan: &Plan, shard: Shard) -> Self {
-        Self { n: plan.n(), shard, plan: plan.identity(), units: plan.units() }
-    }
-
-    pub(super) fn for_shard(self, shard: Shard) -> Self {
-        Self { shard, ..self }
-    }
-
-    pub(super) fn parse(line: &str) -> Result<Self, JournalFault> {
-        let mut words = line.split(' ');
-        if words.next() != Some(MAGIC) {
-            return Err(JournalFault::NotAJournal);
-        }
-        match words.next().and_then(|format| format.parse().ok()) {
-            Some(FORMAT) => {}
-            Some(newer @ FORMAT..) => return Err(JournalFault::NewerFormat(newer)),
-            _ => return Err(JournalFault::DamagedHeader),
-        }
-        let mut field = |name: &str| words.next()?.strip_prefix(name);
-        let mut fields = || {
-            Some(Self {
-                n: field("n=")?.parse().ok().filter(|&n| n <= MAX_N)?,
-                shard: field("shard=")?.parse().ok()?,
-                plan: u32::from_str_radix(field("plan=")?, 16).ok()?,
-                units: field("units=")?.parse().ok()?,
-            })
-        };
-        fields().filter(|header| header.to_string() == line).ok_or(JournalFault::DamagedHeader)
-    }
-
-    /// Fails unless the two are of one count, in whichever shards.
-    pub(super) fn check_same_count(self, wanted: Self) -> Result<(), JournalFault> {
-        if self.n != wanted.n {
-            return Err(JournalFault::OtherBoard { found: self.n, wanted: wanted.n });
-        }
-        if self.for_shard(wanted.shard) == wanted { Ok(()) } else { Err(JournalFault::OtherPlan) }
-    }
-
-    pub(super) fn codec(self) -> Codec {
+    pub(super) fn codec(&self) -> Codec {
         let mut seed = crc32fast::Hasher::new();
-        seed.update(format!("{} {:08x} ", self.n, self.plan).as_bytes());
-        Codec { seed, units: self.units }
-    }
-}
-
-impl fmt::Display for Header {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { n, shard, plan, units } = self;
-        let body = format!("{MAGIC} {FORMAT} n={n} shard={shard} plan={plan:08x} units={units}");
-        write!(out, "{body} {:08x}", crc32fast::hash(body.as_bytes()))
+        seed.update(format!("{} {:08x} ", self.question.n(), self.plan).as_bytes());
+        Codec { seed, units: self.units, classes: Items::of(&self.question).classes() }
     }
 }
 
@@ -152,23 +96,31 @@ impl fmt::Display for Header {
 pub(super) struct Codec {
     seed: crc32fast::Hasher,
     units: UnitId,
+    classes: usize,
 }
 
 impl Codec {
     /// With its line break.
-    pub(super) fn line(&self, record: Record) -> String {
-        let Record { unit, thirds, milliseconds, finished_at, origin } = record;
-        let body = format!("{unit} {thirds} {milliseconds} {finished_at} {origin}");
+    pub(super) fn line(&self, record: &Record) -> String {
+        let Record { unit, sums, milliseconds, finished_at, origin } = record;
+        let subtotals = Vec::from_iter(sums.list().map(|sum| sum.to_string())).join(",");
+        let body = format!("{unit} {subtotals} {milliseconds} {finished_at} {origin}");
         let mut checksum = self.seed.clone();
         checksum.update(body.as_bytes());
         format!("{body} {:08x}\n", checksum.finalize())
+    }
+
+    fn sums(&self, list: &str) -> Option<Sums> {
+        let mut subtotals = list.split(',').map(|sum| sum.parse().ok().filter(|&sum| sum < SUBTOTAL_LIMIT));
+        let sums = Sums { total: subtotals.next()??, items: subtotals.collect::<Option<_>>()? };
+        (sums.items.len() == self.classes).then_some(sums)
     }
 
     pub(super) fn parse<'a>(&self, line: &'a str) -> Option<Record<'a>> {
         let mut fields = verified(line, self.seed.clone())?.splitn(5, ' ');
         Some(Record {
             unit: fields.next()?.parse().ok().filter(|&unit| unit < self.units)?,
-            thirds: fields.next()?.parse().ok().filter(|&thirds| thirds < SUBTOTAL_LIMIT)?,
+            sums: Cow::Owned(self.sums(fields.next()?)?),
             milliseconds: fields.next()?.parse().ok()?,
             finished_at: fields.next()?.parse().ok()?,
             origin: fields.next().filter(|origin| origin.split(' ').count() == 3)?,
@@ -179,6 +131,10 @@ impl Codec {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::board::Board;
+    use crate::checkerboard::Plan;
+    use crate::data::Shard;
+    use crate::question::{Breakdown, Question};
 
     fn codec(n: u32) -> Codec {
         Header::new(&Plan::new(n), Shard::WHOLE).codec()
@@ -191,27 +147,45 @@ mod tests {
             Origin::parse(&origin),
             Origin { kernel: "avx2", version: VERSION, audit_route: Some("swapped"), host: "odd_name___" }
         );
-        let record =
-            Record { unit: 3, thirds: SUBTOTAL_LIMIT - 1, milliseconds: 5, finished_at: 7, origin: &origin };
-        let passes = |record, n| codec(n).parse(codec(12).line(record).trim_end()) == Some(record);
-        assert!(passes(record, 12));
-        assert!(!passes(record, 13));
-        assert!(!passes(Record { thirds: SUBTOTAL_LIMIT, ..record }, 12));
-        assert!(!passes(Record { unit: Plan::new(12).units(), ..record }, 12));
+        let record = |unit, sums| Record {
+            unit,
+            sums: Cow::Owned(sums),
+            milliseconds: 5,
+            finished_at: 7,
+            origin: &origin,
+        };
+        let passes = |record, n| codec(n).parse(codec(12).line(&record).trim_end()) == Some(record);
+        assert!(passes(record(3, Sums::from(SUBTOTAL_LIMIT - 1)), 12));
+        assert!(!passes(record(3, Sums::from(0)), 13));
+        assert!(!passes(record(3, Sums::from(SUBTOTAL_LIMIT)), 12));
+        assert!(!passes(record(3, Sums { total: 0, items: vec![0] }), 12));
+        assert!(!passes(record(Plan::new(12).units(), Sums::from(0)), 12));
     }
 
-    #[test]
-    fn a_journal_of_the_28_board_stays_under_50_megabytes() {
-        let (units, origin) =
-            (Plan::new(28).units(), origin("avx512", Purpose::Count, "node-1234.cluster.example.org"));
-        // A mean subtotal has 14 digits.
+    /// With `digits` in each subtotal.
+    fn bytes_of_journal(question: &Question, digits: u32) -> usize {
+        let (plan, origin) =
+            (Plan::of(question), origin("avx512", Purpose::Count, "node-1234.cluster.example.org"));
+        let sums = Sums {
+            total: 10u128.pow(digits - 1),
+            items: vec![10u128.pow(digits - 1); plan.items().classes()],
+        };
         let record = Record {
-            unit: units,
-            thirds: 10u128.pow(14),
+            unit: plan.units(),
+            sums: Cow::Owned(sums),
             milliseconds: 600_000,
             finished_at: 1 << 31,
             origin: &origin,
         };
-        assert!(units as usize * codec(28).line(record).len() < 50_000_000, "{units} units");
+        plan.units() as usize * Header::new(&plan, Shard::WHOLE).codec().line(&record).len()
+    }
+
+    #[test]
+    fn the_journals_of_large_boards_stay_small() {
+        assert!(bytes_of_journal(&Question::total(28), 15) < 50_000_000);
+        assert!(
+            bytes_of_journal(&Question::new(&Board::empty(24), Breakdown::Squares).unwrap(), 15)
+                < 100_000_000
+        );
     }
 }

@@ -1,5 +1,6 @@
 //! Computes the units that a count or an audit still lacks, and makes a record of each.
 
+use std::borrow::Cow;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant, SystemTime};
@@ -8,7 +9,7 @@ use super::format::{self, Origin, Record};
 use super::ledger::Ledger;
 use crate::checkerboard::{Plan, Purpose, Subtotal, UnitId, Workload};
 use crate::counter::Counter;
-use crate::data::{JournalFault, Total};
+use crate::data::{Branch, JournalFault, Total};
 use crate::error::{Error, Result};
 use crate::kernel::Kernel;
 use crate::schedule::{Crew, Progress, Watch};
@@ -22,6 +23,10 @@ pub struct JournalRun {
     pub n: u32,
     /// The checked total, if the run was of the whole count and finished it.
     pub total: Option<Total>,
+    /// With a total, as [`Count::branches`](crate::Count::branches).
+    pub branches: Vec<Branch>,
+    /// With a total, as [`Count::squares`](crate::Count::squares).
+    pub squares: Vec<Vec<u128>>,
     /// The units of the count, or of its shard.
     pub units: u32,
     /// Those that are done now, by this run or an earlier one.
@@ -98,6 +103,8 @@ impl Job<'_> {
         JournalRun {
             n: self.plan.n(),
             total: None,
+            branches: Vec::new(),
+            squares: Vec::new(),
             units: self.units().count() as u32,
             units_done: self.units().filter(|&unit| done.has(unit)).count() as u32,
             units_computed: pass.computed,
@@ -124,16 +131,16 @@ impl Counter {
         workload.work.done_before = workload.cost(|unit| (job.wanted)(unit) && done.has(unit));
         drop(done);
         let mut need = workload.memory();
-        need.shared += Ledger::BYTES_PER_UNIT * job.units().count() as u64;
+        need.shared += Ledger::bytes(job.plan, job.units().count());
         let crew = Crew::new(self.threads_that_fit(workload.useful_threads(threads), need)?)?;
 
         let kernel = if job.purpose == Purpose::Plain { "none" } else { backend.kernel().name() };
         let origin = &format::origin(kernel, job.purpose, &sysinfo::System::host_name().unwrap_or_default());
         let (computed, time_left, watch) = (AtomicU32::new(0), Mutex::new(None), self.watch());
-        let record = |Subtotal { unit, thirds, took }| {
+        let record = |Subtotal { unit, sums, took }| {
             let finished_at = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
             let milliseconds = (took.as_secs_f64() * 1e3).round() as u64;
-            keep(Record { unit, thirds, milliseconds, finished_at, origin })?;
+            keep(Record { unit, sums: Cow::Owned(sums), milliseconds, finished_at, origin })?;
             computed.fetch_add(1, Ordering::Relaxed);
             Ok(())
         };

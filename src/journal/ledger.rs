@@ -1,5 +1,6 @@
 //! The units that any number of journals hold, each once.
 
+use std::borrow::Cow;
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt;
@@ -9,21 +10,22 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::format::{Header, MAGIC, Record, looks_like_a_record};
+use super::format::{Record, looks_like_a_record};
+use super::header::{Header, MAGIC};
 use super::reader::{Condition, LONGEST_LINE, Reader, Start};
 use super::shard::Unfinished;
+use crate::board::Board;
 use crate::checkerboard::{Plan, UnitId, cost_of_units};
-use crate::data::Disagreement;
-use crate::data::Shard;
-use crate::data::Total;
+use crate::data::{Disagreement, Shard};
 use crate::error::{Error, Result};
 use crate::lines::{Line, Lines};
 use crate::notice::Notice;
+use crate::question::{Breakdown, Question, Sums};
 
 /// A record, with its origin and file as places in the ledger's lists.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Held {
-    pub(super) thirds: u128,
+    pub(super) sums: Sums,
     pub(super) milliseconds: u64,
     finished_at: u64,
     pub(super) origin: usize,
@@ -32,7 +34,7 @@ pub(super) struct Held {
     pub(super) arrival: u32,
 }
 
-/// Merges journals of one board, whatever their shards. It takes no lock and changes no file, so it can
+/// Merges journals of one count, whatever their shards. It takes no lock and changes no file, so it can
 /// also watch a run. See [`Journal`](crate::Journal) for an example.
 #[derive(Clone, Default)]
 pub struct Ledger {
@@ -48,8 +50,10 @@ pub struct Ledger {
 }
 
 impl Ledger {
-    /// What a run needs for each of its units: an entry of a tree that is half full, in two ledgers at once.
-    pub(super) const BYTES_PER_UNIT: u64 = 4 * size_of::<Held>() as u64;
+    /// What a run needs for these many units: each in a tree that is half full, in two ledgers at once.
+    pub(super) fn bytes(plan: &Plan, units: usize) -> u64 {
+        (2 * units * (2 * size_of::<Held>() + plan.items().classes() * size_of::<u128>())) as u64
+    }
 
     /// A ledger with no journal in it.
     pub fn new() -> Self {
@@ -84,7 +88,7 @@ impl Ledger {
     pub fn add(&mut self, journal: impl BufRead, name: impl AsRef<Path>) -> Result<()> {
         let mut reader = Reader::new(journal, name.as_ref());
         match reader.start()? {
-            Start::Header(header) => self.add_records(reader, header, name.as_ref()).map(drop),
+            Start::Header(header) => self.add_records(reader, &header, name.as_ref()).map(drop),
             Start::Torn(_) => {
                 self.notices.push(Notice::EmptyJournal(name.as_ref().to_owned()));
                 Ok(())
@@ -95,19 +99,19 @@ impl Ledger {
     pub(super) fn add_records(
         &mut self,
         reader: Reader<impl BufRead>,
-        header: Header,
+        header: &Header,
         path: &Path,
     ) -> Result<Condition> {
         let (wanted, _) = self.count.get_or_insert_with(|| {
-            let plan = Plan::new(header.n);
+            let plan = Plan::of(&header.question);
             (Header::new(&plan, Shard::WHOLE), Arc::new(plan))
         });
-        header.check_same_count(*wanted).map_err(|fault| fault.of(path))?;
+        header.check_same_count(wanted).map_err(|fault| fault.of(path))?;
         self.shard_counts.insert(header.shard.count());
         self.files.push(path.to_owned());
         let mut agreed = Ok(());
         let condition = reader.records(header, |record| {
-            let held = self.hold(record, self.files.len() - 1);
+            let held = self.hold(&record, self.files.len() - 1);
             agreed = std::mem::replace(&mut agreed, Ok(())).and(held);
         })?;
         if let Some(first) = condition.first_damaged {
@@ -127,21 +131,19 @@ impl Ledger {
         other
             .held
             .iter()
-            .try_for_each(|(&unit, held)| self.hold(other.record(unit), first_file + held.file as usize))
+            .try_for_each(|(&unit, held)| self.hold(&other.record(unit), first_file + held.file as usize))
     }
 
     /// Adds a record that stands in the file at this place of `files`.
-    pub(super) fn hold(
-        &mut self,
-        Record { unit, thirds, milliseconds, finished_at, origin }: Record,
-        file: usize,
-    ) -> Result<()> {
+    pub(super) fn hold(&mut self, record: &Record, file: usize) -> Result<()> {
+        let Record { unit, ref sums, milliseconds, finished_at, origin } = *record;
         let arrival = self.units_done();
         match self.held.entry(unit) {
-            Entry::Occupied(held) if held.get().thirds == thirds => Ok(()),
+            Entry::Occupied(held) if held.get().sums == **sums => Ok(()),
             Entry::Occupied(held) => {
                 let files = [held.get().file as usize, file].map(|file| self.files[file].clone());
-                let disagreement = Disagreement { unit, files, subtotals: [held.get().thirds, thirds] };
+                let disagreement =
+                    Disagreement { unit, files, subtotals: held.get().sums.first_difference(sums) };
                 self.disagreements.entry(unit).or_insert_with(|| disagreement.clone());
                 Err(Error::Disagreement(Box::new(disagreement)))
             }
@@ -151,7 +153,14 @@ impl Ledger {
                     self.origins.push(origin.to_owned());
                     self.origins.len() - 1
                 });
-                place.insert(Held { thirds, milliseconds, finished_at, origin, file: file as u32, arrival });
+                place.insert(Held {
+                    sums: Sums::clone(sums),
+                    milliseconds,
+                    finished_at,
+                    origin,
+                    file: file as u32,
+                    arrival,
+                });
                 Ok(())
             }
         }
@@ -159,8 +168,8 @@ impl Ledger {
 
     /// The unit must be held.
     pub(super) fn record(&self, unit: UnitId) -> Record<'_> {
-        let Held { thirds, milliseconds, finished_at, origin, .. } = self.held[&unit];
-        Record { unit, thirds, milliseconds, finished_at, origin: &self.origins[origin] }
+        let Held { ref sums, milliseconds, finished_at, origin, .. } = self.held[&unit];
+        Record { unit, sums: Cow::Borrowed(sums), milliseconds, finished_at, origin: &self.origins[origin] }
     }
 
     pub(super) fn has(&self, unit: UnitId) -> bool {
@@ -171,8 +180,8 @@ impl Ledger {
         self.count.as_ref().map(|(_, plan)| &**plan)
     }
 
-    pub(super) fn thirds(&self) -> u128 {
-        self.held.values().map(|held| held.thirds).sum()
+    pub(super) fn question(&self) -> Option<&Question> {
+        self.plan().map(Plan::question)
     }
 
     /// The damaged lines and empty files that were passed over.
@@ -190,6 +199,16 @@ impl Ledger {
         self.plan().map(Plan::n)
     }
 
+    /// The board that is counted, once a journal has said it. Its given queens and blocked squares are sorted.
+    pub fn board(&self) -> Option<&Board> {
+        self.question().map(Question::board)
+    }
+
+    /// What is counted beside the total.
+    pub fn breakdown(&self) -> Breakdown {
+        self.question().map(Question::breakdown).unwrap_or_default()
+    }
+
     /// The units of the whole count.
     pub fn units(&self) -> u32 {
         self.plan().map_or(0, Plan::units)
@@ -202,8 +221,8 @@ impl Ledger {
 
     /// About what share of the work that is, from 0 to 1. Units differ in cost.
     pub fn fraction(&self) -> f64 {
-        self.plan()
-            .map_or(0.0, |plan| cost_of_units(plan, |unit| self.has(unit)) / cost_of_units(plan, |_| true))
+        let share = |plan| cost_of_units(plan, |unit| self.has(unit)) / cost_of_units(plan, |_| true);
+        self.plan().map_or(0.0, |plan| if plan.units() == 0 { 1.0 } else { share(plan) })
     }
 
     /// The time that those units took, added over all threads.
@@ -214,8 +233,8 @@ impl Ledger {
     /// Whether this holds every unit that `other` does, so that nothing is lost with `other`.
     pub fn covers(&self, other: &Self) -> bool {
         let holds =
-            |(unit, theirs): (_, &Held)| self.held.get(unit).is_some_and(|ours| ours.thirds == theirs.thirds);
-        other.held.is_empty() || self.n() == other.n() && other.held.iter().all(holds)
+            |(unit, theirs): (_, &Held)| self.held.get(unit).is_some_and(|ours| ours.sums == theirs.sums);
+        other.held.is_empty() || self.question() == other.question() && other.held.iter().all(holds)
     }
 
     /// The number of the first line in any text that would be lost if this ledger's journal took its place: one
@@ -225,7 +244,7 @@ impl Ledger {
         let (mut lines, codec) =
             (Lines::new(text, LONGEST_LINE), self.count.as_ref().map(|(header, _)| header.codec()));
         let is_held =
-            |record: Record| self.held.get(&record.unit).is_some_and(|held| held.thirds == record.thirds);
+            |record: Record| self.held.get(&record.unit).is_some_and(|held| held.sums == *record.sums);
         while let Some(Line { number, text, .. }) = lines.read()? {
             let is_lost = match &codec {
                 Some(codec) => looks_like_a_record(&text) && !codec.parse(&text).is_some_and(is_held),
@@ -240,21 +259,14 @@ impl Ledger {
 
     /// For each K among the journals, the shards that lack units. Finishing any one list ends the count.
     pub fn unfinished(&self) -> Vec<Unfinished> {
-        let missing = Vec::from_iter((0..self.units()).filter(|unit| !self.held.contains_key(unit)));
+        let Some(plan) = self.plan() else { return Vec::new() };
+        let missing =
+            Vec::from_iter((0..plan.units()).filter(|&unit| !self.has(unit)).map(|unit| plan.lot_of(unit)));
         let of_count = |&count: &u32| {
-            let indices = BTreeSet::from_iter(missing.iter().map(|unit| unit % count));
+            let indices = BTreeSet::from_iter(missing.iter().map(|lot| lot % count));
             Unfinished { count, indices: indices.into_iter().collect() }
         };
         self.shard_counts.iter().filter(|_| !missing.is_empty()).map(of_count).collect()
-    }
-
-    /// The total if every unit is there. One that fails a check is an [`Error::WrongTotal`].
-    pub fn total(&self) -> Result<Option<Total>> {
-        if let Some(first) = self.disagreements().next() {
-            return Err(Error::Disagreement(Box::new(first.clone())));
-        }
-        let whole = self.n().filter(|_| self.units_done() == self.units());
-        whole.map(|n| Total::checked(n, self.thirds())).transpose()
     }
 
     /// Writes all the units as one sorted journal.
@@ -262,7 +274,7 @@ impl Ledger {
         let Some((header, _)) = &self.count else { return Ok(()) };
         let (mut out, codec) = (BufWriter::new(out), header.codec());
         writeln!(out, "{header}")?;
-        self.held.keys().try_for_each(|&unit| out.write_all(codec.line(self.record(unit)).as_bytes()))?;
+        self.held.keys().try_for_each(|&unit| out.write_all(codec.line(&self.record(unit)).as_bytes()))?;
         out.flush()
     }
 }

@@ -4,6 +4,7 @@
 mod audit;
 mod file;
 mod format;
+mod header;
 mod job;
 mod ledger;
 mod reader;

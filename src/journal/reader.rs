@@ -3,17 +3,18 @@
 use std::io::BufRead;
 use std::path::Path;
 
-use super::format::{Header, MAGIC, Record, TORN_MARK};
+use super::format::{Record, TORN_MARK};
+use super::header::{Header, MAGIC};
 use crate::data::JournalFault;
 use crate::error::{Error, Result};
 use crate::lines::{End, Lines};
 
-/// Several times the longest true line.
-pub(super) const LONGEST_LINE: usize = 1024;
+/// Twice the longest true line, which has a subtotal for each of 1024 squares.
+pub(super) const LONGEST_LINE: usize = 1 << 16;
 
 /// What a journal starts with.
 pub(super) enum Start {
-    Header(Header),
+    Header(Box<Header>),
     /// Nothing, or this much of a header and nothing more.
     Torn(String),
 }
@@ -43,7 +44,7 @@ impl<'a, R: BufRead> Reader<'a, R> {
         match Header::parse(&text) {
             Ok(header) => {
                 self.condition.closing = if end == End::OfInput { "\n" } else { "" }.to_owned();
-                Ok(Start::Header(header))
+                Ok(Start::Header(Box::new(header)))
             }
             Err(JournalFault::NotAJournal) if !MAGIC.starts_with(&text) => {
                 Err(self.refuse(JournalFault::NotAJournal))
@@ -70,7 +71,7 @@ impl<'a, R: BufRead> Reader<'a, R> {
     }
 
     /// Hands `take` each sound record after the header.
-    pub(super) fn records(mut self, header: Header, mut take: impl FnMut(Record)) -> Result<Condition> {
+    pub(super) fn records(mut self, header: &Header, mut take: impl FnMut(Record)) -> Result<Condition> {
         let (codec, mut last_damaged) = (header.codec(), None);
         while let Some(line) = self.lines.read().map_err(Error::io("read", self.path))? {
             let record = codec.parse(&line.text);

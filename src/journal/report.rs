@@ -9,7 +9,8 @@ use super::job::JournalRun;
 use super::ledger::Ledger;
 use crate::checkerboard::UnitId;
 
-/// One unit, computed again. Subtotals are in thirds, as in the journal.
+/// One unit, computed again. Subtotals are in thirds, as in the journal. Of a list of them, it has the
+/// first that differs, or else the first.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct UnitCheck {
@@ -85,16 +86,10 @@ impl AuditReport {
     ) -> Self {
         let check = |&unit: &UnitId| {
             let (held, [host, kernel]) =
-                (counted.held[&unit], counted.host_and_kernel(unit).map(str::to_owned));
+                (&counted.held[&unit], counted.host_and_kernel(unit).map(str::to_owned));
             let file = counted.files[held.file as usize].clone();
-            UnitCheck {
-                unit,
-                file,
-                host,
-                kernel,
-                recorded: held.thirds,
-                recomputed: recounted.held[&unit].thirds,
-            }
+            let [recorded, recomputed] = held.sums.first_difference(&recounted.held[&unit].sums);
+            UnitCheck { unit, file, host, kernel, recorded, recomputed }
         };
         let pairs = |units: &mut dyn Iterator<Item = &UnitId>| {
             BTreeSet::from_iter(units.map(|&unit| counted.host_and_kernel(unit))).len()

@@ -4,15 +4,16 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::file;
-use super::format::Header;
+use super::header::Header;
 use super::job::{Job, JournalRun, Pass};
 use super::ledger::Ledger;
 use super::writer::Writer;
 use crate::board::Board;
 use crate::checkerboard::{Plan, Purpose};
 use crate::counter::Counter;
-use crate::data::{Shard, Total};
+use crate::data::Shard;
 use crate::error::Result;
+use crate::question::Answer;
 use crate::schedule::every;
 use crate::system::Need;
 
@@ -80,26 +81,45 @@ impl Counter {
     /// If the journal is removed, replaced or cut short meanwhile, the count mends it or fails. When it says that
     /// it is finished, the file at that path holds every unit that it did not skip.
     pub fn count_journaled(&self, n: u32, journal: &Journal) -> Result<JournalRun> {
-        let start = Instant::now();
-        Board::new(n)?;
+        self.count_board_journaled(&Board::new(n)?, journal)
+    }
+
+    /// The same, for a board that may have given queens and blocked squares.
+    ///
+    /// ```
+    /// use queencount::{Board, Counter, Journal, Ledger, Square};
+    ///
+    /// let (file, board) = (tempfile::NamedTempFile::new()?, Board::new(8)?.block(Square::new(0, 0))?);
+    /// let run = Counter::new().squares(true).count_board_journaled(&board, &Journal::new(file.path()))?;
+    /// assert_eq!((run.total.unwrap().value, run.squares[0][0]), (88, 0));
+    /// assert_eq!(Ledger::open([file.path()])?.squares()?, run.squares);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn count_board_journaled(&self, board: &Board, journal: &Journal) -> Result<JournalRun> {
+        let (start, n) = (Instant::now(), board.n());
         self.require_checkerboard("a journal")?;
+        let plan = &Plan::of(&self.question(board)?);
         let job = Job {
-            plan: &Plan::new(n),
+            plan,
             purpose: Purpose::Count,
-            wanted: &|unit| journal.own_shard().has(unit),
+            wanted: &|unit| journal.own_shard().has(plan, unit),
             backend: self.backend()?,
             threads: self.threads_for(n)?,
             start,
         };
         let (run, done) = self.run_journaled(job, journal)?;
-        let is_whole = journal.shard.is_none() && run.is_finished();
-        Ok(JournalRun { total: is_whole.then(|| Total::checked(n, done.thirds())).transpose()?, ..run })
+        Ok(match journal.shard.map_or_else(|| done.checked(), |_| Ok(None))? {
+            Some((total, Answer { branches, squares, .. })) => {
+                JournalRun { total: Some(total), branches, squares, ..run }
+            }
+            None => run,
+        })
     }
 
     /// The job wants only units of the journal's shard. It also returns all that is done, in the journal and in those that it skips.
     pub(super) fn run_journaled(&self, job: Job, journal: &Journal) -> Result<(JournalRun, Ledger)> {
         // Reading the journals comes before the workers, whose need is not known yet.
-        Need::shared(Ledger::BYTES_PER_UNIT * job.units().count() as u64).require()?;
+        Need::shared(Ledger::bytes(job.plan, job.units().count())).require()?;
         let mut skipped = Ledger::of_plan(job.plan.clone());
         // The journal speaks for itself, as it may yet lose lines.
         let mut others = journal.skip_done.iter().filter(|path| !file::is_same(path, &journal.path));

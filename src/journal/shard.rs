@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::checkerboard::UnitId;
+use crate::checkerboard::{Plan, UnitId};
 use crate::data::Shard;
 use crate::error::InputError;
 
@@ -13,8 +13,8 @@ impl Shard {
         Self::checked(index, count).ok_or_else(|| InputError::NoShard(format!("{index}/{count}")))
     }
 
-    pub(super) fn has(self, unit: UnitId) -> bool {
-        unit % self.count() == self.index()
+    pub(super) fn has(self, plan: &Plan, unit: UnitId) -> bool {
+        plan.lot_of(unit) % self.count() == self.index()
     }
 }
 

@@ -11,7 +11,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
 use super::file;
-use super::format::{Codec, Header, Record};
+use super::format::{Codec, Record};
+use super::header::Header;
 use super::ledger::Ledger;
 use crate::data::JournalChange;
 use crate::error::{Error, Result};
@@ -52,11 +53,11 @@ impl<'a> Writer<'a> {
         notify: &'a (dyn Fn(Notice) + Sync),
     ) -> Result<Self> {
         let file = file::lock(path, notify)?;
-        file::read_and_ready(&file, path, header, &mut known)?;
+        file::read_and_ready(&file, path, &header, &mut known)?;
         known.notices().iter().cloned().for_each(notify);
         let stamp = stamp_of(&file).map_err(Error::io("read", path))?;
         let state = State { file: Arc::new(file), known, stamp, is_suspect: false, failure: None };
-        Ok(Self { path, header, codec: header.codec(), notify, state: Mutex::new(state) })
+        Ok(Self { path, codec: header.codec(), header, notify, state: Mutex::new(state) })
     }
 
     /// These units, and the journal's.
@@ -67,12 +68,12 @@ impl<'a> Writer<'a> {
     /// A failure stops the work, and [`Self::settle`] reports it.
     pub(super) fn append(&self, record: Record) -> Result<()> {
         self.attempt(|state| {
-            state.known.hold(record, 0)?;
+            state.known.hold(&record, 0)?;
             let before = self.stamp(state)?;
             if before.len < state.stamp.len {
                 return self.mend(state);
             }
-            let line = self.codec.line(record);
+            let line = self.codec.line(&record);
             // One write in append mode, so that even writers with no lock keep their lines whole.
             (&*state.file).write_all(line.as_bytes()).map_err(Error::io("write", self.path))?;
             let after = self.stamp(state)?;
@@ -129,7 +130,7 @@ impl<'a> Writer<'a> {
             state.file = Arc::new(file::lock(self.path, self.notify)?);
         }
         let mut found = state.known.emptied();
-        file::read_and_ready(&state.file, self.path, self.header, &mut found)?;
+        file::read_and_ready(&state.file, self.path, &self.header, &mut found)?;
         let (kept, mut missing): (Vec<_>, Vec<_>) =
             state.known.held.iter().partition(|&(&unit, _)| found.has(unit));
         let last_kept = kept.iter().map(|(_, held)| held.arrival).max();
@@ -138,9 +139,9 @@ impl<'a> Writer<'a> {
             missing.split_at(missing.partition_point(|(_, held)| Some(held.arrival) < last_kept));
 
         // For a kept unit, this only checks that its subtotal is the same.
-        kept.iter().chain(lost).try_for_each(|&(&unit, _)| found.hold(state.known.record(unit), 0))?;
+        kept.iter().chain(lost).try_for_each(|&(&unit, _)| found.hold(&state.known.record(unit), 0))?;
         let lines =
-            String::from_iter(lost.iter().map(|&(&unit, _)| self.codec.line(state.known.record(unit))));
+            String::from_iter(lost.iter().map(|&(&unit, _)| self.codec.line(&state.known.record(unit))));
         (&*state.file).write_all(lines.as_bytes()).map_err(Error::io("write", self.path))?;
         if !missing.is_empty() || change == JournalChange::Removed {
             let (restored, dropped) = (lost.len() as u32, dropped.len() as u32);

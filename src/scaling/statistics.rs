@@ -101,13 +101,13 @@ pub struct Projection {
 }
 
 /// What a run on one thread spent its time on.
-pub(super) struct Breakdown {
+pub(super) struct TimeSpent {
     /// Before any worker could start.
     pub(super) planning: Duration,
     pub(super) tasks: Vec<TaskTimes>,
 }
 
-impl Breakdown {
+impl TimeSpent {
     /// Each step's median time over `runs`, which all had the same steps.
     pub(super) fn typical(runs: &[Self]) -> Option<Self> {
         let typical = |time: &dyn Fn(&Self) -> Duration| {
@@ -204,12 +204,12 @@ mod tests {
     fn the_longest_task_bounds_a_projection_and_one_slow_run_does_not() {
         let run = |seconds: [u64; 5]| {
             let task = |seconds| TaskTimes { alone: Duration::from_secs(seconds), ..TaskTimes::default() };
-            Breakdown { planning: Duration::from_secs(4), tasks: seconds.map(task).to_vec() }
+            TimeSpent { planning: Duration::from_secs(4), tasks: seconds.map(task).to_vec() }
         };
         let typical =
-            Breakdown::typical(&[[4, 1, 1, 1, 1], [4, 1, 90, 1, 1], [4, 1, 1, 1, 1]].map(run)).unwrap();
+            TimeSpent::typical(&[[4, 1, 1, 1, 1], [4, 1, 90, 1, 1], [4, 1, 1, 1, 1]].map(run)).unwrap();
         let speedups = [1, 2, 256].map(|threads| (10.0 * typical.project(None, threads).speedup).round());
         assert_eq!(speedups, [10.0, 15.0, 15.0]);
-        assert!(Breakdown::typical(&[]).is_none());
+        assert!(TimeSpent::typical(&[]).is_none());
     }
 }

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use super::forecast::Forecast;
-use super::statistics::{self, Amdahl, Breakdown, Projection, ScalingRow, TimedRun};
+use super::statistics::{self, Amdahl, Projection, ScalingRow, TimeSpent, TimedRun};
 use crate::board::Board;
 use crate::counter::Counter;
-use crate::data::Engine;
+use crate::data::{Count, Engine};
 use crate::error::{Error, InputError, Result};
 use crate::kernel::Kernel;
 use crate::limits::MAX_THREADS;
@@ -126,8 +126,8 @@ impl Counter {
             return Err(InputError::Rounds { rounds, most: MOST_ROUNDS }.into());
         }
         let (most, cores) = (counts.last().map_or(1, |&most| most), machine.usable_cores);
-        let start = Instant::now();
-        let job = self.job(&board, study.project.last().map_or(most, |&projected| projected.max(most)))?;
+        let (start, question) = (Instant::now(), self.question(&board)?);
+        let job = self.job(&question, study.project.last().map_or(most, |&projected| projected.max(most)))?;
         if let (_, Some(shortfall)) = job.memory().fit(most) {
             return Err(InputError::from(shortfall).into());
         }
@@ -136,16 +136,16 @@ impl Counter {
         let timed = (1..=rounds).flat_map(|round| counts.iter().map(move |&threads| (round, threads)));
         let schedule = Vec::from_iter([(0, most.min(cores))].into_iter().chain(timed));
         let forecast = Forecast::new(self, schedule.iter().map(|&(_, threads)| threads), cores);
-        let (mut runs, mut breakdowns) = (Vec::new(), Vec::new());
+        let (mut runs, mut times_spent) = (Vec::new(), Vec::new());
         for (place, &(round, threads)) in schedule.iter().enumerate() {
             let report = |progress: &Progress| forecast.report(place, progress.fraction);
             let keeps_stints = threads == 1 && !study.project.is_empty();
             let watch = Watch { on_progress: Some(&report), keeps_stints, ..self.watch() };
-            let worked = match job.run(&Crew::new(threads)?, backend, watch) {
+            let worked = match job.run(&question, &Crew::new(threads)?, backend, watch) {
                 Err(Error::Stopped) => break,
                 worked => worked?,
             };
-            self.summarize(&board, &job, backend.kernel(), threads, &worked).checked()?;
+            Count::of(&question, &job, backend.kernel(), threads, &worked).checked()?;
             if round == 0 {
                 self.warn_if_short(n, worked.span);
                 continue;
@@ -153,11 +153,11 @@ impl Counter {
             let seconds = worked.span.as_secs_f64().max(1e-9);
             let busy = worked.busy.as_secs_f64() / seconds / threads as f64;
             runs.push(TimedRun { round, threads, seconds, busy });
-            breakdowns
-                .extend(keeps_stints.then(|| Breakdown { planning, tasks: TaskTimes::of(&worked.stints) }));
+            times_spent
+                .extend(keeps_stints.then(|| TimeSpent { planning, tasks: TaskTimes::of(&worked.stints) }));
         }
 
-        let (rows, typical) = (statistics::rows(&runs, cores), Breakdown::typical(&breakdowns));
+        let (rows, typical) = (statistics::rows(&runs, cores), TimeSpent::typical(&times_spent));
         Ok(Scaling {
             n,
             engine: job.engine(),

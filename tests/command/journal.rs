@@ -42,14 +42,14 @@ fn files_that_are_not_this_runs_journal_are_refused_and_untouched() {
     shell.out("9 --journal nine");
     shell.out("8 --journal half --shard 0/2");
     shell.write("notes", "my notes\n");
-    shell.write("newer", "queencount-journal 2 anything\n");
+    shell.write("newer", "queencount-journal 3 anything\n");
     let header = "queencount-journal 1 n=8 shard=0/1 plan=00000000 units=5";
     shell.write("plan", &format!("{header} {:08x}\n", crc32fast::hash(header.as_bytes())));
     for (file, cause) in [
         ("nine", "N=9"),
         ("half", "shard 0/2"),
         ("notes", "not a queencount journal"),
-        ("newer", "format 2"),
+        ("newer", "format 3"),
         ("plan", "work plan"),
     ] {
         let before = shell.read(file);
@@ -62,7 +62,7 @@ fn files_that_are_not_this_runs_journal_are_refused_and_untouched() {
 #[test]
 fn what_a_journal_cannot_cover_is_refused_before_a_file_is_made() {
     let shell = Shell::new();
-    for flags in ["--engine backtrack", "--branches 1", "--unique", "--queen a1", "--split-rows 2"] {
+    for flags in ["--engine backtrack", "--unique", "--split-rows 2"] {
         shell.refuses(&format!("8 --journal j {flags}"), "journal");
     }
     for arguments in

@@ -10,6 +10,7 @@ mod interrupt;
 mod journal;
 mod list;
 mod overwrite;
+mod questions;
 #[cfg(unix)]
 mod running;
 mod scale;

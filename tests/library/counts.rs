@@ -84,6 +84,30 @@ fn branches_equal_brute_force() {
     }
 }
 
+/// The squares of N=18 from the corner to the middle, by a separate program. Backtracking gives the same.
+const DIAGONAL_OF_18: [u128; 9] =
+    [17210372, 26149030, 34525524, 36572624, 36101138, 33866342, 31367834, 29070268, 27204158];
+const FIRST_ROW_OF_18: [u128; 9] =
+    [17210372, 22038667, 27585497, 33297967, 39005536, 43698287, 47802996, 50523766, 51882224];
+
+#[test]
+#[ignore = "slow tier"]
+fn the_squares_and_branches_of_18_equal_the_reference() {
+    let squares = Counter::new().squares(true).count(18).unwrap().squares;
+    assert!(
+        (0..9)
+            .all(|line| [squares[line][line], squares[0][line]]
+                == [DIAGONAL_OF_18[line], FIRST_ROW_OF_18[line]])
+    );
+    for rows in [1, 2] {
+        let branches = Counter::new().branches(rows).count(18).unwrap().branches;
+        for (row, column) in (0..rows as usize).flat_map(|row| (0..18).map(move |column| (row, column))) {
+            let through = branches.iter().filter(|branch| usize::from(branch.columns[row]) == column);
+            assert_eq!(through.map(|branch| branch.count).sum::<u128>(), squares[row][column]);
+        }
+    }
+}
+
 #[test]
 fn branches_equal_the_published_ones() {
     let branches = Counter::new().threads(16).branches(1).count(12).unwrap().branches;
@@ -156,11 +180,17 @@ proptest! {
         for kernel in Kernel::usable() {
             let counter = Counter::new().kernel(kernel).threads(1);
             prop_assert_eq!(&crate::solutions::listed(&counter, &board), &expected);
-            let count = counter.branches(n.min(2)).count_board(&board)?;
-            prop_assert_eq!(count.total, expected.len() as u128);
-            for branch in count.branches {
-                let under = expected.iter().filter(|columns| columns.starts_with(&branch.columns));
-                prop_assert_eq!(branch.count, under.count() as u128);
+            for &engine in Engine::ALL {
+                let counter = counter.clone().engine(engine);
+                let on = |row: usize, column| expected.iter().filter(|columns| columns[row] == column).count() as u128;
+                let squares = Vec::from_iter((0..n as usize).map(|row| Vec::from_iter((0..n as u8).map(|column| on(row, column)))));
+                prop_assert_eq!(counter.clone().squares(true).count_board(&board)?.squares, squares);
+                let count = counter.branches(n.min(2)).count_board(&board)?;
+                prop_assert_eq!(count.total, expected.len() as u128);
+                for branch in count.branches {
+                    let under = expected.iter().filter(|columns| columns.starts_with(&branch.columns));
+                    prop_assert_eq!(branch.count, under.count() as u128);
+                }
             }
         }
     }
@@ -225,7 +255,7 @@ fn bad_options_are_typed_errors() {
     assert!(matches!(refusal(Counter::new().branches(3)), InputError::BranchRows { rows: 3, .. }));
     assert!(matches!(refusal(Counter::new().split_rows(9)), InputError::SplitRows { rows: 9, .. }));
     assert!(matches!(
-        refusal(Counter::new().engine(Engine::Checkerboard).branches(1)),
+        refusal(Counter::new().engine(Engine::Checkerboard).split_rows(1)),
         InputError::Conflict(..)
     ));
     let missing = *Kernel::ALL.iter().find(|kernel| !Kernel::usable().contains(kernel)).unwrap();

@@ -1,7 +1,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use queencount::{Audit, Counter, Error, InputError, Journal, JournalFault, Kernel, Ledger, Shard};
+use queencount::{
+    Audit, Breakdown, Counter, Engine, Error, InputError, Journal, JournalFault, Kernel, Ledger, Shard,
+};
 use tempfile::TempDir;
 
 fn scratch() -> (TempDir, PathBuf) {
@@ -49,6 +51,24 @@ fn stored_journals_of_format_1_open_whole_resume_and_pass_an_audit() {
         let text = fs::read_to_string(file).unwrap();
         fs::write(&path, String::from_iter(text.split_inclusive('\n').step_by(2))).unwrap();
         assert_eq!(resume(n, &path).unwrap(), (total, ledger.units().div_ceil(2)));
+    }
+}
+
+#[test]
+fn stored_journals_of_format_2_open_whole_and_pass_an_audit() {
+    for name in ["squares", "branches-1", "branches-2", "given", "blocked"] {
+        let ledger = Ledger::open([stored(&format!("format-2/{name}.journal"))]).unwrap();
+        let counter = match ledger.breakdown() {
+            Breakdown::Branches(rows) => Counter::new().branches(rows),
+            other => Counter::new().squares(other == Breakdown::Squares),
+        };
+        let expected = counter.engine(Engine::Backtrack).count_board(ledger.board().unwrap()).unwrap();
+        assert_eq!((ledger.total().unwrap().unwrap().value, ledger.notices()), (expected.total, &[][..]));
+        assert_eq!(
+            (ledger.branches().unwrap(), ledger.squares().unwrap()),
+            (expected.branches, expected.squares)
+        );
+        assert!(Counter::new().audit(&ledger, &Audit::new().all()).unwrap().passed(), "{name}");
     }
 }
 

@@ -1,7 +1,9 @@
 //! The `queencount` command. It parses and prints; the library computes.
 
+mod answer;
 mod cli;
 mod commands;
+mod exports;
 mod failure;
 mod human;
 mod journaling;

@@ -1,7 +1,7 @@
 //! Flags that several commands share.
 
 use clap::Args;
-use queencount::{Board, Counter, Engine, Error, InputError, Kernel, Square};
+use queencount::{Board, Breakdown, Counter, Engine, Error, InputError, Kernel, Square};
 
 use crate::failure::{Failure, Outcome};
 use crate::values;
@@ -28,7 +28,7 @@ pub struct KernelChoice {
 
 #[derive(Args)]
 pub struct Method {
-    /// Method of counting; auto takes the fastest that can do the job
+    /// Method of counting; auto takes the faster
     #[arg(long, default_value = "auto", value_parser = values::engine())]
     pub engine: Engine,
     #[command(flatten)]
@@ -64,6 +64,13 @@ pub struct Selection {
     /// Take solutions up to rotation and reflection
     #[arg(long, conflicts_with_all = ["queen", "block"])]
     pub unique: bool,
+    #[command(flatten)]
+    pub given: Given,
+}
+
+/// What stands on the board beforehand.
+#[derive(Args)]
+pub struct Given {
     /// Fix a queen on ROW,COL (from 0, row 0 on top) or on a square such as b4; repeatable
     #[arg(long, value_name = "SQUARE", allow_hyphen_values = true)]
     queen: Vec<String>,
@@ -72,15 +79,37 @@ pub struct Selection {
     block: Vec<String>,
 }
 
-impl Selection {
-    pub fn has_squares(&self) -> bool {
-        !self.queen.is_empty() || !self.block.is_empty()
+impl Given {
+    pub fn is_empty(&self) -> bool {
+        self.queen.is_empty() && self.block.is_empty()
     }
 
     pub fn board(&self, n: u32) -> Outcome<Board> {
         let board =
             self.queen.iter().try_fold(Board::new(n)?, |board, text| board.queen(Square::parse(text, n)?))?;
         Ok(self.block.iter().try_fold(board, |board, text| board.block(Square::parse(text, n)?))?)
+    }
+}
+
+/// What is counted beside the total.
+#[derive(Args)]
+pub struct BreakingDown {
+    /// Count under each placement of the first 1 or 2 rows
+    #[arg(long, value_name = "ROWS", allow_negative_numbers = true)]
+    branches: Option<u32>,
+    /// Count the solutions that have a queen on each square
+    #[arg(long, conflicts_with = "branches")]
+    squares: bool,
+}
+
+impl BreakingDown {
+    pub fn breakdown(&self) -> Breakdown {
+        self.branches
+            .map_or(if self.squares { Breakdown::Squares } else { Breakdown::None }, Breakdown::Branches)
+    }
+
+    pub fn apply(&self, counter: Counter) -> Counter {
+        self.branches.into_iter().fold(counter.squares(self.squares), Counter::branches)
     }
 }
 

@@ -1,5 +1,8 @@
 //! The squares on some rows of one parity and the columns of one parity, and their diagonals.
 
+use std::hash::{Hash, Hasher};
+
+use super::forbidden::Squares;
 use super::sets::{Parity, Set};
 
 /// A mask of one colour's diagonals. The low half holds the 16 most central of each direction.
@@ -9,7 +12,7 @@ pub(crate) type Diagonals = u64;
 pub(crate) type Key = u32;
 
 /// Some rows of one parity, crossed with the columns of one parity.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Quarter {
     pub(crate) n: u32,
     pub(crate) row_parity: Parity,
@@ -17,6 +20,14 @@ pub(crate) struct Quarter {
     pub(crate) rows: Set,
     /// Diagonals that its queens must stay off.
     pub(crate) blocked: Diagonals,
+    pub(crate) forbidden: Squares,
+}
+
+/// The rest seldom differs within a count, and would take longer than a small tally's start.
+impl Hash for Quarter {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.row_parity, self.column_parity, self.rows).hash(state);
+    }
 }
 
 impl Quarter {
@@ -24,12 +35,13 @@ impl Quarter {
         self.column_parity.lines(self.n)
     }
 
-    /// The other quarter of the same colour, with no rows yet.
+    /// The other quarter of the same colour, with no rows yet and no square forbidden.
     pub(crate) fn opposite(self) -> Self {
         Self {
             row_parity: self.row_parity.other(),
             column_parity: self.column_parity.other(),
             rows: Set(0),
+            forbidden: Squares::default(),
             ..self
         }
     }
@@ -49,9 +61,9 @@ impl Quarter {
         1 << up | 1 << down
     }
 
-    /// The columns in which a row has a square that is on no blocked diagonal.
+    /// The columns in which a row has a square that is not forbidden, and on no blocked diagonal.
     pub(crate) fn open_squares(self, row: u32) -> Set {
-        let all = Set::full(self.width());
+        let all = self.forbidden[row as usize].complement(self.width());
         if self.blocked == 0 {
             return all;
         }
@@ -77,6 +89,7 @@ mod tests {
                     column_parity: parity(column),
                     rows: Set(0),
                     blocked: 0,
+                    forbidden: Squares::default(),
                 };
                 quarter.diagonals_through(row / 2, column / 2)
             };

@@ -12,11 +12,12 @@ mod steps;
 mod tables;
 mod tuning;
 
-pub(crate) use lists::{ProbeUse, SharedProbes};
+pub(crate) use lists::{MAX_ROWS, ProbeUse, Queens, SharedProbes};
+pub(crate) use meet::{BATCH, BLOCK, MAX_HITS, Visitor};
 pub(crate) use sliced::new;
+#[cfg(test)]
+pub(crate) use source::Meeting;
 pub(crate) use source::{LaneSource, MAX_BUNDLED, common_rows, most_table_bytes};
 pub(crate) use steps::{Join, SharedLanes};
-pub(crate) use tables::{Links, MAX_TALLIED_ROWS, Table, Weighted, can_mix_ties};
+pub(crate) use tables::{Cells, Links, MAX_TALLIED_ROWS, STRETCH, Table, Weighted, can_mix_ties};
 pub(crate) use tuning::JoinTuning;
-#[cfg(test)]
-pub(crate) use {lists::MAX_ROWS, source::Meeting};

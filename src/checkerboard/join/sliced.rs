@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::lanes::{LaneMaker, Lanes, Slots};
-use super::lists::{Lister, ProbeMaker, Probes, ProbesBySet, Shared, SharedProbes};
-use super::meet::{Lookup, Sieve, Tally};
+use super::lanes::{LaneMaker, Lanes, Slots, Span};
+use super::lists::{Lister, ProbeMaker, Probes, ProbesBySet, Queens, Shared, SharedProbes};
+use super::meet::{Lookup, Sieve, Tally, Visitor};
 use super::source::{LaneSource, common_rows};
 use super::steps::{Join, SharedLanes};
 use super::tables::{Links, Table, Weighted};
@@ -31,6 +31,8 @@ pub(crate) fn new(backend: Backend, tuning: JoinTuning, shared: Arc<SharedProbes
         counts: Table::default(),
     }))
 }
+
+type Meet<'a, S> = dyn FnMut(&mut Lookup<S>, Span<S>, &[Queens]) + 'a;
 
 struct BitSliced<S: JoinOps> {
     simd: S,
@@ -94,6 +96,44 @@ impl<S: JoinOps> BitSliced<S> {
             })?;
         }
         monitor.check()
+    }
+
+    /// Calls `meet` for each group of lanes, with the probes that reach it.
+    fn pick_out(
+        &mut self,
+        source: LaneSource,
+        rows: ProbeRows,
+        monitor: &Monitor,
+        meet: &mut Meet<S>,
+    ) -> Result<(), Stopped> {
+        self.make_lanes(source, monitor)?;
+        let (simd, widest, lanes) = (self.simd, source.widest(), self.slots.get(source));
+        let quarter = widest.probe_quarter(source.role, rows);
+        // The bound is for the costly rows of one tile.
+        let bound = (source.tiles.len() == 1 && source.role == Role::Costly).then(|| Bound::of(widest, rows));
+        let to_list = |set: Set| match widest.pin {
+            _ if bound.as_ref().is_some_and(|bound| !bound.allows(set)) => None,
+            Some(pin) => (set.contains(pin.column)
+                && !quarter.forbidden[pin.row as usize].contains(pin.column))
+            .then(|| set.without(pin.column)),
+            None => Some(set),
+        };
+        self.lookup.pairs.start(quarter);
+        let sets = Vec::from_iter(widest.sets_of(quarter));
+        let probes = match self.shared.get(simd, quarter, &sets, &mut self.lister, &mut self.probe_maker) {
+            Some(Shared::Sieved(list)) => Probes::of(list).below(sets.len()),
+            _ => self.probe_maker.list(
+                simd,
+                &mut self.lister,
+                quarter,
+                sets.into_iter().map(to_list),
+                monitor,
+            )?,
+        };
+        self.sieve.run(simd, &lanes.trees[0].groups, probes, monitor, &mut |survivors| {
+            self.lookup.pairs.avoid(survivors.avoided);
+            meet(&mut self.lookup, lanes.span(survivors.blocks), survivors.queens);
+        })
     }
 
     /// As [`Join::weigh`], but it returns whether the table was wide enough.
@@ -197,33 +237,24 @@ impl<S: JoinOps> Join for BitSliced<S> {
     ) -> Result<Vec<u128>, Stopped> {
         let (source, rows, mut sums) =
             (LaneSource::looked_up(tiles), common_rows(rows), vec![0; tiles.len()]);
-        self.make_lanes(source, monitor)?;
-        let (simd, widest, lanes) = (self.simd, source.widest(), self.slots.get(source));
-        let quarter = widest.probe_quarter(Role::Costly, rows);
-        // The bound is for the rows of one tile.
-        let bound = (tiles.len() == 1).then(|| Bound::of(widest, rows));
-        let to_list = |set: Set| match widest.pin {
-            _ if bound.as_ref().is_some_and(|bound| !bound.allows(set)) => None,
-            Some(pin) => set.contains(pin.column).then(|| set.without(pin.column)),
-            None => Some(set),
-        };
-        self.lookup.pairs.start(quarter);
-        let sets = Vec::from_iter(widest.sets_of(quarter));
-        let probes = match self.shared.get(simd, quarter, &sets, &mut self.lister, &mut self.probe_maker) {
-            Some(Shared::Sieved(list)) => Probes::of(list).below(sets.len()),
-            _ => self.probe_maker.list(
-                simd,
-                &mut self.lister,
-                quarter,
-                sets.into_iter().map(to_list),
-                monitor,
-            )?,
-        };
-        self.sieve.run(simd, &lanes.trees[0].groups, probes, monitor, &mut |survivors| {
-            self.lookup.pairs.avoid(survivors.avoided);
-            self.lookup.meet(simd, lanes.span(survivors.blocks), survivors.queens, &cheap.table, &mut sums);
+        let simd = self.simd;
+        self.pick_out(source, rows, monitor, &mut |lookup, lanes, probes| {
+            lookup.meet(simd, lanes, probes, &cheap.table, &mut sums)
         })?;
         Ok(sums.into_iter().zip(&cheap.commons).map(|(sum, &common)| sum * u128::from(common)).collect())
+    }
+
+    fn visit(
+        &mut self,
+        source: LaneSource,
+        rows: ProbeRows,
+        visitor: &mut dyn Visitor,
+        monitor: &Monitor,
+    ) -> Result<(), Stopped> {
+        let simd = self.simd;
+        self.pick_out(source, rows, monitor, &mut |lookup, lanes, probes| {
+            lookup.visit(simd, lanes, probes, visitor)
+        })
     }
 
     fn dot(&self, cheap: &Weighted, costly: &Table, first_label: usize) -> u128 {

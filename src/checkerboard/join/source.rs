@@ -15,6 +15,8 @@ pub(crate) const PACK: usize = 8;
 pub(crate) enum Meeting {
     Tally,
     Lookup,
+    /// They are handed over one by one, so the lanes keep their queens.
+    Visit,
 }
 
 /// One colour's lanes of some tiles.
@@ -42,6 +44,12 @@ impl<'a> LaneSource<'a> {
     /// The same, for lookups.
     pub(crate) fn looked_up(tiles: &'a [Tile<'a>]) -> Self {
         Self { meeting: Meeting::Lookup, ..Self::tallied(tiles) }
+    }
+
+    /// Those of one tile, for a visit to each pair.
+    pub(crate) fn visited(role: Role, tile: &'a Tile<'a>) -> Self {
+        // The cheap colour's are tallied as well.
+        Self { meeting: Meeting::Visit, ..Self::alone(usize::from(role == Role::Cheap), role, tile) }
     }
 
     pub(crate) fn widest(&self) -> &'a Tile<'a> {

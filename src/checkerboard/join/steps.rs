@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use super::meet::Visitor;
 use super::source::LaneSource;
 use super::tables::{Links, Table, Weighted};
 use crate::checkerboard::board::{ProbeRows, Quarter, Role};
@@ -63,6 +64,15 @@ pub(crate) trait Join: Send {
         cheap: &Weighted,
         monitor: &Monitor,
     ) -> Result<Vec<u128>, Stopped>;
+
+    /// Shows `visitor` every placement of a colour on one tile, as a lane and a probe.
+    fn visit(
+        &mut self,
+        lanes: LaneSource,
+        rows: ProbeRows,
+        visitor: &mut dyn Visitor,
+        monitor: &Monitor,
+    ) -> Result<(), Stopped>;
 
     /// The sum of one tile, whose rows of the `costly` table start at `first_label`.
     fn dot(&self, cheap: &Weighted, costly: &Table, first_label: usize) -> u128;

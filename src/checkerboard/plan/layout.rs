@@ -1,21 +1,47 @@
 //! The numbers in which the plans of different boards differ.
 
 use crate::checkerboard::board::Split;
+use crate::question::{Breakdown, Question, Symmetry};
 
 /// A plan is exact in any layout, so tests give small boards those of large ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Layout {
-    /// The greatest lead of a turned split.
-    most_turned_lead: u32,
+    /// The greatest lead of a turned split, if there are any.
+    most_turned_lead: Option<u32>,
     /// Whether a band of a turned split has several legs.
     pub(crate) joins_legs: bool,
     /// The most sets of odd rows that a unit gives a leg: enough to pay for its lanes and keep journals
     /// small, and few enough that small boards have many units and the largest have short ones.
     rows_per_unit: usize,
     rows_per_turned_unit: usize,
+    /// The neighbours whose units go to the same shards.
+    pub(super) bands_per_lot: usize,
 }
 
 impl Layout {
+    pub(crate) fn for_question(question: &Question) -> Self {
+        if question.is_plain_total() {
+            Self::of(question.n())
+        } else {
+            Self::of_format_2(question, question.n())
+        }
+    }
+
+    /// For `question` as if it were of a board of size `n`.
+    pub(crate) fn of_format_2(question: &Question, n: u32) -> Self {
+        // Each shard makes a band's lanes again, which takes as long as some five sets of rows.
+        let rows_per_unit = if n <= 24 { 64 } else { 32 };
+        Self {
+            // Only so does a split that is its own mirror image take each cell or its image.
+            most_turned_lead: (question.symmetry() == Symmetry::All).then_some(0),
+            joins_legs: false,
+            rows_per_unit,
+            rows_per_turned_unit: rows_per_unit,
+            bands_per_lot: if n <= 24 && question.breakdown() == Breakdown::None { 16 } else { 1 },
+        }
+    }
+
+    /// For the plain total, in journal format 1.
     pub(crate) fn of(n: u32) -> Self {
         let rows_per_unit = match n {
             24..=29 => 32,
@@ -27,14 +53,14 @@ impl Layout {
             30.. => 2,
             _ => rows_per_unit,
         };
-        let most_turned_lead = if matches!(n, 24 | 28) { 4 } else { 2 };
-        Self { most_turned_lead, joins_legs: n >= 26, rows_per_unit, rows_per_turned_unit }
+        let most_turned_lead = Some(if matches!(n, 24 | 28) { 4 } else { 2 });
+        Self { most_turned_lead, joins_legs: n >= 26, rows_per_unit, rows_per_turned_unit, bands_per_lot: 1 }
     }
 
     /// Whether a ring of sets shares a rank, and its row sets follow each other by turns. That makes more ties,
     /// and so it pays only where both colours are tallied.
     pub(crate) fn is_turned(self, split: Split) -> bool {
-        split.n.is_multiple_of(2) && split.even_rows > 0 && split.lead() <= self.most_turned_lead
+        split.n.is_multiple_of(2) && split.even_rows > 0 && Some(split.lead()) <= self.most_turned_lead
     }
 
     pub(super) fn legs_per_band(self, split: Split) -> usize {

@@ -1,5 +1,6 @@
 //! The one place where routes are chosen.
 
+use super::credits::Credits;
 use super::empty::Empty;
 use super::legs::Legs;
 use super::lookups::Lookups;
@@ -13,6 +14,7 @@ use super::turns::Turns;
 use crate::checkerboard::board::{Role, Split};
 use crate::checkerboard::join::MAX_TALLIED_ROWS;
 use crate::checkerboard::plan::Layout;
+use crate::question::{Breakdown, Question};
 
 /// What the sums are for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,14 +29,26 @@ pub(crate) enum Purpose {
     Plain,
 }
 
-fn choose(split: Split, layout: Layout, purpose: Purpose, tuning: &Tuning) -> Box<dyn Route> {
+fn choose(
+    split: Split,
+    question: &Question,
+    layout: Layout,
+    purpose: Purpose,
+    tuning: &Tuning,
+) -> Box<dyn Route> {
     let [rows, fewer_rows] = split.rows(Role::Costly);
-    let is_turned = layout.is_turned(split) && tuning.tallies_turned_splits;
+    // Rows and columns cannot slide over forbidden squares.
+    let is_turned = layout.is_turned(split) && tuning.tallies_turned_splits && question.is_plain_total();
+    let is_broken_down = question.breakdown() != Breakdown::None;
     let is_balanced = split.lead() < tuning.least_looked_up_lead && rows <= MAX_TALLIED_ROWS;
     let (tallies, lookups) = (|| Tallies::new(split, layout, tuning), || Lookups::new(split, layout, tuning));
     match purpose {
-        Purpose::Plain => Box::new(Plain::new(split)),
-        _ if !split.is_possible() => Box::new(Empty),
+        Purpose::Plain => Box::new(Plain::new(split, question.breakdown())),
+        _ if !split.is_possible() || question.board().is_hopeless() => Box::new(Empty),
+        Purpose::Audit if is_broken_down => {
+            Box::new(Swapped::new(split, Credits::new(split, question, tuning), tuning))
+        }
+        _ if is_broken_down => Box::new(Credits::new(split, question, tuning)),
         Purpose::Count if is_turned && layout.joins_legs => Box::new(Legs::new(split, layout, tuning)),
         Purpose::Count | Purpose::Term if is_turned => Box::new(Turns::new(split, tuning)),
         Purpose::Audit if is_turned || is_balanced => Box::new(Swapped::new(split, tallies(), tuning)),
@@ -51,8 +65,8 @@ fn choose(split: Split, layout: Layout, purpose: Purpose, tuning: &Tuning) -> Bo
 pub(crate) struct Routes(Vec<Box<dyn Route>>);
 
 impl Routes {
-    pub(crate) fn choose(n: u32, layout: Layout, purpose: Purpose, tuning: &Tuning) -> Self {
-        Self(Split::all(n).map(|split| choose(split, layout, purpose, tuning)).collect())
+    pub(crate) fn choose(question: &Question, layout: Layout, purpose: Purpose, tuning: &Tuning) -> Self {
+        Self(Split::all(question.n()).map(|split| choose(split, question, layout, purpose, tuning)).collect())
     }
 
     pub(crate) fn of(&self, split: Split) -> &dyn Route {

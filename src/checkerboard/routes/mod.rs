@@ -2,6 +2,7 @@
 //! line in `choose`.
 
 mod choose;
+mod credits;
 mod empty;
 mod legs;
 mod lookups;

@@ -1,6 +1,6 @@
 //! The cells that a route is given to sum.
 
-use crate::checkerboard::board::{ColumnSet, Parity, ProbeRows, Role, Set, Split};
+use crate::checkerboard::board::{ColumnSet, Forbidden, Parity, ProbeRows, Role, Set, Split};
 use crate::checkerboard::plan::{Band, Plan, UnitId};
 use crate::checkerboard::tile::{Sides, Tile};
 
@@ -18,6 +18,7 @@ pub(crate) struct BandPiece {
     /// Each leg's rows of `lane_parity`.
     pub(crate) legs: Vec<Set>,
     pub(crate) columns: [Vec<ColumnSet>; 2],
+    pub(crate) forbidden: Forbidden,
     pub(crate) units: Vec<UnitRows>,
 }
 
@@ -52,6 +53,7 @@ impl Piece {
                 lane_parity: Parity::Even,
                 legs: plan.even_rows(band),
                 columns: plan.columns(band),
+                forbidden: plan.forbidden(),
                 units: units.iter().map(|&id| UnitRows { id, by_leg: plan.odd_rows(band, id) }).collect(),
             }
         };
@@ -83,6 +85,7 @@ impl BandPiece {
             lane_parity: tile.lane_parity,
             legs: vec![tile.lane_rows],
             columns: tile.columns.map(<[_]>::to_vec),
+            forbidden: *tile.forbidden,
             units: vec![UnitRows { id, by_leg: vec![vec![probe_rows]] }],
         }
     }
@@ -94,6 +97,7 @@ impl BandPiece {
             lane_parity: self.lane_parity,
             lane_rows: self.legs[leg],
             columns: [&self.columns[0], &self.columns[1]],
+            forbidden: &self.forbidden,
             pin: None,
             is_folded: false,
         }

@@ -127,7 +127,7 @@ impl Pins {
     fn cut<'a>(&self, whole: Tile<'a>, pins: &[Pin]) -> Grid<'a> {
         let shares = pins.iter().map(|&pin| share_left(whole.pinned(pin).lane_quarter(Role::Costly)));
         let mut limits = self.tuning.pinned_tiles;
-        limits.lanes /= shares.fold(0.0, f64::max);
+        limits.lanes /= shares.fold(f64::EPSILON, f64::max);
         limits.probes *= pins.len() as f64;
         let lanes = (self.tuning.pinned_strip_cells / whole.sides().probes).max(1);
         limits.sides = limits.sides.within(Sides { lanes, ..limits.sides });

@@ -7,15 +7,16 @@ use super::shared::timing::{any, seconds_of};
 use crate::checkerboard::board::Split;
 use crate::checkerboard::plain;
 use crate::error::Result;
+use crate::question::{Breakdown, Sums};
 use crate::schedule::Stopped;
 
 /// Its costs are those of the join, which rank the splits alike.
 #[derive(Debug)]
-pub(super) struct Plain(Prices);
+pub(super) struct Plain(Prices, Breakdown);
 
 impl Plain {
-    pub(super) fn new(split: Split) -> Self {
-        Self(Prices::of(split))
+    pub(super) fn new(split: Split, breakdown: Breakdown) -> Self {
+        Self(Prices::of(split), breakdown)
     }
 }
 
@@ -23,14 +24,14 @@ impl Route for Plain {
     fn sum(&self, piece: &Piece, worker: &mut Worker, finished: &mut Finished) -> Result<()> {
         let band = piece.only_band();
         for unit in &band.units {
-            let (begun, mut thirds) = (worker.begin(), 0);
+            let (begun, mut sums) = (worker.begin(), Sums::default());
             for (leg, rows) in unit.by_leg.iter().enumerate() {
                 for &rows in rows.iter().filter(|_| worker.claims.takes_next()) {
-                    thirds += plain::sum(&band.whole(leg), rows, worker.monitor)?;
+                    sums += &plain::sum(&band.whole(leg), rows, self.1, worker.monitor)?;
                     worker.monitor.advance(self.0.of_sum(band.extent().sides));
                 }
             }
-            finished(worker.share(begun, unit.id, thirds))?;
+            finished(worker.share(begun, unit.id, sums))?;
         }
         Ok(())
     }
@@ -39,7 +40,7 @@ impl Route for Plain {
         let band = piece.only_band();
         let (rows, all) =
             (*any(&any(&band.units).by_leg[0]), band.units.iter().flat_map(|unit| &unit.by_leg).flatten());
-        Ok(seconds_of(|| plain::sum(&band.whole(0), rows, worker.monitor))? * all.count() as f64)
+        Ok(seconds_of(|| plain::sum(&band.whole(0), rows, self.1, worker.monitor))? * all.count() as f64)
     }
 
     fn cost(&self, band: Extent) -> Cost {
@@ -47,6 +48,8 @@ impl Route for Plain {
     }
 
     fn bytes(&self, bands: &[Extent]) -> Footprint {
-        Bytes { tables: (bands[0].sides.cells() * size_of::<u32>()) as f64, ..Bytes::default() }.into()
+        // A cell's list of starts has a few entries of 24 bytes.
+        let per_cell = if self.1 == Breakdown::Branches(2) { 400 } else { size_of::<u64>() };
+        Bytes { tables: (bands[0].sides.cells() * per_cell) as f64, ..Bytes::default() }.into()
     }
 }

@@ -9,6 +9,7 @@ use crate::checkerboard::join::{Join, LaneSource, ProbeUse};
 use crate::checkerboard::plan::{Band, UnitId};
 use crate::checkerboard::tile::Tiling;
 use crate::error::Result;
+use crate::question::Sums;
 use crate::schedule::{Claims, Mark, Monitor, Portion, Stopped};
 use crate::system::Need;
 
@@ -71,19 +72,18 @@ impl<'a> Worker<'a, '_> {
     }
 
     /// Its share of a unit, all of whose parts it has passed since it had `begun`.
-    pub(crate) fn share(&self, begun: Begun, unit: UnitId, thirds: u128) -> Share {
+    pub(crate) fn share(&self, begun: Begun, unit: UnitId, sums: impl Into<Sums>) -> Share {
         Share {
-            subtotal: Subtotal { unit, thirds, took: begun.at.elapsed() },
+            subtotal: Subtotal { unit, sums: sums.into(), took: begun.at.elapsed() },
             parts: self.claims.since(begun.mark),
         }
     }
 }
 
 /// A finished unit.
-#[derive(Clone, Copy)]
 pub(crate) struct Subtotal {
     pub(crate) unit: UnitId,
-    pub(crate) thirds: u128,
+    pub(crate) sums: Sums,
     pub(crate) took: Duration,
 }
 

@@ -18,6 +18,7 @@ use crate::checkerboard::join::MAX_BUNDLED;
 use crate::checkerboard::plan::{Band, UnitId};
 use crate::checkerboard::tile::{Grid, Sides, Tile};
 use crate::error::Result;
+use crate::question::Sums;
 use crate::schedule::Stopped;
 
 #[derive(Debug)]
@@ -150,7 +151,7 @@ impl<R: Stepwise> Swapped<R> {
     fn tiles_together(&self, sides: Sides) -> Vec<Sides> {
         let tile = sides.swapped().within(self.inner.tiles().most);
         let fit = self.most_lanes / bytes::lanes(self.split, Role::Costly, tile);
-        vec![tile; (fit as usize).clamp(1, self.most_together)]
+        vec![tile; (fit as usize).clamp(1, if R::TAKES_BUNDLES { self.most_together } else { 1 })]
     }
 
     fn grids<'a>(&self, itinerary: &'a Itinerary) -> Vec<Grid<'a>> {
@@ -170,7 +171,7 @@ impl<R: Stepwise> Swapped<R> {
 /// A unit that is being summed.
 struct Open {
     id: UnitId,
-    thirds: u128,
+    sums: Sums,
     took: Duration,
     visits_left: usize,
 }
@@ -181,7 +182,7 @@ impl<R: Stepwise> Route for Swapped<R> {
             (&Itinerary::of(piece), Stopwatch::start(), R::Tables::default());
         let open = |unit: &UnitRows| Open {
             id: unit.id,
-            thirds: 0,
+            sums: Sums::default(),
             took: Duration::ZERO,
             visits_left: unit.by_leg.iter().map(Vec::len).sum(),
         };
@@ -202,7 +203,8 @@ impl<R: Stepwise> Route for Swapped<R> {
                         odd_rows.iter().zip(batch.sum(&self.inner, step, &mut tables, worker)?)
                     {
                         let Visit { band, unit, .. } = odd.visits[step];
-                        units[band][unit].thirds += sum;
+                        units[band][unit].sums +=
+                            &Sums { total: sum, items: self.inner.take_items(&mut tables) };
                         worker.monitor.advance(costs[band] / grids[0].len() as f64);
                     }
                 }
@@ -212,7 +214,7 @@ impl<R: Stepwise> Route for Swapped<R> {
                 let unit = &mut units[visit.band][visit.unit];
                 (unit.took, unit.visits_left) = (unit.took + took, unit.visits_left - 1);
                 if unit.visits_left == 0 {
-                    finished(worker.share(begun, unit.id, unit.thirds).timed(unit.took))?;
+                    finished(worker.share(begun, unit.id, std::mem::take(&mut unit.sums)).timed(unit.took))?;
                 }
             }
         }

@@ -33,6 +33,12 @@ pub(crate) struct Tuning {
     pub(crate) pinned_bytes: usize,
     /// The most cells in such a strip, so that the tables of one set of rows fit even if they are wide.
     pub(crate) pinned_strip_cells: usize,
+    pub(crate) tiles_for_squares: TileLimits,
+    pub(crate) tiles_for_starts: TileLimits,
+    /// Where a table of credited placements carries, from 2.
+    pub(crate) digit_base: u16,
+    /// The placements whose credits wait in 32 bits. They are no more than provably fit, whatever this says.
+    pub(crate) pending_pairs: usize,
     /// Whether a tile's cells may differ in weight, where that provably fits.
     pub(crate) mixes_ties: bool,
 
@@ -75,6 +81,18 @@ impl Tuning {
             pinned_tiles: TileLimits { lanes: 3e6, ..tiles(3072, 512, 2e5) },
             pinned_bytes: 78_000_000,
             pinned_strip_cells: 10_000_000,
+            tiles_for_squares: TileLimits {
+                sides: Sides { lanes: 512, probes: 512 },
+                lanes: 2e6,
+                probes: 5e5,
+            },
+            tiles_for_starts: TileLimits {
+                sides: Sides { lanes: 256, probes: 256 },
+                lanes: 2e6,
+                probes: 5e5,
+            },
+            digit_base: u16::MAX,
+            pending_pairs: usize::MAX,
             mixes_ties: true,
             // More would save little, and each has as many probes as the widest.
             bundled_bands: if bundles { 16 } else { 1 },

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::checkerboard::join::{self, Join, SharedProbes};
 use crate::checkerboard::plan::Layout;
 use crate::checkerboard::routes::{Footprint, Piece, Purpose, Route, Routes, Tuning};
+use crate::question::Question;
 use crate::simd::Backend;
 
 pub(crate) struct Method {
@@ -13,16 +14,15 @@ pub(crate) struct Method {
 }
 
 impl Method {
-    pub(crate) fn new(n: u32, layout: Layout, purpose: Purpose, tuning: Tuning) -> Self {
-        Self { routes: Routes::choose(n, layout, purpose, &tuning), tuning }
+    pub(crate) fn new(question: &Question, layout: Layout, purpose: Purpose, tuning: Tuning) -> Self {
+        // Only a count's lanes serve enough steps.
+        let tuning = Tuning { shares_lanes: tuning.shares_lanes && purpose == Purpose::Count, ..tuning };
+        Self { routes: Routes::choose(question, layout, purpose, &tuning), tuning }
     }
 
     /// With the measured tuning.
-    pub(crate) fn standard(n: u32, purpose: Purpose) -> Self {
-        let tuning = Tuning::for_board(n);
-        // A term's lanes serve one step.
-        let shares_lanes = tuning.shares_lanes && purpose == Purpose::Count;
-        Self::new(n, Layout::of(n), purpose, Tuning { shares_lanes, ..tuning })
+    pub(crate) fn standard(question: &Question, purpose: Purpose) -> Self {
+        Self::new(question, Layout::for_question(question), purpose, Tuning::for_board(question.n()))
     }
 
     /// Makes each worker's join for one run.

@@ -17,7 +17,7 @@ impl PartialUnits {
         }
         let mut partial = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(Share { subtotal, parts }) = partial.remove(&share.subtotal.unit) {
-            share.subtotal.thirds += subtotal.thirds;
+            share.subtotal.sums += &subtotal.sums;
             share.subtotal.took += subtotal.took;
             share.parts.taken += parts.taken;
         }

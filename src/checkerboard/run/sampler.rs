@@ -31,6 +31,9 @@ impl<'a> Sampler<'a> {
 
     /// The seconds for each unit of cost, in the task that is drawn as number `draw`.
     pub(crate) fn pace(&self, draw: usize, join: &mut dyn Join, monitor: &Monitor) -> Result<f64, Stopped> {
+        if self.tasks.is_empty() {
+            return Ok(0.0);
+        }
         let point = (self.offset + draw as f64 * GOLDEN_STEP).fract() * self.workload.work.to_do;
         let task =
             self.tasks[self.tasks.partition_point(|&(_, cost)| cost <= point).min(self.tasks.len() - 1)].0;

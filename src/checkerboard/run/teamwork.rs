@@ -10,12 +10,14 @@ use crate::checkerboard::board::Quarter;
 use crate::checkerboard::join::{Join, SharedLanes};
 use crate::checkerboard::routes::{Piece, Subtotal, Worker};
 use crate::error::Result;
+use crate::question::{Items, Sums};
 use crate::schedule::{Claims, Crew, Cut, Mark, Monitor, Teams, Teamwork, Watch, Work, Worked};
 use crate::simd::Backend;
 
 /// The tasks of one run.
 pub(super) struct Pieces<'a> {
     pub(super) method: &'a Method,
+    pub(super) items: &'a Items,
     pub(super) teams: Teams,
     pub(super) count: usize,
     /// Each piece, and its cost.
@@ -33,12 +35,12 @@ impl Pieces<'_> {
         backend: Backend,
         watch: Watch,
         work: Work,
-    ) -> Result<Worked<u128>> {
+    ) -> Result<Worked<Sums>> {
         let run = Run {
             joins: &self.method.joins(backend, sharing.probes),
             listed_first: sharing.listed_first,
             pieces: self,
-            sum: Mutex::new(0),
+            sum: Mutex::default(),
             units_open: AtomicUsize::new(0),
         };
         let worked = crew.run_in_teams(&run, watch, work)?;
@@ -53,7 +55,7 @@ struct Run<'a> {
     /// If there are any, they are the parts of the first task. So nobody waits for them later, and the workers have
     /// something to do while the first lanes are made.
     listed_first: Vec<Quarter>,
-    sum: Mutex<u128>,
+    sum: Mutex<Sums>,
     units_open: AtomicUsize,
 }
 
@@ -75,7 +77,8 @@ impl Run<'_> {
     }
 
     fn finish(&self, unit: Subtotal) -> Result<()> {
-        *self.sum.lock().unwrap_or_else(PoisonError::into_inner) += unit.thirds;
+        let unit = Subtotal { sums: self.pieces.items.by_class(unit.sums), ..unit };
+        *self.sum.lock().unwrap_or_else(PoisonError::into_inner) += &unit.sums;
         self.units_open.fetch_sub(1, Ordering::Relaxed);
         (self.pieces.finished)(unit)
     }

@@ -3,10 +3,11 @@
 use super::method::Method;
 use super::sharing::Sharing;
 use super::teamwork::Pieces;
-use crate::checkerboard::board::{ColumnSet, Parity, ProbeRows, Role, Set};
+use crate::checkerboard::board::{ColumnSet, Forbidden, Parity, ProbeRows, Role, Set};
 use crate::checkerboard::routes::{BandPiece, Footprint, Piece, Purpose};
 use crate::checkerboard::tile::Tile;
 use crate::error::Result;
+use crate::question::{Items, Question};
 use crate::schedule::{Crew, Teams, Watch, Work};
 use crate::simd::Backend;
 use crate::system::Need;
@@ -20,7 +21,7 @@ pub(crate) struct LoneTerm {
 impl LoneTerm {
     /// Bit `r` of `rows` is row `r`. There are enough tasks for `threads`, where the route allows.
     pub(crate) fn new(n: u32, rows: u32, purpose: Purpose, threads: usize) -> Self {
-        Self::by(Method::standard(n, purpose), n, rows, threads)
+        Self::by(Method::standard(&Question::total(n), purpose), n, rows, threads)
     }
 
     pub(in crate::checkerboard) fn by(method: Method, n: u32, rows: u32, threads: usize) -> Self {
@@ -36,6 +37,7 @@ impl LoneTerm {
             lane_parity: Parity::Even,
             lane_rows: even,
             columns: [&columns[0], &columns[1]],
+            forbidden: &Forbidden::NONE,
             pin: None,
             is_folded: false,
         };
@@ -77,13 +79,14 @@ impl LoneTerm {
         let cost = |piece: &Piece| self.method.route(piece).cost(piece.only_band().extent()).of_lone_rows();
         let pieces = Pieces {
             method: &self.method,
+            items: &Items::default(),
             teams: Teams::AtTheEnd,
             count: self.pieces.len(),
             piece: &|index| (self.pieces[index].clone(), cost(&self.pieces[index])),
             finished: &|_| Ok(()),
         };
         let work = Work::new(self.pieces.iter().map(cost).sum());
-        Ok(pieces.run(Sharing::default(), crew, backend, watch, work)?.results[0])
+        Ok(pieces.run(Sharing::default(), crew, backend, watch, work)?.results[0].total)
     }
 }
 

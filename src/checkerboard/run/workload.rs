@@ -8,6 +8,7 @@ use crate::checkerboard::join::Join;
 use crate::checkerboard::plan::{Band, Plan, UnitId};
 use crate::checkerboard::routes::{Extent, Footprint, Piece, Purpose, Subtotal};
 use crate::error::Result;
+use crate::question::Sums;
 use crate::schedule::{Crew, Teams, Watch, Work, Worked};
 use crate::simd::Backend;
 use crate::system::Need;
@@ -23,7 +24,7 @@ pub(crate) struct Workload {
 
 /// About what the `wanted` units of a count cost together, in the measure of its [`Work`].
 pub(crate) fn cost_of_units(plan: &Plan, wanted: impl Fn(UnitId) -> bool) -> f64 {
-    cost_by(&Method::standard(plan.n(), Purpose::Count), plan, wanted)
+    cost_by(&Method::standard(plan.question(), Purpose::Count), plan, wanted)
 }
 
 fn cost_by(method: &Method, plan: &Plan, wanted: impl Fn(UnitId) -> bool) -> f64 {
@@ -37,7 +38,7 @@ fn cost_by(method: &Method, plan: &Plan, wanted: impl Fn(UnitId) -> bool) -> f64
 impl Workload {
     /// The `wanted` units, in tasks that are the same for any number of threads.
     pub(crate) fn new(plan: Plan, purpose: Purpose, wanted: impl Fn(UnitId) -> bool) -> Result<Self> {
-        let method = Method::standard(plan.n(), purpose);
+        let method = Method::standard(plan.question(), purpose);
         let tasks = Need::shared((plan.units() as usize * (1 + size_of::<Task>())) as u64);
         if tasks.require().is_err() {
             // The tasks that would tell a worker's need do not fit either, so the widest bands stand in.
@@ -118,16 +119,17 @@ impl Workload {
         self.method.joins(backend, self.sharing().probes)
     }
 
-    /// Hands each unit to `finished` as soon as it is whole. The one result is their sum, in thirds.
+    /// Hands each unit to `finished` as soon as it is whole. The one result is their sum.
     pub(crate) fn run(
         &self,
         crew: &Crew,
         backend: Backend,
         watch: Watch,
         finished: impl Fn(Subtotal) -> Result<()> + Sync,
-    ) -> Result<Worked<u128>> {
+    ) -> Result<Worked<Sums>> {
         let pieces = Pieces {
             method: &self.method,
+            items: self.plan.items(),
             teams: self.teams(),
             count: self.tasks.len(),
             piece: &|index| (self.piece(&self.tasks[index]), self.tasks[index].cost.into()),

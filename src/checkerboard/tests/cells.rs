@@ -1,11 +1,13 @@
 //! Single cells of the largest boards, against a search that shares no code with the engine.
 
-use super::{spread_set, sum};
+use super::{spread_set, sum, sums};
 use crate::bits::{low_bits, ones};
-use crate::checkerboard::board::{ColumnSet, Parity, ProbeRows, Role, Set, Split};
+use crate::board::Board;
+use crate::checkerboard::board::{ColumnSet, Forbidden, Parity, ProbeRows, Role, Set, Split};
 use crate::checkerboard::plan::Layout;
-use crate::checkerboard::routes::Purpose;
+use crate::checkerboard::routes::{BandPiece, Purpose};
 use crate::checkerboard::tile::Tile;
+use crate::question::{Breakdown, Question, Sums};
 use crate::simd::Backend;
 
 /// For each safe square of `colour` in `row`, the columns that stay free and the diagonals that are then taken.
@@ -72,6 +74,7 @@ fn check_cells(split: Split, corner: Cell, side: usize, random: &mut fastrand::R
         lane_parity: Parity::Even,
         lane_rows: rows[0],
         columns: [&columns[0], &columns[1]],
+        forbidden: &Forbidden::NONE,
         pin: None,
         is_folded: false,
     };
@@ -85,6 +88,7 @@ fn check_cells(split: Split, corner: Cell, side: usize, random: &mut fastrand::R
     for backend in Backend::all() {
         assert_eq!(sum(backend, Purpose::Audit, &tile, probe_rows), expected, "{split:?} on {backend:?}");
     }
+    check_credits(&tile, probe_rows, expected);
     // Folds need whole rings.
     if !Layout::of(n).is_turned(split) {
         assert_eq!(
@@ -94,6 +98,26 @@ fn check_cells(split: Split, corner: Cell, side: usize, random: &mut fastrand::R
         );
     }
     expected
+}
+
+/// Each of the `expected` solutions is credited to every row and column, and to one start.
+fn check_credits(tile: &Tile, rows: ProbeRows, expected: u128) {
+    let (n, piece) = (tile.n as usize, BandPiece::of_tile(tile, rows, 0).into());
+    let [squares, starts] = [Breakdown::Squares, Breakdown::Branches(2)].map(|breakdown| {
+        let question = Question::new(&Board::empty(tile.n), breakdown).unwrap();
+        let Sums { total, mut items } = sums(Backend::all()[0], &question, Purpose::Count, &piece).remove(0);
+        assert_eq!(total, expected);
+        items.resize(n * n, 0);
+        items
+    });
+    for line in 0..n {
+        let [row, column] =
+            [squares[line * n..][..n].iter().sum::<u128>(), squares[line..].iter().step_by(n).sum()];
+        assert_eq!([row, column], [expected; 2]);
+        let [first, second] =
+            [starts[line * n..][..n].iter().sum::<u128>(), starts[line..].iter().step_by(n).sum()];
+        assert_eq!([first, second], [squares[line], squares[n + line]]);
+    }
 }
 
 /// Checks each split of `n` whose larger quarters have `rows` rows, on cells that have solutions.

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use crate::checkerboard::board::{ColumnSet, ProbeRows, Quarter, Role};
 use crate::checkerboard::join::{
-    Join, LaneSource, Links, MAX_BUNDLED, MAX_ROWS, MAX_TALLIED_ROWS, Meeting, SharedLanes, Table, Weighted,
-    can_mix_ties, common_rows, most_table_bytes,
+    Join, LaneSource, Links, MAX_BUNDLED, MAX_ROWS, MAX_TALLIED_ROWS, Meeting, SharedLanes, Table, Visitor,
+    Weighted, can_mix_ties, common_rows, most_table_bytes,
 };
 use crate::checkerboard::routes::Bytes;
 use crate::checkerboard::tile::Tile;
@@ -145,6 +145,17 @@ impl Join for DryJoin {
             tiles[0].pin.is_none_or(|pin| unpinned.probe_quarter(Role::Costly, rows).rows.contains(pin.row))
         );
         self.meet(LaneSource::looked_up(tiles), rows, monitor).map(|()| vec![0; tiles.len()])
+    }
+
+    fn visit(
+        &mut self,
+        lanes: LaneSource,
+        rows: ProbeRows,
+        _: &mut dyn Visitor,
+        monitor: &Monitor,
+    ) -> Result<(), Stopped> {
+        assert!(lanes.meeting == Meeting::Visit && lanes.tiles.len() == 1);
+        self.meet(lanes, rows, monitor)
     }
 
     fn dot(&self, _: &Weighted, _: &Table, _: usize) -> u128 {

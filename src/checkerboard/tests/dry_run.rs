@@ -4,12 +4,15 @@ use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use super::dry_join::DryJoin;
+use crate::board::Board;
 use crate::checkerboard::join::Join;
 use crate::checkerboard::plan::{Plan, UnitId};
 use crate::checkerboard::routes::{Extent, Piece, Purpose, Worker};
 use crate::checkerboard::run::Workload;
+use crate::data::Square;
 use crate::error::Error;
 use crate::limits::MB;
+use crate::question::{Breakdown, Question};
 use crate::schedule::{Monitor, Teams};
 
 /// Up to here every step of a task is tried. A larger board has up to 10¹² of them, so each of its bands is
@@ -28,8 +31,10 @@ fn most_bytes(n: u32) -> u64 {
 
 fn try_route(workload: &Workload, piece: &Piece, is_widest: bool) {
     let (route, allowed) = (workload.method.routes.of(piece.split()), workload.method.bytes(piece));
-    let (is_full, monitor) = (piece.split().n <= LAST_N_IN_FULL, &Monitor::silent());
-    if !is_full {
+    // The route of credits clears a table in each step, whatever the join does.
+    let last_in_full = if workload.plan.items().classes() == 0 { LAST_N_IN_FULL } else { 17 };
+    let (is_full, monitor) = (piece.split().n <= last_in_full, &Monitor::silent());
+    if !is_full && (is_widest || last_in_full == LAST_N_IN_FULL) {
         let mut join = DryJoin::new(allowed.own.max(allowed.team));
         route.sample(piece, &mut Worker::alone(&mut join, monitor)).unwrap();
     }
@@ -86,8 +91,12 @@ fn check(plan: &Plan, purpose: Purpose, wanted: &dyn Fn(UnitId) -> bool, tried: 
 }
 
 fn dry_run(purpose: Purpose, sizes: RangeInclusive<u32>) {
+    dry_run_of(purpose, sizes.map(Question::total));
+}
+
+fn dry_run_of(purpose: Purpose, questions: impl Iterator<Item = Question>) {
     fastrand::seed(0);
-    for plan in sizes.map(Plan::new) {
+    for plan in questions.map(|question| Plan::of(&question)) {
         let (units, mut tried) = (plan.units(), HashSet::new());
         check(&plan, purpose, &|_| true, &mut tried);
         let shards: [&dyn Fn(UnitId) -> bool; 3] =
@@ -114,4 +123,29 @@ fn every_task_keeps_within_its_route() {
 fn every_task_of_the_largest_boards_keeps_within_its_route() {
     dry_run(Purpose::Count, 26..=32);
     dry_run(Purpose::Audit, 23..=32);
+}
+
+fn other_questions(n: u32) -> [Question; 4] {
+    let (empty, square) = (Board::empty(n), Square::new(1, 4));
+    let [blocked, given] = [Board::block, Board::queen].map(|add| add(empty.clone(), square).unwrap());
+    [
+        (&empty, Breakdown::Squares),
+        (&empty, Breakdown::Branches(2)),
+        (&blocked, Breakdown::None),
+        (&given, Breakdown::Branches(1)),
+    ]
+    .map(|(board, breakdown)| Question::new(board, breakdown).unwrap())
+}
+
+#[test]
+fn every_task_of_the_other_questions_keeps_within_its_route() {
+    for purpose in [Purpose::Count, Purpose::Audit] {
+        dry_run_of(purpose, [5, 12, 15].into_iter().flat_map(other_questions));
+    }
+}
+
+#[test]
+#[ignore = "slow tier"]
+fn every_task_of_the_other_questions_of_large_boards_keeps_within_its_route() {
+    dry_run_of(Purpose::Count, [21, 25, 28, 32].into_iter().flat_map(other_questions));
 }

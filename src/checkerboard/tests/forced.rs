@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 use std::sync::Mutex;
 
 use crate::checkerboard::join::JoinTuning;
-use crate::checkerboard::plan::{Layout, Plan, THIRDS};
+use crate::checkerboard::plan::{Layout, Plan};
 use crate::checkerboard::routes::{Purpose, Subtotal, Tuning};
 use crate::checkerboard::run::{LoneTerm, Method, Sampler, Workload};
 use crate::checkerboard::tile::Sides;
 use crate::data::Published;
+use crate::question::{Question, THIRDS};
 use crate::schedule::{Crew, Monitor, Watch};
 use crate::simd::Backend;
 
@@ -36,6 +37,8 @@ pub(super) fn tiny_tiles(mut tuning: Tuning, random: &mut fastrand::Rng) -> Tuni
         &mut tuning.folded_tiles,
         &mut tuning.looked_up_tiles,
         &mut tuning.pinned_tiles,
+        &mut tuning.tiles_for_squares,
+        &mut tuning.tiles_for_starts,
     ] {
         (limits.sides, limits.lanes, limits.probes) = (sides, 400.0, 200.0);
     }
@@ -43,6 +46,8 @@ pub(super) fn tiny_tiles(mut tuning: Tuning, random: &mut fastrand::Rng) -> Tuni
         pinned_bytes: random.usize(..10_000),
         pinned_strip_cells: 400,
         mixes_ties: random.bool(),
+        digit_base: random.u16(2..5),
+        pending_pairs: random.usize(..100),
         ..tuning
     }
 }
@@ -70,20 +75,24 @@ pub(super) fn tiny_join(random: &mut fastrand::Rng) -> JoinTuning {
 
 /// Checks the whole count, and returns the routes whose units held solutions.
 fn count(n: u32, layout: Layout, purpose: Purpose, tuning: Tuning, backend: Backend) -> BTreeSet<String> {
-    let workload =
-        Workload::by(Method::new(n, layout, purpose, tuning), Plan::in_layout(n, layout), |_| true);
+    let question = &Question::total(n);
+    let workload = Workload::by(
+        Method::new(question, layout, purpose, tuning),
+        Plan::in_layout(question, layout),
+        |_| true,
+    );
     let routes = Mutex::new(BTreeSet::new());
-    let note_route = |Subtotal { unit, thirds, .. }| {
+    let note_route = |Subtotal { unit, sums, .. }| {
         let route = format!("{:?}", workload.method.routes.of(workload.plan.band_of(unit).split));
         routes
             .lock()
             .unwrap()
-            .extend(route.split([' ', '(']).next().filter(|_| thirds > 0).map(str::to_owned));
+            .extend(route.split([' ', '(']).next().filter(|_| sums.total > 0).map(str::to_owned));
         Ok(())
     };
     let worked = workload.run(&Crew::new(1).unwrap(), backend, Watch::default(), note_route).unwrap();
     let expected = THIRDS * Published::total(n).unwrap().value;
-    assert_eq!(worked.results.iter().sum::<u128>(), expected, "N={n} on {backend:?}, {layout:?}, {tuning:?}");
+    assert_eq!(worked.results[0].total, expected, "N={n} on {backend:?}, {layout:?}, {tuning:?}");
 
     let (sampler, mut join) = (Sampler::new(&workload), workload.joins(backend)());
     let paces =
@@ -179,7 +188,7 @@ fn the_terms_add_up_however_they_are_cut() {
             let tuning =
                 Tuning { join: tiny_join(&mut random), ..tiny_tiles(Tuning::for_board(28), &mut random) };
             let term = LoneTerm::by(
-                Method::new(n, Layout::of(28), Purpose::Term, tuning),
+                Method::new(&Question::total(n), Layout::of(28), Purpose::Term, tuning),
                 n,
                 rows,
                 random.usize(1..5),

@@ -5,6 +5,7 @@ mod dry_join;
 mod dry_run;
 mod forced;
 mod plans;
+mod questions;
 mod teams;
 mod units;
 
@@ -12,16 +13,23 @@ use super::board::{Parity, ProbeRows, Role, Set, Split};
 use super::routes::{BandPiece, Piece, Purpose, Share, Worker};
 use super::run::Method;
 use super::tile::Tile;
+use crate::question::{Question, Sums};
 use crate::schedule::Monitor;
 use crate::simd::Backend;
 
 /// Each unit's subtotal, by the route that a board of the piece's size takes for `purpose`.
 fn subtotals(backend: Backend, purpose: Purpose, piece: &Piece) -> Vec<u128> {
-    let (n, mut found) = (piece.split().n, Vec::new());
-    let method = Method::standard(n, purpose);
+    sums(backend, &Question::total(piece.split().n), purpose, piece)
+        .into_iter()
+        .map(|sums| sums.total)
+        .collect()
+}
+
+fn sums(backend: Backend, question: &Question, purpose: Purpose, piece: &Piece) -> Vec<Sums> {
+    let (method, mut found) = (Method::standard(question, purpose), Vec::new());
     let mut join = method.joins(backend, Default::default())();
     let record = &mut |share: Share| {
-        found.push(share.subtotal.thirds);
+        found.push(share.subtotal.sums);
         Ok(())
     };
     method.route(piece).sum(piece, &mut Worker::alone(&mut *join, &Monitor::silent()), record).unwrap();

@@ -1,12 +1,26 @@
 //! The plan stands for each cell of the board exactly once.
 
+use crate::board::Board;
 use crate::checkerboard::board::Set;
-use crate::checkerboard::plan::{Layout, Plan, THIRDS};
+use crate::checkerboard::plan::{Layout, Plan};
+use crate::data::Square;
+use crate::question::{Breakdown, Question, THIRDS};
 
 #[test]
 fn the_weights_cover_every_cell_once_on_every_board() {
-    for n in 0..=32 {
-        let (plan, mut thirds) = (Plan::new(n), 0);
+    let others = (2..=26).flat_map(|n| {
+        let blocked = Board::empty(n).block(Square::new(0, 1)).unwrap();
+        [
+            (Board::empty(n), Breakdown::Squares),
+            (Board::empty(n), Breakdown::Branches(2)),
+            (blocked, Breakdown::None),
+        ]
+    });
+    for question in (0..=32)
+        .map(Question::total)
+        .chain(others.map(|(board, breakdown)| Question::new(&board, breakdown).unwrap()))
+    {
+        let (n, plan, mut thirds) = (question.n(), Plan::of(&question), 0);
         for band in plan.bands() {
             let by_ties = plan
                 .columns(band)

@@ -4,11 +4,13 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::forced::{force, tiny_join, tiny_tiles};
-use crate::checkerboard::plan::{Layout, Plan, THIRDS, UnitId};
+use crate::board::Board;
+use crate::checkerboard::plan::{Layout, Plan, UnitId};
 use crate::checkerboard::routes::{Purpose, Subtotal, Tuning};
 use crate::checkerboard::run::{Method, Workload};
 use crate::data::Published;
 use crate::error::Error;
+use crate::question::{Breakdown, Question, Sums, THIRDS};
 use crate::schedule::{Activity, Crew, Watch};
 use crate::simd::Backend;
 
@@ -19,31 +21,32 @@ fn any_workload(random: &mut fastrand::Rng) -> Workload {
         tuning = Tuning { join: tiny_join(random), ..tiny_tiles(tuning, random) };
     }
     let purpose = if random.u8(..6) == 0 { Purpose::Audit } else { Purpose::Count };
-    Workload::by(
-        Method::new(n, Layout::of(like), purpose, tuning),
-        Plan::in_layout(n, Layout::of(like)),
-        |_| true,
-    )
+    let breakdown =
+        [Breakdown::Squares, Breakdown::Branches(2)].get(random.usize(..6)).copied().unwrap_or_default();
+    let question = &Question::new(&Board::empty(n), breakdown).unwrap();
+    let layout =
+        if question.is_plain_total() { Layout::of(like) } else { Layout::of_format_2(question, like) };
+    Workload::by(Method::new(question, layout, purpose, tuning), Plan::in_layout(question, layout), |_| true)
 }
 
 /// Each unit's subtotal, and how many tasks had their parts done by several workers.
-fn count(workload: &Workload, crew: &Crew, backend: Backend) -> (Vec<(UnitId, u128)>, usize) {
+fn count(workload: &Workload, crew: &Crew, backend: Backend) -> (Vec<(UnitId, Sums)>, usize) {
     let units = Mutex::new(Vec::new());
-    let record = |Subtotal { unit, thirds, .. }| {
-        units.lock().unwrap().push((unit, thirds));
+    let record = |Subtotal { unit, sums, .. }| {
+        units.lock().unwrap().push((unit, sums));
         // Others then get in between this worker's parts.
         std::thread::yield_now();
         Ok(())
     };
     let mut worked =
         workload.run(crew, backend, Watch { keeps_stints: true, ..Watch::default() }, record).unwrap();
-    assert_eq!(worked.results, [THIRDS * Published::total(workload.plan.n()).unwrap().value]);
+    assert_eq!(worked.results[0].total, THIRDS * Published::total(workload.plan.n()).unwrap().value);
     worked.stints.retain(|stint| matches!(stint.activity, Activity::Part(_)));
     worked.stints.sort_by_key(|stint| stint.task);
     let by_task = worked.stints.chunk_by(|a, b| a.task == b.task);
     let teams = by_task.filter(|parts| parts.iter().any(|part| part.worker != parts[0].worker));
     let mut units = units.into_inner().unwrap();
-    units.sort_unstable();
+    units.sort_unstable_by_key(|&(unit, _)| unit);
     (units, teams.count())
 }
 

@@ -2,7 +2,9 @@
 
 use bytemuck::cast_slice;
 
-use crate::checkerboard::board::{ColumnSet, Diagonals, Parity, ProbeRows, Quarter, Role, Set, Split};
+use crate::checkerboard::board::{
+    ColumnSet, Diagonals, Forbidden, Parity, ProbeRows, Quarter, Role, Set, Split,
+};
 
 /// A square of the costly colour's probes.
 #[derive(Clone, Copy, Debug)]
@@ -49,6 +51,7 @@ pub(crate) struct Tile<'a> {
     pub(crate) lane_rows: Set,
     /// The even columns' sets and the odd columns' sets. Neither is empty.
     pub(crate) columns: [&'a [ColumnSet]; 2],
+    pub(crate) forbidden: &'a Forbidden,
     /// Only the placements with a queen here count. The probes must have its row.
     pub(crate) pin: Option<Pin>,
     /// Whether only images are tallied. The column sets must then be whole [rings](Set::ring).
@@ -91,7 +94,15 @@ impl<'a> Tile<'a> {
         let colour = self.split().colour(role);
         let rows = rows.on_colour(colour, row_parity.lines(self.n));
         let blocked = self.pin_on(role).map_or(0, |pin| pin.diagonals);
-        Quarter { n: self.n, row_parity, column_parity: row_parity.plus(colour), rows, blocked }
+        let column_parity = row_parity.plus(colour);
+        Quarter {
+            n: self.n,
+            row_parity,
+            column_parity,
+            rows,
+            blocked,
+            forbidden: self.forbidden.of(row_parity, column_parity),
+        }
     }
 
     pub(crate) fn columns_of(&self, quarter: Quarter) -> &'a [ColumnSet] {

@@ -26,7 +26,7 @@ Examples:
   queencount audit q26.journal --unit 4711 --plain
   queencount audit q26.journal --all --shard 3/16 --journal audit-3.journal --time-limit 4h")]
 pub struct Audit {
-    /// Journals of one N
+    /// Journals of one count
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// Pick every unit

@@ -3,13 +3,14 @@
 use std::ops::RangeInclusive;
 
 use clap::Args;
-use queencount::{Board, Branch, Counter, Engine, Error, Square, Verdict};
+use queencount::{Board, Breakdown, Counter, Engine, Error, Verdict};
 use serde_json::{Value, json};
 
-use super::journaled;
+use super::journaled::Journaled;
+use crate::answer::{Answer, SquareExports, deliver};
 use crate::failure::{Failure, Outcome};
 use crate::journaling::Journaling;
-use crate::options::{Method, Reporting, Selection, Threads, explain_split};
+use crate::options::{BreakingDown, Method, Reporting, Selection, Threads, explain_split};
 use crate::output::{print, print_json};
 use crate::progress::{LONG_RUN, Reporter};
 use crate::values::{self, Sizes};
@@ -17,12 +18,15 @@ use crate::{human, json, messages, signals};
 
 /// Count the solutions (the default command)
 #[derive(Args)]
-#[command(mut_arg("journal", |journal| journal.conflicts_with_all(["unique", "queen", "block", "branches", "split_rows"])))]
+#[command(mut_arg("journal", |journal| journal.conflicts_with_all(["unique", "split_rows"])))]
+#[command(mut_arg("shard", |shard| shard.conflicts_with_all(["export_csv", "export_svg"])))]
+#[command(mut_arg("unique", |unique| unique.conflicts_with_all(["branches", "squares"])))]
 #[command(after_help = "\
 Examples:
   queencount 19                                     Print the number alone
   queencount count 4..12                            Print N and its count, a line each
   queencount count 12 --branches 1                  Count under each queen of the first row
+  queencount count 18 --squares --export-svg h.svg  Count for each square, and draw that
   queencount count 8 --queen b4 --queen d5          Solve Nauck's puzzle
   queencount count 24 --journal q24.journal         Stop at any time, and resume
   queencount count 26 --journal 3.j --shard 3/16    Do one share of sixteen")]
@@ -34,68 +38,62 @@ pub struct Count {
     threads: Threads,
     #[command(flatten)]
     method: Method,
-    /// Print the count under each placement of the first 1 or 2 rows
-    #[arg(long, value_name = "ROWS", conflicts_with = "unique", allow_negative_numbers = true)]
-    branches: Option<u32>,
+    #[command(flatten)]
+    breaking_down: BreakingDown,
     #[command(flatten)]
     selection: Selection,
     #[command(flatten)]
     reporting: Reporting,
     #[command(flatten)]
     journaling: Journaling,
+    #[command(flatten)]
+    exports: SquareExports,
 }
 
 impl Count {
     pub fn run(&self) -> Outcome {
-        match (&self.sizes, self.journaling.is_asked_for()) {
-            (&Sizes::One(n), true) => {
-                journaled::count(n, &self.journaling, &self.reporting, |reporter| self.counter(reporter, n))
-            }
-            (&Sizes::One(n), false) => self.run_one(n),
-            (Sizes::Range(sizes), _) => self.run_range(sizes.clone()),
+        let breakdown = self.breaking_down.breakdown();
+        let exports = || self.exports.open(breakdown, self.reporting.json);
+        let n = match &self.sizes {
+            &Sizes::One(n) => n,
+            Sizes::Range(sizes) => return exports().and_then(|_| self.run_range(sizes.clone())),
+        };
+        let board = &self.selection.given.board(n)?;
+        if self.journaling.is_asked_for() {
+            let job =
+                Journaled { board, breakdown, journaling: &self.journaling, reporting: &self.reporting };
+            return job.run(exports()?, |reporter| self.counter(reporter, n));
         }
+        let (exports, count) = (exports()?, self.count(board)?);
+        let report = self.reporting.json.then(|| as_json(&count));
+        let answer = Answer {
+            board,
+            breakdown,
+            total: count.total,
+            branches: &count.branches,
+            squares: &count.squares,
+        };
+        let printed = match (count.verdict.is_failure(), report) {
+            (false, report) => deliver(&answer, exports, report),
+            (true, Some(report)) => print_json(&json::joined(report, answer.as_json())),
+            (true, None) => Ok(()),
+        };
+        self.judge(count).and(printed)
     }
 
     fn counter(&self, reporter: &Reporter, n: u32) -> Counter {
         // A range may hold boards with fewer rows than the split.
         let rows = if matches!(self.sizes, Sizes::Range(_)) { n } else { u32::MAX };
         let counter = self.method.apply(self.threads.apply(reporter.counter()), rows);
-        self.branches
-            .into_iter()
-            .fold(counter, Counter::branches)
-            .unique(self.selection.unique)
-            .cancel_token(signals::token())
-    }
-
-    fn run_one(&self, n: u32) -> Outcome {
-        let board = self.selection.board(n)?;
-        let count = self.count(&board)?;
-        let printed = if self.reporting.json {
-            print_json(&as_json(&count, &board))
-        } else if count.verdict.is_failure() {
-            Ok(())
-        } else if self.branches.is_some() {
-            let line = |branch: &Branch| {
-                branch.columns.iter().map(|column| format!("{column} ")).collect::<String>()
-                    + &format!("{}\n", branch.count)
-            };
-            print(format_args!(
-                "{}total {}",
-                count.branches.iter().map(line).collect::<String>(),
-                count.total
-            ))
-        } else {
-            print(count.total)
-        };
-        self.judge(count).and(printed)
+        self.breaking_down.apply(counter).unique(self.selection.unique).cancel_token(signals::token())
     }
 
     /// What is finished is printed, whatever ends the range.
     fn run_range(&self, sizes: RangeInclusive<u32>) -> Outcome {
         let for_one_board = [
             (self.journaling.is_asked_for(), "--journal"),
-            (self.branches.is_some(), "--branches"),
-            (self.selection.has_squares(), "--queen or --block"),
+            (self.breaking_down.breakdown() != Breakdown::None, "--branches or --squares"),
+            (!self.selection.given.is_empty(), "--queen or --block"),
         ];
         if let Some((_, flag)) = for_one_board.into_iter().find(|&(given, _)| given) {
             return Err(Failure::input(format_args!(
@@ -107,7 +105,7 @@ impl Count {
             let board = Board::new(n)?;
             let count = self.count(&board)?;
             if self.reporting.json {
-                reports.push(as_json(&count, &board));
+                reports.push(as_json(&count));
             } else if !count.verdict.is_failure() {
                 print(format_args!("{n} {}", count.total))?;
             }
@@ -120,27 +118,37 @@ impl Count {
     fn count(&self, board: &Board) -> Outcome<queencount::Count> {
         let n = board.n();
         let reporter =
-            Reporter::new(format_args!("N={n}"), self.reporting.quiet).with_advice(Some(self.advice(n)));
+            Reporter::new(format_args!("N={n}"), self.reporting.quiet).with_advice(Some(self.advice(board)));
         match self.counter(&reporter, n).count_board(board) {
             Err(Error::Mismatch(count)) => Ok(*count),
             count => count.map_err(|error| explain_split(error, board)),
         }
     }
 
-    fn advice(&self, n: u32) -> String {
-        let start = "this will take over ten minutes, and a stop would lose it all";
-        let command = format!("queencount count {n} --journal q{n}.journal");
-        let is_plain_total =
-            !self.selection.has_squares() && !self.selection.unique && self.branches.is_none();
-        match (is_plain_total, self.method.engine == Engine::Backtrack || self.method.split_rows.is_some()) {
-            (true, false) => format!("{start}.\nTo be able to resume, run:\n  {command}"),
-            (true, true) => {
-                format!("{start}.\nThe checkerboard engine is faster, and can resume:\n  {command}")
-            }
-            _ if self.selection.unique => format!(
+    fn advice(&self, board: &Board) -> String {
+        let (start, n) = ("this will take over ten minutes, and a stop would lose it all", board.n());
+        let mut words = vec![format!("queencount count {n}")];
+        words.extend(match self.breaking_down.breakdown() {
+            Breakdown::Branches(rows) => Some(format!("--branches {rows}")),
+            Breakdown::Squares => Some("--squares".to_owned()),
+            _ => None,
+        });
+        words.extend(board.queens().iter().map(|square| format!("--queen {square}")));
+        words.extend(board.blocked().iter().map(|square| format!("--block {square}")));
+        let command = format!("{} --journal q{n}.journal", words.join(" "));
+        let backtracks = self.method.engine == Engine::Backtrack || self.method.split_rows.is_some();
+        if self.selection.unique {
+            format!(
                 "{start}.\nTo be able to resume, run:\n  {command}\n  queencount merge q{n}.journal --unique"
-            ),
-            (false, _) => format!("{start}.\nOnly the plain total can resume, with:\n  {command}"),
+            )
+        } else if !self.selection.given.is_empty() {
+            format!(
+                "{start}.\nThe checkerboard engine can resume, but is slow if many squares are ruled out:\n  {command}"
+            )
+        } else if backtracks {
+            format!("{start}.\nThe checkerboard engine is faster, and can resume:\n  {command}")
+        } else {
+            format!("{start}.\nTo be able to resume, run:\n  {command}")
         }
     }
 
@@ -162,7 +170,7 @@ impl Count {
     }
 }
 
-fn as_json(count: &queencount::Count, board: &Board) -> Value {
+fn as_json(count: &queencount::Count) -> Value {
     let run = json!({
         "n": count.n,
         "count": count.total.to_string(),
@@ -172,19 +180,8 @@ fn as_json(count: &queencount::Count, board: &Board) -> Value {
         "split_rows": count.split_rows,
         "seconds": count.elapsed.as_secs_f64(),
     });
-    let mut report = json::joined(run, json::verdict(count.verdict));
-    if !count.branches.is_empty() {
-        let branch =
-            |branch: &Branch| json!({ "columns": branch.columns, "count": branch.count.to_string() });
-        report["branches"] = count.branches.iter().map(branch).collect();
-    }
-    if let Some(classes) = count.classes {
-        report = json::joined(report, json::classes(classes));
-    }
-    for (name, squares) in [("queens", board.queens()), ("blocked", board.blocked())] {
-        if !squares.is_empty() {
-            report[name] = squares.iter().map(|&Square { row, column }| json!([row, column])).collect();
-        }
-    }
-    report
+    json::joined(
+        json::joined(run, json::verdict(count.verdict)),
+        count.classes.map_or(Value::Null, json::classes),
+    )
 }

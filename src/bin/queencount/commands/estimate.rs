@@ -6,7 +6,7 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use crate::failure::Outcome;
-use crate::options::{KernelChoice, Reporting, Threads};
+use crate::options::{BreakingDown, Given, KernelChoice, Reporting, Threads};
 use crate::output::{print, print_json};
 use crate::progress::Reporter;
 use crate::{human, signals, values};
@@ -18,6 +18,7 @@ use crate::{human, signals, values};
 #[command(after_help = "\
 Examples:
   queencount estimate 24
+  queencount estimate 24 --squares
   queencount estimate 28 --threads 64 --sample-for 5m")]
 pub struct Estimate {
     /// The size of the board, from 0 to 32
@@ -26,6 +27,10 @@ pub struct Estimate {
     /// How long to sample; longer narrows the range
     #[arg(long, value_name = "TIME", default_value = "5s", value_parser = values::time)]
     sample_for: Duration,
+    #[command(flatten)]
+    breaking_down: BreakingDown,
+    #[command(flatten)]
+    given: Given,
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
@@ -38,7 +43,11 @@ impl Estimate {
     pub fn run(&self) -> Outcome {
         let reporter = Reporter::new(format_args!("sampling N={}", self.n), self.reporting.quiet);
         let counter = self.threads.apply(reporter.counter()).kernel(self.kernel.kernel);
-        let estimate = counter.cancel_token(signals::token()).estimate(self.n, self.sample_for)?;
+        let estimate = self
+            .breaking_down
+            .apply(counter)
+            .cancel_token(signals::token())
+            .estimate_board(&self.given.board(self.n)?, self.sample_for)?;
         drop(reporter);
         if self.reporting.json { print_json(&as_json(&estimate)) } else { print(as_text(&estimate)) }
     }

@@ -1,9 +1,11 @@
 //! `queencount count --journal`.
 
-use queencount::{Counter, Engine, JournalRun};
+use queencount::{Board, Breakdown, Counter, Engine, JournalRun};
 use serde_json::{Value, json};
 
 use super::merge::report_checks;
+use crate::answer::{Answer, Export, deliver};
+use crate::exports::Exports;
 use crate::failure::Outcome;
 use crate::journaling::Journaling;
 use crate::options::Reporting;
@@ -11,36 +13,50 @@ use crate::output::{print, print_json};
 use crate::progress::{LONG_RUN, Reporter};
 use crate::{human, json, messages};
 
-pub fn count(
-    n: u32,
-    journaling: &Journaling,
-    reporting: &Reporting,
-    counter: impl Fn(&Reporter) -> Counter,
-) -> Outcome {
-    let (journal, label) = (journaling.journal()?, journaling.label(format!("N={n}")));
-    let run = counter(&Reporter::new(&label, reporting.quiet)).count_journaled(n, &journal)?;
+pub struct Journaled<'a> {
+    pub board: &'a Board,
+    pub breakdown: Breakdown,
+    pub journaling: &'a Journaling,
+    pub reporting: &'a Reporting,
+}
 
-    let printed = match (reporting.json, run.total) {
-        (true, _) => print_json(&as_json(journaling, &run)),
-        (false, Some(total)) => print(total.value),
-        (false, None) if run.is_finished() => {
-            print(format_args!("{label} is finished; merge the journals for the total"))
+impl Journaled<'_> {
+    pub fn run(self, exports: Exports<Export>, counter: impl Fn(&Reporter) -> Counter) -> Outcome {
+        let Self { board, breakdown, journaling, reporting } = self;
+        let (journal, label) = (journaling.journal()?, journaling.label(format!("N={}", board.n())));
+        let run = counter(&Reporter::new(&label, reporting.quiet)).count_board_journaled(board, &journal)?;
+
+        let printed = match (reporting.json.then(|| as_json(journaling, &run)), run.total) {
+            (report, Some(total)) => {
+                let answer = Answer {
+                    board,
+                    breakdown,
+                    total: total.value,
+                    branches: &run.branches,
+                    squares: &run.squares,
+                };
+                deliver(&answer, exports, report)
+            }
+            (Some(report), None) => print_json(&report),
+            (None, None) if run.is_finished() => {
+                print(format_args!("{label} is finished; merge the journals for the total"))
+            }
+            (None, None) => Ok(()),
+        };
+        if !run.is_finished() {
+            return Err(journaling.stopped(&label, &run));
         }
-        (false, None) => Ok(()),
-    };
-    if !run.is_finished() {
-        return Err(journaling.stopped(&label, &run));
+        let is_brief = reporting.quiet || run.elapsed < LONG_RUN;
+        if !is_brief {
+            let (time, threads) = (human::time(run.elapsed), human::several(run.threads, "thread"));
+            let (computed, units, kernel) = (run.units_computed, run.units, run.kernel);
+            messages::say(format_args!(
+                "{label} took {time} for {computed} of its {units} units ({kernel}, {threads})"
+            ));
+        }
+        run.total.inspect(|total| report_checks(total, is_brief));
+        printed
     }
-    let is_brief = reporting.quiet || run.elapsed < LONG_RUN;
-    if !is_brief {
-        let (time, threads) = (human::time(run.elapsed), human::several(run.threads, "thread"));
-        let (computed, units, kernel) = (run.units_computed, run.units, run.kernel);
-        messages::say(format_args!(
-            "{label} took {time} for {computed} of its {units} units ({kernel}, {threads})"
-        ));
-    }
-    run.total.inspect(|total| report_checks(total, is_brief));
-    printed
 }
 
 fn as_json(journaling: &Journaling, run: &JournalRun) -> Value {

@@ -54,10 +54,10 @@ pub struct List {
 impl List {
     pub fn run(&self) -> Outcome {
         let (board, notation) =
-            (self.selection.board(self.n)?, if self.json { Notation::Json } else { self.format });
+            (self.selection.given.board(self.n)?, if self.json { Notation::Json } else { self.format });
         notation.check_size(self.n)?;
         // Such a board has millions of solutions, and even the first thousand may take minutes.
-        let is_surely_too_many = self.n > 16 && !self.selection.has_squares();
+        let is_surely_too_many = self.n > 16 && self.selection.given.is_empty();
         if notation == Notation::Svg
             && is_surely_too_many
             && self.limit.is_none_or(|limit| limit > MAX_DRAWN as u64)

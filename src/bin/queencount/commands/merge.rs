@@ -4,12 +4,13 @@ use std::io;
 use std::path::PathBuf;
 
 use clap::Args;
-use queencount::{Count, Error, Ledger, Total, Unfinished, Verdict};
+use queencount::{Breakdown, Count, Error, Ledger, Total, Unfinished, Verdict};
 use serde_json::{Value, json};
 
+use crate::answer::{Answer, SquareExports, deliver};
 use crate::failure::{Failure, Outcome};
 use crate::options::{Reporting, Threads};
-use crate::output::{Output, is_standard, print, print_json, resolve};
+use crate::output::{Output, is_standard, print_json, resolve};
 use crate::progress::Reporter;
 use crate::{human, json, messages, signals};
 
@@ -25,7 +26,7 @@ Examples:
   queencount merge q26.journal --unique            Count up to rotation and reflection
   queencount merge q26.journal audit/*.journal     Name every unit on which they differ")]
 pub struct Merge {
-    /// Journals of one N, in shards of any K
+    /// Journals of one count, in shards of any K
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// Write all the units to FILE, as one sorted journal
@@ -38,6 +39,8 @@ pub struct Merge {
     threads: Threads,
     #[command(flatten)]
     reporting: Reporting,
+    #[command(flatten)]
+    exports: SquareExports,
 }
 
 impl Merge {
@@ -47,6 +50,14 @@ impl Merge {
             return Err(Failure::input("--json and -o - cannot both write to stdout"));
         }
         let ledger = read_journals(&self.files)?;
+        let breakdown = ledger.breakdown();
+        let is_given = ledger.board().is_some_and(|board| board.queens().len() + board.blocked().len() > 0);
+        if self.unique && (is_given || breakdown != Breakdown::None) {
+            return Err(Failure::input(
+                "--unique needs journals of the plain total: these have branches, squares, given queens or blocked squares",
+            ));
+        }
+        let exports = self.exports.open(breakdown, self.reporting.json || journal_takes_stdout)?;
         let total = match ledger.total() {
             Err(Error::WrongTotal(total)) if self.reporting.json => {
                 let _ = print_json(&as_json(&ledger, Some(*total)));
@@ -68,15 +79,26 @@ impl Merge {
         }
         let unique = total.filter(|_| self.unique).map(|total| self.count_unique(&total)).transpose()?;
         let failure = unique.clone().filter(|count| count.verdict.is_failure());
-        let printed = match total {
-            _ if self.reporting.json => print_json(&json::joined(
-                as_json(&ledger, total),
-                unique.as_ref().map_or(Value::Null, unique_as_json),
-            )),
-            Some(total) if !journal_takes_stdout && failure.is_none() => {
-                print(unique.as_ref().map_or(total.value, |count| count.total))
+        let report = self.reporting.json.then(|| {
+            json::joined(as_json(&ledger, total), unique.as_ref().map_or(Value::Null, unique_as_json))
+        });
+        let printed = match (total.zip(ledger.board()).filter(|_| failure.is_none()), report) {
+            (Some((total, board)), report) => {
+                let total = unique.as_ref().map_or(total.value, |count| count.total);
+                let answer = Answer {
+                    board,
+                    breakdown,
+                    total,
+                    branches: &ledger.branches()?,
+                    squares: &ledger.squares()?,
+                };
+                if journal_takes_stdout {
+                    exports.write(|export, out| export(&answer, out))
+                } else {
+                    deliver(&answer, exports, report)
+                }
             }
-            _ => Ok(()),
+            (None, report) => report.as_ref().map_or(Ok(()), print_json),
         };
         report_checks(&total.ok_or_else(|| gaps(&ledger))?, self.reporting.quiet);
         if let Some(count) = failure {

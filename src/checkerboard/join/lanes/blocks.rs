@@ -6,6 +6,7 @@ use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
 use super::groups::{EMPTY, Group, Loose};
 use crate::checkerboard::board::{ColumnSet, Diagonals, Key, Quarter};
+use crate::checkerboard::join::lists::Queens;
 use crate::checkerboard::join::source::{LaneSource, Meeting};
 use crate::checkerboard::tile::Tile;
 use crate::checkerboard::tile::image::Part;
@@ -39,6 +40,8 @@ pub(crate) struct Lanes<S: JoinOps> {
     pub(crate) blocks: Vec<Block<S>>,
     /// One for each pack of each block.
     pub(crate) labels: Vec<u16>,
+    /// One for each lane of each block, with its label as its tag, if they are to be visited.
+    pub(crate) queens: Vec<Queens>,
     pub(crate) labels_per_tile: usize,
 }
 
@@ -56,6 +59,7 @@ impl<S: JoinOps> Lanes<S> {
             trees: Vec::new(),
             blocks: Vec::new(),
             labels: Vec::new(),
+            queens: Vec::new(),
             labels_per_tile: 1,
         }
     }
@@ -80,6 +84,7 @@ impl<S: JoinOps> Lanes<S> {
         self.listed.clear();
         self.trees.clear();
         self.labels.clear();
+        self.queens.clear();
         self.blocks.clear();
     }
 
@@ -112,6 +117,11 @@ impl<S: JoinOps> Lanes<S> {
         let first = self.blocks.len();
         let label = |&lane: &u32| if lane == EMPTY { 0 } else { lanes.labels[lane as usize] };
         self.labels.extend(places.iter().step_by(pack).map(label));
+        if !lanes.queens.is_empty() {
+            self.queens.extend(
+                places.iter().map(|&lane| lanes.queens.get(lane as usize).copied().unwrap_or_default()),
+            );
+        }
         for places in places.chunks_exact(S::LANES) {
             self.blocks.push(simd.enable(
                 #[inline(always)]

@@ -24,7 +24,7 @@ impl Grouping {
         let (tile, per_block) =
             (&source.tiles[0], tuning.lanes_per_block.next_multiple_of(PACK).min(S::LANES));
         let worth = worth(tile.lane_quarter(source.role));
-        if source.meeting == Meeting::Lookup {
+        if source.meeting != Meeting::Tally {
             return Self { lanes: per_block, blocks: 1, per_block, pack: 1, worth };
         }
         let sets = tile.lane_columns(source.role).len() / Part::all(tile).len();

@@ -13,6 +13,7 @@ use std::ops::Range;
 use super::grouping::Grouping;
 use super::ungrouped::Ungrouped;
 use crate::checkerboard::board::{Diagonals, Key};
+use crate::checkerboard::join::lists::Queens;
 use crate::checkerboard::join::tuning::JoinTuning;
 use crate::schedule::{Monitor, Stopped};
 use crate::simd::JoinOps;
@@ -36,6 +37,8 @@ pub(crate) struct Loose {
     pub(crate) diagonals: Vec<Diagonals>,
     /// Each lane's column set, in rising order.
     pub(crate) labels: Vec<u16>,
+    /// Empty unless they are to be visited.
+    pub(crate) queens: Vec<Queens>,
 }
 
 impl Loose {
@@ -43,6 +46,7 @@ impl Loose {
         Self {
             diagonals: places.iter().map(|&place| self.diagonals[place as usize]).collect(),
             labels: places.iter().map(|&place| self.labels[place as usize]).collect(),
+            queens: places.iter().map_while(|&place| self.queens.get(place as usize)).copied().collect(),
         }
     }
 

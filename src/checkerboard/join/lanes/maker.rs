@@ -5,7 +5,7 @@ use super::grouping::Grouping;
 use super::groups::{Grouper, Loose};
 use crate::checkerboard::board::Diagonals;
 use crate::checkerboard::join::lists::{List, Lister};
-use crate::checkerboard::join::source::{LaneSource, MAX_BUNDLED};
+use crate::checkerboard::join::source::{LaneSource, MAX_BUNDLED, Meeting};
 use crate::checkerboard::join::tuning::JoinTuning;
 use crate::checkerboard::tile::image::Part;
 use crate::schedule::{Monitor, Stopped};
@@ -59,6 +59,7 @@ impl LaneMaker {
         let Self { one_set, loose, .. } = self;
         loose.diagonals.clear();
         loose.labels.clear();
+        loose.queens.clear();
         for (place, tile) in source.tiles.iter().enumerate() {
             let quarter = tile.lane_quarter(source.role);
             lister.start(quarter);
@@ -66,7 +67,10 @@ impl LaneMaker {
             for (label, set) in sets.filter(|&(_, set)| part.has_lanes(quarter, set)) {
                 monitor.check()?;
                 one_set.clear();
-                lister.append(simd, set, 0, one_set);
+                lister.append(simd, set, label as u16, one_set);
+                if source.meeting == Meeting::Visit {
+                    loose.queens.extend(one_set.queens());
+                }
                 loose.diagonals.extend(one_set.diagonals());
                 loose.labels.resize(loose.diagonals.len(), label as u16);
             }

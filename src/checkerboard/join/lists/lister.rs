@@ -33,6 +33,11 @@ impl Queens {
     }
 
     #[inline(always)]
+    pub(crate) fn pair(self, pair: usize) -> u8 {
+        (self.0 >> (8 * pair)) as u8
+    }
+
+    #[inline(always)]
     pub(crate) fn tag(self) -> u16 {
         (self.0 >> 48) as u16
     }

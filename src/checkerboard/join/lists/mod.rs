@@ -7,8 +7,8 @@ mod probes;
 mod shared;
 
 pub(super) use by_set::{ProbesBySet, Quad, Remainder};
-pub(crate) use lister::MAX_ROWS;
-pub(super) use lister::{List, Lister, Queens};
+pub(super) use lister::{List, Lister};
+pub(crate) use lister::{MAX_ROWS, Queens};
 pub(super) use offsets::{NOTHING, Offsets, PAIRS_AT_ONCE};
 pub(super) use probes::{ProbeMaker, Probes};
 pub(super) use shared::Shared;

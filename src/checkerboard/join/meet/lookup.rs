@@ -1,11 +1,13 @@
 //! The meeting where few pairs fit: each is picked out, and looks up what the cheap colour counted in its
 //! cell. That frees the lanes from their column sets, to share many more diagonals.
 //!
-//! A batch of probes goes through short loops, one after another, in which no branch depends on a lane.
+//! A batch of probes goes through short loops, one after another, in which no branch depends on a lane. Its hits are
+//! then still in the first-level cache. A [`Visitor`] gets its pairs from the same loops.
 
 use bytemuck::{Zeroable, cast_slice};
 
 use super::pairs::PairTables;
+use super::visitor::{BATCH, BLOCK, MAX_HITS, Visitor};
 use crate::checkerboard::join::lanes::Span;
 use crate::checkerboard::join::lists::{Offsets, PAIRS_AT_ONCE, Queens};
 use crate::checkerboard::join::source::MAX_BUNDLED;
@@ -13,11 +15,8 @@ use crate::checkerboard::join::tables::{Integer, Table, in_width};
 use crate::checkerboard::join::tuning::JoinTuning;
 use crate::simd::{FLAGS, JoinOps, OVERHANG, keep_first_flags};
 
-/// Probes whose hits are picked out together, while they are still in the first-level cache.
-const BATCH: usize = 256;
-
 /// The 64-bit words in the widest vector, and in a batch of those.
-const WIDEST: usize = 8;
+const WIDEST: usize = BLOCK / 64;
 const MAX_WORDS: usize = BATCH * WIDEST;
 
 /// The labels of a block's lanes.
@@ -53,9 +52,9 @@ pub(crate) struct Lookup<S: JoinOps> {
     words: [u64; MAX_WORDS + OVERHANG],
     places: [u16; MAX_WORDS + OVERHANG],
     /// The places in the batch of lanes that are picked out, and then those of their cells in the table.
-    hits: [u32; 2 * MAX_WORDS + OVERHANG],
+    hits: [u32; MAX_HITS + OVERHANG],
     /// Those lanes' labels, which tell bundled tiles apart.
-    labels: [u16; 2 * MAX_WORDS],
+    labels: [u16; MAX_HITS],
 }
 
 impl<S: JoinOps> Lookup<S> {
@@ -83,14 +82,7 @@ impl<S: JoinOps> Lookup<S> {
         table: &Table,
         sums: &mut [u128],
     ) {
-        let probe = match self.pairs.pairs() {
-            1 => Self::probe::<1>,
-            2 => Self::probe::<2>,
-            3 => Self::probe::<3>,
-            4 => Self::probe::<4>,
-            5 => Self::probe::<5>,
-            _ => Self::probe::<6>,
-        };
+        let probe = self.prober();
         for block in blocks {
             self.pairs.fill(simd, &lanes.blocks[block]);
             lanes.prefetch(simd, block + 1);
@@ -107,6 +99,41 @@ impl<S: JoinOps> Lookup<S> {
             for (sum, &part) in sums.iter_mut().zip(&parts) {
                 *sum += u128::from(part);
             }
+        }
+    }
+
+    pub(crate) fn visit(
+        &mut self,
+        simd: S,
+        Span { lanes, blocks }: Span<S>,
+        probes: &[Queens],
+        visitor: &mut dyn Visitor,
+    ) {
+        let probe = self.prober();
+        for block in blocks {
+            self.pairs.fill(simd, &lanes.blocks[block]);
+            lanes.prefetch(simd, block + 1);
+            let queens = &lanes.queens[block * S::LANES..][..S::LANES];
+            visitor.begin_block(queens);
+            for batch in probes.chunks(BATCH) {
+                let mut words = probe(self, simd, batch, 0);
+                while words > 0 {
+                    let hits = self.pick_out(simd, &mut words);
+                    visitor.visit(queens, batch, &self.hits[..hits]);
+                }
+            }
+            visitor.end_block(queens);
+        }
+    }
+
+    fn prober(&self) -> fn(&mut Self, S, &[Queens], usize) -> usize {
+        match self.pairs.pairs() {
+            1 => Self::probe::<1>,
+            2 => Self::probe::<2>,
+            3 => Self::probe::<3>,
+            4 => Self::probe::<4>,
+            5 => Self::probe::<5>,
+            _ => Self::probe::<6>,
         }
     }
 

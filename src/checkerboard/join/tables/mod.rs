@@ -8,6 +8,5 @@ mod weights;
 pub(crate) use fold::Links;
 pub(crate) use integer::MAX_TALLIED_ROWS;
 pub(super) use integer::{Integer, Width, in_width};
-pub(super) use table::STRETCH;
-pub(crate) use table::Table;
+pub(crate) use table::{Cells, STRETCH, Table};
 pub(crate) use weights::{Weighted, can_mix_ties};

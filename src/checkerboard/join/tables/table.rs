@@ -21,7 +21,20 @@ pub(crate) struct Table {
     width: Width,
 }
 
+/// A table's cells, row after row.
+pub(crate) enum Cells<'a> {
+    Narrow(&'a [u16]),
+    Wide(&'a [u32]),
+}
+
 impl Table {
+    pub(crate) fn read(&self) -> Cells<'_> {
+        match self.width {
+            Width::Narrow => Cells::Narrow(self.cells()),
+            Width::Wide => Cells::Wide(self.cells()),
+        }
+    }
+
     pub(crate) fn width(&self) -> Width {
         self.width
     }

@@ -111,7 +111,7 @@ fn greatest_common_divisor(a: u32, b: u32) -> u32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::checkerboard::board::{ColumnSet, Parity, Set};
+    use crate::checkerboard::board::{ColumnSet, Forbidden, Parity, Set};
     use crate::simd::{Backend, with_simd};
 
     /// Weighs a table of 2 × 2 cells that hold `count`, and returns the first, which has the heaviest weight.
@@ -122,6 +122,7 @@ mod tests {
             lane_parity: Parity::Even,
             lane_rows: Set(1),
             columns: [&sets, &sets],
+            forbidden: &Forbidden::NONE,
             pin: None,
             is_folded: false,
         };

@@ -18,6 +18,7 @@ use crate::checkerboard::routes::piece::{BandPiece, Extent, Piece};
 use crate::checkerboard::routes::route::{Bytes, Cost, Finished, Footprint, Route, Worker};
 use crate::checkerboard::tile::{Grid, Sides, Tile, Tiling};
 use crate::error::Result;
+use crate::question::Sums;
 use crate::schedule::Stopped;
 
 /// A bundle's first steps find the caches cold, and on small boards make the probes that later ones share.
@@ -31,6 +32,9 @@ pub(crate) trait Stepwise: Debug + Send + Sync {
     /// They last for one piece.
     type Tables: Default;
 
+    /// Whether a step can have several tiles.
+    const TAKES_BUNDLES: bool = true;
+
     /// For each tile, the sum over its cells of weight × cheap count × costly count.
     fn step(
         &self,
@@ -40,15 +44,26 @@ pub(crate) trait Stepwise: Debug + Send + Sync {
         worker: &mut Worker,
     ) -> Result<Vec<u128>, Stopped>;
 
-    /// The costly lanes that a step uses. Each tile's cheap ones are in a slot of their own.
+    /// What the steps since the last call have credited to each item of the question.
+    fn take_items(&self, _tables: &mut Self::Tables) -> Vec<u128> {
+        Vec::new()
+    }
+
+    /// The lanes that a step uses.
     fn costly_lanes<'a>(&self, tiles: &'a [Tile<'a>]) -> Vec<LaneSource<'a>>;
+
+    fn cheap_lanes<'a>(&self, tiles: &'a [Tile<'a>]) -> Vec<LaneSource<'a>> {
+        tiles.iter().enumerate().map(|(slot, tile)| LaneSource::alone(slot, Role::Cheap, tile)).collect()
+    }
 
     fn tiles(&self) -> Tiling;
     fn prices(&self) -> Prices;
     fn bytes_of_step(&self, tiles: &[Sides]) -> Bytes;
 
     /// Whether these bands, which are one tile each, can share a step.
-    fn can_share_steps(&self, bands: &[Band]) -> bool;
+    fn can_share_steps(&self, _bands: &[Band]) -> bool {
+        Self::TAKES_BUNDLES
+    }
 
     /// Whether a colour is tallied on so few lanes that shared probes had better not be sieved.
     fn has_few_lanes(&self, role: Role) -> bool {
@@ -84,8 +99,9 @@ impl<R: Stepwise> Route for R {
                 }
             }
             let took = begun.at.elapsed() / piece.bands.len() as u32;
-            for (band, thirds) in piece.bands.iter().zip(subtotals) {
-                finished(worker.share(begun, band.units[unit].id, thirds).timed(took))?;
+            for (band, total) in piece.bands.iter().zip(subtotals) {
+                let sums = Sums { total, items: self.take_items(&mut tables) };
+                finished(worker.share(begun, band.units[unit].id, sums).timed(took))?;
             }
         }
         Ok(())
@@ -197,12 +213,7 @@ fn cost_of_lanes(prices: Prices, source: LaneSource) -> f64 {
 }
 
 fn lanes<'a>(route: &impl Stepwise, role: Role, tiles: &'a [Tile<'a>]) -> Vec<LaneSource<'a>> {
-    match role {
-        Role::Costly => route.costly_lanes(tiles),
-        Role::Cheap => {
-            tiles.iter().enumerate().map(|(slot, tile)| LaneSource::alone(slot, role, tile)).collect()
-        }
-    }
+    if role == Role::Costly { route.costly_lanes(tiles) } else { route.cheap_lanes(tiles) }
 }
 
 /// A step would make them itself. Making them first lets progress and samples tell the two apart. It

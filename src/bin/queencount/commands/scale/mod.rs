@@ -6,14 +6,14 @@ mod plot;
 mod table;
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use queencount::{Board, Scaling, Study};
 
+use crate::exports::Exports;
 use crate::failure::{Failure, Outcome};
 use crate::options::{Method, Reporting, explain_split};
-use crate::output::{Output, is_standard, resolve};
 use crate::progress::Reporter;
 use crate::values::{self, ThreadList};
 use crate::{human, signals};
@@ -62,8 +62,13 @@ impl Scale {
     pub fn run(&self) -> Outcome {
         let board = Board::new(self.n)?;
         let token = signals::token();
-        let open = |(path, export)| Ok((Output::create(path)?, export));
-        let exports: Vec<(Output, Export)> = self.exports()?.into_iter().map(open).collect::<Outcome<_>>()?;
+        let asked: [(_, Export); 4] = [
+            (self.export_csv.as_deref(), data::write_csv),
+            (self.export_json.as_deref(), data::write_json),
+            (self.export_markdown.as_deref(), table::write_markdown),
+            (self.export_svg.as_deref(), plot::write_svg),
+        ];
+        let exports = Exports::open(asked, self.reporting.json)?;
         let [threads, project] =
             [&self.threads, &self.project].map(|list| list.clone().unwrap_or_default().0);
         let study = Study::new().threads(threads).repeat(self.repeat).project(project);
@@ -79,14 +84,8 @@ impl Scale {
             return Err(Failure::incomplete("stopped before any run was finished, so nothing is exported"));
         }
 
-        // One export that fails must not cost the others.
-        let written = Vec::from_iter(
-            exports.into_iter().map(|(output, export)| output.fill(|out| export(&scaling, out).map(Ok))),
-        );
-        written
-            .into_iter()
-            .filter(|outcome| !matches!(outcome, Err(Failure::ClosedPipe)))
-            .collect::<Outcome>()?;
+        let summary: Export = if self.reporting.json { data::write_json } else { table::write_text };
+        exports.or_on_stdout(summary)?.write(|export, out| export(&scaling, out))?;
         if scaling.finished {
             return Ok(());
         }
@@ -94,29 +93,5 @@ impl Scale {
             "stopped early: the results are those of {}",
             human::several(scaling.runs.len(), "finished run")
         )))
-    }
-
-    /// The summary goes to stdout unless an export does.
-    fn exports(&self) -> Outcome<Vec<(&Path, Export)>> {
-        let stdout = Path::new("-");
-        let asked: [(_, Export); 5] = [
-            (self.export_csv.as_deref(), data::write_csv),
-            (self.export_json.as_deref(), data::write_json),
-            (self.export_markdown.as_deref(), table::write_markdown),
-            (self.export_svg.as_deref(), plot::write_svg),
-            (self.reporting.json.then_some(stdout), data::write_json),
-        ];
-        let mut exports =
-            Vec::from_iter(asked.into_iter().filter_map(|(path, export)| Some((path?, export))));
-        for (place, (path, _)) in exports.iter().enumerate() {
-            if exports[..place].iter().any(|(other, _)| resolve(other) == resolve(path)) {
-                let name = if is_standard(path) { Path::new("stdout") } else { path };
-                return Err(Failure::input(format_args!("two exports cannot both go to {}", name.display())));
-            }
-        }
-        if !exports.iter().any(|(path, _)| is_standard(path)) {
-            exports.push((stdout, table::write_text));
-        }
-        Ok(exports)
     }
 }

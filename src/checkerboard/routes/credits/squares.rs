@@ -1,0 +1,138 @@
+//! Credits a placement's solutions to the squares of its queens.
+//!
+//! That would take an addition for each queen. So they go to the lane and to the probe first, from those to their
+//! pairs of queens on two rows, and only at the end to squares.
+
+use super::counts::Counts;
+use super::pairs::{Consumer, Pair, TIES};
+use crate::checkerboard::board::Quarter;
+use crate::checkerboard::join::{BATCH, BLOCK, MAX_ROWS, Queens};
+use crate::question::Sums;
+
+/// The credits of one quarter's placements.
+struct Side<const PLACEMENTS: usize> {
+    quarter: Quarter,
+    /// Each has met at most 2¹⁵ others, for under 2³² solutions each with a weight of at most 24: under 2⁵².
+    pending: [u64; PLACEMENTS],
+    by_pair: Box<[[u128; 256]; MAX_ROWS / 2]>,
+}
+
+impl<const PLACEMENTS: usize> Side<PLACEMENTS> {
+    fn new(quarter: Quarter) -> Self {
+        Self { quarter, pending: [0; _], by_pair: bytemuck::zeroed_box() }
+    }
+
+    fn flush(&mut self, placements: &[Queens]) {
+        match self.quarter.rows.len().div_ceil(2) {
+            ..=2 => self.flush_pairs::<2>(placements),
+            3 => self.flush_pairs::<3>(placements),
+            4 => self.flush_pairs::<4>(placements),
+            _ => self.flush_pairs::<{ MAX_ROWS / 2 }>(placements),
+        }
+    }
+
+    fn flush_pairs<const PAIRS: usize>(&mut self, placements: &[Queens]) {
+        for (pending, queens) in self.pending.iter_mut().zip(placements) {
+            let credit = u128::from(std::mem::take(pending));
+            (0..PAIRS).for_each(|pair| self.by_pair[pair][usize::from(queens.pair(pair))] += credit);
+        }
+    }
+
+    fn add_to(&self, items: &mut [u128], worth: u128) {
+        let (Quarter { n, row_parity, column_parity, rows, .. }, width) =
+            (self.quarter, self.quarter.width());
+        for (place, row) in rows.members().enumerate() {
+            let (entries, start) = (&self.by_pair[place / 2], row_parity.line(row) * n);
+            let [own, other] = if place % 2 == 0 { [1, width] } else { [width, 1] };
+            for column in 0..width {
+                let credit: u128 =
+                    (0..width).map(|beside| entries[(column * own + beside * other) as usize]).sum();
+                items[(start + column_parity.line(column)) as usize] += worth * credit;
+            }
+        }
+    }
+}
+
+/// `V` is what the other colour's table counts in.
+pub(super) struct SquareCredits<'a, V> {
+    others: &'a [V],
+    weights: [u64; TIES],
+    lanes: Side<BLOCK>,
+    probes: Side<BATCH>,
+}
+
+impl<'a, V> SquareCredits<'a, V> {
+    pub(super) fn new([lanes, probes]: [Quarter; 2], others: &'a [V], weights: [u64; TIES]) -> Self {
+        Self { others, weights, lanes: Side::new(lanes), probes: Side::new(probes) }
+    }
+
+    /// Adds the credits, each times `worth`, and returns their sum.
+    pub(super) fn add_to(&self, sums: &mut Sums, worth: u128) -> u128 {
+        self.lanes.add_to(&mut sums.items, worth);
+        self.probes.add_to(&mut sums.items, worth);
+        worth * self.lanes.by_pair[0].iter().sum::<u128>()
+    }
+}
+
+impl<V: Copy + Into<u64>> Consumer for SquareCredits<'_, V> {
+    #[inline(always)]
+    fn take(&mut self, pair: Pair) {
+        let credit = self.others[pair.cell].into() * self.weights[pair.ties];
+        self.lanes.pending[pair.lane] += credit;
+        self.probes.pending[pair.probe] += credit;
+    }
+
+    fn end_batch(&mut self, probes: &[Queens], _: usize) {
+        self.probes.flush(probes);
+    }
+
+    fn end_block(&mut self, lanes: &[Queens]) {
+        self.lanes.flush(lanes);
+    }
+}
+
+/// It also counts the placements, which saves visiting them twice.
+pub(super) struct Counting<'a, V>(pub(super) SquareCredits<'a, V>, pub(super) &'a mut Counts);
+
+impl<V: Copy + Into<u64>> Consumer for Counting<'_, V> {
+    #[inline(always)]
+    fn take(&mut self, pair: Pair) {
+        self.0.take(pair);
+        self.1.add_one(pair.cell);
+    }
+
+    fn end_batch(&mut self, probes: &[Queens], pairs: usize) {
+        self.0.end_batch(probes, pairs);
+    }
+
+    fn end_block(&mut self, lanes: &[Queens]) {
+        self.0.end_block(lanes);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::checkerboard::board::{Parity, Set};
+
+    #[test]
+    fn a_lane_holds_the_fullest_cell_from_every_probe_that_can_meet_it() {
+        let (rows, forbidden) = (Set::full(MAX_ROWS as u32), Default::default());
+        let quarter = Quarter {
+            n: 32,
+            row_parity: Parity::Even,
+            column_parity: Parity::Even,
+            rows,
+            blocked: 0,
+            forbidden,
+        };
+        let (mut credits, placement) =
+            (SquareCredits::new([quarter; 2], &[u32::MAX], [24; _]), [Queens::default()]);
+        (0..1 << 15).for_each(|_| credits.take(Pair { lane: 0, probe: 0, cell: 0, ties: 0 }));
+        credits.end_batch(&placement, 1 << 15);
+        credits.end_block(&placement);
+        let (mut sums, expected) =
+            (Sums { total: 0, items: vec![0; 32 * 32] }, (24 * u128::from(u32::MAX)) << 15);
+        assert_eq!((credits.add_to(&mut sums, 1), sums.items[22 * 32]), (expected, 2 * expected));
+    }
+}

@@ -1,0 +1,116 @@
+//! Picks the engine for a question.
+
+use std::time::Instant;
+
+use super::job::Job;
+use crate::backtrack::Subtrees;
+use crate::board::Board;
+use crate::checkerboard::{Plan, Purpose, Sampler, Workload};
+use crate::counter::Counter;
+use crate::data::Engine;
+use crate::error::{InputError, Result};
+use crate::question::{Breakdown, Question};
+use crate::schedule::{Crew, Watch, Work};
+use crate::simd::Backend;
+
+/// Below this, the checkerboard engine's lists cost more than the whole search.
+const FIRST_CHECKERBOARD_N: u32 = 13;
+
+/// A search of this many seconds is over before a sample would pay.
+const SHORT_SEARCH: f64 = 0.02;
+
+/// No route takes fewer seconds for a cell.
+const LEAST_PER_CELL: f64 = 2e-10;
+
+/// A cost is about the nanoseconds of an empty board on a fast processor. No machine takes this many seconds for one.
+const MOST_PER_COST: f64 = 2e-8;
+
+/// Samples end at this share of the shorter time, or with the last of these.
+const SAMPLED_SHARE: f64 = 0.05;
+const MOST_SAMPLES: usize = 12;
+
+impl Counter {
+    /// Backtracking is cut finely enough for `threads`, unless the options fix the grain.
+    pub(crate) fn job<'a>(&self, question: &'a Question, threads: usize) -> Result<Job<'a>> {
+        let checkerboard =
+            |plan| Workload::new(plan, Purpose::Count, |_| true).map(Box::new).map(Job::Checkerboard);
+        let is_large = question.n() >= FIRST_CHECKERBOARD_N;
+        match (self.engine, self.backtracking_option()) {
+            (Engine::Checkerboard, Some(option)) => {
+                Err(InputError::Conflict("the checkerboard engine", option).into())
+            }
+            (Engine::Checkerboard, None) => checkerboard(Plan::of(question)),
+            (Engine::Auto, None) if is_large && question.is_plain_total() => checkerboard(Plan::of(question)),
+            (Engine::Auto, None) if is_large => {
+                let subtrees = self.subtrees(question, threads)?;
+                let workload =
+                    self.faster_workload(question, seconds_to_search(&subtrees, question, self.backend()?)?)?;
+                Ok(workload
+                    .map_or(Job::Backtrack(subtrees), |workload| Job::Checkerboard(Box::new(workload))))
+            }
+            _ => self.subtrees(question, threads).map(Job::Backtrack),
+        }
+    }
+
+    fn subtrees<'a>(&self, question: &'a Question, threads: usize) -> Result<Subtrees<'a>> {
+        let (n, least) = (question.n(), fewest_rows(question));
+        match self.split_rows {
+            Some(rows) if !(least..=n).contains(&rows) => {
+                Err(InputError::SplitRows { n, rows, least }.into())
+            }
+            Some(rows) => Subtrees::at_rows(question.board(), rows),
+            None => Subtrees::for_threads(question.board(), threads),
+        }
+    }
+
+    /// The checkerboard engine's tasks, if they fit in memory and will take less than `search` seconds of one core.
+    fn faster_workload(&self, question: &Question, search: f64) -> Result<Option<Workload>> {
+        let plan = (search > SHORT_SEARCH).then(|| Plan::of(question));
+        let plan = plan.filter(|plan| {
+            plan.bands().iter().map(|band| band.cells()).sum::<f64>() * LEAST_PER_CELL < search
+        });
+        let workload = plan.and_then(|plan| Workload::new(plan, Purpose::Count, |_| true).ok());
+        let Some(workload) = workload.filter(|workload| workload.memory().require().is_ok()) else {
+            return Ok(None);
+        };
+        if workload.work.to_do * MOST_PER_COST < search {
+            return Ok(Some(workload));
+        }
+        let (sampler, start, watch) =
+            (Sampler::new(&workload), Instant::now(), Watch { on_progress: None, ..self.watch() });
+        let sampled = Crew::new(1)?.run(
+            &[()],
+            watch,
+            Work::UNMEASURED,
+            workload.joins(self.backend()?),
+            |join, (), monitor| {
+                let (mut sum, mut seconds) = (0.0, 0.0);
+                for draw in 0..MOST_SAMPLES {
+                    sum += sampler.pace(draw, &mut **join, monitor)? * workload.work.to_do;
+                    seconds = sum / (draw + 1) as f64;
+                    let is_clear = draw >= 2 && !(0.25..4.0).contains(&(seconds / search));
+                    if is_clear
+                        || draw >= 1 && start.elapsed().as_secs_f64() > SAMPLED_SHARE * search.min(seconds)
+                    {
+                        break;
+                    }
+                }
+                Ok(seconds)
+            },
+        )?;
+        Ok((sampled.results[0] < search).then_some(workload))
+    }
+}
+
+/// The fewest rows at which its search can be split.
+fn fewest_rows(question: &Question) -> u32 {
+    if question.breakdown() == Breakdown::Branches(2) { 2 } else { 1 }
+}
+
+/// From the placements that it will try, at the pace of a small board on the same kernel.
+fn seconds_to_search(subtrees: &Subtrees, question: &Question, backend: Backend) -> Result<f64> {
+    let small = Question::new(&Board::new(FIRST_CHECKERBOARD_N - 1)?, question.breakdown())?;
+    let yardstick = Subtrees::at_rows(small.board(), fewest_rows(question))?;
+    let (_, worked) = yardstick.run(&small, &Crew::new(1)?, backend, Watch::default())?;
+    Ok(worked.span.as_secs_f64() / yardstick.estimated_placements() * subtrees.estimated_placements())
+}

@@ -1,0 +1,115 @@
+//! A journal's first line, which says what is counted.
+
+use std::fmt;
+
+use crate::board::Board;
+use crate::checkerboard::{Plan, UnitId};
+use crate::data::{JournalFault, Shard, Square};
+use crate::limits::FORMAT;
+use crate::question::{Breakdown, Question};
+
+pub(super) const MAGIC: &str = "queencount-journal";
+
+const BREAKDOWNS: [(Breakdown, &str); 4] = [
+    (Breakdown::None, "total"),
+    (Breakdown::Branches(1), "branches-1"),
+    (Breakdown::Branches(2), "branches-2"),
+    (Breakdown::Squares, "squares"),
+];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Header {
+    pub(super) question: Question,
+    pub(super) shard: Shard,
+    pub(super) plan: u32,
+    pub(super) units: UnitId,
+}
+
+/// The fields that format 2 adds, each with a space behind. The plain total has none, and is in format 1.
+fn question_fields(question: &Question) -> String {
+    if question.is_plain_total() {
+        return String::new();
+    }
+    let list = |squares: &[Square]| match squares {
+        [] => "-".to_owned(),
+        _ => Vec::from_iter(squares.iter().map(Square::to_string)).join(";"),
+    };
+    let name = BREAKDOWNS
+        .iter()
+        .find(|(breakdown, _)| *breakdown == question.breakdown())
+        .map_or("", |(_, name)| name);
+    format!(
+        "count={name} queens={} blocked={} ",
+        list(question.board().queens()),
+        list(question.board().blocked())
+    )
+}
+
+fn parse_question<'a>(board: Board, mut field: impl FnMut(&str) -> Option<&'a str>) -> Option<Question> {
+    let (n, name) = (board.n(), field("count=")?);
+    let &(breakdown, _) = BREAKDOWNS.iter().find(|(_, known)| *known == name)?;
+    let squares = |list: &'a str| {
+        list.split(';').filter(|&square| square != "-").map(move |square| Square::parse(square, n))
+    };
+    let board = squares(field("queens=")?).try_fold(board, |board, square| board.queen(square?)).ok()?;
+    let board = squares(field("blocked=")?).try_fold(board, |board, square| board.block(square?)).ok()?;
+    Question::new(&board, breakdown).ok()
+}
+
+impl Header {
+    pub(super) fn new(plan: &Plan, shard: Shard) -> Self {
+        let question = plan.question().clone();
+        Self { plan: plan.identity(&question_fields(&question)), question, shard, units: plan.units() }
+    }
+
+    pub(super) fn parse(line: &str) -> Result<Self, JournalFault> {
+        let mut words = line.split(' ');
+        if words.next() != Some(MAGIC) {
+            return Err(JournalFault::NotAJournal);
+        }
+        let format = match words.next().and_then(|format| format.parse().ok()) {
+            Some(format @ 1..=FORMAT) => format,
+            Some(newer) if newer > FORMAT => return Err(JournalFault::NewerFormat(newer)),
+            _ => return Err(JournalFault::DamagedHeader),
+        };
+        let mut field = |name: &str| words.next()?.strip_prefix(name);
+        let mut fields = || {
+            let board = Board::new(field("n=")?.parse().ok()?).ok()?;
+            Some(Self {
+                question: if format == 1 {
+                    Question::total(board.n())
+                } else {
+                    parse_question(board, &mut field)?
+                },
+                shard: field("shard=")?.parse().ok()?,
+                plan: u32::from_str_radix(field("plan=")?, 16).ok()?,
+                units: field("units=")?.parse().ok()?,
+            })
+        };
+        fields().filter(|header| header.to_string() == line).ok_or(JournalFault::DamagedHeader)
+    }
+
+    /// Fails unless the two are of one count, in whichever shards.
+    pub(super) fn check_same_count(&self, wanted: &Self) -> Result<(), JournalFault> {
+        let [found, asked] = [&self.question, &wanted.question];
+        if found.n() != asked.n() {
+            Err(JournalFault::OtherBoard { found: found.n(), wanted: asked.n() })
+        } else if found != asked {
+            Err(JournalFault::OtherQuestion { found: found.to_string(), wanted: asked.to_string() })
+        } else if (self.plan, self.units) != (wanted.plan, wanted.units) {
+            Err(JournalFault::OtherPlan)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl fmt::Display for Header {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { question, shard, plan, units } = self;
+        let (format, n, fields) =
+            (if question.is_plain_total() { 1 } else { 2 }, question.n(), question_fields(question));
+        let body = format!("{MAGIC} {format} n={n} {fields}shard={shard} plan={plan:08x} units={units}");
+        write!(out, "{body} {:08x}", crc32fast::hash(body.as_bytes()))
+    }
+}
