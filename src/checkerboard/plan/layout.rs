@@ -1,7 +1,7 @@
 //! The numbers in which the plans of different boards differ.
 
 use crate::checkerboard::board::Split;
-use crate::question::{Breakdown, Question, Symmetry};
+use crate::question::{Breakdown, Question};
 
 /// A plan is exact in any layout, so tests give small boards those of large ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,8 +32,7 @@ impl Layout {
         // Each shard makes a band's lanes again, which takes as long as some five sets of rows.
         let rows_per_unit = if n <= 24 { 64 } else { 32 };
         Self {
-            // Only so does a split that is its own mirror image take each cell or its image.
-            most_turned_lead: (question.symmetry() == Symmetry::All).then_some(0),
+            most_turned_lead: None,
             joins_legs: false,
             rows_per_unit,
             rows_per_turned_unit: rows_per_unit,

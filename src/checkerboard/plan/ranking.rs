@@ -51,8 +51,17 @@ impl Ranking {
     pub(super) fn new(split: Split, is_turned: bool) -> Self {
         let (half, size) = (Parity::Even.lines(split.n), split.even_rows);
         let sets = Set::all(half, size);
+        // The mirror takes such a split to itself, and each set to its complement.
+        let is_own_image = split.n > 0 && split.n == 4 * size;
         let even: Vec<_> = if is_turned {
             by_rings(half, size)
+        } else if is_own_image {
+            let lesser = sets.filter(|&set| set < set.complement(half));
+            lesser
+                .flat_map(|first| {
+                    [first, first.complement(half)].map(|set| Ranked { set, rank: first.0.into() })
+                })
+                .collect()
         } else {
             let stands = |set: &Set| split.n.is_multiple_of(2) || *set <= set.flip(half);
             sets.filter(stands).map(|set| Ranked { set, rank: set.0.into() }).collect()
@@ -65,7 +74,10 @@ impl Ranking {
         let legs = if is_turned {
             even.chunk_by(|a, b| a.rank == b.rank).flat_map(|sets| turns_of(split.n, sets[0])).collect()
         } else {
-            even.iter().map(|&Ranked { set, rank }| Leg { set, rank, turn: None }).collect()
+            even.iter()
+                .step_by(if is_own_image { 2 } else { 1 })
+                .map(|&Ranked { set, rank }| Leg { set, rank, turn: None })
+                .collect()
         };
         Self { split, legs, even, odd }
     }

@@ -37,8 +37,8 @@ fn choose(
     tuning: &Tuning,
 ) -> Box<dyn Route> {
     let [rows, fewer_rows] = split.rows(Role::Costly);
-    // Rows and columns cannot slide over forbidden squares.
-    let is_turned = layout.is_turned(split) && tuning.tallies_turned_splits && question.is_plain_total();
+    // Only the plain total has turned splits: rows and columns cannot slide over forbidden squares.
+    let is_turned = layout.is_turned(split) && tuning.tallies_turned_splits;
     let is_broken_down = question.breakdown() != Breakdown::None;
     let is_balanced = split.lead() < tuning.least_looked_up_lead && rows <= MAX_TALLIED_ROWS;
     let (tallies, lookups) = (|| Tallies::new(split, layout, tuning), || Lookups::new(split, layout, tuning));

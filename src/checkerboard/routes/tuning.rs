@@ -37,8 +37,10 @@ pub(crate) struct Tuning {
     pub(crate) tiles_for_starts: TileLimits,
     /// Where a table of credited placements carries, from 2.
     pub(crate) digit_base: u16,
-    /// The placements whose credits wait in 32 bits. They are no more than provably fit, whatever this says.
+    /// The placements whose credits wait in 32 bits, and the credit that waits in 64. They are no more than
+    /// provably fit, whatever these say.
     pub(crate) pending_pairs: usize,
+    pub(crate) pending_credit: u64,
     /// Whether a tile's cells may differ in weight, where that provably fits.
     pub(crate) mixes_ties: bool,
 
@@ -87,12 +89,13 @@ impl Tuning {
                 probes: 5e5,
             },
             tiles_for_starts: TileLimits {
-                sides: Sides { lanes: 256, probes: 256 },
+                sides: Sides { lanes: 256, probes: 128 },
                 lanes: 2e6,
                 probes: 5e5,
             },
             digit_base: u16::MAX,
             pending_pairs: usize::MAX,
+            pending_credit: u64::MAX,
             mixes_ties: true,
             // More would save little, and each has as many probes as the widest.
             bundled_bands: if bundles { 16 } else { 1 },

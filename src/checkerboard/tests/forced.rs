@@ -48,6 +48,7 @@ pub(super) fn tiny_tiles(mut tuning: Tuning, random: &mut fastrand::Rng) -> Tuni
         mixes_ties: random.bool(),
         digit_base: random.u16(2..5),
         pending_pairs: random.usize(..100),
+        pending_credit: random.u64(..5000),
         ..tuning
     }
 }

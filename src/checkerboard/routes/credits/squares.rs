@@ -9,12 +9,15 @@ use crate::checkerboard::board::Quarter;
 use crate::checkerboard::join::{BATCH, BLOCK, MAX_ROWS, Queens};
 use crate::question::Sums;
 
+/// A block adds under 2⁶¹ to this: 2⁹ lanes of under 2⁵² each.
+const MOST_PENDING_CREDIT: u64 = 1 << 63;
+
 /// The credits of one quarter's placements.
 struct Side<const PLACEMENTS: usize> {
     quarter: Quarter,
-    /// Each has met at most 2¹⁵ others, for under 2³² solutions each with a weight of at most 24: under 2⁵².
+    /// A lane meets at most 2¹⁵ probes, each for under 2³² solutions that weigh at most 24: under 2⁵² in all.
     pending: [u64; PLACEMENTS],
-    by_pair: Box<[[u128; 256]; MAX_ROWS / 2]>,
+    by_pair: Box<[[u64; 256]; MAX_ROWS / 2]>,
 }
 
 impl<const PLACEMENTS: usize> Side<PLACEMENTS> {
@@ -33,23 +36,25 @@ impl<const PLACEMENTS: usize> Side<PLACEMENTS> {
 
     fn flush_pairs<const PAIRS: usize>(&mut self, placements: &[Queens]) {
         for (pending, queens) in self.pending.iter_mut().zip(placements) {
-            let credit = u128::from(std::mem::take(pending));
+            let credit = std::mem::take(pending);
             (0..PAIRS).for_each(|pair| self.by_pair[pair][usize::from(queens.pair(pair))] += credit);
         }
     }
 
-    fn add_to(&self, items: &mut [u128], worth: u128) {
+    /// Moves the credits of the pairs to their squares.
+    fn move_to(&mut self, items: &mut [u128]) {
         let (Quarter { n, row_parity, column_parity, rows, .. }, width) =
             (self.quarter, self.quarter.width());
         for (place, row) in rows.members().enumerate() {
             let (entries, start) = (&self.by_pair[place / 2], row_parity.line(row) * n);
             let [own, other] = if place % 2 == 0 { [1, width] } else { [width, 1] };
             for column in 0..width {
-                let credit: u128 =
+                let credit: u64 =
                     (0..width).map(|beside| entries[(column * own + beside * other) as usize]).sum();
-                items[(start + column_parity.line(column)) as usize] += worth * credit;
+                items[(start + column_parity.line(column)) as usize] += u128::from(credit);
             }
         }
+        self.by_pair.as_flattened_mut().fill(0);
     }
 }
 
@@ -59,18 +64,41 @@ pub(super) struct SquareCredits<'a, V> {
     weights: [u64; TIES],
     lanes: Side<BLOCK>,
     probes: Side<BATCH>,
+    /// What the pairs of either side hold together, for each two rows.
+    pending: u64,
+    most_pending: u64,
+    sums: Sums,
 }
 
 impl<'a, V> SquareCredits<'a, V> {
-    pub(super) fn new([lanes, probes]: [Quarter; 2], others: &'a [V], weights: [u64; TIES]) -> Self {
-        Self { others, weights, lanes: Side::new(lanes), probes: Side::new(probes) }
+    pub(super) fn new(
+        [lanes, probes]: [Quarter; 2],
+        others: &'a [V],
+        weights: [u64; TIES],
+        most_pending: u64,
+    ) -> Self {
+        Self {
+            others,
+            weights,
+            lanes: Side::new(lanes),
+            probes: Side::new(probes),
+            pending: 0,
+            most_pending: most_pending.min(MOST_PENDING_CREDIT),
+            sums: Sums { total: 0, items: vec![0; lanes.n.pow(2) as usize] },
+        }
+    }
+
+    fn move_to_squares(&mut self) {
+        self.lanes.move_to(&mut self.sums.items);
+        self.probes.move_to(&mut self.sums.items);
+        self.sums.total += u128::from(std::mem::take(&mut self.pending));
     }
 
     /// Adds the credits, each times `worth`, and returns their sum.
-    pub(super) fn add_to(&self, sums: &mut Sums, worth: u128) -> u128 {
-        self.lanes.add_to(&mut sums.items, worth);
-        self.probes.add_to(&mut sums.items, worth);
-        worth * self.lanes.by_pair[0].iter().sum::<u128>()
+    pub(super) fn add_to(mut self, sums: &mut Sums, worth: u128) -> u128 {
+        self.move_to_squares();
+        sums.items.iter_mut().zip(self.sums.items).for_each(|(item, credit)| *item += worth * credit);
+        worth * self.sums.total
     }
 }
 
@@ -87,7 +115,11 @@ impl<V: Copy + Into<u64>> Consumer for SquareCredits<'_, V> {
     }
 
     fn end_block(&mut self, lanes: &[Queens]) {
+        self.pending += self.lanes.pending.iter().sum::<u64>();
         self.lanes.flush(lanes);
+        if self.pending > self.most_pending {
+            self.move_to_squares();
+        }
     }
 }
 
@@ -116,7 +148,7 @@ mod tests {
     use crate::checkerboard::board::{Parity, Set};
 
     #[test]
-    fn a_lane_holds_the_fullest_cell_from_every_probe_that_can_meet_it() {
+    fn the_credits_hold_full_blocks_of_the_fullest_cells() {
         let (rows, forbidden) = (Set::full(MAX_ROWS as u32), Default::default());
         let quarter = Quarter {
             n: 32,
@@ -126,13 +158,17 @@ mod tests {
             blocked: 0,
             forbidden,
         };
-        let (mut credits, placement) =
-            (SquareCredits::new([quarter; 2], &[u32::MAX], [24; _]), [Queens::default()]);
-        (0..1 << 15).for_each(|_| credits.take(Pair { lane: 0, probe: 0, cell: 0, ties: 0 }));
-        credits.end_batch(&placement, 1 << 15);
-        credits.end_block(&placement);
+        let (mut credits, placements) =
+            (SquareCredits::new([quarter; 2], &[u32::MAX], [24; _], u64::MAX), [Queens::default(); BLOCK]);
+        // Twelve such blocks pass 64 bits.
+        for _ in 0..12 {
+            (0..BLOCK << 15)
+                .for_each(|hit| credits.take(Pair { lane: hit % BLOCK, probe: 0, cell: 0, ties: 0 }));
+            credits.end_batch(&placements[..1], 0);
+            credits.end_block(&placements);
+        }
         let (mut sums, expected) =
-            (Sums { total: 0, items: vec![0; 32 * 32] }, (24 * u128::from(u32::MAX)) << 15);
+            (Sums { total: 0, items: vec![0; 32 * 32] }, (12 * 24 * u128::from(u32::MAX)) << 24);
         assert_eq!((credits.add_to(&mut sums, 1), sums.items[22 * 32]), (expected, 2 * expected));
     }
 }

@@ -112,7 +112,7 @@ impl Step<'_> {
             let starts = WithTops::new(quarters, WholeStarts { others, weights, starts: Starts::default() });
             return Ok(visit(tile, role, rows, starts, worker)?.1.starts.add_to(quarters, sums, worth));
         }
-        let credits = SquareCredits::new(quarters, others, weights);
+        let credits = SquareCredits::new(quarters, others, weights, self.tuning.pending_credit);
         let credits = match counts {
             Some(counts) => visit(tile, role, rows, Counting(credits, counts), worker)?.0,
             None => visit(tile, role, rows, credits, worker)?,
