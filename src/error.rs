@@ -132,6 +132,8 @@ pub enum InputError {
     UnitNotHeld { unit: u32, units: u32 },
     #[error("a random sample needs a seed to be resumed or spread: give one, or audit all units")]
     SampleNeedsSeed,
+    #[error("cannot pin the workers here: that needs Linux, and its list of cores under /sys")]
+    CannotPin,
 }
 
 fn usable_kernels() -> String {

@@ -16,7 +16,7 @@
 //! | get the solutions | [`Board::solutions`], [`Counter::list`] |
 //! | print, parse and check them | [`Solution`], [`SolutionWriter`], [`SolutionReader`] |
 //! | watch the search | [`Trace`] |
-//! | study scaling | [`Counter::scale`] |
+//! | study scaling | [`Counter::scale`], [`Counter::scale_series`], [`Ratio`] |
 //! | plan, resume, spread and prove a long count | [`Counter::estimate`], [`Journal`], [`Ledger`], [`Audit`] |
 
 mod backtrack;
@@ -45,8 +45,8 @@ pub use board::Board;
 pub use counter::Counter;
 pub use counting::{Check, Estimate, Solutions, Term, count};
 pub use data::{
-    Branch, Classes, Count, Disagreement, Engine, JournalChange, JournalFault, Published, Shard, Square,
-    Total, Verdict,
+    Branch, Classes, Count, Disagreement, Doubt, Engine, JournalChange, JournalFault, Published, Shard,
+    Square, Total, Verdict,
 };
 pub use error::{Error, InputError, Result};
 pub use journal::{Audit, AuditReport, Journal, JournalRun, Ledger, Source, Unfinished, UnitCheck};
@@ -55,8 +55,8 @@ pub use limits::{MAX_DRAWN, MAX_N, MAX_THREADS, VERSION};
 pub use notation::{Entry, Notation, ParseError, SolutionReader, SolutionWriter};
 pub use notice::Notice;
 pub use question::Breakdown;
-pub use scaling::{Amdahl, Projection, Scaling, ScalingRow, Study, TimedRun};
-pub use schedule::{CancelToken, Progress};
+pub use scaling::{Amdahl, Projection, Ratio, Sample, Scaling, ScalingRow, Series, Study, TimedRun};
+pub use schedule::{Activity, CancelToken, Progress, Stint};
 pub use solution::{Flaw, Solution};
-pub use system::Machine;
+pub use system::{Cache, Machine};
 pub use trace::{Event, Step, Trace};

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::data::JournalChange;
+use crate::data::{Doubt, JournalChange};
 use crate::limits::MB;
 
 /// Something worth telling the user, given to [`Counter::on_notice`](crate::Counter::on_notice).
@@ -25,7 +25,7 @@ pub enum Notice {
     },
     /// `RAYON_NUM_THREADS` holds this, which is no number, and so is ignored.
     BadThreadVariable(String),
-    /// How long a scaling study will take. It comes once, early.
+    /// How long a scaling study will take. It comes once, before any run.
     #[non_exhaustive]
     StudyTime {
         /// The timed runs.
@@ -73,6 +73,14 @@ pub enum Notice {
         /// The units that were taken out from among others. They are taken to be wrong, and are computed again.
         dropped: u32,
     },
+    /// A scaling study's numbers may mislead.
+    #[non_exhaustive]
+    Doubtful {
+        /// The [name](crate::Scaling::name) of the series.
+        series: String,
+        /// Why.
+        doubt: Doubt,
+    },
 }
 
 impl fmt::Display for Notice {
@@ -112,6 +120,7 @@ impl fmt::Display for Notice {
                 "{} {change} while it was being written: {restored} lost unit(s) are back in it, and {dropped} deleted one(s) will be computed again",
                 path.display()
             ),
+            Self::Doubtful { series, doubt } => write!(out, "{series}: {doubt}"),
             Self::NoLock { path, cause } => write!(
                 out,
                 "cannot lock {} ({cause}): going on, but a second writer would repeat this work",

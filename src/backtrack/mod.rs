@@ -3,9 +3,11 @@
 
 mod merge;
 mod prefix;
+mod sample;
 mod subtrees;
 mod wave;
 
 pub(crate) use prefix::{Prefix, Prefixes};
-pub(crate) use subtrees::Subtrees;
-pub(crate) use wave::{MAX_LISTED_ROWS, new_lister};
+pub(crate) use sample::RandomSubtrees;
+pub(crate) use subtrees::{Subtrees, rows_of_a_short_subtree};
+pub(crate) use wave::new_lister;

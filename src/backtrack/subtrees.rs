@@ -1,6 +1,7 @@
 //! Cuts a board's search into subtrees.
 
 use super::prefix::{Prefix, Prefixes};
+use super::wave::MAX_LISTED_ROWS;
 use crate::bits::ones;
 use crate::board::Board;
 use crate::error::{InputError, Result};
@@ -96,4 +97,10 @@ fn estimated_placements(board: &Board, prefixes: &[Prefix], rows: usize, looks_a
         }
     }
     (sum / descents as f64 * prefixes.len() as f64).max(1.0)
+}
+
+/// Leaves subtrees of about a millisecond. On larger boards that takes more rows, as more is attacked.
+pub(crate) fn rows_of_a_short_subtree(n: u32) -> usize {
+    let below = MAX_LISTED_ROWS.min(12 + n.saturating_sub(16) as usize / 4);
+    (n as usize).saturating_sub(below).max(n.min(2) as usize)
 }

@@ -24,4 +24,4 @@ mod tile;
 
 pub(crate) use plan::{Plan, UnitId};
 pub(crate) use routes::{Purpose, Subtotal};
-pub(crate) use run::{LoneTerm, Sampler, Workload, cost_of_units};
+pub(crate) use run::{LoneTerm, Sampler, Slices, Workload, cost_of_units};

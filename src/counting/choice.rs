@@ -29,6 +29,9 @@ const MOST_PER_COST: f64 = 2e-8;
 const SAMPLED_SHARE: f64 = 0.05;
 const MOST_SAMPLES: usize = 12;
 
+/// About the longest that a rough time is sampled for.
+const ROUGH_SECONDS: f64 = 0.5;
+
 impl Counter {
     /// Backtracking is cut finely enough for `threads`, unless the options fix the grain.
     pub(crate) fn job<'a>(&self, question: &'a Question, threads: usize) -> Result<Job<'a>> {
@@ -76,8 +79,13 @@ impl Counter {
         if workload.work.to_do * MOST_PER_COST < search {
             return Ok(Some(workload));
         }
+        Ok((self.seconds_to_sum(&workload, search)? < search).then_some(workload))
+    }
+
+    /// From a few samples: fewer if it is clearly more or less than `search`.
+    fn seconds_to_sum(&self, workload: &Workload, search: f64) -> Result<f64> {
         let (sampler, start, watch) =
-            (Sampler::new(&workload), Instant::now(), Watch { on_progress: None, ..self.watch() });
+            (Sampler::new(workload), Instant::now(), Watch { on_progress: None, ..self.watch() });
         let sampled = Crew::new(1)?.run(
             &[()],
             watch,
@@ -98,7 +106,17 @@ impl Counter {
                 Ok(seconds)
             },
         )?;
-        Ok((sampled.results[0] < search).then_some(workload))
+        Ok(sampled.results[0])
+    }
+
+    /// Roughly how long a job takes on one thread.
+    pub(crate) fn rough_seconds(&self, job: &Job, question: &Question) -> Result<f64> {
+        match job {
+            Job::Backtrack(subtrees) => seconds_to_search(subtrees, question, self.backend()?),
+            Job::Checkerboard(workload) => {
+                self.seconds_to_sum(workload, (workload.work.to_do * 1e-9).min(ROUGH_SECONDS / SAMPLED_SHARE))
+            }
+        }
     }
 }
 

@@ -6,7 +6,7 @@
 use std::iter::FusedIterator;
 use std::ops::ControlFlow;
 
-use crate::backtrack::{self, MAX_LISTED_ROWS, Prefix, Prefixes};
+use crate::backtrack::{self, Prefix, Prefixes, rows_of_a_short_subtree};
 use crate::board::Board;
 use crate::counter::Counter;
 use crate::data::Engine;
@@ -93,7 +93,8 @@ impl Counter {
         let may_be_wanted = |prefix: &Prefix| {
             !self.unique || prefix.columns().first().is_none_or(|&column| 2 * u32::from(column) < n)
         };
-        let mut prefixes = Prefixes::new(board, Prefix::default(), prefix_rows(n)).take_while(may_be_wanted);
+        let mut prefixes =
+            Prefixes::new(board, Prefix::default(), rows_of_a_short_subtree(n)).take_while(may_be_wanted);
 
         // The window starts small, so that the first solution comes at once.
         let mut size = 1;
@@ -124,12 +125,6 @@ impl Counter {
             size = WINDOW.min(2 * size);
         }
     }
-}
-
-/// Leaves subtrees of about a millisecond. On larger boards that takes more rows, as more is attacked.
-fn prefix_rows(n: u32) -> usize {
-    let below = MAX_LISTED_ROWS.min(12 + n.saturating_sub(16) as usize / 4);
-    (n as usize).saturating_sub(below).max(n.min(2) as usize)
 }
 
 #[cfg(test)]

@@ -11,6 +11,7 @@ mod unique;
 
 pub use count::count;
 pub use estimate::Estimate;
+pub(crate) use job::Job;
 pub use list::Solutions;
 pub use selftest::Check;
 pub use term::Term;

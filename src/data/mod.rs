@@ -1,6 +1,7 @@
 //! What results and errors are made of: plain data, which knows nothing of how it is computed.
 
 mod count;
+mod doubt;
 mod engine;
 mod faults;
 mod published;
@@ -9,6 +10,7 @@ mod square;
 mod total;
 
 pub use count::{Branch, Classes, Count};
+pub use doubt::Doubt;
 pub use engine::Engine;
 pub use faults::{Disagreement, JournalChange, JournalFault};
 pub use published::{Published, Verdict};

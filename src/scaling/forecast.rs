@@ -1,41 +1,35 @@
 //! Turns the progress of each run into that of a whole study.
 
-use std::sync::Once;
 use std::time::{Duration, Instant};
 
 use crate::counter::Counter;
-use crate::notice::Notice;
 use crate::schedule::Progress;
-
-/// By this time the warm-up has a pace, however long it is.
-const ANNOUNCE_AFTER: Duration = Duration::from_secs(1);
 
 pub(super) struct Forecast<'a> {
     counter: &'a Counter,
-    /// How long each run should take, where one thread takes 1.
-    lengths: Vec<f64>,
+    /// Roughly how many seconds the runs before each take, and then all of them.
+    starts: Vec<f64>,
     start: Instant,
-    announced: Once,
 }
 
 impl<'a> Forecast<'a> {
-    /// For runs on these `threads` in turn.
-    pub(super) fn new(counter: &'a Counter, threads: impl Iterator<Item = usize>, cores: usize) -> Self {
-        let lengths = threads.map(|threads| 1.0 / threads.min(cores) as f64).collect();
-        Self { counter, lengths, start: Instant::now(), announced: Once::new() }
+    /// For runs of these `seconds` in turn.
+    pub(super) fn new(counter: &'a Counter, seconds: Vec<f64>) -> Self {
+        let mut starts = vec![0.0];
+        seconds.into_iter().for_each(|seconds| starts.push(starts[starts.len() - 1] + seconds.max(1e-4)));
+        Self { counter, starts, start: Instant::now() }
+    }
+
+    pub(super) fn length(&self) -> Duration {
+        Duration::try_from_secs_f64(self.starts[self.starts.len() - 1]).unwrap_or(Duration::MAX)
     }
 
     /// Reports that this `fraction` of run number `run` is done.
     pub(super) fn report(&self, run: usize, fraction: f64) {
-        let done = self.lengths[..run].iter().sum::<f64>() + fraction * self.lengths[run];
-        let (share, elapsed) = (done / self.lengths.iter().sum::<f64>(), self.start.elapsed());
-        let remaining =
-            Duration::try_from_secs_f64(elapsed.as_secs_f64() * (1.0 - share).max(0.0) / share).ok();
-        if let Some(time) = remaining.filter(|_| fraction == 1.0 || elapsed >= ANNOUNCE_AFTER) {
-            self.announced
-                .call_once(|| self.counter.notify(Notice::StudyTime { runs: self.lengths.len() - 1, time }));
-        }
-        let progress = Progress { fraction: share.min(1.0), elapsed, remaining };
+        let done = self.starts[run] + fraction * (self.starts[run + 1] - self.starts[run]);
+        let (share, elapsed) = ((done / self.starts[self.starts.len() - 1]).min(1.0), self.start.elapsed());
+        let remaining = Duration::try_from_secs_f64(elapsed.as_secs_f64() * (1.0 - share) / share).ok();
+        let progress = Progress { fraction: share, elapsed, remaining };
         self.counter.watch().on_progress.iter().for_each(|report| report(&progress));
     }
 }

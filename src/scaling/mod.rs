@@ -1,8 +1,18 @@
-//! Times one count on several thread counts.
+//! Times counts on several thread counts, and compares such studies.
 
+mod comparison;
+mod doubts;
 mod forecast;
+mod options;
+mod projection;
+mod sample;
+mod series;
 mod statistics;
 mod study;
 
-pub use statistics::{Amdahl, Projection, ScalingRow, TimedRun};
-pub use study::{Scaling, Study};
+pub use comparison::Ratio;
+pub use options::{Series, Study};
+pub use projection::Projection;
+pub use sample::Sample;
+pub use series::Scaling;
+pub use statistics::{Amdahl, ScalingRow, TimedRun};

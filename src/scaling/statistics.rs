@@ -1,9 +1,6 @@
 //! What timed runs say about scaling. Nothing here looks at a clock.
 
 use std::collections::BTreeSet;
-use std::time::Duration;
-
-use crate::schedule::{Replay, TaskTimes, Teams};
 
 /// One thread and two more counts: a fit through fewer has nothing to disagree with.
 const FEWEST_FITTED_ROWS: usize = 3;
@@ -16,10 +13,34 @@ pub struct TimedRun {
     pub round: u32,
     /// The threads that ran.
     pub threads: usize,
-    /// The time from the workers' start to the last one's end.
+    /// The time that it took, planning and starting the threads included.
     pub seconds: f64,
     /// The share of that time that the workers spent in tasks.
     pub busy: f64,
+    /// The time that the whole process ran on any core meanwhile.
+    pub processor_seconds: f64,
+    /// How much it did: 1 for a whole count, and for a [`Sample`](crate::Sample), how many of its `unit`.
+    pub work: f64,
+    /// The tasks that it was cut into.
+    pub tasks: usize,
+    /// The rows whose placements were the backtracking engine's tasks.
+    pub split_rows: Option<u32>,
+}
+
+impl TimedRun {
+    /// A whole count of which no more is known, such as one of a saved study.
+    pub fn new(round: u32, threads: usize, seconds: f64) -> Self {
+        Self {
+            round,
+            threads,
+            seconds,
+            busy: 0.0,
+            processor_seconds: 0.0,
+            work: 1.0,
+            tasks: 0,
+            split_rows: None,
+        }
+    }
 }
 
 /// The runs on one thread count.
@@ -36,19 +57,41 @@ pub struct ScalingRow {
     pub min: f64,
     /// The longest, in seconds.
     pub max: f64,
-    /// The median on one thread over this median.
+    /// Its throughput over that of one thread.
     pub speedup: f64,
     /// The speedup for each thread.
     pub efficiency: f64,
-    /// The Karp-Flatt serial fraction, which one thread has not.
+    /// The Karp-Flatt serial fraction, which one thread has not, nor a sample that grows.
     pub serial_fraction: Option<f64>,
     /// The median of [`TimedRun::busy`].
     pub busy: f64,
     /// Whether the threads were more than the usable cores.
     pub oversubscribed: bool,
+    /// The median of [`TimedRun::processor_seconds`].
+    pub processor_seconds: f64,
+    /// The [`TimedRun::work`] for each second of the median.
+    pub throughput: f64,
 }
 
 impl ScalingRow {
+    /// A row for each thread count among `runs`, in rising order, on a machine with this many usable `cores`. There
+    /// are none without a run on one thread.
+    pub fn of(runs: &[TimedRun], cores: usize) -> Vec<Self> {
+        if runs.iter().any(|run| run.threads == 1) { rows(runs, cores) } else { Vec::new() }
+    }
+
+    /// The least and the most seconds for each unit of work.
+    pub(super) fn paces(&self) -> [f64; 2] {
+        [self.min, self.max].map(|seconds| seconds / self.median / self.throughput)
+    }
+
+    /// Whether the runs of the two lie apart, and their medians by more than either's runs do.
+    pub(super) fn differs_clearly_from(&self, other: &Self) -> bool {
+        let ([own_least, own_most], [least, most]) = (self.paces(), other.paces());
+        let gap = (1.0 / self.throughput - 1.0 / other.throughput).abs();
+        (own_most < least || most < own_least) && gap > (own_most - own_least).max(most - least)
+    }
+
     /// The longest run less the shortest, as a share of the median.
     pub fn spread(&self) -> f64 {
         (self.max - self.min) / self.median
@@ -75,7 +118,11 @@ impl Amdahl {
         // 1 / speedup − 1 / threads = fraction × (1 − 1 / threads), a line through the origin.
         let point =
             |row: &ScalingRow| (1.0 - 1.0 / row.threads as f64, 1.0 / row.speedup - 1.0 / row.threads as f64);
-        let points = Vec::from_iter(rows.iter().filter(|row| !row.oversubscribed).map(point));
+        let points = Vec::from_iter(
+            rows.iter()
+                .filter(|row| !row.oversubscribed && (row.threads == 1 || row.serial_fraction.is_some()))
+                .map(point),
+        );
         let slope =
             points.iter().map(|(x, y)| x * y).sum::<f64>() / points.iter().map(|(x, _)| x * x).sum::<f64>();
         (points.len() >= FEWEST_FITTED_ROWS)
@@ -83,69 +130,20 @@ impl Amdahl {
     }
 }
 
-/// The speedup that the serial steps and the workers' waits allow. It is no measurement: it knows nothing of
-/// memory, caches or clock speeds.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Projection {
-    /// The workers that the tasks were dealt to.
-    pub threads: usize,
-    /// The time on one thread over [`Self::seconds`].
-    pub speedup: f64,
-    /// The speedup for each worker, which is also how busy they would be.
-    pub efficiency: f64,
-    /// The time that the count would take.
-    pub seconds: f64,
-    /// The first part of that, before all the workers are busy.
-    pub start_seconds: f64,
-}
-
-/// What a run on one thread spent its time on.
-pub(super) struct TimeSpent {
-    /// Before any worker could start.
-    pub(super) planning: Duration,
-    pub(super) tasks: Vec<TaskTimes>,
-}
-
-impl TimeSpent {
-    /// Each step's median time over `runs`, which all had the same steps.
-    pub(super) fn typical(runs: &[Self]) -> Option<Self> {
-        let typical = |time: &dyn Fn(&Self) -> Duration| {
-            Duration::from_secs_f64(median(runs.iter().map(|run| time(run).as_secs_f64())))
-        };
-        let of_task = |(task, first): (usize, &TaskTimes)| TaskTimes {
-            alone: typical(&|run| run.tasks[task].alone),
-            preparations: (0..first.preparations.len())
-                .map(|step| typical(&|run| run.tasks[task].preparations[step]))
-                .collect(),
-            parts: (0..first.parts.len()).map(|step| typical(&|run| run.tasks[task].parts[step])).collect(),
-        };
-        let tasks = runs.first()?.tasks.iter().enumerate().map(of_task).collect();
-        Some(Self { planning: typical(&|run| run.planning), tasks })
-    }
-
-    pub(super) fn project(&self, teams: Option<Teams>, threads: usize) -> Projection {
-        let (replay, work) =
-            (Replay::of(&self.tasks, teams, threads), self.tasks.iter().map(TaskTimes::total));
-        let [alone, seconds, start_seconds] =
-            [work.sum(), replay.end, replay.all_busy].map(|time| (self.planning + time).as_secs_f64());
-        let speedup = if seconds > 0.0 { alone / seconds } else { 1.0 };
-        Projection { threads, speedup, efficiency: speedup / threads as f64, seconds, start_seconds }
-    }
-}
-
-fn median(values: impl Iterator<Item = f64>) -> f64 {
+pub(super) fn median(values: impl Iterator<Item = f64>) -> f64 {
     let mut values = Vec::from_iter(values);
     values.sort_by(f64::total_cmp);
     f64::midpoint(values[(values.len() - 1) / 2], values[values.len() / 2])
 }
 
-/// A row for each thread count that has runs. One thread has some if any has.
-pub(super) fn rows(runs: &[TimedRun], cores: usize) -> Vec<ScalingRow> {
+fn rows(runs: &[TimedRun], cores: usize) -> Vec<ScalingRow> {
     let on = |threads: usize| runs.iter().filter(move |run| run.threads == threads);
     let seconds = |threads| on(threads).map(|run| run.seconds);
+    let work = |threads| median(on(threads).map(|run| run.work));
+    let throughput = |threads| work(threads) / median(seconds(threads));
     let row = |threads: usize| {
-        let (speedup, share) = (median(seconds(1)) / median(seconds(threads)), 1.0 / threads as f64);
+        let (speedup, share) =
+            (work(threads) / work(1) * median(seconds(1)) / median(seconds(threads)), 1.0 / threads as f64);
         ScalingRow {
             threads,
             runs: on(threads).count(),
@@ -154,9 +152,12 @@ pub(super) fn rows(runs: &[TimedRun], cores: usize) -> Vec<ScalingRow> {
             max: seconds(threads).fold(0.0, f64::max),
             speedup,
             efficiency: speedup * share,
-            serial_fraction: (threads > 1).then(|| (1.0 / speedup - share) / (1.0 - share)),
+            serial_fraction: (threads > 1 && work(threads) == work(1))
+                .then(|| (1.0 / speedup - share) / (1.0 - share)),
             busy: median(on(threads).map(|run| run.busy)),
             oversubscribed: threads > cores,
+            processor_seconds: median(on(threads).map(|run| run.processor_seconds)),
+            throughput: throughput(threads),
         }
     };
     BTreeSet::from_iter(runs.iter().map(|run| run.threads)).into_iter().map(row).collect()
@@ -167,7 +168,8 @@ mod tests {
     use super::*;
 
     fn rows_of(times: &[(usize, f64)], cores: usize) -> Vec<ScalingRow> {
-        let run = |&(threads, seconds): &_| TimedRun { round: 1, threads, seconds, busy: 1.0 / seconds };
+        let run =
+            |&(threads, seconds): &_| TimedRun { busy: 1.0 / seconds, ..TimedRun::new(1, threads, seconds) };
         rows(&Vec::from_iter(times.iter().map(run)), cores)
     }
 
@@ -196,20 +198,18 @@ mod tests {
     }
 
     #[test]
-    fn more_than_linear_speedup_fits_as_no_serial_work() {
-        assert_eq!(Amdahl::fit(&rows_of(&[(1, 9.0), (2, 4.0), (3, 2.0)], 3)).unwrap().serial_fraction, 0.0);
+    fn a_sample_that_grows_is_judged_by_its_throughput() {
+        let runs = [(1, 2.0), (2, 2.0), (4, 2.5)].map(|(threads, seconds)| TimedRun {
+            work: 10.0 * threads as f64,
+            ..TimedRun::new(1, threads, seconds)
+        });
+        let rows = rows(&runs, 4);
+        assert_eq!((rows[2].throughput, rows[2].speedup, rows[2].efficiency), (16.0, 3.2, 0.8));
+        assert_eq!((rows[2].serial_fraction, Amdahl::fit(&rows)), (None, None));
     }
 
     #[test]
-    fn the_longest_task_bounds_a_projection_and_one_slow_run_does_not() {
-        let run = |seconds: [u64; 5]| {
-            let task = |seconds| TaskTimes { alone: Duration::from_secs(seconds), ..TaskTimes::default() };
-            TimeSpent { planning: Duration::from_secs(4), tasks: seconds.map(task).to_vec() }
-        };
-        let typical =
-            TimeSpent::typical(&[[4, 1, 1, 1, 1], [4, 1, 90, 1, 1], [4, 1, 1, 1, 1]].map(run)).unwrap();
-        let speedups = [1, 2, 256].map(|threads| (10.0 * typical.project(None, threads).speedup).round());
-        assert_eq!(speedups, [10.0, 15.0, 15.0]);
-        assert!(TimeSpent::typical(&[]).is_none());
+    fn more_than_linear_speedup_fits_as_no_serial_work() {
+        assert_eq!(Amdahl::fit(&rows_of(&[(1, 9.0), (2, 4.0), (3, 2.0)], 3)).unwrap().serial_fraction, 0.0);
     }
 }

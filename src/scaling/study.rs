@@ -1,22 +1,16 @@
 //! Runs a scaling study.
 
-use std::collections::BTreeSet;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::forecast::Forecast;
-use super::statistics::{self, Amdahl, Projection, ScalingRow, TimeSpent, TimedRun};
-use crate::board::Board;
+use super::options::{Series, Study};
+use super::series::{Run, Scaling, Timer};
 use crate::counter::Counter;
-use crate::data::{Count, Engine};
+use crate::data::Engine;
 use crate::error::{Error, InputError, Result};
-use crate::kernel::Kernel;
-use crate::limits::MAX_THREADS;
 use crate::notice::Notice;
-use crate::schedule::{Crew, Progress, TaskTimes, Watch};
-use crate::system::Machine;
-
-const MOST_PROJECTED_THREADS: usize = 1 << 16;
-const MOST_ROUNDS: u32 = 10_000;
+use crate::schedule::{Progress, Watch};
+use crate::system::{Machine, Topology};
 
 /// In a shorter run, starting the threads and the system's noise weigh as much as the scaling.
 const SHORTEST_USEFUL_RUN: Duration = Duration::from_millis(100);
@@ -24,180 +18,104 @@ const SHORTEST_USEFUL_RUN: Duration = Duration::from_millis(100);
 /// Each size of board takes about this many times as long as the one before.
 const GROWTH: f64 = 6.5;
 
-/// Which thread counts to time, and how often.
-///
-/// ```
-/// use queencount::{Counter, Study};
-///
-/// let scaling = Counter::new().scale(12, &Study::new().threads([2]).repeat(2).project([16]))?;
-/// assert_eq!(Vec::from_iter(scaling.rows.iter().map(|row| row.threads)), [1, 2]);
-/// assert!(scaling.projections[0].speedup <= 16.0);
-/// # Ok::<(), queencount::Error>(())
-/// ```
-#[derive(Clone, Debug, Default)]
-pub struct Study {
-    threads: BTreeSet<usize>,
-    repeat: Option<u32>,
-    project: BTreeSet<usize>,
-}
-
-impl Study {
-    /// The rounds of a study that is given no other number.
-    pub const DEFAULT_REPEAT: u32 = 3;
-
-    /// Times 1, 2, 4, … threads up to the usable cores, and the physical cores too.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Times these thread counts, and one thread as the baseline.
-    #[must_use]
-    pub fn threads(self, threads: impl IntoIterator<Item = usize>) -> Self {
-        Self { threads: threads.into_iter().collect(), ..self }
-    }
-
-    /// The rounds, each of which runs every thread count once.
-    #[must_use]
-    pub fn repeat(self, rounds: u32) -> Self {
-        Self { repeat: Some(rounds), ..self }
-    }
-
-    /// Also replays the measured tasks on these numbers of workers. The tasks are cut finely enough for them.
-    #[must_use]
-    pub fn project(self, threads: impl IntoIterator<Item = usize>) -> Self {
-        Self { project: threads.into_iter().collect(), ..self }
-    }
-
-    fn thread_counts(&self, machine: &Machine) -> Result<BTreeSet<usize>> {
-        for (counts, most) in [(&self.threads, MAX_THREADS), (&self.project, MOST_PROJECTED_THREADS)] {
-            if let Some(&threads) = counts.iter().find(|threads| !(1..=most).contains(threads)) {
-                return Err(InputError::ThreadCount { threads, most }.into());
-            }
-        }
-        if !self.threads.is_empty() {
-            return Ok(self.threads.iter().copied().chain([1]).collect());
-        }
-        let usual = (0..=MAX_THREADS.ilog2())
-            .map(|power| 1 << power)
-            .chain([machine.usable_cores, machine.physical_cores]);
-        Ok(usual.filter(|threads| (1..=machine.usable_cores).contains(threads)).collect())
-    }
-}
-
-/// What a study measured. Every run did the same tasks, and its count was checked.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Scaling {
-    /// The size of the board.
-    pub n: u32,
-    /// The engine that ran, never [`Engine::Auto`].
-    pub engine: Engine,
-    /// The kernel that ran, never [`Kernel::Auto`].
-    pub kernel: Kernel,
-    /// The rows whose placements were the backtracking engine's tasks.
-    pub split_rows: Option<u32>,
-    /// The tasks in each run.
-    pub tasks: usize,
-    /// The machine.
-    pub machine: Machine,
-    /// Each timed run, in the order of running.
-    pub runs: Vec<TimedRun>,
-    /// The runs, summed up by rising thread count.
-    pub rows: Vec<ScalingRow>,
-    /// The fit, if three rows or more had a core for each thread.
-    pub amdahl: Option<Amdahl>,
-    /// What [`Study::project`] asked for.
-    pub projections: Vec<Projection>,
-    /// False if a cancel token ended the study early.
-    pub finished: bool,
-}
-
 impl Counter {
     /// Warms up, and then times the count in interleaved rounds. The study's threads replace this counter's.
     /// A cancel token ends it early with no error, and the finished runs are kept.
     pub fn scale(&self, n: u32, study: &Study) -> Result<Scaling> {
-        let (board, backend, machine) = (Board::new(n)?, self.backend()?, Machine::detect());
+        Ok(self.scale_series(&[Series::new(n)], study)?.remove(0))
+    }
+
+    /// The same for several series, in their order. Each round runs every one on every thread count.
+    ///
+    /// ```
+    /// use queencount::{Counter, Engine, Series, Study};
+    ///
+    /// let series = [Engine::Backtrack, Engine::Checkerboard].map(|engine| Series::new(12).engine(engine));
+    /// let all = Counter::new().scale_series(&series, &Study::new().threads([2]).repeat(1))?;
+    /// assert_eq!((all[1].engine, all[1].runs.len()), (Engine::Checkerboard, 2));
+    /// # Ok::<(), queencount::Error>(())
+    /// ```
+    pub fn scale_series(&self, series: &[Series], study: &Study) -> Result<Vec<Scaling>> {
         if self.unique {
             return Err(InputError::Conflict("a scaling study", "unique solutions").into());
         }
-        let (counts, rounds) =
-            (study.thread_counts(&machine)?, study.repeat.unwrap_or(Study::DEFAULT_REPEAT));
-        if !(1..=MOST_ROUNDS).contains(&rounds) {
-            return Err(InputError::Rounds { rounds, most: MOST_ROUNDS }.into());
-        }
-        let (most, cores) = (counts.last().map_or(1, |&most| most), machine.usable_cores);
-        let (start, question) = (Instant::now(), self.question(&board)?);
-        let job = self.job(&question, study.project.last().map_or(most, |&projected| projected.max(most)))?;
-        if let (_, Some(shortfall)) = job.memory().fit(most) {
-            return Err(InputError::from(shortfall).into());
-        }
-        let planning = start.elapsed();
+        let machine = Machine::detect();
+        let (counts, rounds) = (Vec::from_iter(study.thread_counts(&machine)?), study.rounds()?);
+        let most = counts[counts.len() - 1];
+        let hardware_threads = match study.pins {
+            true => Topology::detect().physical_first().ok_or(InputError::CannotPin)?,
+            false => Vec::new(),
+        };
+        let timer = |&series: &Series| Timer::new(self, series, study, &machine, &hardware_threads, most);
+        let mut timers = series.iter().map(timer).collect::<Result<Vec<_>>>()?;
 
-        let timed = (1..=rounds).flat_map(|round| counts.iter().map(move |&threads| (round, threads)));
-        let schedule = Vec::from_iter([(0, most.min(cores))].into_iter().chain(timed));
-        let forecast = Forecast::new(self, schedule.iter().map(|&(_, threads)| threads), cores);
-        let (mut runs, mut times_spent) = (Vec::new(), Vec::new());
-        for (place, &(round, threads)) in schedule.iter().enumerate() {
-            let report = |progress: &Progress| forecast.report(place, progress.fraction);
-            let keeps_stints = threads == 1 && !study.project.is_empty();
-            let watch = Watch { on_progress: Some(&report), keeps_stints, ..self.watch() };
-            let worked = match job.run(&question, &Crew::new(threads)?, backend, watch) {
-                Err(Error::Stopped) => break,
-                worked => worked?,
-            };
-            Count::of(&question, &job, backend.kernel(), threads, &worked).checked()?;
-            if round == 0 {
-                self.warn_if_short(n, worked.span);
-                continue;
-            }
-            let seconds = worked.span.as_secs_f64().max(1e-9);
-            let busy = worked.busy.as_secs_f64() / seconds / threads as f64;
-            runs.push(TimedRun { round, threads, seconds, busy });
-            times_spent
-                .extend(keeps_stints.then(|| TimeSpent { planning, tasks: TaskTimes::of(&worked.stints) }));
+        let warm_up = Run::WarmUp {
+            threads: if study.sample_for.is_some() { 1 } else { most.min(machine.usable_cores) },
+        };
+        let mut schedule = Vec::from_iter((0..timers.len()).map(|series| (series, warm_up)));
+        for (round, series) in
+            (1..=rounds).flat_map(|round| (0..series.len()).map(move |series| (round, series)))
+        {
+            schedule.extend(counts.iter().map(|&threads| (series, Run::Timed { round, threads })));
         }
+        for (series, timer) in timers.iter().enumerate() {
+            schedule.extend(timer.runs_for_projections()?.into_iter().map(|run| (series, run)));
+        }
+        let finished = match self.follow(&schedule, &mut timers, study, machine.usable_cores) {
+            Err(Error::Stopped) => false,
+            outcome => outcome.map(|()| true)?,
+        };
 
-        let (rows, typical) = (statistics::rows(&runs, cores), TimeSpent::typical(&times_spent));
-        Ok(Scaling {
-            n,
-            engine: job.engine(),
-            kernel: backend.kernel(),
-            split_rows: job.split_rows(),
-            tasks: job.tasks(),
-            machine,
-            finished: runs.len() == schedule.len() - 1,
-            runs,
-            amdahl: Amdahl::fit(&rows),
-            rows,
-            projections: study
-                .project
+        let all = timers.into_iter().map(|timer| timer.finish(finished)).collect::<Result<Vec<_>>>()?;
+        for scaling in &all {
+            scaling
+                .doubts
                 .iter()
-                .filter_map(|&threads| Some(typical.as_ref()?.project(job.teams(), threads)))
-                .collect(),
-        })
+                .for_each(|&doubt| self.notify(Notice::Doubtful { series: scaling.name(), doubt }));
+        }
+        Ok(all)
     }
 
-    fn warn_if_short(&self, n: u32, time: Duration) {
-        if time < SHORTEST_USEFUL_RUN {
-            // A tiny board's time is all overhead, and so says nothing of the next one's.
-            let least = if self.engine == Engine::Backtrack || self.split_rows.is_some() { 16 } else { 18 };
-            let steps = (3 * SHORTEST_USEFUL_RUN).div_duration_f64(time).log(GROWTH).ceil().min(3.0) as u32;
-            self.notify(Notice::ShortRuns { time, suggested_n: least.max(n + steps) });
+    /// Says how long the runs will take, and makes them.
+    fn follow(
+        &self,
+        schedule: &[(usize, Run)],
+        timers: &mut [Timer],
+        study: &Study,
+        cores: usize,
+    ) -> Result<()> {
+        let alone = timers.iter().map(Timer::rough_seconds).collect::<Result<Vec<_>>>()?;
+        let seconds = |&(series, run): &(usize, Run)| match run {
+            Run::Timed { threads, .. } if study.is_weak => {
+                alone[series] * threads as f64 / threads.min(cores) as f64
+            }
+            Run::WarmUp { threads } | Run::Timed { threads, .. } => alone[series] / threads.min(cores) as f64,
+            Run::ForProjection { .. } => alone[series],
+        };
+        let forecast = Forecast::new(self, schedule.iter().map(seconds).collect());
+        let runs = schedule.iter().filter(|(_, run)| matches!(run, Run::Timed { .. })).count();
+        self.notify(Notice::StudyTime { runs, time: forecast.length() });
+        let mut has_warned = study.sample_for.is_some();
+        for (place, &(series, run)) in schedule.iter().enumerate() {
+            let report = |progress: &Progress| forecast.report(place, progress.fraction);
+            let time = timers[series].run(run, Watch { on_progress: Some(&report), ..self.watch() })?;
+            forecast.report(place, 1.0);
+            if matches!(run, Run::WarmUp { .. })
+                && time < SHORTEST_USEFUL_RUN
+                && !std::mem::replace(&mut has_warned, true)
+            {
+                self.notify(short_runs(&timers[series].scaling, time, self.engine));
+            }
         }
+        Ok(())
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_default_thread_counts_are_powers_of_two_and_the_cores() {
-        let counts = |usable_cores, physical_cores| {
-            let machine = Machine { usable_cores, physical_cores, ..Machine::detect() };
-            Vec::from_iter(Study::new().thread_counts(&machine).unwrap())
-        };
-        assert_eq!(counts(24, 12), [1, 2, 4, 8, 12, 16, 24]);
-        assert_eq!(counts(3, 64), [1, 2, 3]);
-    }
+fn short_runs(scaling: &Scaling, time: Duration, asked: Engine) -> Notice {
+    // A tiny board's time is all overhead, and so says nothing of the next one's.
+    let backtracks = asked == Engine::Backtrack
+        || scaling.fixed_split_rows.is_some()
+        || scaling.n > 12 && scaling.engine == Engine::Backtrack;
+    let steps = (3 * SHORTEST_USEFUL_RUN).div_duration_f64(time).log(GROWTH).ceil().min(3.0) as u32;
+    Notice::ShortRuns { time, suggested_n: (scaling.n + steps).max(if backtracks { 16 } else { 18 }) }
 }

@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use core_affinity::CoreId;
 use rayon::Scope;
 
 use super::monitor::{Monitor, Shared, Watch, Work};
@@ -16,6 +17,8 @@ pub(crate) struct Crew {
     threads: usize,
     /// With no pool of its own, a crew is the calling thread, or part of the pool that this belongs to.
     pool: Option<Pool>,
+    /// The hardware threads that the workers are bound to in turn, if any.
+    pinned_to: Vec<usize>,
 }
 
 /// What a run gave, and how its time was spent.
@@ -48,7 +51,21 @@ impl Crew {
 
     pub(crate) fn new(threads: usize) -> Result<Self> {
         let needs_pool = threads > Self::ambient_threads().unwrap_or(1);
-        Ok(Self { threads, pool: needs_pool.then(|| Pool::new(threads)).transpose()? })
+        Ok(Self { threads, pool: needs_pool.then(|| Pool::new(threads)).transpose()?, pinned_to: Vec::new() })
+    }
+
+    /// It always has threads of its own, so that the caller's stay free.
+    pub(crate) fn pinned(threads: usize, hardware_threads: &[usize]) -> Result<Self> {
+        Ok(Self { threads, pool: Some(Pool::new(threads)?), pinned_to: hardware_threads.to_vec() })
+    }
+
+    fn pin(&self, worker: usize) -> Result<()> {
+        match self.pinned_to.iter().cycle().nth(worker) {
+            Some(&id) if !core_affinity::set_for_current(CoreId { id }) => {
+                Err(Error::Threads(format!("cannot bind a worker to core {id}")))
+            }
+            _ => Ok(()),
+        }
     }
 
     pub(crate) fn threads(&self) -> usize {
@@ -100,7 +117,7 @@ impl Crew {
             let worker = |number| {
                 let (halt_others, mut logbook) =
                     (HaltOnDrop(shared), Logbook::new(number, began, watch.keeps_stints));
-                let report = serve(&shared.monitor(), &mut logbook);
+                let report = self.pin(number).and_then(|()| serve(&shared.monitor(), &mut logbook));
                 logbook.end();
                 if report.is_ok() {
                     std::mem::forget(halt_others);

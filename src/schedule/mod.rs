@@ -15,6 +15,5 @@ pub use monitor::{CancelToken, Progress};
 pub(crate) use monitor::{Monitor, Stopped, Watch, Work, every};
 pub(crate) use replay::{Replay, TaskTimes};
 pub(crate) use roster::{Cut, Teams};
-#[cfg(test)]
-pub(crate) use stints::Activity;
+pub use stints::{Activity, Stint};
 pub(crate) use teams::Teamwork;

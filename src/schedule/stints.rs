@@ -2,23 +2,34 @@
 
 use std::time::{Duration, Instant};
 
+/// What a worker does for a task.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Activity {
-    /// A task that has no parts.
+#[non_exhaustive]
+pub enum Activity {
+    /// All of a task that is not shared, such as a subtree.
     Whole,
+    /// Finding what a task holds.
     Opening,
+    /// Making this one of the sets of lanes that its team needs.
     Preparation(usize),
+    /// Doing this one of its parts.
     Part(usize),
 }
 
-/// One worker on one thing. The times are from the start of the run.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Stint {
-    pub(crate) worker: usize,
-    pub(crate) task: usize,
-    pub(crate) activity: Activity,
-    pub(crate) start: Duration,
-    pub(crate) end: Duration,
+/// One worker on one thing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stint {
+    /// From 0.
+    pub worker: usize,
+    /// From 0, in the order in which tasks are begun.
+    pub task: usize,
+    /// What it did.
+    pub activity: Activity,
+    /// When it began, from the workers' start.
+    pub start: Duration,
+    /// When it ended.
+    pub end: Duration,
 }
 
 /// One worker's stints.

@@ -1,10 +1,10 @@
 //! Keeps a computation within the memory that this process may have.
 
 use std::fs;
-use std::path::Path;
 
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
+use super::control_group;
 use crate::error::{InputError, Result};
 use crate::limits::MB;
 use crate::schedule::Teams;
@@ -84,7 +84,7 @@ impl Need {
 
     /// The most threads up to `asked` that fit, and if those are fewer, why one more would not.
     pub(crate) fn fit(self, asked: usize) -> (usize, Option<Shortfall>) {
-        let memory = (self.on(asked) > TRIFLE).then(|| [free_memory(), control_group_limit()]);
+        let memory = (self.on(asked) > TRIFLE).then(|| [free_memory(), control_group::memory_limit()]);
         let limits = fs::read_to_string("/proc/self/limits").unwrap_or_default();
         let limits = [
             (Counted::Memory, memory.into_iter().flatten().flatten().min()),
@@ -113,26 +113,6 @@ fn free_memory() -> Option<u64> {
     Some(system.available_memory()).filter(|&bytes| bytes > 0)
 }
 
-/// The least limit on this process's control group and those above it. Slurm's `--mem` sets one.
-fn control_group_limit() -> Option<u64> {
-    least_limit(&fs::read_to_string("/proc/self/cgroup").ok()?, Path::new("/sys/fs/cgroup"))
-}
-
-fn least_limit(memberships: &str, root: &Path) -> Option<u64> {
-    let limit = |line: &str| {
-        let (mount, file, group) = match line.split_once(':')?.1.split_once(':')? {
-            ("", group) => ("", "memory.max", group),
-            ("memory", group) => ("memory", "memory.limit_in_bytes", group),
-            _ => return None,
-        };
-        let read = |group: &Path| {
-            fs::read_to_string(root.join(mount).join(group).join(file)).ok()?.trim().parse().ok()
-        };
-        Path::new(group.trim_start_matches('/')).ancestors().filter_map(read).min()
-    };
-    memberships.lines().filter_map(limit).min()
-}
-
 /// What is left under one of this process's `limits`, beside what its status says that it has `taken`.
 fn left_under(limits: &str, limit: &str, taken: &str) -> Option<u64> {
     let number = |text: &str, name: &str| {
@@ -140,22 +120,4 @@ fn left_under(limits: &str, limit: &str, taken: &str) -> Option<u64> {
     };
     let limit = number(limits, limit)?;
     Some(limit.saturating_sub(1024 * number(&fs::read_to_string("/proc/self/status").ok()?, taken)?))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_least_limit_above_a_control_group_binds_it() {
-        let root = tempfile::tempdir().unwrap();
-        fs::create_dir_all(root.path().join("job/step")).unwrap();
-        fs::create_dir_all(root.path().join("memory/old")).unwrap();
-        fs::write(root.path().join("job/memory.max"), "500\n").unwrap();
-        fs::write(root.path().join("job/step/memory.max"), "max\n").unwrap();
-        fs::write(root.path().join("memory/old/memory.limit_in_bytes"), "300\n").unwrap();
-        assert_eq!(least_limit("0::/job/step\n", root.path()), Some(500));
-        assert_eq!(least_limit("5:cpu:/job\n4:memory:/old\n", root.path()), Some(300));
-        assert_eq!(least_limit("0::/\n", root.path()), None);
-    }
 }

@@ -3,6 +3,7 @@
 mod audit;
 #[cfg(unix)]
 mod changed;
+mod compare;
 mod count;
 mod forge;
 #[cfg(unix)]

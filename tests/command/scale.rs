@@ -39,3 +39,111 @@ fn bad_studies_are_refused_before_any_timing() {
     shell.run("scale 30 --export-csv good --export-svg no/such.svg").ends(1, "no/such.svg");
     assert_eq!(shell.files(), 0);
 }
+
+#[test]
+fn each_combination_is_a_series_and_the_rounds_are_interleaved() {
+    let shell = Shell::new();
+    let study =
+        "scale 8..9 --engine backtrack,checkerboard --kernel portable --split-rows 1,2 -t 2 --repeat 2";
+    let ran = shell
+        .run(&format!("{study} --export-csv a.csv --export-json a.json --export-svg a.svg"))
+        .ends(0, "24 runs will take");
+    assert_eq!((ran.out.matches("Karp-Flatt").count(), ran.out.matches("portable").count() >= 12), (1, true));
+    let csv = shell.read("a.csv");
+    let rounds = Vec::from_iter(csv.lines().skip(1).map(|line| line.split(',').nth(5).unwrap()));
+    assert_eq!(rounds, [["1"; 12], ["2"; 12]].concat());
+    let report: Value = shell.read("a.json").parse().unwrap();
+    let names = Vec::from_iter(
+        report["series"].as_array().unwrap().iter().map(|series| series["name"].as_str().unwrap()),
+    );
+    assert_eq!(
+        names[3..],
+        [
+            "N=9, backtrack split at 1 row, portable",
+            "N=9, backtrack split at 2 rows, portable",
+            "N=9, checkerboard, portable"
+        ]
+    );
+    assert!(names.iter().all(|name| shell.read("a.svg").contains(name)));
+}
+
+#[test]
+fn each_row_is_cut_as_a_count_on_its_threads_is() {
+    let (shell, runs) = (
+        Shell::new(),
+        Shell::new().json("scale 13 --engine backtrack -t 64 --repeat 1 --project 4096")["runs"].clone(),
+    );
+    for (run, threads) in [(0, 1), (1, 64)] {
+        assert_eq!(
+            runs[run]["split_rows"],
+            shell.json(&format!("13 --engine backtrack -t {threads}"))["split_rows"]
+        );
+    }
+    assert!(runs[0]["tasks"].as_u64() < runs[1]["tasks"].as_u64());
+}
+
+#[test]
+fn a_sample_is_the_same_on_all_threads_or_grows_with_them() {
+    let shell = Shell::new();
+    for board in ["0", "3", "16", "23", "25", "26", "26 --engine backtrack", "3 --engine checkerboard"] {
+        for (flag, growth) in [("", 1.0), ("--weak", 3.0)] {
+            let report = shell.json(&format!("scale {board} --sample-for 20ms -t 3 --repeat 1 {flag}"));
+            let [alone, together] = [0, 1].map(|run| report["runs"][run]["work"].as_f64().unwrap());
+            assert!(alone > 0.0 && together == growth * alone && report["sample"].is_object(), "{report}");
+        }
+    }
+    let ran = shell.run("scale 25 --sample-for 1ms -t 64 --repeat 1").ends(0, "allow a speedup of only");
+    assert!(ran.out.contains("a sample, not a whole count") && ran.out.contains("cells/s"), "{ran:?}");
+    shell.refuses("scale 20 --weak", "--sample-for");
+}
+
+#[test]
+fn a_timeline_has_each_workers_stints_in_order() {
+    let shell = Shell::new();
+    let trace: Value = shell.out("scale 16 -t 2,3 --repeat 1 --export-timeline -").parse().unwrap();
+    let (mut ends, mut kinds) = ([0.0; 3], std::collections::BTreeSet::new());
+    for event in trace["traceEvents"].as_array().unwrap().iter().filter(|event| event["ph"] == "X") {
+        let [worker, start, length] = ["tid", "ts", "dur"].map(|field| event[field].as_f64().unwrap());
+        assert!(start + 1e-3 >= std::mem::replace(&mut ends[worker as usize - 1], start + length), "{event}");
+        kinds.insert(event["cat"].as_str().unwrap());
+    }
+    assert_eq!(Vec::from_iter(kinds), ["make lanes", "open", "sum"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn pinned_workers_stay_within_the_cores_of_the_process() {
+    let shell = Shell::new();
+    let mut study = shell.command("scale 20 --pin -t 1 --repeat 1000 -q").spawn().unwrap();
+    let allowed = |status: String| {
+        status.lines().find_map(|line| Some(line.strip_prefix("Cpus_allowed_list:")?.trim().to_owned()))
+    };
+    let own = allowed(std::fs::read_to_string("/proc/self/status").unwrap()).unwrap();
+    let first = own.split([',', '-']).next().unwrap();
+    let is_pinned = |_| {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+        let threads = std::fs::read_dir(format!("/proc/{}/task", study.id())).unwrap();
+        let mut statuses =
+            threads.filter_map(|thread| std::fs::read_to_string(thread.ok()?.path().join("status")).ok());
+        statuses.any(|status| status.contains("queencount-0") && allowed(status).unwrap() == first)
+    };
+    let found = (0..3000).any(is_pinned);
+    study.kill().and_then(|()| study.wait()).unwrap();
+    assert!(found);
+}
+
+#[test]
+fn a_label_stays_text_in_every_format() {
+    let (shell, label) = (Shell::new(), "=cmd|<b>*x*\u{1b}[2J\n#");
+    let exports = "--export-csv a.csv --export-markdown a.md --export-svg a.svg";
+    for command in [
+        format!("scale 6 -t 1 --repeat 1 --label '{label}' --export-json a.json"),
+        "compare a.json a.json".to_owned(),
+    ] {
+        assert!(shell.out(&format!("{command} {exports}")).contains(r"=cmd|<b>*x*\u{1b}[2J\n#"));
+        assert!(shell.read("a.csv").contains(&format!("\"'{label}\"")));
+        assert!(shell.read("a.md").contains(r"=cmd\|\<b\>\*x\*"));
+        assert!(shell.read("a.svg").contains("&lt;b&gt;") && !shell.read("a.svg").contains('\u{1b}'));
+    }
+    assert_eq!(shell.json("compare a.json")["studies"][0]["label"], label);
+}

@@ -3,7 +3,7 @@ use std::time::Duration;
 use queencount::{CancelToken, Counter, Engine, Notice, Study};
 
 #[test]
-fn a_study_interleaves_its_rounds_over_one_set_of_tasks() {
+fn a_study_interleaves_its_rounds() {
     let scaling = Counter::new()
         .split_rows(1)
         .scale(12, &Study::new().threads([3, 2]).repeat(2).project([1, 64]))

@@ -1,6 +1,6 @@
 //! The parts of JSON reports that several commands share. Counts are strings, as they pass 2⁵³.
 
-use queencount::{Classes, Machine, Total, Verdict};
+use queencount::{Classes, Total, Verdict};
 use serde_json::{Value, json};
 
 /// The fields of both objects.
@@ -38,16 +38,5 @@ pub fn classes(classes: Classes) -> Value {
     json!({
         "classes": Value::from_iter(sizes.map(|(size, classes)| (size, classes.to_string()))),
         "solutions": classes.solutions.to_string(),
-    })
-}
-
-pub fn machine(machine: &Machine) -> Value {
-    json!({
-        "processor": machine.processor,
-        "usable_cores": machine.usable_cores,
-        "logical_cores": machine.logical_cores,
-        "physical_cores": machine.physical_cores,
-        "kernels": Vec::from_iter(machine.kernels.iter().map(|kernel| kernel.name())),
-        "version": queencount::VERSION,
     })
 }

@@ -6,13 +6,16 @@ mod commands;
 mod exports;
 mod failure;
 mod human;
+mod input;
 mod journaling;
 mod json;
+mod machine;
 mod messages;
 mod options;
 mod output;
 mod progress;
 mod signals;
+mod study;
 mod values;
 
 use std::panic;

@@ -6,8 +6,8 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use queencount::{Engine, Kernel, MAX_N, Notation};
 
-/// No command takes a longer list of threads. It is checked before the list is built.
-const LONGEST_THREAD_LIST: usize = 1 << 16;
+/// No command takes a longer list.
+const LONGEST_LIST: usize = 1 << 16;
 
 type Parsed<T> = Result<T, String>;
 
@@ -54,19 +54,36 @@ pub fn threads(text: &str) -> Parsed<usize> {
 }
 
 #[derive(Clone, Default)]
-pub struct ThreadList(pub Vec<usize>);
+pub struct List<T>(pub Vec<T>);
 
-pub fn thread_list(text: &str) -> Parsed<ThreadList> {
+/// Numbers and ranges, parted by commas.
+fn list<T: PartialOrd>(text: &str, one: fn(&str) -> Parsed<T>, what: &str) -> Parsed<List<T>>
+where
+    RangeInclusive<T>: Iterator<Item = T>,
+{
     let mut list = Vec::new();
     for item in text.split(',') {
-        let counts =
-            range(item, threads).map_err(|cause| format!("{cause}; a list is like 1,2,6 or 1..16"))?;
-        if counts.end() - counts.start() >= LONGEST_THREAD_LIST - list.len() {
-            return Err("that is too many threads".to_owned());
+        let members =
+            range(item.trim(), one).map_err(|cause| format!("{cause}; a list is like 1,2,6 or 1..16"))?;
+        list.extend(members.take(LONGEST_LIST + 1));
+        if list.len() > LONGEST_LIST {
+            return Err(format!("that is too many {what}"));
         }
-        list.extend(counts);
     }
-    Ok(ThreadList(list))
+    Ok(List(list))
+}
+
+pub fn thread_list(text: &str) -> Parsed<List<usize>> {
+    list(text, threads, "threads")
+}
+
+pub fn size_list(text: &str) -> Parsed<List<u32>> {
+    list(text, size, "boards")
+}
+
+pub fn depth_list(text: &str) -> Parsed<List<u32>> {
+    let depth = |text: &str| size(text).map_err(|_| format!("a depth is a number of rows, up to {MAX_N}"));
+    list(text, depth, "depths")
 }
 
 pub fn mask(text: &str) -> Parsed<u32> {

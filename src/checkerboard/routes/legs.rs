@@ -11,7 +11,7 @@ use super::tuning::Tuning;
 use crate::checkerboard::board::{Role, Set, Split};
 use crate::checkerboard::join::{LaneSource, Links};
 use crate::checkerboard::plan::Layout;
-use crate::checkerboard::tile::{Tile, image};
+use crate::checkerboard::tile::{Tile, Tiling, image};
 use crate::error::Result;
 use crate::schedule::Stopped;
 
@@ -90,6 +90,10 @@ impl Route for Legs {
         // A strip's later tiles make the costly lanes again.
         let again = (band.sides.probes.div_ceil(tiling.most.probes) - 1) * band.legs;
         Cost { per_unit: cost.per_unit + again as f64 * prices.of_lanes(Role::Costly, band.sides), ..cost }
+    }
+
+    fn tiling(&self) -> Option<Tiling> {
+        Some(self.turned.tiling)
     }
 
     fn bytes(&self, bands: &[Extent]) -> Footprint {

@@ -98,6 +98,10 @@ impl Route for Pins {
         self.prices.strip_by_strip(self.unpinned, band)
     }
 
+    fn tiling(&self) -> Option<Tiling> {
+        Some(self.unpinned)
+    }
+
     fn bytes(&self, bands: &[Extent]) -> Footprint {
         let limits = self.tuning.pinned_tiles;
         let sides = bands[0].sides.within(limits.sides);

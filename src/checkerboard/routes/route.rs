@@ -36,7 +36,7 @@ pub(crate) trait Route: Debug + Send + Sync {
         false
     }
 
-    /// How it cuts a band, if workers can take its tiles apart at little cost.
+    /// How it cuts a band, if it does.
     fn tiling(&self) -> Option<Tiling> {
         None
     }

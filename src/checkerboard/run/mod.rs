@@ -5,6 +5,7 @@ mod method;
 mod partial;
 mod sampler;
 mod sharing;
+mod slices;
 mod tasks;
 mod teamwork;
 mod term;
@@ -13,5 +14,6 @@ mod workload;
 #[cfg(test)]
 pub(super) use method::Method;
 pub(crate) use sampler::Sampler;
+pub(crate) use slices::Slices;
 pub(crate) use term::LoneTerm;
 pub(crate) use workload::{Workload, cost_of_units};

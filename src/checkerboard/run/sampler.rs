@@ -19,6 +19,11 @@ pub(crate) struct Sampler<'a> {
 
 impl<'a> Sampler<'a> {
     pub(crate) fn new(workload: &'a Workload) -> Self {
+        Self::starting_at(workload, fastrand::f64())
+    }
+
+    /// The same `offset`, from 0 to 1, gives the same draws.
+    pub(super) fn starting_at(workload: &'a Workload, offset: f64) -> Self {
         let mut tasks = Vec::from_iter(workload.tasks().iter().map(|task| (task, 0.0)));
         tasks.sort_unstable_by_key(|(task, _)| task.units.start);
         let mut cost = 0.0;
@@ -26,17 +31,19 @@ impl<'a> Sampler<'a> {
             cost += f64::from(task.cost);
             *so_far = cost;
         }
-        Self { workload, tasks, offset: fastrand::f64() }
+        Self { workload, tasks, offset }
     }
 
-    /// The seconds for each unit of cost, in the task that is drawn as number `draw`.
-    pub(crate) fn pace(&self, draw: usize, join: &mut dyn Join, monitor: &Monitor) -> Result<f64, Stopped> {
-        if self.tasks.is_empty() {
-            return Ok(0.0);
-        }
+    /// The task that is drawn as number `draw`, if there are any.
+    pub(super) fn draw(&self, draw: usize) -> Option<&'a Task> {
         let point = (self.offset + draw as f64 * GOLDEN_STEP).fract() * self.workload.work.to_do;
-        let task =
-            self.tasks[self.tasks.partition_point(|&(_, cost)| cost <= point).min(self.tasks.len() - 1)].0;
+        let place = self.tasks.partition_point(|&(_, cost)| cost <= point);
+        self.tasks.get(place).or(self.tasks.last()).map(|&(task, _)| task)
+    }
+
+    /// The seconds for each unit of cost, in that task.
+    pub(crate) fn pace(&self, draw: usize, join: &mut dyn Join, monitor: &Monitor) -> Result<f64, Stopped> {
+        let Some(task) = self.draw(draw) else { return Ok(0.0) };
         let piece = self.workload.piece(task);
         Ok(self.workload.method.route(&piece).sample(&piece, &mut Worker::alone(join, monitor))?
             / f64::from(task.cost))

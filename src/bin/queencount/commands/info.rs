@@ -4,7 +4,7 @@ use clap::Args;
 use queencount::{Machine, VERSION};
 
 use crate::failure::Outcome;
-use crate::json;
+use crate::machine;
 use crate::output::{print, print_json};
 
 /// Show the cores and the usable kernels
@@ -23,15 +23,18 @@ impl Info {
     pub fn run(&self) -> Outcome {
         let machine = Machine::detect();
         if self.json {
-            return print_json(&json::machine(&machine));
+            return print_json(&machine::as_json(&machine));
         }
+        let details = String::from_iter(
+            machine::details(&machine).into_iter().map(|(name, text)| format!("\n{name:10} {text}")),
+        );
         let Machine { processor, usable_cores, logical_cores, physical_cores, kernels, .. } = machine;
         let kernels = Vec::from_iter(kernels.iter().map(|kernel| kernel.name())).join(", ");
         print(format_args!(
             "version    {VERSION}\n\
              processor  {processor}\n\
              cores      {usable_cores} usable, {logical_cores} logical, {physical_cores} physical\n\
-             kernels    {kernels}"
+             kernels    {kernels}{details}"
         ))
     }
 }

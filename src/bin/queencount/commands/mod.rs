@@ -2,6 +2,7 @@
 
 mod audit;
 mod check;
+mod compare;
 mod completions;
 mod count;
 mod estimate;
@@ -26,6 +27,7 @@ pub enum Command {
     Check(check::Check),
     Trace(trace::Trace),
     Scale(scale::Scale),
+    Compare(compare::Compare),
     Estimate(estimate::Estimate),
     Merge(merge::Merge),
     Audit(audit::Audit),
@@ -44,6 +46,7 @@ impl Command {
             Self::Check(command) => command.run(),
             Self::Trace(command) => command.run(),
             Self::Scale(command) => command.run(),
+            Self::Compare(command) => command.run(),
             Self::Estimate(command) => command.run(),
             Self::Merge(command) => command.run(),
             Self::Audit(command) => command.run(),

@@ -1,26 +1,58 @@
 //! The lines that every view of a study shares.
 
-use queencount::Scaling;
+use queencount::{Sample, Scaling};
 
-use crate::human;
+use crate::{human, machine};
 
 /// What was timed, in a line.
-pub fn title(scaling: &Scaling) -> String {
-    let Scaling { n, engine, kernel, .. } = scaling;
-    let grain = scaling
-        .split_rows
-        .map(|rows| format!(" split at {}", human::several(rows, "row")))
-        .unwrap_or_default();
-    let state = if scaling.finished { "" } else { ", stopped early" };
-    format!("N={n}, {engine}{grain}, {}, {kernel} kernel{state}", human::several(scaling.tasks, "task"))
+pub fn title(all: &[Scaling]) -> String {
+    let Scaling { n, engine, kernel, split_rows, tasks, sample, label, .. } = &all[0];
+    let mut parts = vec![match all {
+        [_] => {
+            let grain = split_rows
+                .map(|rows| format!(" split at {}", human::several(rows, "row")))
+                .unwrap_or_default();
+            format!("N={n}, {engine}{grain}, {}, {kernel} kernel", human::several(*tasks, "task"))
+        }
+        _ => format!("{} series", all.len()),
+    }];
+    parts.extend(sample.map(|Sample { is_weak, .. }| {
+        format!("a sample{}, not a whole count", if is_weak { " for each thread (weak scaling)" } else { "" })
+    }));
+    parts.extend(all[0].is_pinned.then(|| "pinned".to_owned()));
+    parts.extend((!all[0].finished).then(|| "stopped early".to_owned()));
+    label.as_ref().map(|label| format!("Study {label}: ")).unwrap_or_default() + &parts.join(", ")
 }
 
 /// What it ran on, in a line.
-pub fn machine(scaling: &Scaling) -> String {
-    let queencount::Machine { processor, usable_cores, logical_cores, physical_cores, .. } = &scaling.machine;
-    format!(
-        "{processor}; {logical_cores} logical and {physical_cores} physical cores, {usable_cores} usable; {} kernel; queencount {}",
-        scaling.kernel,
-        queencount::VERSION
-    )
+pub fn machine(all: &[Scaling]) -> String {
+    let queencount::Machine { processor, usable_cores, logical_cores, physical_cores, .. } = &all[0].machine;
+    let mut parts = vec![format!(
+        "{processor}; {logical_cores} logical and {physical_cores} physical cores, {usable_cores} usable"
+    )];
+    parts.extend(
+        all.iter()
+            .all(|scaling| scaling.kernel == all[0].kernel)
+            .then(|| format!("{} kernel", all[0].kernel)),
+    );
+    parts.push(format!("queencount {}", queencount::VERSION));
+    parts.extend(machine::details(&all[0].machine).into_iter().map(|(name, text)| format!("{name}: {text}")));
+    parts.join("; ")
+}
+
+pub fn warnings(all: &[Scaling]) -> Vec<String> {
+    let of_series = |scaling: &Scaling| {
+        Vec::from_iter(scaling.doubts.iter().map(|doubt| format!("Warning: {}{doubt}", prefix(all, scaling))))
+    };
+    all.iter().flat_map(of_series).collect()
+}
+
+/// What a line about one of several series starts with.
+pub fn prefix(all: &[Scaling], scaling: &Scaling) -> String {
+    if all.len() > 1 { format!("{}: ", scaling.name()) } else { String::new() }
+}
+
+/// How the runs of a series are marked in the data.
+pub fn sampling(scaling: &Scaling) -> Option<&'static str> {
+    scaling.sample.map(|sample| if sample.is_weak { "weak" } else { "strong" })
 }

@@ -2,96 +2,168 @@
 
 mod caption;
 mod data;
-mod plot;
 mod table;
+mod timeline;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::Args;
-use queencount::{Board, Scaling, Study};
+use queencount::{Board, Engine, Kernel, Scaling, Series, Study};
 
 use crate::exports::Exports;
 use crate::failure::{Failure, Outcome};
-use crate::options::{Method, Reporting, explain_split};
+use crate::options::{Reporting, explain_split};
 use crate::progress::Reporter;
-use crate::values::{self, ThreadList};
+use crate::study::plot::{Curve, Figure};
+use crate::study::{StudyExports, document};
+use crate::values::{self, List};
 use crate::{human, signals};
 
 /// Time the count on several thread counts
+///
+/// Each combination of a board, an engine, a kernel and a depth is a series. Each round runs every series on every
+/// thread count once.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   queencount scale 19
   queencount scale 20 --threads 1..16 --export-svg scaling.svg --export-csv runs.csv
-  queencount scale 16 --engine backtrack --split-rows 1 --project 16,64,256")]
+  queencount scale 16..17 --engine backtrack,checkerboard --label laptop --export-json laptop.json
+  queencount scale 26 --sample-for 5s --weak --pin
+  queencount scale 16 --engine backtrack --split-rows 1,2 --project 16,64,256")]
 pub struct Scale {
-    /// The size of the board, from 0 to 32
-    #[arg(value_parser = values::size, allow_negative_numbers = true)]
-    n: u32,
+    /// The size of the board, from 0 to 32, or several, such as 16..20 or 18,20
+    #[arg(value_name = "N", value_parser = values::size_list, allow_negative_numbers = true)]
+    sizes: List<u32>,
     /// Thread counts, such as 1,2,6 or 1..16; one thread is always timed [default: 1, 2, 4, ... and the cores]
     #[arg(short, long, value_name = "LIST", value_parser = values::thread_list, allow_hyphen_values = true)]
-    threads: Option<ThreadList>,
+    threads: Option<List<usize>>,
     /// Rounds, each of which times every thread count once
     #[arg(long, value_name = "R", default_value_t = Study::DEFAULT_REPEAT, allow_negative_numbers = true)]
     repeat: u32,
-    /// Project the speedup that load balance allows on these thread counts
+    /// Project the speedup that serial steps and load balance allow on these thread counts
     #[arg(long, value_name = "LIST", value_parser = values::thread_list, allow_hyphen_values = true)]
-    project: Option<ThreadList>,
-    #[command(flatten)]
-    method: Method,
+    project: Option<List<usize>>,
+    /// Methods of counting, parted by commas
+    #[arg(long, default_value = "auto", value_delimiter = ',', value_parser = values::engine())]
+    engine: Vec<Engine>,
+    /// Vector instructions to use, parted by commas
+    #[arg(long, default_value = "auto", value_delimiter = ',', value_parser = values::kernel())]
+    kernel: Vec<Kernel>,
+    /// Backtrack with one task for each placement of the first D rows; several are like 1,2 or 1..3
+    #[arg(long, value_name = "D", value_parser = values::depth_list, allow_negative_numbers = true)]
+    split_rows: Option<List<u32>>,
+    /// Time a fair sample of the real work, about this long on one thread, and not the whole count
+    #[arg(long, value_name = "TIME", value_parser = values::time, conflicts_with_all = ["project", "split_rows"])]
+    sample_for: Option<Duration>,
+    /// Scale weakly: do the sample once for each thread
+    #[arg(long, requires = "sample_for")]
+    weak: bool,
+    /// Bind each worker to a core: physical cores first, and then their siblings (Linux only)
+    #[arg(long)]
+    pin: bool,
+    /// Name the study in its exports
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    label: Option<String>,
     #[command(flatten)]
     reporting: Reporting,
-    /// Write a row for each timed run
-    #[arg(long, value_name = "FILE", help_heading = "Exports")]
-    export_csv: Option<PathBuf>,
-    /// Write the summary, the runs and the machine
-    #[arg(long, value_name = "FILE", help_heading = "Exports")]
-    export_json: Option<PathBuf>,
-    /// Write the summary and the machine
-    #[arg(long, value_name = "FILE", help_heading = "Exports")]
-    export_markdown: Option<PathBuf>,
-    /// Plot the time, the speedup and the efficiency
-    #[arg(long, value_name = "FILE", help_heading = "Exports")]
-    export_svg: Option<PathBuf>,
+    #[command(flatten)]
+    exports: StudyExports,
+    /// Write what each worker did on the most threads, for Perfetto
+    #[arg(long, value_name = "FILE")]
+    export_timeline: Option<PathBuf>,
 }
 
-type Export = fn(&Scaling, &mut dyn Write) -> io::Result<()>;
+type Export = fn(&[Scaling], &mut dyn Write) -> io::Result<()>;
 
 impl Scale {
     pub fn run(&self) -> Outcome {
-        let board = Board::new(self.n)?;
         let token = signals::token();
-        let asked: [(_, Export); 4] = [
-            (self.export_csv.as_deref(), data::write_csv),
-            (self.export_json.as_deref(), data::write_json),
-            (self.export_markdown.as_deref(), table::write_markdown),
-            (self.export_svg.as_deref(), plot::write_svg),
+        let formats: [Export; 5] = [
+            data::write_csv,
+            data::write_json,
+            |all, out| document::write_markdown(table::blocks(all), out),
+            write_svg,
+            timeline::write,
         ];
-        let exports = Exports::open(asked, self.reporting.json)?;
-        let [threads, project] =
-            [&self.threads, &self.project].map(|list| list.clone().unwrap_or_default().0);
-        let study = Study::new().threads(threads).repeat(self.repeat).project(project);
-        let reporter = Reporter::new(format_args!("scale N={}", self.n), self.reporting.quiet);
-        let scaling = self
-            .method
-            .apply(reporter.counter(), u32::MAX)
+        let paths = self.exports.paths().into_iter().chain([self.export_timeline.as_deref()]);
+        let exports = Exports::open(paths.zip(formats), self.reporting.json)?;
+        let largest = Board::new(self.sizes.0.iter().copied().max().unwrap_or(0))?;
+        let reporter = Reporter::new(
+            if self.sizes.0.len() > 1 { "scale".to_owned() } else { format!("scale N={}", largest.n()) },
+            self.reporting.quiet,
+        );
+        let all = reporter
+            .counter()
             .cancel_token(token)
-            .scale(self.n, &study)
-            .map_err(|error| explain_split(error, &board))?;
+            .scale_series(&self.series(), &self.study())
+            .map_err(|error| explain_split(error, &largest))?;
         drop(reporter);
-        if scaling.runs.is_empty() {
+        let runs: usize = all.iter().map(|scaling| scaling.runs.len()).sum();
+        if runs == 0 {
             return Err(Failure::incomplete("stopped before any run was finished, so nothing is exported"));
         }
 
-        let summary: Export = if self.reporting.json { data::write_json } else { table::write_text };
-        exports.or_on_stdout(summary)?.write(|export, out| export(&scaling, out))?;
-        if scaling.finished {
+        let summary: Export = if self.reporting.json {
+            data::write_json
+        } else {
+            |all, out| document::write_text(table::blocks(all), out)
+        };
+        exports.or_on_stdout(summary)?.write(|export, out| export(&all, out))?;
+        if all[0].finished {
             return Ok(());
         }
         Err(Failure::incomplete(format_args!(
             "stopped early: the results are those of {}",
-            human::several(scaling.runs.len(), "finished run")
+            human::several(runs, "finished run")
         )))
     }
+
+    fn study(&self) -> Study {
+        let [threads, project] =
+            [&self.threads, &self.project].map(|list| list.clone().unwrap_or_default().0);
+        let study =
+            Study::new().threads(threads).repeat(self.repeat).project(project).weak(self.weak).pin(self.pin);
+        let study = self.label.iter().fold(study.timeline(self.export_timeline.is_some()), Study::label);
+        self.sample_for.into_iter().fold(study, Study::sample_for)
+    }
+
+    /// Each combination, once.
+    fn series(&self) -> Vec<Series> {
+        let depths = &self.split_rows.clone().unwrap_or_default().0;
+        // Beside an engine that takes them, the depths do not concern the other.
+        let is_only_checkerboard = self.engine.iter().all(|&engine| engine == Engine::Checkerboard);
+        let mut all = Vec::new();
+        for (&n, &engine) in
+            self.sizes.0.iter().flat_map(|n| self.engine.iter().map(move |engine| (n, engine)))
+        {
+            for plain in self.kernel.iter().map(|&kernel| Series::new(n).engine(engine).kernel(kernel)) {
+                let is_split = !depths.is_empty() && (engine != Engine::Checkerboard || is_only_checkerboard);
+                let own = if is_split {
+                    depths.iter().map(|&rows| plain.split_rows(rows)).collect()
+                } else {
+                    vec![plain]
+                };
+                for series in own {
+                    if !all.contains(&series) {
+                        all.push(series);
+                    }
+                }
+            }
+        }
+        all
+    }
+}
+
+fn write_svg(all: &[Scaling], out: &mut dyn Write) -> io::Result<()> {
+    let curves = all.iter().filter(|scaling| !scaling.rows.is_empty()).map(|scaling| Curve {
+        name: scaling.name(),
+        rows: &scaling.rows,
+        projections: &scaling.projections,
+        physical_cores: scaling.machine.usable_physical_cores,
+    });
+    let notes = [caption::machine(all)].into_iter().chain(caption::warnings(all)).collect();
+    Figure { title: caption::title(all), curves: curves.collect(), notes }.write_svg(out)
 }

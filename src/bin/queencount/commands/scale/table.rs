@@ -1,86 +1,75 @@
-//! A study for people to read, as plain text or Markdown.
-
-use std::io::{self, Write};
+//! A study for people to read.
 
 use queencount::{Projection, Scaling, ScalingRow};
 
 use super::caption;
 use crate::human;
+use crate::study::cell::headings;
+use crate::study::document::{Block, percent};
 
-/// The first row holds the headings.
-type Table = Vec<Vec<String>>;
-
-enum Block {
-    Text(String),
-    Table(Table),
-}
-
-pub fn write_text(scaling: &Scaling, out: &mut dyn Write) -> io::Result<()> {
-    let text = |block| match block {
-        Block::Text(text) => text,
-        Block::Table(table) => Vec::from_iter(aligned(table).iter().map(|row| row.join("  "))).join("\n"),
-    };
-    writeln!(out, "{}", Vec::from_iter(blocks(scaling).into_iter().map(text)).join("\n\n"))
-}
-
-pub fn write_markdown(scaling: &Scaling, out: &mut dyn Write) -> io::Result<()> {
-    let escape = |c: char| if r"\`*_[]<>|#&".contains(c) { format!("\\{c}") } else { c.into() };
-    let markdown = |block| match block {
-        Block::Text(text) => text.chars().map(escape).collect(),
-        Block::Table(table) => {
-            let mut table = aligned(table);
-            table.insert(1, table[0].iter().map(|heading| "-".repeat(heading.len() - 1) + ":").collect());
-            Vec::from_iter(table.iter().map(|row| format!("| {} |", row.join(" | ")))).join("\n")
-        }
-    };
-    writeln!(out, "{}", Vec::from_iter(blocks(scaling).into_iter().map(markdown)).join("\n\n"))
-}
-
-fn aligned(table: Table) -> Table {
-    let width = |column: usize| table.iter().map(|row| row[column].len()).max().unwrap_or(0);
-    let pad = |(column, cell): (usize, &String)| format!("{cell:>0$}", width(column));
-    table.iter().map(|row| row.iter().enumerate().map(pad).collect()).collect()
-}
-
-fn blocks(scaling: &Scaling) -> Vec<Block> {
-    let headings = ["threads", "runs", "median", "spread", "speedup", "efficiency", "Karp-Flatt", "busy"];
-    let mut blocks =
-        vec![Block::Text(caption::title(scaling)), table(&headings, scaling.rows.iter().map(measured))];
-    if scaling.rows.iter().any(|row| row.oversubscribed) {
-        let cores = human::several(scaling.machine.usable_cores, "usable core");
-        blocks.push(Block::Text(format!("* more threads than the {cores}")));
+pub fn blocks(all: &[Scaling]) -> Vec<Block> {
+    let (machine, sampled) = (&all[0].machine, if all[0].sample.is_some() { ",throughput" } else { "" });
+    let columns =
+        format!("threads,runs,median,spread,speedup,efficiency,Karp-Flatt,busy,processor time{sampled}");
+    let mut blocks = vec![
+        Block::Text(caption::title(all)),
+        table(all, &columns, |scaling| scaling.rows.iter().map(|row| measured(scaling, row)).collect()),
+    ];
+    if all.iter().flat_map(|scaling| &scaling.rows).any(|row| row.oversubscribed) {
+        blocks.push(Block::Text(format!(
+            "* more threads than the {}",
+            human::several(machine.usable_cores, "usable core")
+        )));
     }
-    blocks.push(Block::Text(match scaling.amdahl {
-        Some(fit) => {
-            let limit = Some(fit.speedup(f64::INFINITY)).filter(|limit| limit.is_finite());
-            let limit =
-                limit.map_or("sets no limit".to_owned(), |limit| format!("limits the speedup to {limit:.1}"));
-            format!(
-                "Amdahl fit to {} rows: a serial fraction of {:.4}, which {limit}",
-                fit.points, fit.serial_fraction
-            )
-        }
-        None => "No Amdahl fit: it needs three thread counts that have a core for each thread".to_owned(),
-    }));
-    blocks.push(Block::Text(format!("Machine: {}", caption::machine(scaling))));
-    if !scaling.projections.is_empty() {
-        blocks.push(Block::Text("Projection, not a measurement: what load balance alone allows".to_owned()));
-        let headings = ["threads", "projected speedup", "projected efficiency"];
-        blocks.push(table(&headings, scaling.projections.iter().map(projected)));
+    let fits = Vec::from_iter(
+        all.iter().filter_map(|scaling| Some(caption::prefix(all, scaling) + &amdahl(scaling)?)),
+    );
+    if fits.is_empty() && all[0].sample.is_none_or(|sample| !sample.is_weak) {
+        blocks.push(Block::Text(
+            "No Amdahl fit: it needs three thread counts that have a core for each thread".to_owned(),
+        ));
     }
+    blocks.extend(fits.into_iter().chain([format!("Machine: {}", caption::machine(all))]).map(Block::Text));
+    if all.iter().any(|scaling| !scaling.projections.is_empty()) {
+        blocks.push(Block::Text(
+            "Projection, not a measurement: what serial steps and load balance allow".to_owned(),
+        ));
+        let columns = "threads,projected speedup,projected efficiency,projected time,until all are busy";
+        blocks.push(table(all, columns, |scaling| scaling.projections.iter().map(projected).collect()));
+    }
+    blocks.extend(caption::warnings(all).into_iter().map(Block::Text));
     blocks
 }
 
-fn table(headings: &[&str], rows: impl Iterator<Item = Vec<String>>) -> Block {
-    Block::Table([headings.iter().map(ToString::to_string).collect()].into_iter().chain(rows).collect())
+fn amdahl(scaling: &Scaling) -> Option<String> {
+    let fit = scaling.amdahl?;
+    let limit = Some(fit.speedup(f64::INFINITY)).filter(|limit| limit.is_finite());
+    let limit = limit.map_or("sets no limit".to_owned(), |limit| format!("limits the speedup to {limit:.1}"));
+    Some(format!(
+        "Amdahl fit to {} rows: a serial fraction of {:.4}, which {limit}",
+        fit.points, fit.serial_fraction
+    ))
 }
 
-fn percent(share: f64) -> String {
-    format!("{:.1}%", 100.0 * share)
+/// Of several series, each row starts with its own.
+fn table(all: &[Scaling], columns: &str, rows: impl Fn(&Scaling) -> Vec<Vec<String>>) -> Block {
+    let naming = match all.len() {
+        1 => 0,
+        _ if all.iter().all(|scaling| scaling.fixed_split_rows.is_none()) => 3,
+        _ => 4,
+    };
+    let mut table = vec![[&headings("N,engine,kernel,split rows")[..naming], &headings(columns)].concat()];
+    for scaling in all {
+        let split_rows = scaling.fixed_split_rows.map_or("-".to_owned(), |rows| rows.to_string());
+        let name =
+            [scaling.n.to_string(), scaling.engine.to_string(), scaling.kernel.to_string(), split_rows];
+        table.extend(rows(scaling).iter().map(|row| [&name[..naming], row].concat()));
+    }
+    Block::Table(table)
 }
 
-fn measured(row: &ScalingRow) -> Vec<String> {
-    vec![
+fn measured(scaling: &Scaling, row: &ScalingRow) -> Vec<String> {
+    let mut cells = vec![
         format!("{}{}", row.threads, if row.oversubscribed { '*' } else { ' ' }),
         row.runs.to_string(),
         human::seconds(row.median),
@@ -89,9 +78,19 @@ fn measured(row: &ScalingRow) -> Vec<String> {
         percent(row.efficiency),
         row.serial_fraction.map_or("-".to_owned(), |fraction| format!("{fraction:.4}")),
         percent(row.busy),
-    ]
+        human::seconds(row.processor_seconds),
+    ];
+    cells.extend(scaling.sample.map(|sample| format!("{:.3e} {}/s", row.throughput, sample.unit)));
+    cells
 }
 
 fn projected(projection: &Projection) -> Vec<String> {
-    vec![projection.threads.to_string(), format!("{:.2}", projection.speedup), percent(projection.efficiency)]
+    let &Projection { threads, speedup, efficiency, seconds, start_seconds, .. } = projection;
+    vec![
+        threads.to_string(),
+        format!("{speedup:.2}"),
+        percent(efficiency),
+        human::seconds(seconds),
+        human::seconds(start_seconds),
+    ]
 }
