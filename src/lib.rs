@@ -14,7 +14,8 @@
 //! | break a count down | [`Counter::branches`], [`Counter::squares`] |
 //! | follow or stop the work | [`Counter::on_progress`], [`CancelToken`] |
 //! | get the solutions | [`Board::solutions`], [`Counter::list`] |
-//! | print, parse and check them | [`Solution`], [`SolutionWriter`], [`SolutionReader`] |
+//! | print, parse and check them | [`Solution`], [`SolutionWriter`], [`SolutionReader`], [`SolutionChecker`], [`Collection`] |
+//! | read a board | [`Board::read`] |
 //! | watch the search | [`Trace`] |
 //! | study scaling | [`Counter::scale`], [`Counter::scale_series`], [`Ratio`] |
 //! | plan, resume, spread and prove a long count | [`Counter::estimate`], [`Journal`], [`Ledger`], [`Audit`] |
@@ -51,8 +52,10 @@ pub use data::{
 pub use error::{Error, InputError, Result};
 pub use journal::{Audit, AuditReport, Journal, JournalRun, Ledger, Source, Unfinished, UnitCheck};
 pub use kernel::Kernel;
-pub use limits::{MAX_DRAWN, MAX_N, MAX_THREADS, VERSION};
-pub use notation::{Entry, Notation, ParseError, SolutionReader, SolutionWriter};
+pub use limits::{MAX_CHECKED_N, MAX_DRAWN, MAX_N, MAX_THREADS, VERSION};
+pub use notation::{
+    Collection, Entry, Notation, ParseError, Reading, Shape, SolutionChecker, SolutionReader, SolutionWriter,
+};
 pub use notice::Notice;
 pub use question::Breakdown;
 pub use scaling::{Amdahl, Projection, Ratio, Sample, Scaling, ScalingRow, Series, Study, TimedRun};

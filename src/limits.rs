@@ -3,6 +3,9 @@
 /// The largest board.
 pub const MAX_N: u32 = 32;
 
+/// The largest board whose solutions can be checked.
+pub const MAX_CHECKED_N: u32 = 1_000_000;
+
 /// The most threads that a computation takes.
 pub const MAX_THREADS: usize = 4096;
 

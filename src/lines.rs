@@ -26,11 +26,24 @@ pub(crate) struct Lines<R> {
     bytes: Vec<u8>,
     finished: u64,
     after_carriage_return: bool,
+    keeps_tabs: bool,
 }
 
 impl<R: BufRead> Lines<R> {
     pub(crate) fn new(input: R, longest: usize) -> Self {
-        Self { input, longest, bytes: Vec::new(), finished: 0, after_carriage_return: false }
+        Self {
+            input,
+            longest,
+            bytes: Vec::new(),
+            finished: 0,
+            after_carriage_return: false,
+            keeps_tabs: false,
+        }
+    }
+
+    /// At either end of a line, they may stand for empty cells.
+    pub(crate) fn keeping_tabs(self) -> Self {
+        Self { keeps_tabs: true, ..self }
     }
 
     pub(crate) fn read(&mut self) -> io::Result<Option<Line<'_>>> {
@@ -60,9 +73,10 @@ impl<R: BufRead> Lines<R> {
         };
         let number = self.finished + 1;
         self.finished += u64::from(end != End::TooLong);
+        let is_trimmed = |character| is_blank(character) && !(self.keeps_tabs && character == '\t');
         let text = match String::from_utf8_lossy(&self.bytes) {
-            Cow::Borrowed(text) => Cow::Borrowed(text.trim_matches(is_blank)),
-            Cow::Owned(text) => Cow::Owned(text.trim_matches(is_blank).to_owned()),
+            Cow::Borrowed(text) => Cow::Borrowed(text.trim_matches(is_trimmed)),
+            Cow::Owned(text) => Cow::Owned(text.trim_matches(is_trimmed).to_owned()),
         };
         Ok(Some(Line { number, text, end }))
     }

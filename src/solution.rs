@@ -44,33 +44,43 @@ fn line([a, b]: &[Square; 2]) -> &'static str {
     }
 }
 
+/// Checks queens in any order on a board of any size, and returns each row's column.
+pub(crate) fn columns_of(n: u32, queens: &[Square]) -> Result<Vec<u32>, Flaw> {
+    const FREE: u32 = u32::MAX;
+    if let Some(&queen) = queens.iter().find(|queen| queen.row >= n || queen.column >= n) {
+        return Err(Flaw::OffBoard { n, queen });
+    }
+    // For the rows, the columns and then each direction's diagonals, the place of the queen on it.
+    let mut holders = vec![FREE; 6 * n as usize];
+    for (place, &queen @ Square { row, column }) in (0..).zip(queens) {
+        let lines = [row, n + column, 2 * n + row + column, 5 * n + row - column];
+        let first = lines
+            .into_iter()
+            .map(|line| std::mem::replace(&mut holders[line as usize], place))
+            .fold(FREE, u32::min);
+        if first != FREE {
+            return Err(Flaw::Attack { n, queens: [queens[first as usize], queen] });
+        }
+    }
+    let column = |row: u32| {
+        queens.get(holders[row as usize] as usize).map(|queen| queen.column).ok_or(Flaw::EmptyRow { row })
+    };
+    (0..n).map(column).collect()
+}
+
 impl Solution {
     /// Checks the queens in these columns, from the top row down.
     pub fn new(columns: &[u8]) -> Result<Self, Flaw> {
         if columns.len() > MAX_N as usize {
             return Err(Flaw::TooManyQueens(columns.len()));
         }
-        Self::from_queens(columns.len() as u32, &Self::unchecked(columns).queens().collect::<Vec<_>>())
+        let solution = Self::unchecked(columns);
+        columns_of(solution.n(), &Vec::from_iter(solution.queens())).map(|_| solution)
     }
 
-    /// Checks queens in any order on a board of at most [`MAX_N`].
-    pub(crate) fn from_queens(n: u32, queens: &[Square]) -> Result<Self, Flaw> {
-        if let Some(&queen) = queens.iter().find(|queen| queen.row >= n || queen.column >= n) {
-            return Err(Flaw::OffBoard { n, queen });
-        }
-        let (mut solution, mut rows) = (Self { n: n as u8, columns: [0; _] }, 0u64);
-        for (place, &queen) in queens.iter().enumerate() {
-            if let Some(&other) = queens[..place].iter().find(|other| other.attacks(queen)) {
-                return Err(Flaw::Attack { n, queens: [other, queen] });
-            }
-            solution.columns[queen.row as usize] = queen.column as u8;
-            rows |= 1 << queen.row;
-        }
-        if rows.trailing_ones() < n {
-            Err(Flaw::EmptyRow { row: rows.trailing_ones() })
-        } else {
-            Ok(solution)
-        }
+    /// The columns are those of a solution, on a board of at most [`MAX_N`].
+    pub(crate) fn narrowed(columns: &[u32]) -> Self {
+        Self::unchecked(&Vec::from_iter(columns.iter().map(|&column| column as u8)))
     }
 
     pub(crate) fn unchecked(columns: &[u8]) -> Self {

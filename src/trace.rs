@@ -1,6 +1,7 @@
 //! The backtracking search, one step at a time, for people to watch.
 
 use std::iter::FusedIterator;
+use std::ops::Range;
 
 use crate::board::Board;
 use crate::data::Square;
@@ -63,15 +64,56 @@ impl Trace {
 
     /// Places a queen on the next row's first safe square from `column` on.
     fn place_from(&mut self, column: u32) -> Option<Event> {
-        let mut squares = (column..self.n).map(|column| Square::new(self.stack.len() as u32, column));
-        let safe = squares.find(|&square| !self.stack.iter().any(|queen| queen.attacks(square)))?;
+        let safe = safe_squares(&self.stack, column..self.n).next()?;
         self.stack.push(safe);
         Some(Event::Place(safe))
+    }
+
+    /// Undoes the last step, and returns the one before it. There is none before the first. It keeps no history.
+    ///
+    /// ```
+    /// let mut trace = queencount::Trace::new(4)?;
+    /// let [first, _] = [trace.next(), trace.next()];
+    /// assert_eq!((trace.step_back(), trace.step_back()), (first, None));
+    /// # Ok::<(), queencount::Error>(())
+    /// ```
+    pub fn step_back(&mut self) -> Option<Step> {
+        let mut stack = self.stack.clone();
+        let before = match self.last? {
+            Event::Place(queen) => {
+                stack.pop();
+                last_safe(&stack, queen.column)
+                    .map(Event::TakeBack)
+                    .or(stack.last().copied().map(Event::Place))?
+            }
+            Event::DeadEnd { .. } | Event::Solution => Event::Place(*stack.last()?),
+            Event::TakeBack(queen) => {
+                stack.push(queen);
+                let row = stack.len() as u32;
+                if row == self.n {
+                    Event::Solution
+                } else {
+                    last_safe(&stack, self.n).map_or(Event::DeadEnd { row }, Event::TakeBack)
+                }
+            }
+        };
+        (self.stack, self.last) = (stack.clone(), Some(before));
+        Some(Step { event: before, stack })
     }
 
     fn take_back(&mut self) -> Option<Event> {
         self.stack.pop().map(Event::TakeBack)
     }
+}
+
+/// Those of the row below the `stack`.
+fn safe_squares(stack: &[Square], columns: Range<u32>) -> impl DoubleEndedIterator<Item = Square> {
+    let squares = columns.map(|column| Square::new(stack.len() as u32, column));
+    squares.filter(|&square| !stack.iter().any(|queen| queen.attacks(square)))
+}
+
+fn last_safe(stack: &[Square], before_column: u32) -> Option<Square> {
+    safe_squares(stack, 0..before_column).next_back()
 }
 
 impl Iterator for Trace {
@@ -91,3 +133,19 @@ impl Iterator for Trace {
 }
 
 impl FusedIterator for Trace {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn stepping_back_meets_every_step_in_reverse() {
+        for n in 0..=7 {
+            let mut trace = Trace::new(n).unwrap();
+            let mut steps = Vec::from_iter(trace.by_ref());
+            steps.pop();
+            assert!(std::iter::from_fn(|| trace.step_back()).eq(steps.iter().rev().cloned()), "N={n}");
+            assert_eq!(trace.next(), Trace::new(n).unwrap().nth(1));
+        }
+    }
+}

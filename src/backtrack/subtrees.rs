@@ -19,6 +19,9 @@ const SUBTREES_PER_THREAD: usize = 48;
 /// Random descents that size the search to within a few percent, in about two milliseconds.
 const DESCENTS: usize = 8192;
 
+/// The placements of a subtree that takes some tenths of a millisecond.
+const SHORT_SUBTREE: f64 = 3e5;
+
 pub(crate) struct Subtrees<'a> {
     pub(crate) board: &'a Board,
     /// Whether the board is its own mirror image, so that each prefix also stands for its own.
@@ -77,30 +80,51 @@ fn wanted_prefixes(board: &Board, rows: u32) -> impl Iterator<Item = Prefix> {
     all.take_while(move |prefix| !mirrored || *prefix <= prefix.mirrored(board.n()))
 }
 
-/// About how many placements a search below `prefixes` tries on the first `rows` rows, by Knuth's method: a
-/// random descent that has so many choices at each row stands for their product.
+/// About how many placements a search below `prefixes` tries on the first `rows` rows.
 fn estimated_placements(board: &Board, prefixes: &[Prefix], rows: usize, looks_ahead: bool) -> f64 {
+    placements_by_row(board, prefixes, rows, looks_ahead, DESCENTS).iter().sum::<f64>().max(1.0)
+}
+
+/// The same for each row, by Knuth's method: a random descent that has so many choices at each row stands for their product.
+fn placements_by_row(
+    board: &Board,
+    prefixes: &[Prefix],
+    rows: usize,
+    looks_ahead: bool,
+    descents: usize,
+) -> Vec<f64> {
     let mut random = fastrand::Rng::with_seed(0);
-    let (descents, mut sum) = (DESCENTS.min(1 << (rows / 2 + 4).min(16)), 0.0);
+    let (descents, mut by_row) = (descents.min(1 << (rows / 2 + 4).min(16)), vec![0.0; rows]);
     for descent in 0..descents {
         let Some(prefix) = prefixes.get(descent * prefixes.len() / descents) else { break };
-        let (mut attacks, mut paths) = (prefix.attacks(), 1.0);
-        for row in prefix.rows()..rows {
+        let (mut attacks, mut paths) = (prefix.attacks(), prefixes.len() as f64 / descents as f64);
+        for (row, placements) in by_row.iter_mut().enumerate().skip(prefix.rows()) {
             let choices = attacks.spare(board.allowed(row));
             if choices == 0 || looks_ahead && attacks.after(0).spare(board.allowed(row + 1)) == 0 {
                 break;
             }
             paths *= f64::from(choices.count_ones());
-            sum += paths;
+            *placements += paths;
             let column = ones(choices.into()).nth(random.usize(..choices.count_ones() as usize));
             attacks = attacks.after(column.map_or(0, |column| 1 << column));
         }
     }
-    (sum / descents as f64 * prefixes.len() as f64).max(1.0)
+    by_row
 }
 
-/// Leaves subtrees of about a millisecond. On larger boards that takes more rows, as more is attacked.
-pub(crate) fn rows_of_a_short_subtree(n: u32) -> usize {
+/// The rows under which a subtree takes about a millisecond. With fewer squares to try, that is fewer rows.
+pub(crate) fn rows_of_a_short_subtree(board: &Board) -> usize {
+    let (n, on_empty_board) = (board.n() as usize, rows_on_an_empty_board(board.n()));
+    if board.constraints().is_none() {
+        return on_empty_board;
+    }
+    let by_row = placements_by_row(board, &[Prefix::default()], n, true, DESCENTS / 16);
+    let is_short = |&rows: &usize| by_row[rows..].iter().sum::<f64>() <= SHORT_SUBTREE * by_row[rows - 1];
+    (1..on_empty_board).find(is_short).unwrap_or(on_empty_board)
+}
+
+/// On larger boards it takes more rows, as more is attacked.
+fn rows_on_an_empty_board(n: u32) -> usize {
     let below = MAX_LISTED_ROWS.min(12 + n.saturating_sub(16) as usize / 4);
     (n as usize).saturating_sub(below).max(n.min(2) as usize)
 }

@@ -6,7 +6,7 @@
 use std::iter::FusedIterator;
 use std::ops::ControlFlow;
 
-use crate::backtrack::{self, Prefix, Prefixes, rows_of_a_short_subtree};
+use crate::backtrack::{Lister, Prefix, Prefixes, rows_of_a_short_subtree};
 use crate::board::Board;
 use crate::counter::Counter;
 use crate::data::Engine;
@@ -94,7 +94,7 @@ impl Counter {
             !self.unique || prefix.columns().first().is_none_or(|&column| 2 * u32::from(column) < n)
         };
         let mut prefixes =
-            Prefixes::new(board, Prefix::default(), rows_of_a_short_subtree(n)).take_while(may_be_wanted);
+            Prefixes::new(board, Prefix::default(), rows_of_a_short_subtree(board)).take_while(may_be_wanted);
 
         // The window starts small, so that the first solution comes at once.
         let mut size = 1;
@@ -103,7 +103,7 @@ impl Counter {
             if window.is_empty() {
                 return Ok(());
             }
-            let tools = || backtrack::new_lister(backend, board);
+            let tools = || Lister::new(backend, board);
             let listed =
                 crew.run(&window, unwatched, Work::UNMEASURED, tools, |lister, prefix, monitor| {
                     let mut solutions = lister.list(prefix, most, monitor)?;

@@ -1,9 +1,13 @@
-//! Solutions as text: printing and parsing, side by side.
+//! Solutions and boards as text: printing and reading, side by side.
 
-mod parse;
+mod board_file;
+mod collection;
+mod fault;
 mod print;
+mod read;
 mod svg;
-mod words;
 
-pub use parse::{Entry, ParseError, SolutionReader};
+pub use collection::Collection;
+pub use fault::ParseError;
 pub use print::{Notation, SolutionWriter};
+pub use read::{Entry, Reading, Shape, SolutionChecker, SolutionReader};

@@ -38,7 +38,7 @@ impl Drawn {
             }
             Job::Backtrack(subtrees) => RandomSubtrees::draw(
                 subtrees.board,
-                rows_of_a_short_subtree(subtrees.board.n()),
+                rows_of_a_short_subtree(subtrees.board),
                 length,
                 backend,
                 watch,

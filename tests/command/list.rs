@@ -59,7 +59,7 @@ fn check_tells_a_wrong_solution_from_bad_input() {
         shell.feed("check --json", wrong).ends(1, finding).json()["flaws"][0]["queens"],
         json!([[1, 3], [2, 2]])
     );
-    shell.feed("check", "1 3 0 2\nqueens").ends(2, "line 2: \"queens\"");
+    shell.feed("check", "\nqueens").ends(2, "line 2: \"queens\"");
     shell.feed("check", "\n \n").ends(2, "empty");
     shell.run("check --file missing").ends(1, "missing");
 }

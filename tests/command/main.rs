@@ -12,7 +12,10 @@ mod journal;
 mod list;
 mod overwrite;
 mod questions;
+mod reading;
 #[cfg(unix)]
 mod running;
 mod scale;
 mod shell;
+#[cfg(target_os = "linux")]
+mod stepping;

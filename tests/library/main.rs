@@ -1,9 +1,11 @@
 //! The library, through its public interface.
 
+mod boards;
 mod brute_force;
 mod counts;
 mod journals;
 mod notation;
+mod shapes;
 mod solutions;
 mod studies;
 mod terms;

@@ -31,13 +31,18 @@ fn a_flaw_names_the_two_queens() {
 
 #[test]
 fn other_text_is_refused_with_its_line() {
-    for text in ["hello", "1 3 0 9", "1 3 -1 2", "1.5 2", "a1 2", ".Q..\n...Q", "a1 a1", &"0 ".repeat(33)] {
+    for text in ["1 3 x 2", "1 3 0 9", "1 3 -1 2", "1.5 2", "a1 2", ".Q..\n...Q", "a1 a1", &"0 ".repeat(33)] {
         let entries = Vec::from_iter(SolutionReader::new(format!("1 3 0 2\n\n{text}\n").as_bytes()));
         assert!(
             matches!(entries[..], [Ok(_), Err(ParseError::Notation { line: 3, .. })]),
             "{text}: {entries:?}"
         );
     }
+}
+
+#[test]
+fn prose_alone_is_no_solution() {
+    assert!(matches!("\nhello".parse::<Solution>(), Err(ParseError::Notation { line: 2, .. })));
 }
 
 #[test]
@@ -66,7 +71,7 @@ proptest! {
     }
 
     #[test]
-    fn no_text_passes_as_a_false_solution(text in "[0-9a-dQq.,;:\\[\\]\" \n\ré\u{feff}]{0,40}") {
+    fn no_text_passes_as_a_false_solution(text in "[0-9a-dQq.,;:=#|/+\\-\\[\\]\" \t\n\ré\u{feff}]{0,40}") {
         for solution in SolutionReader::new(text.as_bytes()).flatten().flat_map(|entry| entry.solution) {
             let columns = solution.columns();
             prop_assert!(brute_force::is_safe(columns) && columns.iter().all(|&column| u32::from(column) < solution.n()));

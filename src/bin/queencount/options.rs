@@ -1,10 +1,12 @@
 //! Flags that several commands share.
 
+use std::path::{Path, PathBuf};
+
 use clap::Args;
-use queencount::{Board, Breakdown, Counter, Engine, Error, InputError, Kernel, Square};
+use queencount::{Board, Breakdown, Counter, Engine, Error, InputError, Kernel, ParseError, Square};
 
 use crate::failure::{Failure, Outcome};
-use crate::values;
+use crate::{input, values};
 
 #[derive(Args)]
 pub struct Threads {
@@ -62,7 +64,7 @@ pub fn explain_split(error: Error, board: &Board) -> Failure {
 #[derive(Args)]
 pub struct Selection {
     /// Take solutions up to rotation and reflection
-    #[arg(long, conflicts_with_all = ["queen", "block"])]
+    #[arg(long, conflicts_with_all = ["queen", "block", "board"])]
     pub unique: bool,
     #[command(flatten)]
     pub given: Given,
@@ -71,6 +73,9 @@ pub struct Selection {
 /// What stands on the board beforehand.
 #[derive(Args)]
 pub struct Given {
+    /// Take the board from FILE: a grid of . * # and Q, or an instance from CSPLib; N may be left out
+    #[arg(long, value_name = "FILE")]
+    board: Option<PathBuf>,
     /// Fix a queen on ROW,COL (from 0, row 0 on top) or on a square such as b4; repeatable
     #[arg(long, value_name = "SQUARE", allow_hyphen_values = true)]
     queen: Vec<String>,
@@ -81,13 +86,44 @@ pub struct Given {
 
 impl Given {
     pub fn is_empty(&self) -> bool {
-        self.queen.is_empty() && self.block.is_empty()
+        self.board.is_none() && self.queen.is_empty() && self.block.is_empty()
     }
 
-    pub fn board(&self, n: u32) -> Outcome<Board> {
-        let board =
-            self.queen.iter().try_fold(Board::new(n)?, |board, text| board.queen(Square::parse(text, n)?))?;
+    /// As a shell would take them again.
+    pub fn flags(&self) -> impl Iterator<Item = String> {
+        let board = self.board.iter().map(|path| ("--board", path.to_string_lossy()));
+        let squares = [("--queen", &self.queen), ("--block", &self.block)]
+            .into_iter()
+            .flat_map(|(flag, squares)| squares.iter().map(move |square| (flag, square.into())));
+        board
+            .chain(squares)
+            .map(|(flag, value)| format!("{flag} {}", shlex::try_quote(&value).unwrap_or_default()))
+    }
+
+    /// The command line has N, or a file, or both.
+    pub fn board(&self, n: Option<u32>) -> Outcome<Board> {
+        let board = match &self.board {
+            Some(path) => read_board(path, n)?,
+            None => Board::new(n.unwrap_or_default())?,
+        };
+        let n = board.n();
+        let board = self.queen.iter().try_fold(board, |board, text| board.queen(Square::parse(text, n)?))?;
         Ok(self.block.iter().try_fold(board, |board, text| board.block(Square::parse(text, n)?))?)
+    }
+}
+
+fn read_board(path: &Path, n: Option<u32>) -> Outcome<Board> {
+    let name = input::name(path);
+    let board = Board::read(input::open(path)?).map_err(|error| match error {
+        ParseError::Io(cause) => Failure::io("read", &name, cause),
+        error => Failure::input(format_args!("{name}: {error}")),
+    })?;
+    match n.filter(|&n| n != board.n()) {
+        Some(n) => Err(Failure::input(format_args!(
+            "{name} holds a board of N={}, not of N={n}: leave N out",
+            board.n()
+        ))),
+        None => Ok(board),
     }
 }
 

@@ -31,6 +31,18 @@ pub fn token() -> CancelToken {
     RECEIVED.clone().into()
 }
 
+/// The same, and so do those that would otherwise end the process with nothing put back.
+pub fn token_for_every_signal() -> Outcome<CancelToken> {
+    #[cfg(unix)]
+    for signal in [signal::SIGQUIT, signal::SIGUSR2, signal::SIGALRM] {
+        if ignored_signals() >> (signal - 1) & 1 == 0 {
+            flag::register(signal, RECEIVED.clone())
+                .map_err(|cause| Failure::io("handle", "signals", cause))?;
+        }
+    }
+    Ok(token())
+}
+
 #[cfg(unix)]
 fn stopping_signals() -> impl Iterator<Item = i32> {
     let ignored = ignored_signals();

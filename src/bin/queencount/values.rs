@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use queencount::{Engine, Kernel, MAX_N, Notation};
+use queencount::{Engine, Kernel, MAX_N, Notation, Shape};
 
 /// No command takes a longer list.
 const LONGEST_LIST: usize = 1 << 16;
@@ -122,6 +122,10 @@ pub fn kernel() -> impl TypedValueParser<Value = Kernel> {
 
 pub fn notation() -> impl TypedValueParser<Value = Notation> {
     one_of(Notation::ALL.to_vec(), Notation::name)
+}
+
+pub fn shape() -> impl TypedValueParser<Value = Shape> {
+    one_of(Shape::ALL.to_vec(), Shape::name)
 }
 
 fn one_of<T: Copy + Send + Sync + 'static>(

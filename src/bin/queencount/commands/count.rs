@@ -28,12 +28,13 @@ Examples:
   queencount count 12 --branches 1                  Count under each queen of the first row
   queencount count 18 --squares --export-svg h.svg  Count for each square, and draw that
   queencount count 8 --queen b4 --queen d5          Solve Nauck's puzzle
+  queencount count --board puzzle.txt               Take the board from a file
   queencount count 24 --journal q24.journal         Stop at any time, and resume
   queencount count 26 --journal 3.j --shard 3/16    Do one share of sixteen")]
 pub struct Count {
     /// The size of the board, from 0 to 32, or a range such as 4..12 with both ends
-    #[arg(value_name = "N", value_parser = values::sizes, allow_negative_numbers = true)]
-    sizes: Sizes,
+    #[arg(value_name = "N", value_parser = values::sizes, allow_negative_numbers = true, required_unless_present = "board")]
+    sizes: Option<Sizes>,
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
@@ -55,14 +56,15 @@ impl Count {
         let breakdown = self.breaking_down.breakdown();
         let exports = || self.exports.open(breakdown, self.reporting.json);
         let n = match &self.sizes {
-            &Sizes::One(n) => n,
-            Sizes::Range(sizes) => return exports().and_then(|_| self.run_range(sizes.clone())),
+            None => None,
+            &Some(Sizes::One(n)) => Some(n),
+            Some(Sizes::Range(sizes)) => return exports().and_then(|_| self.run_range(sizes.clone())),
         };
         let board = &self.selection.given.board(n)?;
         if self.journaling.is_asked_for() {
             let job =
                 Journaled { board, breakdown, journaling: &self.journaling, reporting: &self.reporting };
-            return job.run(exports()?, |reporter| self.counter(reporter, n));
+            return job.run(exports()?, |reporter| self.counter(reporter, board.n()));
         }
         let (exports, count) = (exports()?, self.count(board)?);
         let report = self.reporting.json.then(|| as_json(&count));
@@ -83,7 +85,7 @@ impl Count {
 
     fn counter(&self, reporter: &Reporter, n: u32) -> Counter {
         // A range may hold boards with fewer rows than the split.
-        let rows = if matches!(self.sizes, Sizes::Range(_)) { n } else { u32::MAX };
+        let rows = if matches!(self.sizes, Some(Sizes::Range(_))) { n } else { u32::MAX };
         let counter = self.method.apply(self.threads.apply(reporter.counter()), rows);
         self.breaking_down.apply(counter).unique(self.selection.unique).cancel_token(signals::token())
     }
@@ -93,7 +95,7 @@ impl Count {
         let for_one_board = [
             (self.journaling.is_asked_for(), "--journal"),
             (self.breaking_down.breakdown() != Breakdown::None, "--branches or --squares"),
-            (!self.selection.given.is_empty(), "--queen or --block"),
+            (!self.selection.given.is_empty(), "--board, --queen or --block"),
         ];
         if let Some((_, flag)) = for_one_board.into_iter().find(|&(given, _)| given) {
             return Err(Failure::input(format_args!(
@@ -118,23 +120,22 @@ impl Count {
     fn count(&self, board: &Board) -> Outcome<queencount::Count> {
         let n = board.n();
         let reporter =
-            Reporter::new(format_args!("N={n}"), self.reporting.quiet).with_advice(Some(self.advice(board)));
+            Reporter::new(format_args!("N={n}"), self.reporting.quiet).with_advice(Some(self.advice(n)));
         match self.counter(&reporter, n).count_board(board) {
             Err(Error::Mismatch(count)) => Ok(*count),
             count => count.map_err(|error| explain_split(error, board)),
         }
     }
 
-    fn advice(&self, board: &Board) -> String {
-        let (start, n) = ("this will take over ten minutes, and a stop would lose it all", board.n());
+    fn advice(&self, n: u32) -> String {
+        let start = "this will take over ten minutes, and a stop would lose it all";
         let mut words = vec![format!("queencount count {n}")];
         words.extend(match self.breaking_down.breakdown() {
             Breakdown::Branches(rows) => Some(format!("--branches {rows}")),
             Breakdown::Squares => Some("--squares".to_owned()),
             _ => None,
         });
-        words.extend(board.queens().iter().map(|square| format!("--queen {square}")));
-        words.extend(board.blocked().iter().map(|square| format!("--block {square}")));
+        words.extend(self.selection.given.flags());
         let command = format!("{} --journal q{n}.journal", words.join(" "));
         let backtracks = self.method.engine == Engine::Backtrack || self.method.split_rows.is_some();
         if self.selection.unique {

@@ -22,8 +22,8 @@ Examples:
   queencount estimate 28 --threads 64 --sample-for 5m")]
 pub struct Estimate {
     /// The size of the board, from 0 to 32
-    #[arg(value_parser = values::size, allow_negative_numbers = true)]
-    n: u32,
+    #[arg(value_parser = values::size, allow_negative_numbers = true, required_unless_present = "board")]
+    n: Option<u32>,
     /// How long to sample; longer narrows the range
     #[arg(long, value_name = "TIME", default_value = "5s", value_parser = values::time)]
     sample_for: Duration,
@@ -41,13 +41,14 @@ pub struct Estimate {
 
 impl Estimate {
     pub fn run(&self) -> Outcome {
-        let reporter = Reporter::new(format_args!("sampling N={}", self.n), self.reporting.quiet);
+        let board = self.given.board(self.n)?;
+        let reporter = Reporter::new(format_args!("sampling N={}", board.n()), self.reporting.quiet);
         let counter = self.threads.apply(reporter.counter()).kernel(self.kernel.kernel);
         let estimate = self
             .breaking_down
             .apply(counter)
             .cancel_token(signals::token())
-            .estimate_board(&self.given.board(self.n)?, self.sample_for)?;
+            .estimate_board(&board, self.sample_for)?;
         drop(reporter);
         if self.reporting.json { print_json(&as_json(&estimate)) } else { print(as_text(&estimate)) }
     }

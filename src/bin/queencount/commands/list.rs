@@ -23,8 +23,8 @@ Examples:
   queencount list 24 --limit 1")]
 pub struct List {
     /// The size of the board, from 0 to 32
-    #[arg(value_parser = values::size, allow_negative_numbers = true)]
-    n: u32,
+    #[arg(value_parser = values::size, allow_negative_numbers = true, required_unless_present = "board")]
+    n: Option<u32>,
     /// How to write the solutions
     #[arg(long, default_value = "columns", value_parser = values::notation())]
     format: Notation,
@@ -55,9 +55,9 @@ impl List {
     pub fn run(&self) -> Outcome {
         let (board, notation) =
             (self.selection.given.board(self.n)?, if self.json { Notation::Json } else { self.format });
-        notation.check_size(self.n)?;
+        notation.check_size(board.n())?;
         // Such a board has millions of solutions, and even the first thousand may take minutes.
-        let is_surely_too_many = self.n > 16 && self.selection.given.is_empty();
+        let is_surely_too_many = board.n() > 16 && self.selection.given.is_empty();
         if notation == Notation::Svg
             && is_surely_too_many
             && self.limit.is_none_or(|limit| limit > MAX_DRAWN as u64)

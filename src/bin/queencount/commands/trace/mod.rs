@@ -1,9 +1,12 @@
 //! `queencount trace`.
 
+mod frame;
+mod stepping;
+
 use std::time::Duration;
 
 use clap::Args;
-use console::{Term, style};
+use console::Term;
 use queencount::{Event, Square, Step};
 use serde_json::{Value, json};
 
@@ -20,6 +23,7 @@ use crate::values;
 Examples:
   queencount trace 4                  Print the whole search
   queencount trace 6 --delay 300ms    Animate it
+  queencount trace 8 --step           Go through it a key at a time
   queencount trace 8 --limit 20 --json")]
 pub struct Trace {
     /// The size of the board, from 0 to 32
@@ -31,6 +35,9 @@ pub struct Trace {
     /// Wait this long between steps, such as 300ms, and on a terminal draw each over the last
     #[arg(long, value_name = "TIME", value_parser = values::time)]
     delay: Option<Duration>,
+    /// Wait for a key: space or right for forward, b or left for back, s for the next solution, and q to quit
+    #[arg(long, conflicts_with_all = ["delay", "json"])]
+    step: bool,
     /// Print each step as a line of JSON
     #[arg(long)]
     json: bool,
@@ -38,6 +45,9 @@ pub struct Trace {
 
 impl Trace {
     pub fn run(&self) -> Outcome {
+        if self.step {
+            return stepping::run(self.n, self.limit.map_or(u64::MAX, |limit| limit as u64));
+        }
         let (terminal, mut solutions, mut drawn_over) = (Term::stdout(), 0, 0);
         let is_animated = self.delay.is_some() && terminal.is_term() && !console::is_dumb();
         for (number, step) in
@@ -49,7 +59,7 @@ impl Trace {
                 print(self.as_json(number, &step))?;
                 continue;
             }
-            let frame = self.frame(number, &step, solutions);
+            let frame = frame::frame(self.n, number, &step, solutions);
             if is_animated {
                 terminal.clear_last_lines(drawn_over).map_err(stdout_failure)?;
                 drawn_over = height_on(&terminal, &frame).unwrap_or(0);
@@ -57,27 +67,6 @@ impl Trace {
             print(frame)?;
         }
         Ok(())
-    }
-
-    /// It ends with a line break.
-    fn frame(&self, number: u64, step: &Step, solutions: u64) -> String {
-        let event = match step.event {
-            Event::Place(Square { row, column }) => {
-                style(format!("place a queen in row {row}, column {column}"))
-            }
-            Event::DeadEnd { row } => style(format!("dead end: every square of row {row} is attacked")).red(),
-            Event::TakeBack(Square { row, column }) => {
-                style(format!("take back the queen in row {row}, column {column}")).yellow()
-            }
-            _ => style(format!("solution {solutions}")).green().bold(),
-        };
-        let stack = Vec::from_iter(step.stack.iter().map(Square::to_string)).join(" ");
-        let row = |row: u32| {
-            let squares = (0..self.n).map(|column| format!(" {}", drawn(step, Square::new(row, column))));
-            format!("{}{}\n", style(format!("{row:>3} |")).dim(), squares.collect::<String>())
-        };
-        let stack = if stack.is_empty() { "empty" } else { &stack };
-        format!("step {number}: {event}\nstack: {stack}\n{}", (0..self.n).map(row).collect::<String>())
     }
 
     fn as_json(&self, number: u64, step: &Step) -> Value {
@@ -97,19 +86,6 @@ impl Trace {
             "stack": Vec::from_iter(step.stack.iter().map(|queen| queen.column)),
             "attacks": Vec::from_iter((0..self.n).map(attacks)),
         })
-    }
-}
-
-fn drawn(step: &Step, square: Square) -> console::StyledObject<String> {
-    let attackers = step.attackers(square);
-    let (queen, number) = (style("Q".to_owned()).bold(), style(attackers.to_string()));
-    match step.event {
-        Event::Place(placed) if placed == square => queen.reverse(),
-        Event::TakeBack(taken) if taken == square => number.yellow().reverse(),
-        Event::DeadEnd { row } if row == square.row => number.red(),
-        _ if step.stack.contains(&square) => queen,
-        _ if attackers == 0 => number.green(),
-        _ => number.dim(),
     }
 }
 

@@ -1,0 +1,57 @@
+//! `check` on whole files, and `--board`.
+
+use serde_json::json;
+
+use crate::shell::Shell;
+
+#[test]
+fn the_summary_counts_repeats_and_the_lines_that_were_passed_over() {
+    let (shell, text) = (Shell::new(), "Solutions:\n1 3 0 2\n[2, 4, 1, 3]\nFound 2 in 3 ms\n");
+    let expected = "line 3: a repeat of the solution in line 2\n1 repeat, and 1 distinct\n2 solutions checked: 2 valid, 0 invalid; 2 lines passed over\n";
+    assert_eq!(shell.feed("check", text).ends(0, "").out, expected);
+    let report = shell
+        .feed("check --json --complete", text)
+        .ends(1, "first missing solution of N=4 is 2 0 3 1")
+        .json();
+    assert_eq!(
+        json!([report["repeats"], report["lines_passed_over"], report["complete"], report["first_missing"]]),
+        json!([1, 2, false, [2, 0, 3, 1]])
+    );
+}
+
+#[test]
+fn complete_needs_every_solution_of_one_size() {
+    let shell = Shell::new();
+    let all = shell.out("list 8");
+    assert!(shell.feed("check --complete", all.clone()).ends(0, "").out.contains("every solution of N=8"));
+    let missing = all.lines().nth(40).unwrap();
+    shell.feed("check --complete", all.replace(missing, "")).ends(1, missing);
+    shell.feed("check --complete", all + "2413").ends(2, "N=4 and N=8");
+}
+
+#[test]
+fn an_ambiguous_line_names_both_formats() {
+    let (shell, text) = (Shell::new(), "1 2 4 1 3\n");
+    shell.feed("check", text).ends(2, "--format columns or --format numbered");
+    shell.feed("check --format numbered", text).ends(0, "");
+    shell.feed("check --format columns", text).ends(1, "attack");
+}
+
+#[test]
+fn a_board_comes_from_a_file_and_the_flags_add_to_it() {
+    let shell = Shell::new();
+    shell.write("b", "letting n = 8\nletting init = [[4, 1]]\n");
+    assert_eq!(shell.out("count --board b --queen d5"), "2\n");
+    assert_eq!(shell.out("list 8 --board b --block a1"), shell.out("list 8 --queen b4 --block a1"));
+    assert_eq!(shell.json("estimate --board b --sample-for 1ms")["n"], 8);
+    assert_eq!(shell.feed("--board -", ".*..\n....\n....\n....\n").ends(0, "").out, "1\n");
+    shell.write("ragged", "...\n..\n");
+    for (arguments, cause) in [
+        ("9 --board b", "N=8, not of N=9"),
+        ("7..8 --board b", "range"),
+        ("--board ragged", "ragged: line 2"),
+        ("count", "<N>"),
+    ] {
+        shell.refuses(arguments, cause);
+    }
+}
