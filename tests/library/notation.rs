@@ -31,7 +31,17 @@ fn a_flaw_names_the_two_queens() {
 
 #[test]
 fn other_text_is_refused_with_its_line() {
-    for text in ["1 3 x 2", "1 3 0 9", "1 3 -1 2", "1.5 2", "a1 2", ".Q..\n...Q", "a1 a1", &"0 ".repeat(33)] {
+    for text in [
+        "1 3 x 2",
+        "#N/A,3,0,2",
+        "1 3 0 9",
+        "1 3 -1 2",
+        "1.5 2",
+        "a1 2",
+        ".Q..\n...Q",
+        "a1 a1",
+        &"0 ".repeat(33),
+    ] {
         let entries = Vec::from_iter(SolutionReader::new(format!("1 3 0 2\n\n{text}\n").as_bytes()));
         assert!(
             matches!(entries[..], [Ok(_), Err(ParseError::Notation { line: 3, .. })]),

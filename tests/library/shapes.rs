@@ -198,6 +198,7 @@ fn sizes_and_counts_are_passed_over_but_no_board_is() {
     assert_eq!(verdicts("4\n2\n2413\n3142\n2\n"), [true, true]);
     assert_eq!(verdicts("Q,,,\n[b4,\nd3,\na2,\nc1\n2413]\nN8\n"), [true; 3]);
     assert_eq!(verdicts("4 4\n2413\n0 1\n\n120\n"), [true, false, false]);
+    assert_eq!(verdicts("[[1, 3, 0,\n 2], [2, 0, 3, 1], [1,\n 3, 0, 2]]"), [true; 3]);
     assert_eq!(verdicts("q1,q2,q3,q4\n2,4,1,3\n"), [true]);
     assert_eq!(verdicts("2 4 1 3\n1 2 3 4\n"), [true, false]);
     assert_eq!(verdicts("Solution 1: 2414\nAnswer: 1 1 1 1\n"), [false, false]);

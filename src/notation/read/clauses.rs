@@ -51,9 +51,10 @@ pub(super) fn too_large() -> String {
 }
 
 impl Line {
-    pub(super) fn parse(text: &str) -> Result<Self, String> {
+    /// If it `continues` a list, its first clause is part of that.
+    pub(super) fn parse(text: &str, continues: bool) -> Result<Self, String> {
         let mut line = Self { clauses: Vec::new(), has_prose: false };
-        if let Some(row) = Row::of_cells(text) {
+        if let Some(row) = Row::of_cells(text).filter(|_| !continues) {
             line.clauses.push(Clause::Marks(row));
             return Ok(line);
         }
@@ -70,7 +71,7 @@ impl Line {
                 .filter(|rest| rest.trim_end() != "." || "[({".contains(bracket))
                 .unwrap_or_default();
         }
-        line.settle_lone_numbers();
+        line.settle_lone_numbers([continues, text.trim_end().ends_with(',')]);
         Ok(line)
     }
 
@@ -79,8 +80,8 @@ impl Line {
     }
 
     /// Beside other things, a short number in brackets of its own only counts them, and a letter names them. Many
-    /// such numbers are a list.
-    fn settle_lone_numbers(&mut self) {
+    /// such numbers are a list, and so are those at the `ends` where one runs over the line's.
+    fn settle_lone_numbers(&mut self, ends: [bool; 2]) {
         let is_short = |clause: &Clause| match clause {
             Clause::Lone(_, digits) => digits.as_ref().is_none_or(|digits| digits.len() < LONG),
             Clause::Marks(row) => row.width() == 1,
@@ -92,7 +93,9 @@ impl Line {
             .iter()
             .any(|clause| !matches!(clause, Clause::Open | Clause::Close) && !is_short(clause));
         if has_more || self.has_prose && short < LONG {
-            self.clauses.retain(|clause| !is_short(clause));
+            let (last, mut places) = (self.clauses.len().saturating_sub(1), 0..);
+            let is_at_an_end = |place| ends[0] && place == Some(0) || ends[1] && place == Some(last);
+            self.clauses.retain(|clause| is_at_an_end(places.next()) || !is_short(clause));
         }
     }
 
@@ -117,6 +120,15 @@ impl Line {
         let (label, body) = tokens.split_at(colon.map_or(0, |colon| colon + 1));
         let before = self.clauses.len();
         self.read_runs(label)?;
+        // A drawn board may end where another solution starts.
+        let drawn = body.iter().take_while(|token| {
+            token.text.len() > 1 && token.text.bytes().all(|byte| b".Qq".contains(&byte))
+        });
+        let (drawn, rest) = body.split_at(drawn.count());
+        let is_followed =
+            rest.first().is_some_and(|next| matches!(next.kind, Kind::Number(_) | Kind::Square))
+                && (drawn.len() > 1 || rest.len() > 1);
+        let body = if is_followed && self.read_body(label, drawn, text) { rest } else { body };
         if !self.read_body(label, body, text) {
             self.read_runs(body)?;
             self.has_prose |= self.clauses.len() == before && !tokens.is_empty();
@@ -239,12 +251,12 @@ fn without_row_number(text: &str) -> &str {
     }
 }
 
-/// A `#` may be a queen, or start a number, so it starts a comment only before other things.
+/// A `#` may be a queen, or start a number or a spreadsheet's `#N/A`, so it starts a comment only before other things.
 fn without_comment(text: &str) -> &str {
     let is_number = |after: &str| {
         let digits = after.trim_start();
         let rest = digits.trim_start_matches(|c: char| c.is_ascii_digit());
-        rest.len() < digits.len() && (after.len() == digits.len() || rest.starts_with(':'))
+        rest.len() < digits.len() && rest.starts_with(':')
     };
     let starts_comment = |&(place, sign): &(usize, &str)| {
         let after = &text[place + sign.len()..];
@@ -253,7 +265,10 @@ fn without_comment(text: &str) -> &str {
                 text.rsplit([':', '=']).next().unwrap_or(text).replace(['[', ']', '(', ')', '{', '}'], " ");
             Row::of_words(&Vec::from_iter(tokens(&unlabelled)), "").is_some()
         };
-        text[..place].chars().next_back().is_none_or(char::is_whitespace) && !is_number(after) && !is_drawn()
+        text[..place].chars().next_back().is_none_or(char::is_whitespace)
+            && !after.starts_with(char::is_alphanumeric)
+            && !is_number(after)
+            && !is_drawn()
     };
     let signs = ["#", "//", "%"].into_iter().filter_map(|sign| text.match_indices(sign).next());
     &text[..signs.filter(starts_comment).map(|(place, _)| place).min().unwrap_or(text.len())]

@@ -59,7 +59,7 @@ impl Row {
                 .map(|cell| cell.trim_start().trim_start_matches('['))
                 .collect();
         } else {
-            cells = line.split([',', ';', '\t']).collect();
+            cells = line.split(line.chars().find(|c| ",;\t".contains(*c))?).collect();
             cells = if cells.len() >= FEWEST_BLANK_CELLS { cells } else { return None };
         }
         let marks = cells.iter().map(|cell| one_mark(cell.trim())).collect::<Option<Vec<_>>>()?;
@@ -149,6 +149,10 @@ impl Row {
     /// Whether it is a queen and then empty cells: the board of N=1, as a spreadsheet saves it beside wider lines.
     pub(super) fn is_a_lone_queen(&self) -> bool {
         matches!(self.0[..], [('q' | '1', 1), (' ', _)])
+    }
+
+    pub(super) fn has_blanks(&self) -> bool {
+        self.count(|mark| mark == ' ') > 0
     }
 
     pub(super) fn shares_a_mark_with(&self, other: &Self) -> bool {

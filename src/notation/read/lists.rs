@@ -127,3 +127,12 @@ pub(super) fn other_shape(numbers: &[u32], before: u64) -> Option<Shape> {
     let shapes = [Shape::Numbered, Shape::SideBySide, Shape::Pairs, Shape::Grid].into_iter();
     shapes.filter(|&shape| numbers.len() > LONG && (shape != Shape::Numbered || may_count)).find(passes)
 }
+
+pub(super) fn digits_of(digits: &str) -> Vec<u32> {
+    digits.bytes().map(|digit| u32::from(digit - b'0')).collect()
+}
+
+/// Whether a number can be columns with nothing between them, or a row of marks.
+pub(super) fn runs_together(digits: &str) -> bool {
+    digits.len() >= LONG && (fit(&digits_of(digits)) || digits.starts_with('0'))
+}
