@@ -19,8 +19,8 @@ const SUBTREES_PER_THREAD: usize = 48;
 /// Random descents that size the search to within a few percent, in about two milliseconds.
 const DESCENTS: usize = 8192;
 
-/// The placements of a subtree that takes some tenths of a millisecond.
-const SHORT_SUBTREE: f64 = 3e5;
+/// The placements of a subtree that is worth a task, and yet has few enough solutions to keep.
+const SHORT_SUBTREE: f64 = 6e4;
 
 pub(crate) struct Subtrees<'a> {
     pub(crate) board: &'a Board,
@@ -112,7 +112,7 @@ fn placements_by_row(
     by_row
 }
 
-/// The rows under which a subtree takes about a millisecond. With fewer squares to try, that is fewer rows.
+/// The rows under which a subtree takes a millisecond or less. With fewer squares to try, that is fewer rows.
 pub(crate) fn rows_of_a_short_subtree(board: &Board) -> usize {
     let (n, on_empty_board) = (board.n() as usize, rows_on_an_empty_board(board.n()));
     if board.constraints().is_none() {

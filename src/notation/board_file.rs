@@ -27,6 +27,15 @@ impl Board {
     /// # Ok::<(), queencount::ParseError>(())
     /// ```
     pub fn read(text: impl BufRead) -> Result<Self, ParseError> {
+        Self::read_if(text, None)
+    }
+
+    /// The same, but a board of another size than `n` is an error.
+    pub fn read_of_size(text: impl BufRead, n: u32) -> Result<Self, ParseError> {
+        Self::read_if(text, Some(n))
+    }
+
+    fn read_if(text: impl BufRead, wanted: Option<u32>) -> Parsed<Self> {
         let mut limited = Read::take(text, MOST_BYTES + 1);
         let (mut reader, mut lines) = (Lines::new(&mut limited, usize::MAX - 1), Vec::new());
         while let Some(line) = reader.read()? {
@@ -38,7 +47,11 @@ impl Board {
         let words = Vec::from_iter(
             lines.iter().flat_map(|(number, text)| words(text).map(move |word| (*number, word))),
         );
-        if words.iter().any(|&(_, word)| word == "letting") { instance(&words) } else { grid(&lines) }
+        if words.iter().any(|&(_, word)| word == "letting") {
+            instance(&words, wanted)
+        } else {
+            grid(&lines, wanted)
+        }
     }
 }
 
@@ -53,9 +66,12 @@ fn words(line: &str) -> impl Iterator<Item = &str> {
         .filter(|word| !word.is_empty())
 }
 
-fn sized(line: u64, size: &str) -> Parsed<Board> {
+fn sized(line: u64, size: &str, wanted: Option<u32>) -> Parsed<Board> {
     match size.parse() {
-        Ok(n @ ..=MAX_N) => Ok(Board::empty(n)),
+        Ok(n @ ..=MAX_N) => match wanted.filter(|&wanted| wanted != n) {
+            Some(wanted) => wrong(line, format!("this is a board of N={n}, not of N={wanted}")),
+            None => Ok(Board::empty(n)),
+        },
         _ if size.bytes().all(|byte| byte.is_ascii_digit()) => {
             wrong(line, format!("N={size} is too large: N goes from 0 to {MAX_N}"))
         }
@@ -63,7 +79,7 @@ fn sized(line: u64, size: &str) -> Parsed<Board> {
     }
 }
 
-fn instance(words: &[(u64, &str)]) -> Parsed<Board> {
+fn instance(words: &[(u64, &str)], wanted: Option<u32>) -> Parsed<Board> {
     let statements =
         words.split(|&(_, word)| word == "letting").skip(1).filter_map(|statement| statement.split_first());
     let statements =
@@ -71,7 +87,7 @@ fn instance(words: &[(u64, &str)]) -> Parsed<Board> {
             (line, name, &value[usize::from(matches!(value, [(_, "be"), ..]))..])
         }));
     let mut board = match Vec::from_iter(statements.iter().filter(|&&(_, name, _)| name == "n"))[..] {
-        [(_, _, [(line, size), ..])] => sized(*line, size)?,
+        [(_, _, [(line, size), ..])] => sized(*line, size, wanted)?,
         [_, (line, ..), ..] => return wrong(*line, "n is given twice"),
         _ => return wrong(words[0].0, "the size is missing: write `letting n = 8`"),
     };
@@ -129,7 +145,7 @@ fn pairs(start: u64, value: &[(u64, &str)]) -> Parsed<Vec<(u64, [i64; 2])>> {
     }
 }
 
-fn grid(lines: &[(u64, String)]) -> Parsed<Board> {
+fn grid(lines: &[(u64, String)], wanted: Option<u32>) -> Parsed<Board> {
     let (mut size, mut rows) = (None, Vec::<(u64, Vec<char>)>::new());
     for (line, text) in lines {
         let marks = Vec::from_iter(text.chars().filter(|&c| !c.is_whitespace() && !",;|\"'".contains(c)));
@@ -151,7 +167,7 @@ fn grid(lines: &[(u64, String)]) -> Parsed<Board> {
             let stated = Vec::from_iter(words(text).filter(|&word| word != "n"));
             if matches!(stated[..], [first, ..] if stated.len() <= 2 && stated.iter().all(|&word| word == first) && first.parse::<f64>().is_ok())
             {
-                size = Some((*line, sized(*line, stated[0])?));
+                size = Some((*line, sized(*line, stated[0], wanted)?));
             }
         }
     }
@@ -164,7 +180,7 @@ fn grid(lines: &[(u64, String)]) -> Parsed<Board> {
     let (n, says) = size
         .as_ref()
         .map_or((first.len(), "the first has"), |(_, board)| (board.n() as usize, "the size above is"));
-    let mut board = sized(*start, &n.to_string())?;
+    let mut board = sized(*start, &n.to_string(), wanted)?;
     if let Some((line, marks)) = rows.iter().find(|(_, marks)| marks.len() != n) {
         return wrong(*line, format!("this row has {} squares, and {says} {n}", marks.len()));
     }

@@ -22,10 +22,11 @@ pub(super) fn doubts(runs: &[TimedRun], rows: &[ScalingRow], cores: usize) -> Ve
     };
     let unranked = |[fewer, more]: &[ScalingRow; 2]| {
         let overlap = fewer.paces()[0] <= more.paces()[1] && more.paces()[0] <= fewer.paces()[1];
-        (overlap && fewer.spread().max(more.spread()) > NARROW_SPREAD)
+        (overlap && !more.oversubscribed && fewer.spread().max(more.spread()) > NARROW_SPREAD)
             .then_some(Doubt::WideSpread { threads: [fewer.threads, more.threads] })
     };
-    rows.iter().filter_map(taken).chain(rows.array_windows().filter_map(unranked)).collect()
+    // One of each kind says enough.
+    rows.iter().rev().find_map(taken).into_iter().chain(rows.array_windows().find_map(unranked)).collect()
 }
 
 #[cfg(test)]

@@ -47,7 +47,7 @@ fn a_board_comes_from_a_file_and_the_flags_add_to_it() {
     assert_eq!(shell.feed("--board -", ".*..\n....\n....\n....\n").ends(0, "").out, "1\n");
     shell.write("ragged", "...\n..\n");
     for (arguments, cause) in [
-        ("9 --board b", "N=8, not of N=9"),
+        ("9 --board b", "b: line 1: this is a board of N=8, not of N=9"),
         ("7..8 --board b", "range"),
         ("--board ragged", "ragged: line 2"),
         ("count", "<N>"),

@@ -113,18 +113,15 @@ impl Given {
 }
 
 fn read_board(path: &Path, n: Option<u32>) -> Outcome<Board> {
-    let name = input::name(path);
-    let board = Board::read(input::open(path)?).map_err(|error| match error {
+    let (name, text) = (input::name(path), input::open(path)?);
+    let board = match n {
+        Some(n) => Board::read_of_size(text, n),
+        None => Board::read(text),
+    };
+    board.map_err(|error| match error {
         ParseError::Io(cause) => Failure::io("read", &name, cause),
         error => Failure::input(format_args!("{name}: {error}")),
-    })?;
-    match n.filter(|&n| n != board.n()) {
-        Some(n) => Err(Failure::input(format_args!(
-            "{name} holds a board of N={}, not of N={n}: leave N out",
-            board.n()
-        ))),
-        None => Ok(board),
-    }
+    })
 }
 
 /// What is counted beside the total.
