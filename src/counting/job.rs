@@ -16,7 +16,7 @@ pub(crate) enum Job<'a> {
 }
 
 impl Board {
-    /// The greatest depth up to which every [`Counter::split_rows`] stays within the limit on tasks.
+    /// The greatest depth up to which every [split](crate::Counter::split_rows) stays within the limit on tasks.
     ///
     /// ```
     /// assert_eq!(queencount::Board::new(28)?.deepest_split(), 4);
