@@ -31,6 +31,10 @@ queencount=${QUEENCOUNT:-queencount}
 [[ $queencount != */* ]] || absolute queencount "$queencount"
 command -v parallel >/dev/null || { echo "parallel.sh: GNU parallel is not installed" >&2 && exit 2; }
 mkdir -p "$directory"
+# Shards that have not begun must keep to the format of those that have.
+if [[ -z $record ]] && grep -qs '^queencount-journal 1 ' "$directory"/*.journal; then
+    job+=(--journal-format=1)
+fi
 
 # Paths reach parallel as input. In its command it would expand their braces, such as {} and {#}.
 # Whatever fails here, the merge says what is missing.

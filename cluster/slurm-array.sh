@@ -58,6 +58,10 @@ should_requeue() {
 }
 
 mkdir -p "$directory" || exit
+# Shards that have not begun must keep to the format of those that have.
+if [[ ${job[0]} == count ]] && grep -qs '^queencount-journal 1 ' "$directory"/*.journal; then
+    job+=(--journal-format=1)
+fi
 units_before=$(units_done)
 "$queencount" selftest || exit
 

@@ -1,6 +1,7 @@
 //! Small operations on bit masks.
 
 /// The lowest `count` bits, for `count` up to 32.
+#[inline(always)]
 pub(crate) fn low_bits(count: u32) -> u32 {
     ((1u64 << count) - 1) as u32
 }

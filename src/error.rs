@@ -134,6 +134,8 @@ pub enum InputError {
     SampleNeedsSeed,
     #[error("cannot pin the workers here: that needs Linux, and its list of cores under /sys")]
     CannotPin,
+    #[error("this count has no journal format {asked}: give {available}")]
+    NoSuchFormat { asked: u32, available: String },
 }
 
 fn usable_kernels() -> String {

@@ -22,6 +22,6 @@ mod run;
 mod tests;
 mod tile;
 
-pub(crate) use plan::{Plan, UnitId};
+pub(crate) use plan::{Format, Plan, UnitId};
 pub(crate) use routes::{Purpose, Subtotal};
 pub(crate) use run::{LoneTerm, Sampler, Slices, Workload, cost_of_units};

@@ -29,7 +29,7 @@ pub struct Term {
 
 impl Counter {
     /// Counts the solutions whose queens on even squares (row + column even) stand in exactly `rows`, where
-    /// bit `r` is row `r`. It runs the same join as a whole count, whose total is the sum of all terms.
+    /// bit `r` is row `r`. A whole count's total is the sum of all terms.
     ///
     /// ```
     /// assert_eq!(queencount::Counter::new().term(15, 0x76c)?.total, 720);
@@ -44,7 +44,7 @@ impl Counter {
         self.require_plain_checkerboard("a term")?;
         let (backend, threads) = (self.backend()?, self.threads_for(n)?);
         let term = LoneTerm::new(n, rows, Purpose::Term, threads);
-        let crew = Crew::new(self.threads_that_fit(threads.min(term.tasks()).max(1), term.memory())?)?;
+        let crew = Crew::new(self.threads_that_fit(term.useful_threads(threads), term.memory())?)?;
         let total = term.run(&crew, backend, self.watch())?;
         Ok(Term {
             n,

@@ -32,6 +32,11 @@ pub enum JournalFault {
     BeingAudited,
     #[error("is a journal of {found}, not of {wanted}")]
     OtherQuestion { found: String, wanted: String },
+    #[error(
+        "is in journal format {found}, not {wanted}. The two plans have other units, so they cannot be mixed: set the \
+         journals of one format aside, and count their shards again in the other (--journal-format)"
+    )]
+    OtherFormat { found: u32, wanted: u32 },
 }
 
 /// What happened to a journal under a running count. Each message follows the file's name.

@@ -142,7 +142,11 @@ impl Counter {
             Some(journal) if ledger.files.iter().any(|input| file::is_same(input, &journal.path)) => {
                 return Err(JournalFault::BeingAudited.of(&journal.path));
             }
-            Some(journal) => self.run_journaled(job, journal)?,
+            Some(journal) => self.run_journaled(
+                job,
+                journal,
+                &journal.skipped(ledger.emptied(), |_| job.units().count())?,
+            )?,
             None => self.run_in_memory(job, ledger.emptied())?,
         };
         let units = Vec::from_iter(recounted.held.keys().copied().filter(|&unit| wanted(unit)));

@@ -9,9 +9,11 @@ use same_file::Handle;
 use super::header::Header;
 use super::ledger::Ledger;
 use super::reader::{Reader, Start};
+use crate::checkerboard::Format;
 use crate::data::JournalFault;
 use crate::error::{Error, Result};
 use crate::notice::Notice;
+use crate::question::Question;
 
 /// Makes the file if there is none.
 pub(super) fn lock(path: &Path, notify: &dyn Fn(Notice)) -> Result<File> {
@@ -58,6 +60,15 @@ pub(super) fn read_and_ready(
         Start::Torn(_) => return Err(JournalFault::DamagedHeader.of(path)),
     };
     file.write_all(opening.as_bytes()).map_err(Error::io("write", path))
+}
+
+/// The format in which the file was begun, if it is a journal of `question`. Any fault shows when it is opened for use.
+pub(super) fn format_of(path: &Path, question: &Question) -> Option<Format> {
+    let file = path.is_file().then(|| File::open(path))?.ok()?;
+    match Reader::new(BufReader::new(file), path).start().ok()? {
+        Start::Header(header) => (header.question == *question).then_some(header.format),
+        Start::Torn(start) => Format::numbered(start.split(' ').nth(1)?.parse().ok()?, question),
+    }
 }
 
 /// Whether both paths lead to one regular file. Opening anything else could block.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::board::Board;
-use crate::checkerboard::{Plan, UnitId};
+use crate::checkerboard::{Format, Plan, UnitId};
 use crate::data::{JournalFault, Shard, Square};
 use crate::limits::FORMAT;
 use crate::question::{Breakdown, Question};
@@ -19,15 +19,16 @@ const BREAKDOWNS: [(Breakdown, &str); 4] = [
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Header {
+    pub(super) format: Format,
     pub(super) question: Question,
     pub(super) shard: Shard,
     pub(super) plan: u32,
     pub(super) units: UnitId,
 }
 
-/// The fields that format 2 adds, each with a space behind. The plain total has none, and is in format 1.
-fn question_fields(question: &Question) -> String {
-    if question.is_plain_total() {
+/// The fields that format 2 adds, each with a space behind.
+fn question_fields(question: &Question, format: Format) -> String {
+    if format == Format::One {
         return String::new();
     }
     let list = |squares: &[Square]| match squares {
@@ -58,8 +59,14 @@ fn parse_question<'a>(board: Board, mut field: impl FnMut(&str) -> Option<&'a st
 
 impl Header {
     pub(super) fn new(plan: &Plan, shard: Shard) -> Self {
-        let question = plan.question().clone();
-        Self { plan: plan.identity(&question_fields(&question)), question, shard, units: plan.units() }
+        let (question, format) = (plan.question().clone(), plan.layout().format);
+        Self {
+            plan: plan.identity(&question_fields(&question, format)),
+            format,
+            question,
+            shard,
+            units: plan.units(),
+        }
     }
 
     pub(super) fn parse(line: &str) -> Result<Self, JournalFault> {
@@ -75,12 +82,11 @@ impl Header {
         let mut field = |name: &str| words.next()?.strip_prefix(name);
         let mut fields = || {
             let board = Board::new(field("n=")?.parse().ok()?).ok()?;
+            let question =
+                if format == 1 { Question::total(board.n()) } else { parse_question(board, &mut field)? };
             Some(Self {
-                question: if format == 1 {
-                    Question::total(board.n())
-                } else {
-                    parse_question(board, &mut field)?
-                },
+                format: Format::numbered(format, &question)?,
+                question,
                 shard: field("shard=")?.parse().ok()?,
                 plan: u32::from_str_radix(field("plan=")?, 16).ok()?,
                 units: field("units=")?.parse().ok()?,
@@ -96,6 +102,8 @@ impl Header {
             Err(JournalFault::OtherBoard { found: found.n(), wanted: asked.n() })
         } else if found != asked {
             Err(JournalFault::OtherQuestion { found: found.to_string(), wanted: asked.to_string() })
+        } else if self.format != wanted.format {
+            Err(JournalFault::OtherFormat { found: self.format as u32, wanted: wanted.format as u32 })
         } else if (self.plan, self.units) != (wanted.plan, wanted.units) {
             Err(JournalFault::OtherPlan)
         } else {
@@ -106,9 +114,8 @@ impl Header {
 
 impl fmt::Display for Header {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { question, shard, plan, units } = self;
-        let (format, n, fields) =
-            (if question.is_plain_total() { 1 } else { 2 }, question.n(), question_fields(question));
+        let Self { format, question, shard, plan, units } = self;
+        let (format, n, fields) = (*format as u32, question.n(), question_fields(question, *format));
         let body = format!("{MAGIC} {format} n={n} {fields}shard={shard} plan={plan:08x} units={units}");
         write!(out, "{body} {:08x}", crc32fast::hash(body.as_bytes()))
     }

@@ -40,6 +40,8 @@ pub(super) struct Held {
 pub struct Ledger {
     /// Known from the first header.
     count: Option<(Header, Arc<Plan>)>,
+    /// Whether the first header may yet put that count in another format.
+    takes_any_format: bool,
     pub(super) held: BTreeMap<UnitId, Held>,
     pub(super) files: Vec<PathBuf>,
     pub(super) origins: Vec<String>,
@@ -63,6 +65,11 @@ impl Ledger {
     /// One that takes only journals of this plan.
     pub(super) fn of_plan(plan: Plan) -> Self {
         Self { count: Some((Header::new(&plan, Shard::WHOLE), Arc::new(plan))), ..Self::default() }
+    }
+
+    /// The same, but it takes on the format of its first journal.
+    pub(super) fn in_any_format(self) -> Self {
+        Self { takes_any_format: true, ..self }
     }
 
     /// One of the same plan, with no journal in it.
@@ -102,8 +109,11 @@ impl Ledger {
         header: &Header,
         path: &Path,
     ) -> Result<Condition> {
+        if std::mem::take(&mut self.takes_any_format) {
+            self.count.take_if(|(own, _)| own.question == header.question && own.format != header.format);
+        }
         let (wanted, _) = self.count.get_or_insert_with(|| {
-            let plan = Plan::of(&header.question);
+            let plan = Plan::in_format(&header.question, header.format);
             (Header::new(&plan, Shard::WHOLE), Arc::new(plan))
         });
         header.check_same_count(wanted).map_err(|fault| fault.of(path))?;
@@ -234,7 +244,8 @@ impl Ledger {
     pub fn covers(&self, other: &Self) -> bool {
         let holds =
             |(unit, theirs): (_, &Held)| self.held.get(unit).is_some_and(|ours| ours.sums == theirs.sums);
-        other.held.is_empty() || self.question() == other.question() && other.held.iter().all(holds)
+        let [ours, theirs] = [self, other].map(|ledger| ledger.count.as_ref().map(|(header, _)| header));
+        other.held.is_empty() || ours == theirs && other.held.iter().all(holds)
     }
 
     /// The number of the first line in any text that would be lost if this ledger's journal took its place: one

@@ -9,11 +9,11 @@ use super::job::{Job, JournalRun, Pass};
 use super::ledger::Ledger;
 use super::writer::Writer;
 use crate::board::Board;
-use crate::checkerboard::{Plan, Purpose};
+use crate::checkerboard::{Format, Plan, Purpose};
 use crate::counter::Counter;
 use crate::data::Shard;
-use crate::error::Result;
-use crate::question::Answer;
+use crate::error::{InputError, Result};
+use crate::question::{Answer, Question};
 use crate::schedule::every;
 use crate::system::Need;
 
@@ -42,12 +42,13 @@ pub struct Journal {
     shard: Option<Shard>,
     skip_done: Vec<PathBuf>,
     time_limit: Option<Duration>,
+    format: Option<u32>,
 }
 
 impl Journal {
     /// The whole count, recorded in the file at `path`, which may exist.
     pub fn new(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), shard: None, skip_done: Vec::new(), time_limit: None }
+        Self { path: path.into(), shard: None, skip_done: Vec::new(), time_limit: None, format: None }
     }
 
     /// Does only this share, and gives no total.
@@ -69,8 +70,39 @@ impl Journal {
         Self { time_limit: Some(limit), ..self }
     }
 
+    /// Counts in this journal format, so that a new shard can join a count that was begun in it. Only the plain total
+    /// from N=25 has a choice, of 1 or the faster 2. Without this, a count keeps to the format of its own journal, or
+    /// else of those that it skips, or else takes the fastest. An audit always takes that of the journals it audits.
+    #[must_use]
+    pub fn format(self, format: u32) -> Self {
+        Self { format: Some(format), ..self }
+    }
+
     pub(super) fn own_shard(&self) -> Shard {
         self.shard.unwrap_or(Shard::WHOLE)
+    }
+
+    /// A ledger of the plan in which `question` is to be counted, with no journal in it yet.
+    fn ledger_for(&self, question: &Question) -> Result<Ledger, InputError> {
+        let asked = self.format.map(|asked| {
+            Format::numbered(asked.into(), question).ok_or_else(|| {
+                let all = Format::all_for(question).iter().rev().map(|&format| (format as u32).to_string());
+                InputError::NoSuchFormat { asked, available: Vec::from_iter(all).join(" or ") }
+            })
+        });
+        Ok(match asked.transpose()?.or_else(|| file::format_of(&self.path, question)) {
+            Some(format) => Ledger::of_plan(Plan::in_format(question, format)),
+            None => Ledger::of_plan(Plan::of(question)).in_any_format(),
+        })
+    }
+
+    /// Adds the journals that it skips to an `empty` ledger, if there is room for a run that wants this many `units`.
+    pub(super) fn skipped(&self, mut empty: Ledger, units: impl Fn(&Plan) -> usize) -> Result<Ledger> {
+        // Reading the journals comes before the workers, whose need is not known yet.
+        Need::shared(empty.plan().map_or(0, |plan| Ledger::bytes(plan, units(plan)))).require()?;
+        // The journal speaks for itself, as it may yet lose lines.
+        let mut others = self.skip_done.iter().filter(|path| !file::is_same(path, &self.path));
+        others.try_for_each(|path| empty.add_file(path)).map(|()| empty)
     }
 }
 
@@ -98,16 +130,20 @@ impl Counter {
     pub fn count_board_journaled(&self, board: &Board, journal: &Journal) -> Result<JournalRun> {
         let (start, n) = (Instant::now(), board.n());
         self.require_checkerboard("a journal")?;
-        let plan = &Plan::of(&self.question(board)?);
+        let (empty, shard) = (journal.ledger_for(&self.question(board)?)?, journal.own_shard());
+        let (backend, threads) = (self.backend()?, self.threads_for(n)?);
+        let skipped =
+            journal.skipped(empty, |plan| (0..plan.units()).filter(|&unit| shard.has(plan, unit)).count())?;
+        let plan = skipped.plan().expect("it was made with one");
         let job = Job {
             plan,
             purpose: Purpose::Count,
-            wanted: &|unit| journal.own_shard().has(plan, unit),
-            backend: self.backend()?,
-            threads: self.threads_for(n)?,
+            wanted: &|unit| shard.has(plan, unit),
+            backend,
+            threads,
             start,
         };
-        let (run, done) = self.run_journaled(job, journal)?;
+        let (run, done) = self.run_journaled(job, journal, &skipped)?;
         Ok(match journal.shard.map_or_else(|| done.checked(), |_| Ok(None))? {
             Some((total, Answer { branches, squares, .. })) => {
                 JournalRun { total: Some(total), branches, squares, ..run }
@@ -116,14 +152,13 @@ impl Counter {
         })
     }
 
-    /// The job wants only units of the journal's shard. It also returns all that is done, in the journal and in those that it skips.
-    pub(super) fn run_journaled(&self, job: Job, journal: &Journal) -> Result<(JournalRun, Ledger)> {
-        // Reading the journals comes before the workers, whose need is not known yet.
-        Need::shared(Ledger::bytes(job.plan, job.units().count())).require()?;
-        let mut skipped = Ledger::of_plan(job.plan.clone());
-        // The journal speaks for itself, as it may yet lose lines.
-        let mut others = journal.skip_done.iter().filter(|path| !file::is_same(path, &journal.path));
-        others.try_for_each(|path| skipped.add_file(path))?;
+    /// The job wants only units of the journal's shard. It also returns all that is done, in the journal and `skipped`.
+    pub(super) fn run_journaled(
+        &self,
+        job: Job,
+        journal: &Journal,
+        skipped: &Ledger,
+    ) -> Result<(JournalRun, Ledger)> {
         let notify = |notice| self.notify(notice);
         skipped.notices().iter().cloned().for_each(notify);
         let writer = Writer::open(

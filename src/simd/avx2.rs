@@ -7,7 +7,7 @@ use bytemuck::cast;
 use super::common::{
     BIT_POSITIONS, Destination, FLAGS, LowBits, Masked, NIBBLE_COUNTS, OVERHANG, intrinsics, read, write,
 };
-use super::ops::{JoinOps, Simd, WaveOps};
+use super::ops::{JoinOps, PickOps, Simd, WaveOps};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx2(());
@@ -62,6 +62,32 @@ impl WaveOps for Avx2 {
         fn store_chosen(choice: __m256i, masks: __m256i, to: &mut [u32]) {
             write(_mm256_permutevar8x32_epi32(masks, choice), to)
         }
+    }
+}
+
+impl PickOps for Avx2 {
+    const PLACE_BITS: u32 = 3;
+
+    intrinsics! {
+        fn common(a: __m256i, b: __m256i) -> __m256i { _mm256_and_si256(a, b) }
+        fn shift_up_by(masks: __m256i, by: u32) -> __m256i { _mm256_sll_epi32(masks, _mm_cvtsi32_si128(by as i32)) }
+        fn shift_down_by(masks: __m256i, by: u32) -> __m256i { _mm256_srl_epi32(masks, _mm_cvtsi32_si128(by as i32)) }
+        fn pick(table: &[u32; 16], places: __m256i) -> __m256i { _mm256_permutevar8x32_epi32(read(table), places) }
+        fn pick_by_bit(table: &[u32; 32], lone_bits: __m256i) -> __m256i {
+            // A power of two converts exactly, and its exponent is its position plus 127.
+            let exponents = _mm256_srli_epi32(cast(_mm256_cvtepi32_ps(lone_bits)), 23);
+            let places = _mm256_add_epi32(exponents, _mm256_set1_epi32(1));
+            let [a, b, c, d]: [__m256; 4] = read(table);
+            let (by_eight, by_sixteen) = (cast(_mm256_slli_epi32(places, 28)), cast(_mm256_slli_epi32(places, 27)));
+            let low = _mm256_blendv_ps(_mm256_permutevar8x32_ps(a, places), _mm256_permutevar8x32_ps(b, places), by_eight);
+            let high = _mm256_blendv_ps(_mm256_permutevar8x32_ps(c, places), _mm256_permutevar8x32_ps(d, places), by_eight);
+            cast(_mm256_blendv_ps(low, high, by_sixteen))
+        }
+    }
+
+    #[inline(always)]
+    fn store(self, masks: __m256i, to: &mut [u32]) {
+        write(masks, to);
     }
 }
 

@@ -9,7 +9,7 @@ use bytemuck::cast;
 
 use super::avx2::Avx2;
 use super::common::{Destination, FLAGS, LowBits, Masked, NIBBLE_COUNTS, OVERHANG, intrinsics, read, write};
-use super::ops::{JoinOps, Simd, WaveOps};
+use super::ops::{JoinOps, PickOps, Simd, WaveOps};
 use super::places::Picks;
 
 /// With `ICE_LAKE`, it also counts the bits of bytes and compresses 16-bit words, as Zen 4 does too.
@@ -77,6 +77,26 @@ impl<const ICE_LAKE: bool> WaveOps for Avx512<ICE_LAKE> {
         fn store_chosen(choice: __mmask16, masks: __m512i, to: &mut [u32]) {
             write(_mm512_mask_compress_epi32(masks, choice, masks), to)
         }
+    }
+}
+
+impl<const ICE_LAKE: bool> PickOps for Avx512<ICE_LAKE> {
+    const PLACE_BITS: u32 = 4;
+
+    intrinsics! {
+        fn common(a: __m512i, b: __m512i) -> __m512i { _mm512_and_si512(a, b) }
+        fn shift_up_by(masks: __m512i, by: u32) -> __m512i { _mm512_sll_epi32(masks, _mm_cvtsi32_si128(by as i32)) }
+        fn shift_down_by(masks: __m512i, by: u32) -> __m512i { _mm512_srl_epi32(masks, _mm_cvtsi32_si128(by as i32)) }
+        fn pick(table: &[u32; 16], places: __m512i) -> __m512i { _mm512_permutexvar_epi32(places, read(table)) }
+        fn pick_by_bit(table: &[u32; 32], lone_bits: __m512i) -> __m512i {
+            let [low, high] = read(table);
+            _mm512_permutex2var_epi32(low, _mm512_xor_si512(_mm512_lzcnt_epi32(lone_bits), _mm512_set1_epi32(31)), high)
+        }
+    }
+
+    #[inline(always)]
+    fn store(self, masks: __m512i, to: &mut [u32]) {
+        write(masks, to);
     }
 }
 

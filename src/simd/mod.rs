@@ -21,6 +21,6 @@ mod transpose;
 
 pub(crate) use backend::{Backend, with_simd};
 pub(crate) use common::{Destination, FLAGS, LowBits, Masked, OVERHANG};
-pub(crate) use ops::{JoinOps, Simd, WaveOps};
+pub(crate) use ops::{JoinOps, PickOps, Simd, WaveOps};
 pub(crate) use places::{Picks, keep_first_flags};
 pub(crate) use transpose::{transpose_bits, transpose_bytes, transpose_integers};

@@ -5,7 +5,7 @@ use std::arch::aarch64::*;
 use bytemuck::cast;
 
 use super::common::{BIT_POSITIONS, FLAGS, intrinsics, read, write};
-use super::ops::{JoinOps, Simd, WaveOps};
+use super::ops::{JoinOps, PickOps, Simd, WaveOps};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Neon(());
@@ -69,6 +69,35 @@ impl WaveOps for Neon {
         fn store_chosen(choice: uint8x16_t, masks: uint32x4_t, to: &mut [u32]) {
             write(vqtbl1q_u8(cast(masks), choice), to)
         }
+    }
+}
+
+impl PickOps for Neon {
+    const PLACE_BITS: u32 = 4;
+
+    intrinsics! {
+        fn common(a: uint32x4_t, b: uint32x4_t) -> uint32x4_t { vandq_u32(a, b) }
+        fn shift_up_by(masks: uint32x4_t, by: u32) -> uint32x4_t { vshlq_u32(masks, vdupq_n_s32(by as i32)) }
+        fn shift_down_by(masks: uint32x4_t, by: u32) -> uint32x4_t { vshlq_u32(masks, vdupq_n_s32(-(by as i32))) }
+        fn pick(table: &[u32; 16], places: uint32x4_t) -> uint32x4_t {
+            let bytes = vmlaq_n_u32(vdupq_n_u32(0x0302_0100), vandq_u32(places, vdupq_n_u32(15)), 0x0404_0404);
+            cast(vqtbl4q_u8(read(table), cast(bytes)))
+        }
+    }
+
+    #[inline(always)]
+    fn pick_by_bit(self, table: &[u32; 32], lone_bits: uint32x4_t) -> uint32x4_t {
+        let [low, high]: &[[u32; 16]; 2] = bytemuck::must_cast_ref(table);
+        // SAFETY: `self` proves that the processor has these instructions.
+        unsafe {
+            let places = veorq_u32(vclzq_u32(lone_bits), vdupq_n_u32(31));
+            vbslq_u32(vtstq_u32(places, vdupq_n_u32(16)), self.pick(high, places), self.pick(low, places))
+        }
+    }
+
+    #[inline(always)]
+    fn store(self, masks: uint32x4_t, to: &mut [u32]) {
+        write(masks, to);
     }
 }
 

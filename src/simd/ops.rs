@@ -35,6 +35,22 @@ pub(crate) trait WaveOps: Simd {
     fn store_chosen(self, choice: Self::Choice, masks: Self::Masks, to: &mut [u32]);
 }
 
+/// What eighths and sweeps need beside those. Above all, tables that are read for each mask at once.
+pub(crate) trait PickOps: WaveOps {
+    /// The bits of a place that [`Self::pick`] reads, at most 4.
+    const PLACE_BITS: u32;
+
+    fn common(self, a: Self::Masks, b: Self::Masks) -> Self::Masks;
+    /// Shifts each mask by less than 32.
+    fn shift_up_by(self, masks: Self::Masks, by: u32) -> Self::Masks;
+    fn shift_down_by(self, masks: Self::Masks, by: u32) -> Self::Masks;
+    fn store(self, masks: Self::Masks, to: &mut [u32]);
+    /// The entry at the low [`Self::PLACE_BITS`] of each place.
+    fn pick(self, table: &[u32; 16], places: Self::Masks) -> Self::Masks;
+    /// The entry at the position of each mask's only bit. An empty mask gives any entry.
+    fn pick_by_bit(self, table: &[u32; 32], lone_bits: Self::Masks) -> Self::Masks;
+}
+
 /// What the checkerboard join needs: vectors of bits, one for each lane, counted by the byte.
 pub(crate) trait JoinOps: Simd {
     type Bits: Pod + Send + Sync;

@@ -4,7 +4,7 @@
 use std::array::from_fn;
 
 use super::common::{FLAGS, read, write};
-use super::ops::{JoinOps, Simd, WaveOps};
+use super::ops::{JoinOps, PickOps, Simd, WaveOps};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Portable;
@@ -59,6 +59,35 @@ impl WaveOps for Portable {
     #[inline(always)]
     fn store_chosen(self, (): (), mask: u32, to: &mut [u32]) {
         write(mask, to);
+    }
+}
+
+impl PickOps for Portable {
+    const PLACE_BITS: u32 = 4;
+
+    #[inline(always)]
+    fn common(self, a: u32, b: u32) -> u32 {
+        a & b
+    }
+    #[inline(always)]
+    fn shift_up_by(self, mask: u32, by: u32) -> u32 {
+        mask << by
+    }
+    #[inline(always)]
+    fn shift_down_by(self, mask: u32, by: u32) -> u32 {
+        mask >> by
+    }
+    #[inline(always)]
+    fn store(self, mask: u32, to: &mut [u32]) {
+        write(mask, to);
+    }
+    #[inline(always)]
+    fn pick(self, table: &[u32; 16], place: u32) -> u32 {
+        table[place as usize % 16]
+    }
+    #[inline(always)]
+    fn pick_by_bit(self, table: &[u32; 32], lone_bit: u32) -> u32 {
+        table[lone_bit.trailing_zeros() as usize % 32]
     }
 }
 

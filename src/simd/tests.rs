@@ -3,7 +3,7 @@
 use bytemuck::{bytes_of, cast_slice, pod_read_unaligned};
 
 use super::{
-    Destination, FLAGS, JoinOps, Masked, OVERHANG, Picks, WaveOps, keep_first_flags, transpose_bits,
+    Destination, FLAGS, JoinOps, Masked, OVERHANG, PickOps, Picks, keep_first_flags, transpose_bits,
     with_simd,
 };
 use crate::simd::Backend;
@@ -122,7 +122,7 @@ fn check_transposed_bits<S: JoinOps, const SIDE: usize>(simd: S, random: &mut fa
     }
 }
 
-fn check_wave<S: WaveOps>(simd: S, random: &mut fastrand::Rng) {
+fn check_wave<S: PickOps>(simd: S, random: &mut fastrand::Rng) {
     let [x, y] = [(); 2]
         .map(|()| bytes(random, 4 * S::BOARDS).chunks(4).map(pod_read_unaligned).collect::<Vec<u32>>());
     let (a, b) = (simd.load(&x), simd.load(&y));
@@ -141,6 +141,15 @@ fn check_wave<S: WaveOps>(simd: S, random: &mut fastrand::Rng) {
     same(simd.lowest_bit(a), &|i| x[i] & x[i].wrapping_neg());
     same(simd.shift_up(a), &|i| x[i] << 1);
     same(simd.shift_down(a), &|i| x[i] >> 1);
+    let (by, table): (u32, [u32; 32]) = (random.u32(..32), std::array::from_fn(|_| random.u32(..)));
+    same(simd.common(a, b), &|i| x[i] & y[i]);
+    same(simd.shift_up_by(a, by), &|i| x[i] << by);
+    same(simd.shift_down_by(a, by), &|i| x[i] >> by);
+    same(simd.pick(table.first_chunk().unwrap(), a), &|i| table[x[i] as usize % (1 << S::PLACE_BITS)]);
+    let mut lone_bits = Vec::from_iter(y.iter().map(|y| 1 << (y % 32)));
+    same(simd.pick_by_bit(&table, simd.load(&lone_bits)), &|i| table[y[i] as usize % 32]);
+    simd.store(a, &mut lone_bits);
+    assert_eq!(lone_bits, x);
     assert_eq!(simd.nonempty(a), flags(x.iter().map(|&mask| mask != 0)));
     let boards = random.u32(..) & all;
     assert_eq!(

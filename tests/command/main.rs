@@ -6,6 +6,7 @@ mod changed;
 mod compare;
 mod count;
 mod forge;
+mod formats;
 #[cfg(unix)]
 mod interrupt;
 mod journal;

@@ -38,10 +38,9 @@ impl Journaling {
     }
 
     pub fn journal(&self) -> Outcome<Journal> {
-        let path = self
-            .journal
-            .as_ref()
-            .ok_or(Failure::input("--shard, --skip-done and --time-limit need --journal"))?;
+        let path = self.journal.as_ref().ok_or(Failure::input(
+            "--shard, --skip-done, --time-limit and --journal-format need --journal",
+        ))?;
         if is_standard(path) || self.skip_done.iter().any(|path| is_standard(path)) {
             return Err(Failure::input(
                 "a run's own journals must be files, so that it can resume: - is none",

@@ -1,6 +1,7 @@
 //! What are colours, quarters and splits? The geometry of the board, which holds however it is counted.
 
 mod cells;
+mod centre;
 mod forbidden;
 mod quarter;
 mod sets;
@@ -8,6 +9,7 @@ mod split;
 pub(crate) mod spread;
 
 pub(crate) use cells::{ColumnSet, ProbeRows};
+pub(crate) use centre::Centred;
 pub(crate) use forbidden::Forbidden;
 pub(crate) use quarter::{Diagonals, Key, Quarter};
 pub(crate) use sets::{Parity, Set, factorial};

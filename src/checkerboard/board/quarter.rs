@@ -21,6 +21,8 @@ pub(crate) struct Quarter {
     /// Diagonals that its queens must stay off.
     pub(crate) blocked: Diagonals,
     pub(crate) forbidden: Squares,
+    /// Whether its rows are the board's columns, and its columns the board's rows.
+    pub(crate) is_transposed: bool,
 }
 
 /// The rest seldom differs within a count, and would take longer than a small tally's start.
@@ -46,9 +48,17 @@ impl Quarter {
         }
     }
 
+    /// The same squares, with queens in these `columns` and any rows. No square may be forbidden.
+    pub(crate) fn by_columns(self, columns: Set) -> Self {
+        assert!(self.forbidden == Squares::default());
+        let (row_parity, column_parity) = (self.column_parity, self.row_parity);
+        Self { row_parity, column_parity, rows: columns, is_transposed: !self.is_transposed, ..self }
+    }
+
     /// The positions in [`Diagonals`] of the two diagonals through a square.
     pub(crate) fn diagonals_through(self, row: u32, column: u32) -> [u8; 2] {
         let (row, column) = (self.row_parity.line(row), self.column_parity.line(column));
+        let (row, column) = if self.is_transposed { (column, row) } else { (row, column) };
         let position = |diagonal: u32, direction: u32| {
             let from_centre = (diagonal / 2 + 40 - self.n / 2) % 32;
             (from_centre / 16 * 32 + direction * 16 + from_centre % 16) as u8
@@ -90,6 +100,7 @@ mod tests {
                     rows: Set(0),
                     blocked: 0,
                     forbidden: Squares::default(),
+                    is_transposed: false,
                 };
                 quarter.diagonals_through(row / 2, column / 2)
             };

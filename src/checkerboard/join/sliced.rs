@@ -2,18 +2,21 @@
 
 use std::sync::Arc;
 
+use super::eighths::{EighthLister, Inner, InnerTile, Pairs, Stock};
 use super::lanes::{LaneMaker, Lanes, Slots, Span};
-use super::lists::{Lister, ProbeMaker, Probes, ProbesBySet, Queens, Shared, SharedProbes};
+use super::lists::{List, Lister, ProbeMaker, Probes, ProbesBySet, Queens, Shared, SharedProbes};
 use super::meet::{Lookup, Sieve, Tally, Visitor};
 use super::source::{LaneSource, common_rows};
 use super::steps::{Join, SharedLanes};
+use super::sweep::{Opening, SweptRows};
 use super::tables::{Links, Table, Weighted};
 use super::tuning::JoinTuning;
-use crate::checkerboard::board::{ProbeRows, Quarter, Role, Set};
+use crate::checkerboard::board::{Diagonals, ProbeRows, Quarter, Role, Set};
 use crate::checkerboard::tile::Tile;
 use crate::checkerboard::tile::bound::Bound;
+use crate::checkerboard::tile::image::Part;
 use crate::schedule::{Monitor, Stopped};
-use crate::simd::{Backend, JoinOps, with_simd};
+use crate::simd::{Backend, JoinOps, PickOps, with_simd};
 
 pub(crate) fn new(backend: Backend, tuning: JoinTuning, shared: Arc<SharedProbes>) -> Box<dyn Join> {
     with_simd!(backend, simd => Box::new(BitSliced {
@@ -29,6 +32,9 @@ pub(crate) fn new(backend: Backend, tuning: JoinTuning, shared: Arc<SharedProbes
         tally: Tally::new(tuning),
         lookup: Lookup::new(tuning),
         counts: Table::default(),
+        outer_lister: Lister::new(tuning),
+        eighth_lister: EighthLister::default(),
+        pairs: None,
     }))
 }
 
@@ -49,9 +55,13 @@ struct BitSliced<S: JoinOps> {
     lookup: Box<Lookup<S>>,
     /// The cheap colour's table before it is weighed.
     counts: Table,
+    outer_lister: Lister,
+    eighth_lister: EighthLister,
+    /// Only large boards need it.
+    pairs: Option<Box<Pairs>>,
 }
 
-impl<S: JoinOps> BitSliced<S> {
+impl<S: JoinOps + PickOps> BitSliced<S> {
     /// As [`Join::tally`], but the counts may saturate.
     fn tally_once(
         &mut self,
@@ -60,15 +70,35 @@ impl<S: JoinOps> BitSliced<S> {
         table: &mut Table,
         monitor: &Monitor,
     ) -> Result<(), Stopped> {
+        let (tile, role) = (source.widest(), source.role);
+        self.tally_sets(
+            source,
+            tile.probe_quarter(role, rows),
+            &|part| part.probe_sets(tile, role),
+            0,
+            table,
+            monitor,
+        )
+    }
+
+    /// The same for probes from any `quarter`, in a table with this many `spare` rows and columns.
+    fn tally_sets(
+        &mut self,
+        source: LaneSource,
+        quarter: Quarter,
+        sets_of: &dyn Fn(Part) -> Vec<Set>,
+        spare: usize,
+        table: &mut Table,
+        monitor: &Monitor,
+    ) -> Result<(), Stopped> {
         self.make_lanes(source, monitor)?;
-        let (simd, tile, lanes) = (self.simd, source.widest(), self.slots.get(source));
-        let quarter = tile.probe_quarter(source.role, rows);
+        let (simd, lanes) = (self.simd, self.slots.get(source));
         self.tally.pairs.start(quarter);
         for (index, tree) in lanes.trees.iter().enumerate() {
-            let sets = tree.part.probe_sets(tile, source.role);
+            let sets = sets_of(tree.part);
             // The first part has the most probes.
             if index == 0 {
-                table.reset(source.labels(), sets.len());
+                table.reset(source.labels() + spare, sets.len() + spare);
             }
             let probes = match self.shared.get(simd, quarter, &sets, &mut self.lister, &mut self.probe_maker)
             {
@@ -172,7 +202,7 @@ impl<S: JoinOps> BitSliced<S> {
     }
 }
 
-impl<S: JoinOps> Join for BitSliced<S> {
+impl<S: JoinOps + PickOps> Join for BitSliced<S> {
     fn make_lanes(&mut self, source: LaneSource, monitor: &Monitor) -> Result<bool, Stopped> {
         let Some(lanes) = self.slots.place_for(source) else { return Ok(false) };
         self.lane_maker.make(self.simd, source, &mut self.lister, lanes, monitor).map(|()| true)
@@ -255,6 +285,53 @@ impl<S: JoinOps> Join for BitSliced<S> {
         self.pick_out(source, rows, monitor, &mut |lookup, lanes, probes| {
             lookup.visit(simd, lanes, probes, visitor)
         })
+    }
+
+    fn weigh_outer_cell(
+        &mut self,
+        slot: usize,
+        cells: &Tile,
+        rows: &[ProbeRows],
+        cheap: &mut Weighted,
+        monitor: &Monitor,
+    ) -> Result<(), Stopped> {
+        let (lanes, probes) =
+            (LaneSource::alone(slot, Role::Cheap, cells), cells.probe_quarter(Role::Cheap, rows[0]));
+        let probes = probes.by_columns(cells.sets_of(probes).next().expect("a tile has columns"));
+        let sets = |_| rows.iter().map(|&rows| cells.probe_quarter(Role::Cheap, rows).rows).collect();
+        loop {
+            self.tally_sets(lanes, probes, &sets, 1, &mut cheap.table, monitor)?;
+            if cheap.weigh_in_place(self.simd, cells, rows, self.tuning.full_narrow_count) {
+                return Ok(());
+            }
+            cheap.table.widen();
+        }
+    }
+
+    fn list_outer(&mut self, cells: &Tile) -> Vec<Diagonals> {
+        let (quarter, mut list) = (cells.lane_quarter(Role::Costly), List::default());
+        self.outer_lister.start(quarter);
+        cells.sets_of(quarter).for_each(|set| self.outer_lister.append(self.simd, set, 0, &mut list));
+        list.diagonals().to_vec()
+    }
+
+    fn list_eighths(&mut self, inner: &Inner, outer: &[Diagonals], stock: &mut Stock) -> usize {
+        self.eighth_lister.fill(self.simd, inner, outer, stock)
+    }
+
+    fn look_up_eighths(&mut self, inner: &Inner, stock: &Stock, tile: InnerTile, cheap: &Weighted) -> u128 {
+        let pairs = self.pairs.get_or_insert_with(bytemuck::zeroed_box);
+        u128::from(cheap.commons[0]) * pairs.sum(self.simd, inner, stock, tile, &cheap.table)
+    }
+
+    fn sweep(
+        &mut self,
+        rows: &SweptRows,
+        opening: Opening,
+        cheap: &Weighted,
+        monitor: &Monitor,
+    ) -> Result<u128, Stopped> {
+        Ok(u128::from(cheap.commons[0]) * rows.sum(self.simd, opening, &cheap.table, monitor)?)
     }
 
     fn dot(&self, cheap: &Weighted, costly: &Table, first_label: usize) -> u128 {

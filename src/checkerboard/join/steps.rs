@@ -3,10 +3,12 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use super::eighths::{Inner, InnerTile, Stock};
 use super::meet::Visitor;
 use super::source::LaneSource;
+use super::sweep::{Opening, SweptRows};
 use super::tables::{Links, Table, Weighted};
-use crate::checkerboard::board::{ProbeRows, Quarter, Role};
+use crate::checkerboard::board::{Diagonals, ProbeRows, Quarter, Role};
 use crate::checkerboard::tile::Tile;
 use crate::schedule::{Monitor, Stopped};
 
@@ -73,6 +75,36 @@ pub(crate) trait Join: Send {
         visitor: &mut dyn Visitor,
         monitor: &Monitor,
     ) -> Result<(), Stopped>;
+
+    /// Tallies and weighs the cheap colour of `cells`, whose costly lanes have one column set, on all these `rows`. Its
+    /// lanes are in `slot`. The table has a row for each of their column sets, a column for each of `rows`, and an
+    /// empty one more of each.
+    fn weigh_outer_cell(
+        &mut self,
+        slot: usize,
+        cells: &Tile,
+        rows: &[ProbeRows],
+        cheap: &mut Weighted,
+        monitor: &Monitor,
+    ) -> Result<(), Stopped>;
+
+    /// The placements of the costly lanes of `cells`, which have one column set.
+    fn list_outer(&mut self, cells: &Tile) -> Vec<Diagonals>;
+
+    /// Fills `stock` with the lists of the first `outer` placements, and returns how many it took, at least one.
+    fn list_eighths(&mut self, inner: &Inner, outer: &[Diagonals], stock: &mut Stock) -> usize;
+
+    /// The sum of the `cheap` colour's cell over the stock's placements in `tile`.
+    fn look_up_eighths(&mut self, inner: &Inner, stock: &Stock, tile: InnerTile, cheap: &Weighted) -> u128;
+
+    /// The sum of the `cheap` colour's cell, weighed for one tile, over the costly placements with this `opening`.
+    fn sweep(
+        &mut self,
+        rows: &SweptRows,
+        opening: Opening,
+        cheap: &Weighted,
+        monitor: &Monitor,
+    ) -> Result<u128, Stopped>;
 
     /// The sum of one tile, whose rows of the `costly` table start at `first_label`.
     fn dot(&self, cheap: &Weighted, costly: &Table, first_label: usize) -> u128;

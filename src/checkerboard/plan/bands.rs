@@ -1,13 +1,15 @@
 //! Cuts the cells of a question into bands, units and lots.
 
+use std::iter::StepBy;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::cells::{Scope, SplitCells};
-use super::layout::Layout;
+use super::cells::{Dealt, Scope, SplitCells};
+use super::layout::{Format, Layout};
+use super::outer::OuterCells;
 use super::ranking::Ranking;
 use super::rectangle::Rectangle;
-use crate::checkerboard::board::{ColumnSet, Forbidden, ProbeRows, Set, Split};
+use crate::checkerboard::board::{ColumnSet, Forbidden, ProbeRows, Role, Set, Split};
 use crate::question::{Items, Question, Symmetry};
 
 /// A unit's number in its plan.
@@ -35,10 +37,14 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    /// That of the plain total.
+    /// That of the plain total, in format 1.
     #[cfg(test)]
     pub(crate) fn new(n: u32) -> Self {
-        Self::of(&Question::total(n))
+        Self::in_format(&Question::total(n), Format::One)
+    }
+
+    pub(crate) fn in_format(question: &Question, format: Format) -> Self {
+        Self::in_layout(question, Layout::in_format(question, format))
     }
 
     pub(crate) fn of(question: &Question) -> Self {
@@ -52,6 +58,7 @@ impl Plan {
         let (mut units, mut lots) = (0..0, 0);
         for split in Split::all(n).filter(stands) {
             let own: Arc<dyn SplitCells> = match symmetry {
+                Symmetry::All if layout.has_outer_units(split) => Arc::new(OuterCells::new(split)),
                 Symmetry::All => Arc::new(Ranking::new(split, layout.is_turned(split))),
                 Symmetry::Mirror => Arc::new(Rectangle::mirrored(split)),
                 Symmetry::None => Arc::new(Rectangle::whole(split, question.board().queens())),
@@ -59,7 +66,10 @@ impl Plan {
             for together in own.bands(layout).chunks(layout.bands_per_lot) {
                 let first_lot = lots;
                 for scope in together {
-                    let count = scope.row_sets.div_ceil(layout.rows_per_unit(split)) as UnitId;
+                    let count = match scope.dealt {
+                        Dealt::OddRows => scope.row_sets.div_ceil(layout.rows_per_unit(split)),
+                        Dealt::OuterColumns(most) => scope.column_sets[outer_side(split)].div_ceil(most),
+                    } as UnitId;
                     (units, lots) = (units.end..units.end + count, lots.max(first_lot + count));
                     bands.push(Band {
                         cells: cells.len(),
@@ -82,6 +92,10 @@ impl Plan {
 
     pub(crate) fn question(&self) -> &Question {
         &self.question
+    }
+
+    pub(crate) fn layout(&self) -> Layout {
+        self.layout
     }
 
     pub(crate) fn items(&self) -> &Items {
@@ -133,9 +147,14 @@ impl Plan {
         hasher.finalize()
     }
 
-    /// The sets of even columns and of odd columns that all the cells of a band are on.
-    pub(crate) fn columns(&self, band: &Band) -> [Vec<ColumnSet>; 2] {
-        self.cells[band.cells].columns(&band.scope)
+    /// The sets of even columns and of odd columns that all the cells of a unit of `band` are on.
+    pub(crate) fn columns(&self, band: &Band, unit: UnitId) -> [Vec<ColumnSet>; 2] {
+        let mut columns = self.cells[band.cells].columns(&band.scope);
+        if !band.units_share_columns() {
+            let outer = &mut columns[outer_side(band.split)];
+            *outer = band.deal(unit, outer.len()).map(|place| outer[place]).collect();
+        }
+        columns
     }
 
     /// The even rows of each leg.
@@ -152,10 +171,29 @@ impl Plan {
     }
 }
 
+/// Which of the even and the odd columns the costly colour has on even rows.
+fn outer_side(split: Split) -> usize {
+    split.colour(Role::Costly) as usize
+}
+
 impl Band {
-    /// Odd row sets are dealt to the units one after another, so that these cost alike.
-    fn places(&self, unit: UnitId) -> impl ExactSizeIterator<Item = usize> {
-        ((unit - self.units.start) as usize..self.scope.row_sets).step_by(self.units.len())
+    /// If not, they share their odd rows.
+    pub(crate) fn units_share_columns(&self) -> bool {
+        self.scope.dealt == Dealt::OddRows
+    }
+
+    /// Sets are dealt to the units one after another, so that these cost alike.
+    fn deal(&self, unit: UnitId, sets: usize) -> StepBy<Range<usize>> {
+        ((unit - self.units.start) as usize..sets).step_by(self.units.len())
+    }
+
+    /// Those of a unit's odd rows.
+    fn places(&self, unit: UnitId) -> StepBy<Range<usize>> {
+        if self.units_share_columns() {
+            self.deal(unit, self.scope.row_sets)
+        } else {
+            (0..self.scope.row_sets).step_by(1)
+        }
     }
 
     /// The sets of odd rows that a unit gives all the legs together.
@@ -167,9 +205,13 @@ impl Band {
         self.scope.legs.len()
     }
 
-    /// How many sets of even columns it has, and of odd columns.
+    /// How many sets of even columns its first unit has, and of odd columns. No other has more.
     pub(crate) fn column_sets(&self) -> [usize; 2] {
-        self.scope.column_sets
+        let mut sets = self.scope.column_sets;
+        if !self.units_share_columns() {
+            sets[outer_side(self.split)] = self.deal(self.units.start, sets[outer_side(self.split)]).len();
+        }
+        sets
     }
 
     pub(crate) fn cells(&self) -> f64 {

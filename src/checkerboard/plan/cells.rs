@@ -14,6 +14,15 @@ pub(super) struct Scope {
     pub(super) column_sets: [usize; 2],
     /// How many sets of odd rows each leg has.
     pub(super) row_sets: usize,
+    pub(super) dealt: Dealt,
+}
+
+/// What a band's units share out. Each has all of the rest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Dealt {
+    OddRows,
+    /// The column sets of the costly colour's quarter on even rows, at most this many to a unit.
+    OuterColumns(usize),
 }
 
 /// The weighted cells that stand for one split.

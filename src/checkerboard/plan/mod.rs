@@ -6,9 +6,10 @@
 mod bands;
 mod cells;
 mod layout;
+mod outer;
 mod ranked;
 mod ranking;
 mod rectangle;
 
 pub(crate) use bands::{Band, Plan, UnitId};
-pub(crate) use layout::Layout;
+pub(crate) use layout::{Format, Layout};

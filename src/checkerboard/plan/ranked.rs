@@ -1,6 +1,6 @@
 //! The cells that stand for a split under all eight symmetries: those whose even rows rank highest.
 
-use super::cells::{Scope, SplitCells};
+use super::cells::{Dealt, Scope, SplitCells};
 use super::layout::Layout;
 use super::ranking::{Rank, Ranked, Ranking};
 use crate::checkerboard::board::{ColumnSet, Parity, ProbeRows, Set};
@@ -12,7 +12,12 @@ impl SplitCells for Ranking {
             let even_sets = self.even.partition_point(|even| even.rank <= own[0].rank);
             let odd_sets = if self.split.n.is_multiple_of(2) { even_sets } else { self.odd.len() };
             end += own.len();
-            Scope { legs: end - own.len()..end, column_sets: [even_sets, odd_sets], row_sets: odd_sets }
+            Scope {
+                legs: end - own.len()..end,
+                column_sets: [even_sets, odd_sets],
+                row_sets: odd_sets,
+                dealt: Dealt::OddRows,
+            }
         });
         bands.collect()
     }

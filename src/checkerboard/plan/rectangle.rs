@@ -1,6 +1,6 @@
 //! The cells that stand for a split under the mirror alone, or under no symmetry. Every band has the same columns.
 
-use super::cells::{Scope, SplitCells};
+use super::cells::{Dealt, Scope, SplitCells};
 use super::layout::Layout;
 use crate::checkerboard::board::{ColumnSet, Parity, ProbeRows, Set, Split};
 use crate::data::Square;
@@ -56,7 +56,9 @@ impl SplitCells for Rectangle {
     fn bands(&self, _: Layout) -> Vec<Scope> {
         let (column_sets, row_sets) = (self.columns.each_ref().map(Vec::len), self.rows[1].len());
         let legs = if row_sets == 0 || column_sets.contains(&0) { 0 } else { self.rows[0].len() };
-        (0..legs).map(|leg| Scope { legs: leg..leg + 1, column_sets, row_sets }).collect()
+        (0..legs)
+            .map(|leg| Scope { legs: leg..leg + 1, column_sets, row_sets, dealt: Dealt::OddRows })
+            .collect()
     }
 
     fn columns(&self, _: &Scope) -> [Vec<ColumnSet>; 2] {

@@ -1,6 +1,7 @@
 //! The one place where routes are chosen.
 
 use super::credits::Credits;
+use super::eighths::Eighths;
 use super::empty::Empty;
 use super::legs::Legs;
 use super::lookups::Lookups;
@@ -8,6 +9,7 @@ use super::pins::Pins;
 use super::plain::Plain;
 use super::route::Route;
 use super::swapped::Swapped;
+use super::sweeps::Sweeps;
 use super::tallies::Tallies;
 use super::tuning::Tuning;
 use super::turns::Turns;
@@ -49,6 +51,10 @@ fn choose(
             Box::new(Swapped::new(split, Credits::new(split, question, tuning), tuning))
         }
         _ if is_broken_down => Box::new(Credits::new(split, question, tuning)),
+        Purpose::Count if layout.has_outer_units(split) => Box::new(Eighths::new(split, tuning)),
+        Purpose::Term if Sweeps::suits(split, tuning) => Box::new(Sweeps(split)),
+        // Such a unit has too few outer sets for them to be the probes of the costly colour.
+        Purpose::Audit if layout.has_outer_units(split) => Box::new(lookups()),
         Purpose::Count if is_turned && layout.joins_legs => Box::new(Legs::new(split, layout, tuning)),
         Purpose::Count | Purpose::Term if is_turned => Box::new(Turns::new(split, tuning)),
         Purpose::Audit if is_turned || is_balanced => Box::new(Swapped::new(split, tallies(), tuning)),

@@ -3,6 +3,7 @@
 
 mod choose;
 mod credits;
+mod eighths;
 mod empty;
 mod legs;
 mod lookups;
@@ -12,6 +13,7 @@ mod plain;
 mod route;
 mod shared;
 mod swapped;
+mod sweeps;
 mod tallies;
 mod tuning;
 mod turns;

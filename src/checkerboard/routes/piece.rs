@@ -44,7 +44,7 @@ impl Extent {
 }
 
 impl Piece {
-    /// The `units` are in rising order.
+    /// The `units` are in rising order. Those of one band share their columns.
     pub(crate) fn of_units(plan: &Plan, units: &[UnitId]) -> Self {
         let of_band = |units: &[UnitId]| {
             let band = plan.band_of(units[0]);
@@ -52,7 +52,7 @@ impl Piece {
                 n: plan.n(),
                 lane_parity: Parity::Even,
                 legs: plan.even_rows(band),
-                columns: plan.columns(band),
+                columns: plan.columns(band, units[0]),
                 forbidden: plan.forbidden(),
                 units: units.iter().map(|&id| UnitRows { id, by_leg: plan.odd_rows(band, id) }).collect(),
             }

@@ -36,6 +36,12 @@ pub(crate) trait Route: Debug + Send + Sync {
         false
     }
 
+    /// Cuts the piece of a task down to a fair slice that costs about `wanted`, and returns its cost. With `None`, any
+    /// few of its rows on one tile are fair.
+    fn cut_down(&self, _piece: &mut Piece, _wanted: f64, _random: &mut fastrand::Rng) -> Option<f64> {
+        None
+    }
+
     /// How it cuts a band, if it does.
     fn tiling(&self) -> Option<Tiling> {
         None

@@ -23,6 +23,10 @@ pub(crate) struct Tuning {
     pub(crate) tallies_turned_splits: bool,
     pub(crate) folds: bool,
     pub(crate) fewest_pinned_rows: u32,
+    /// Of a lone term. With a lesser lead, too many placements would be found one at a time.
+    pub(crate) least_swept_lead: u32,
+    /// Their table and its weighted copy take up to 8 bytes for each.
+    pub(crate) most_swept_cells: u64,
 
     pub(crate) tallied_tiles: TileLimits,
     pub(crate) folded_tiles: TileLimits,
@@ -33,6 +37,12 @@ pub(crate) struct Tuning {
     pub(crate) pinned_bytes: usize,
     /// The most cells in such a strip, so that the tables of one set of rows fit even if they are wide.
     pub(crate) pinned_strip_cells: usize,
+    /// About the most cells in a tile of eighths, so that its table stays in a core's own cache.
+    pub(crate) cells_per_inner_tile: usize,
+    /// The most cells whose tables are kept at once. With more, the eighths are listed again.
+    pub(crate) inner_cells_at_once: usize,
+    /// The entries that make a stock of eighths full.
+    pub(crate) stock_entries: usize,
     pub(crate) tiles_for_squares: TileLimits,
     pub(crate) tiles_for_starts: TileLimits,
     /// Where a table of credited placements carries, from 2.
@@ -76,6 +86,8 @@ impl Tuning {
             folds: n >= 22,
             // With shorter lists, new lanes for each pin cost as much as they save.
             fewest_pinned_rows: if bundles { u32::MAX } else { 8 },
+            least_swept_lead: 6,
+            most_swept_cells: 20_000_000,
             tallied_tiles: tiles(1024, 512, 5e5),
             // Some probes are never listed, and each tile of several legs makes its lanes anew.
             folded_tiles: tiles(1800, 900, 8e5),
@@ -83,6 +95,9 @@ impl Tuning {
             pinned_tiles: TileLimits { lanes: 3e6, ..tiles(3072, 512, 2e5) },
             pinned_bytes: 78_000_000,
             pinned_strip_cells: 10_000_000,
+            cells_per_inner_tile: 600_000,
+            inner_cells_at_once: 12_000_000,
+            stock_entries: 250_000,
             tiles_for_squares: TileLimits {
                 sides: Sides { lanes: 512, probes: 512 },
                 lanes: 2e6,

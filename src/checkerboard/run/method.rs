@@ -21,8 +21,8 @@ impl Method {
     }
 
     /// With the measured tuning.
-    pub(crate) fn standard(question: &Question, purpose: Purpose) -> Self {
-        Self::new(question, Layout::for_question(question), purpose, Tuning::for_board(question.n()))
+    pub(crate) fn standard(question: &Question, layout: Layout, purpose: Purpose) -> Self {
+        Self::new(question, layout, purpose, Tuning::for_board(question.n()))
     }
 
     /// Makes each worker's join for one run.

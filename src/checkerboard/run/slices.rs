@@ -114,6 +114,9 @@ impl Slice {
     fn of(workload: &Workload, task: &Task, wanted: f64, random: &mut fastrand::Rng) -> Self {
         let mut piece = workload.piece(task);
         let route = workload.method.route(&piece);
+        if let Some(cost) = route.cut_down(&mut piece, wanted, random) {
+            return Self { piece, cost, times: TaskTimes::default() };
+        }
         if let ([band], Some(tiling)) = (&mut piece.bands[..], route.tiling()) {
             let grid = tiling.cut(band.whole(0));
             band.columns = grid.tile(random.usize(..grid.len())).columns.map(<[_]>::to_vec);

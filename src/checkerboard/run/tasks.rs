@@ -28,7 +28,9 @@ pub(super) fn gather(plan: &Plan, method: &Method, wanted: &[bool]) -> (Vec<Task
             for unit in band.units.clone().filter(|&unit| wanted[unit as usize]) {
                 let of_unit = cost.of_unit(band, unit);
                 match own.last_mut() {
-                    Some(Task { units, cost }) if f64::from(*cost) + of_unit <= longest => {
+                    Some(Task { units, cost })
+                        if band.units_share_columns() && f64::from(*cost) + of_unit <= longest =>
+                    {
                         (units.end, *cost) = (unit + 1, *cost + of_unit as f32);
                     }
                     _ => own.push(Task { units: unit..unit + 1, cost: (cost.per_task + of_unit) as f32 }),
@@ -37,6 +39,7 @@ pub(super) fn gather(plan: &Plan, method: &Method, wanted: &[bool]) -> (Vec<Task
             match (open, tasks.last_mut(), &own[..]) {
                 (Some(first), Some(bundle), [next])
                     if f64::from(bundle.cost + next.cost) <= longest
+                        && band.units_share_columns()
                         && wanted_of(&bands[first]) == wanted_of(band)
                         && route.may_bundle(&bands[first..=place]) =>
                 {

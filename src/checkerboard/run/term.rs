@@ -4,6 +4,7 @@ use super::method::Method;
 use super::sharing::Sharing;
 use super::teamwork::Pieces;
 use crate::checkerboard::board::{ColumnSet, Forbidden, Parity, ProbeRows, Role, Set};
+use crate::checkerboard::plan::Layout;
 use crate::checkerboard::routes::{BandPiece, Footprint, Piece, Purpose};
 use crate::checkerboard::tile::Tile;
 use crate::error::Result;
@@ -21,7 +22,7 @@ pub(crate) struct LoneTerm {
 impl LoneTerm {
     /// Bit `r` of `rows` is row `r`. There are enough tasks for `threads`, where the route allows.
     pub(crate) fn new(n: u32, rows: u32, purpose: Purpose, threads: usize) -> Self {
-        Self::by(Method::standard(&Question::total(n), purpose), n, rows, threads)
+        Self::by(Method::standard(&Question::total(n), Layout::of(n), purpose), n, rows, threads)
     }
 
     pub(in crate::checkerboard) fn by(method: Method, n: u32, rows: u32, threads: usize) -> Self {
@@ -63,8 +64,11 @@ impl LoneTerm {
         Self { method, pieces }
     }
 
-    pub(crate) fn tasks(&self) -> usize {
-        self.pieces.len()
+    /// How many of these threads it can keep busy. A piece that is not cut into tiles is shared by a team.
+    pub(crate) fn useful_threads(&self, threads: usize) -> usize {
+        let is_shared =
+            |piece: &Piece| self.method.route(piece).tiling().is_none() && piece.split().is_possible();
+        if self.pieces.iter().any(is_shared) { threads } else { self.pieces.len().clamp(1, threads) }
     }
 
     pub(crate) fn memory(&self) -> Need {

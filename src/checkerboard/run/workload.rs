@@ -24,7 +24,7 @@ pub(crate) struct Workload {
 
 /// About what the `wanted` units of a count cost together, in the measure of its [`Work`].
 pub(crate) fn cost_of_units(plan: &Plan, wanted: impl Fn(UnitId) -> bool) -> f64 {
-    cost_by(&Method::standard(plan.question(), Purpose::Count), plan, wanted)
+    cost_by(&Method::standard(plan.question(), plan.layout(), Purpose::Count), plan, wanted)
 }
 
 fn cost_by(method: &Method, plan: &Plan, wanted: impl Fn(UnitId) -> bool) -> f64 {
@@ -38,7 +38,7 @@ fn cost_by(method: &Method, plan: &Plan, wanted: impl Fn(UnitId) -> bool) -> f64
 impl Workload {
     /// The `wanted` units, in tasks that are the same for any number of threads.
     pub(crate) fn new(plan: Plan, purpose: Purpose, wanted: impl Fn(UnitId) -> bool) -> Result<Self> {
-        let method = Method::standard(plan.question(), purpose);
+        let method = Method::standard(plan.question(), plan.layout(), purpose);
         let tasks = Need::shared((plan.units() as usize * (1 + size_of::<Task>())) as u64);
         if tasks.require().is_err() {
             // The tasks that would tell a worker's need do not fit either, so the widest bands stand in.

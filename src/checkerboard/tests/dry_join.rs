@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::checkerboard::board::{ColumnSet, ProbeRows, Quarter, Role};
+use crate::checkerboard::board::{ColumnSet, Diagonals, ProbeRows, Quarter, Role};
 use crate::checkerboard::join::{
-    Join, LaneSource, Links, MAX_BUNDLED, MAX_ROWS, MAX_TALLIED_ROWS, Meeting, SharedLanes, Table, Visitor,
-    Weighted, can_mix_ties, common_rows, most_table_bytes,
+    Inner, InnerTile, Join, LaneSource, Links, MAX_BUNDLED, MAX_ROWS, MAX_TALLIED_ROWS, Meeting, Opening,
+    SharedLanes, Stock, SweptRows, Table, Visitor, Weighted, can_mix_ties, common_rows, most_table_bytes,
 };
 use crate::checkerboard::routes::Bytes;
-use crate::checkerboard::tile::Tile;
+use crate::checkerboard::tile::{Sides, Tile};
 use crate::schedule::{Monitor, Stopped};
 
 /// What the real join stores for each, before any spare capacity.
@@ -156,6 +156,48 @@ impl Join for DryJoin {
     ) -> Result<(), Stopped> {
         assert!(lanes.meeting == Meeting::Visit && lanes.tiles.len() == 1);
         self.meet(lanes, rows, monitor)
+    }
+
+    fn weigh_outer_cell(
+        &mut self,
+        slot: usize,
+        cells: &Tile,
+        rows: &[ProbeRows],
+        _: &mut Weighted,
+        monitor: &Monitor,
+    ) -> Result<(), Stopped> {
+        self.make_lanes(LaneSource::alone(slot, Role::Cheap, cells), monitor)?;
+        let (split, Sides { lanes, probes }) = (cells.split(), cells.sides());
+        let queens = cells.probe_quarter(Role::Cheap, rows[0]).rows.len();
+        assert!(lanes == 1 && can_mix_ties(split) && queens <= MAX_TALLIED_ROWS && rows.len() < 1 << 16);
+        assert!(
+            split.typical_placements(queens) * rows.len() as f64 * PROBE <= self.allowed.probes,
+            "{split:?}"
+        );
+        let bytes = most_table_bytes(&[Sides { lanes: rows.len() + 1, probes: probes + 1 }]);
+        assert!(bytes / size_of::<u32>() < 1 << 30 && bytes as f64 <= self.allowed.tables, "{split:?}");
+        self.steps_left = self.steps_left.checked_sub(1).ok_or(Stopped)?;
+        Ok(())
+    }
+
+    fn list_outer(&mut self, cells: &Tile) -> Vec<Diagonals> {
+        let outer = cells.lane_quarter(Role::Costly);
+        assert!(
+            outer.rows.len() <= MAX_ROWS as u32 && placements(cells, outer) * PROBE <= self.allowed.probes
+        );
+        vec![0]
+    }
+
+    fn list_eighths(&mut self, _: &Inner, outer: &[Diagonals], _: &mut Stock) -> usize {
+        outer.len()
+    }
+
+    fn look_up_eighths(&mut self, _: &Inner, _: &Stock, _: InnerTile, _: &Weighted) -> u128 {
+        0
+    }
+
+    fn sweep(&mut self, _: &SweptRows, _: Opening, _: &Weighted, _: &Monitor) -> Result<u128, Stopped> {
+        Ok(0)
     }
 
     fn dot(&self, _: &Weighted, _: &Table, _: usize) -> u128 {

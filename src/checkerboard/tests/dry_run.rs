@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use super::dry_join::DryJoin;
 use crate::board::Board;
 use crate::checkerboard::join::Join;
-use crate::checkerboard::plan::{Plan, UnitId};
+use crate::checkerboard::plan::{Format, Plan, UnitId};
 use crate::checkerboard::routes::{Extent, Piece, Purpose, Worker};
 use crate::checkerboard::run::Workload;
 use crate::data::Square;
@@ -82,7 +82,8 @@ fn check(plan: &Plan, purpose: Purpose, wanted: &dyn Fn(UnitId) -> bool, tried: 
             let is_widest =
                 last.units.end == plan.units() || plan.band_of(last.units.end).split != last.split;
             let piece = workload.piece(task);
-            assert_eq!(piece.bands[0].extent().sides, Extent::of(first).sides);
+            let (sides, most) = (piece.bands[0].extent().sides, Extent::of(first).sides);
+            assert!(sides == most || !first.units_share_columns() && sides == sides.within(most));
             let own = workload.method.bytes(&piece).need();
             assert!(own.per_thread <= need.per_thread && own.per_team <= need.per_team);
             try_route(&workload, &piece, is_widest);
@@ -96,7 +97,9 @@ fn dry_run(purpose: Purpose, sizes: RangeInclusive<u32>) {
 
 fn dry_run_of(purpose: Purpose, questions: impl Iterator<Item = Question>) {
     fastrand::seed(0);
-    for plan in questions.map(|question| Plan::of(&question)) {
+    let plans =
+        |question| Format::all_for(&question).iter().map(move |&format| Plan::in_format(&question, format));
+    for plan in questions.flat_map(plans) {
         let (units, mut tried) = (plan.units(), HashSet::new());
         check(&plan, purpose, &|_| true, &mut tried);
         let shards: [&dyn Fn(UnitId) -> bool; 3] =

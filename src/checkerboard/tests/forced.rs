@@ -25,8 +25,16 @@ pub(super) fn force(route: &str, tuning: Tuning) -> Tuning {
         "Tallies" => Tuning { least_looked_up_lead: u32::MAX, ..looked_up },
         "Lookups" => looked_up,
         "Pins" => Tuning { fewest_pinned_rows: 0, ..looked_up },
+        "Sweeps" => Tuning { least_swept_lead: 0, ..looked_up },
         _ => tuning,
     }
+}
+
+/// Every split in which a colour leads has units of a few outer cells.
+pub(super) fn in_outer_cells(like: u32) -> Layout {
+    let mut layout = Layout::with_outer_cells(like);
+    (layout.least_outer_lead, layout.outer_cells_per_unit[0]) = (Some(1), 3);
+    layout
 }
 
 /// Tiles of a few column sets, and room for the waiting tables of one to three sets of rows.
@@ -45,6 +53,9 @@ pub(super) fn tiny_tiles(mut tuning: Tuning, random: &mut fastrand::Rng) -> Tuni
     Tuning {
         pinned_bytes: random.usize(..10_000),
         pinned_strip_cells: 400,
+        cells_per_inner_tile: random.usize(20..200),
+        inner_cells_at_once: random.usize(..400),
+        stock_entries: random.usize(..300),
         mixes_ties: random.bool(),
         digit_base: random.u16(2..5),
         pending_pairs: random.usize(..100),
@@ -107,10 +118,10 @@ fn count(n: u32, layout: Layout, purpose: Purpose, tuning: Tuning, backend: Back
 
 /// Counts N=8 to 14 on every kernel as if they were the board `like`, with `route` forced.
 fn check_route(route: &str, like: u32) {
-    check_purpose(Purpose::Count, route, like, route);
+    check_purpose(Purpose::Count, route, like, Layout::of(like), route);
 }
 
-fn check_purpose(purpose: Purpose, route: &str, like: u32, expected: &str) {
+fn check_purpose(purpose: Purpose, route: &str, like: u32, layout: Layout, expected: &str) {
     let mut random = fastrand::Rng::with_seed(like.into());
     for backend in Backend::all() {
         let mut taken = BTreeSet::new();
@@ -118,7 +129,7 @@ fn check_purpose(purpose: Purpose, route: &str, like: u32, expected: &str) {
             let forced = force(route, Tuning::for_board(like));
             for tuning in [forced, tiny_tiles(forced, &mut random)] {
                 for join in [tuning.join, tiny_join(&mut random)] {
-                    taken.extend(count(n, Layout::of(like), purpose, Tuning { join, ..tuning }, backend));
+                    taken.extend(count(n, layout, purpose, Tuning { join, ..tuning }, backend));
                 }
             }
         }
@@ -152,10 +163,30 @@ fn legs_give_the_published_totals() {
 }
 
 #[test]
+fn sweeps_give_the_published_totals() {
+    check_purpose(Purpose::Term, "Sweeps", 27, Layout::of(27), "Sweeps");
+}
+
+#[test]
+fn eighths_give_the_published_totals() {
+    check_purpose(Purpose::Count, "", 28, in_outer_cells(28), "Eighths");
+    for (n, backend) in (0..8).chain(15..=18).zip(Backend::all().into_iter().cycle()) {
+        let tuning = Tuning { cells_per_inner_tile: 2000, ..Tuning::for_board(28) };
+        count(n, in_outer_cells(28), Purpose::Count, tuning, backend);
+    }
+    for n in 8..=18 {
+        let routes =
+            count(n, Layout::with_outer_cells(28), Purpose::Count, Tuning::for_board(28), Backend::all()[0]);
+        assert!(routes.contains("Eighths") || n < 13, "N={n}: {routes:?}");
+    }
+}
+
+#[test]
 fn an_audit_gives_the_published_totals() {
     for (route, like) in [("Tallies", 24), ("Lookups", 20), ("Tallies", 32), ("Lookups", 28)] {
-        check_purpose(Purpose::Audit, route, like, "Swapped");
+        check_purpose(Purpose::Audit, route, like, Layout::of(like), "Swapped");
     }
+    check_purpose(Purpose::Audit, "", 28, in_outer_cells(28), "Lookups");
 }
 
 /// Only the smallest boards have a quarter with no rows, and only from N=15 is a table row four stretches long.
@@ -173,8 +204,9 @@ fn the_shortest_and_the_longer_lists_give_the_published_totals() {
 
 #[test]
 fn plain_search_gives_the_published_totals_in_every_layout() {
-    for (n, like) in (0..=13).flat_map(|n| [n, 24, 28, 32].map(|like| (n, like))) {
-        let routes = count(n, Layout::of(like), Purpose::Plain, Tuning::for_board(n), Backend::all()[0]);
+    let layouts = |n| [n, 24, 28, 32].map(Layout::of).into_iter().chain([in_outer_cells(28)]);
+    for (n, layout) in (0..=13).flat_map(|n| layouts(n).map(move |layout| (n, layout))) {
+        let routes = count(n, layout, Purpose::Plain, Tuning::for_board(n), Backend::all()[0]);
         assert!(routes.iter().all(|route| route == "Plain"));
     }
 }
@@ -186,8 +218,11 @@ fn the_terms_add_up_however_they_are_cut() {
         [11, 12].into_iter().flat_map(|n| Backend::all().into_iter().map(move |backend| (n, backend)))
     {
         let term = |rows| {
-            let tuning =
-                Tuning { join: tiny_join(&mut random), ..tiny_tiles(Tuning::for_board(28), &mut random) };
+            let tuning = Tuning {
+                join: tiny_join(&mut random),
+                least_swept_lead: random.u32(..8),
+                ..tiny_tiles(Tuning::for_board(28), &mut random)
+            };
             let term = LoneTerm::by(
                 Method::new(&Question::total(n), Layout::of(28), Purpose::Term, tuning),
                 n,

@@ -3,6 +3,7 @@
 mod cells;
 mod dry_join;
 mod dry_run;
+mod eighths;
 mod forced;
 mod plans;
 mod questions;
@@ -10,6 +11,7 @@ mod teams;
 mod units;
 
 use super::board::{Parity, ProbeRows, Role, Set, Split};
+use super::plan::{Format, Layout};
 use super::routes::{BandPiece, Piece, Purpose, Share, Worker};
 use super::run::Method;
 use super::tile::Tile;
@@ -17,7 +19,7 @@ use crate::question::{Question, Sums};
 use crate::schedule::Monitor;
 use crate::simd::Backend;
 
-/// Each unit's subtotal, by the route that a board of the piece's size takes for `purpose`.
+/// Each unit's subtotal, by the route that a board of the piece's size takes for `purpose` in format 1.
 fn subtotals(backend: Backend, purpose: Purpose, piece: &Piece) -> Vec<u128> {
     sums(backend, &Question::total(piece.split().n), purpose, piece)
         .into_iter()
@@ -26,8 +28,12 @@ fn subtotals(backend: Backend, purpose: Purpose, piece: &Piece) -> Vec<u128> {
 }
 
 fn sums(backend: Backend, question: &Question, purpose: Purpose, piece: &Piece) -> Vec<Sums> {
-    let (method, mut found) = (Method::standard(question, purpose), Vec::new());
-    let mut join = method.joins(backend, Default::default())();
+    let format = if question.is_plain_total() { Format::One } else { Format::Two };
+    sums_by(&Method::standard(question, Layout::in_format(question, format), purpose), backend, piece)
+}
+
+fn sums_by(method: &Method, backend: Backend, piece: &Piece) -> Vec<Sums> {
+    let (mut join, mut found) = (method.joins(backend, Default::default())(), Vec::new());
     let record = &mut |share: Share| {
         found.push(share.subtotal.sums);
         Ok(())

@@ -16,19 +16,24 @@ fn the_weights_cover_every_cell_once_on_every_board() {
             (blocked, Breakdown::None),
         ]
     });
-    for question in (0..=32)
-        .map(Question::total)
-        .chain(others.map(|(board, breakdown)| Question::new(&board, breakdown).unwrap()))
-    {
-        let (n, plan, mut thirds) = (question.n(), Plan::of(&question), 0);
+    let others = others.map(|(board, breakdown)| Plan::of(&Question::new(&board, breakdown).unwrap()));
+    let with_outer_cells =
+        (0..=27).map(|n| Plan::in_layout(&Question::total(n), Layout::with_outer_cells(n)));
+    for plan in (0..=32).map(Plan::new).chain(with_outer_cells).chain(others) {
+        let (n, mut thirds) = (plan.n(), 0);
         for band in plan.bands() {
-            let by_ties = plan
-                .columns(band)
-                .map(|sets| [0, 1, 2].map(|ties| sets.iter().filter(|set| set.ties == ties).count()));
-            for rows in band.units.clone().flat_map(|unit| plan.odd_rows(band, unit)).flatten() {
-                for (even, odd) in [(0, 0), (0, 1), (1, 0), (1, 1), (2, 0)] {
-                    thirds +=
-                        (by_ties[0][even] * by_ties[1][odd]) as u128 * u128::from(rows.weights[even + odd]);
+            let by_ties = |unit| {
+                plan.columns(band, unit)
+                    .map(|sets| [0, 1, 2].map(|ties| sets.iter().filter(|set| set.ties == ties).count()))
+            };
+            let shared = by_ties(band.units.start);
+            for unit in band.units.clone() {
+                let by_ties = if band.units_share_columns() { shared } else { by_ties(unit) };
+                for rows in plan.odd_rows(band, unit).into_iter().flatten() {
+                    for (even, odd) in [(0, 0), (0, 1), (1, 0), (1, 1), (2, 0)] {
+                        thirds += (by_ties[0][even] * by_ties[1][odd]) as u128
+                            * u128::from(rows.weights[even + odd]);
+                    }
                 }
             }
         }
@@ -45,7 +50,8 @@ fn a_turned_split_takes_each_set_of_rows_or_its_complement_once() {
             let (lines, size) = (plan.n() / 2, bands[0].split.even_rows);
             let mut taken = Vec::new();
             for band in bands {
-                let mut sets = Vec::from_iter(plan.columns(band)[1].iter().map(|column| column.set));
+                let mut sets =
+                    Vec::from_iter(plan.columns(band, band.units.start)[1].iter().map(|column| column.set));
                 let mut odd_rows = vec![Vec::new(); band.legs()];
                 for unit in band.units.clone() {
                     for (all, own) in odd_rows.iter_mut().zip(plan.odd_rows(band, unit)) {
@@ -62,6 +68,19 @@ fn a_turned_split_takes_each_set_of_rows_or_its_complement_once() {
             }
             taken.sort_unstable();
             assert_eq!(taken, Vec::from_iter(Set::all(lines, size)), "{:?}", bands[0].split);
+        }
+    }
+}
+
+/// A split's units are numbered in a run, so each of that many shards has one.
+#[test]
+fn each_of_4096_shards_crosses_every_split_of_a_large_board() {
+    for plan in (25..=32).map(|n| Plan::of(&Question::total(n))) {
+        for bands in
+            plan.bands().chunk_by(|a, b| a.split == b.split).filter(|bands| bands[0].split.is_possible())
+        {
+            let units = bands[0].units.start..bands[bands.len() - 1].units.end;
+            assert!(units.len() >= 4096 && plan.lot_of(units.start) == units.start, "{:?}", bands[0].split);
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use super::forced::{force, tiny_join, tiny_tiles};
+use super::forced::{force, in_outer_cells, tiny_join, tiny_tiles};
 use crate::board::Board;
 use crate::checkerboard::plan::{Layout, Plan, UnitId};
 use crate::checkerboard::routes::{Purpose, Subtotal, Tuning};
@@ -24,8 +24,11 @@ fn any_workload(random: &mut fastrand::Rng) -> Workload {
     let breakdown =
         [Breakdown::Squares, Breakdown::Branches(2)].get(random.usize(..6)).copied().unwrap_or_default();
     let question = &Question::new(&Board::empty(n), breakdown).unwrap();
-    let layout =
-        if question.is_plain_total() { Layout::of(like) } else { Layout::of_format_2(question, like) };
+    let layout = match question.is_plain_total() {
+        true if random.u8(..4) == 0 => in_outer_cells(like),
+        true => Layout::of(like),
+        false => Layout::of_format_2(question, like),
+    };
     Workload::by(Method::new(question, layout, purpose, tuning), Plan::in_layout(question, layout), |_| true)
 }
 

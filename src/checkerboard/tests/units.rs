@@ -68,7 +68,7 @@ fn a_pinned_unit_has_the_subtotal_that_it_has_without_pins() {
 fn the_widest_bundles_give_the_sums_of_their_bands_alone() {
     for (n, even_rows) in [(21, 6), (22, 4), (23, 7), (23, 8), (24, 4)] {
         let plan = Plan::new(n);
-        let method = Method::standard(plan.question(), Purpose::Count);
+        let method = Method::standard(plan.question(), plan.layout(), Purpose::Count);
         let is_bundle = |bands: &&[Band]| {
             bands.iter().all(|band| band.split.even_rows == even_rows)
                 && method.routes.of(bands[0].split).may_bundle(bands)

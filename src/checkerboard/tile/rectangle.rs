@@ -102,6 +102,7 @@ impl<'a> Tile<'a> {
             rows,
             blocked,
             forbidden: self.forbidden.of(row_parity, column_parity),
+            is_transposed: false,
         }
     }
 

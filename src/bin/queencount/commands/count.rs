@@ -47,6 +47,15 @@ pub struct Count {
     reporting: Reporting,
     #[command(flatten)]
     journaling: Journaling,
+    /// Join a count that was begun in this journal format; only the total from N=25 has a choice, of 1 or 2
+    #[arg(
+        long,
+        value_name = "F",
+        requires = "journal",
+        overrides_with = "journal_format",
+        help_heading = "Long runs"
+    )]
+    journal_format: Option<u32>,
     #[command(flatten)]
     exports: SquareExports,
 }
@@ -61,9 +70,9 @@ impl Count {
             Some(Sizes::Range(sizes)) => return exports().and_then(|_| self.run_range(sizes.clone())),
         };
         let board = &self.selection.given.board(n)?;
-        if self.journaling.is_asked_for() {
-            let job =
-                Journaled { board, breakdown, journaling: &self.journaling, reporting: &self.reporting };
+        if self.wants_a_journal() {
+            let (journaling, format, reporting) = (&self.journaling, self.journal_format, &self.reporting);
+            let job = Journaled { board, breakdown, journaling, format, reporting };
             return job.run(exports()?, |reporter| self.counter(reporter, board.n()));
         }
         let (exports, count) = (exports()?, self.count(board)?);
@@ -83,6 +92,10 @@ impl Count {
         self.judge(count).and(printed)
     }
 
+    fn wants_a_journal(&self) -> bool {
+        self.journaling.is_asked_for() || self.journal_format.is_some()
+    }
+
     fn counter(&self, reporter: &Reporter, n: u32) -> Counter {
         // A range may hold boards with fewer rows than the split.
         let rows = if matches!(self.sizes, Some(Sizes::Range(_))) { n } else { u32::MAX };
@@ -93,7 +106,7 @@ impl Count {
     /// What is finished is printed, whatever ends the range.
     fn run_range(&self, sizes: RangeInclusive<u32>) -> Outcome {
         let for_one_board = [
-            (self.journaling.is_asked_for(), "--journal"),
+            (self.wants_a_journal(), "--journal"),
             (self.breaking_down.breakdown() != Breakdown::None, "--branches or --squares"),
             (!self.selection.given.is_empty(), "--board, --queen or --block"),
         ];

@@ -1,6 +1,6 @@
 //! `queencount count --journal`.
 
-use queencount::{Board, Breakdown, Counter, Engine, JournalRun};
+use queencount::{Board, Breakdown, Counter, Engine, Journal, JournalRun};
 use serde_json::{Value, json};
 
 use super::merge::report_checks;
@@ -17,13 +17,15 @@ pub struct Journaled<'a> {
     pub board: &'a Board,
     pub breakdown: Breakdown,
     pub journaling: &'a Journaling,
+    pub format: Option<u32>,
     pub reporting: &'a Reporting,
 }
 
 impl Journaled<'_> {
     pub fn run(self, exports: Exports<Export>, counter: impl Fn(&Reporter) -> Counter) -> Outcome {
-        let Self { board, breakdown, journaling, reporting } = self;
-        let (journal, label) = (journaling.journal()?, journaling.label(format!("N={}", board.n())));
+        let Self { board, breakdown, journaling, format, reporting } = self;
+        let journal = format.into_iter().fold(journaling.journal()?, Journal::format);
+        let label = journaling.label(format!("N={}", board.n()));
         let run = counter(&Reporter::new(&label, reporting.quiet)).count_board_journaled(board, &journal)?;
 
         let printed = match (reporting.json.then(|| as_json(journaling, &run)), run.total) {

@@ -34,6 +34,7 @@ fn last_probe<S: JoinOps>(tables: &mut PairTables<S>, rows: usize) -> Queens {
         rows: Set::full(rows as u32),
         blocked: 0,
         forbidden: Default::default(),
+        is_transposed: false,
     });
     tables.avoid(0);
     bytemuck::cast(u64::from_le_bytes([254; 8]) >> (64 - 4 * rows))

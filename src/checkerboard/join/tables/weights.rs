@@ -52,6 +52,54 @@ impl Weighted {
         let full = if counts.width() == Width::Narrow { full_narrow.into() } else { u64::from(u32::MAX) };
         (u64::from(highest) * u64::from(factors.into_iter().fold(0, u32::max)) < full).then_some(common)
     }
+
+    /// Weighs its own table, which has a row for each column set of the cheap lanes of `cells`, and a column for each
+    /// of `rows`. The other column set is one. Returns whether the table was wide enough.
+    pub(crate) fn weigh_in_place(
+        &mut self,
+        simd: impl JoinOps,
+        cells: &Tile,
+        rows: &[ProbeRows],
+        full_narrow: u16,
+    ) -> bool {
+        let (outer, columns) = (cells.lane_columns(Role::Costly)[0], cells.lane_columns(Role::Cheap));
+        let by_ties = [0, 1, 2].map(|ties| {
+            let rows = if columns.iter().any(|set| set.ties == ties) { rows } else { &[] };
+            Vec::from_iter(rows.iter().map(|rows| rows.weights[usize::from(outer.ties + ties)]))
+        });
+        let common =
+            by_ties.iter().flatten().fold(0, |common, &weight| greatest_common_divisor(weight, common));
+        let factors =
+            by_ties.map(|weights| Vec::from_iter(weights.into_iter().map(|weight| weight / common)));
+        let most = factors.iter().flatten().copied().fold(1, u32::max);
+        assert!(u64::from(most) <= MAX_FACTOR && can_mix_ties(cells.split()));
+        if self.table.is_saturated(simd, full_narrow.div_ceil(most as u16)) {
+            return false;
+        }
+        if most > 1 {
+            in_width!(self.table.width(), I => multiply::<I>(simd, &mut self.table, columns, &factors));
+        }
+        self.commons = vec![common];
+        true
+    }
+}
+
+/// Multiplies the row of each of `sets` by the factors for its ties.
+fn multiply<I: Integer>(simd: impl JoinOps, table: &mut Table, sets: &[ColumnSet], by_ties: &[Vec<u32>; 3]) {
+    let by_ties = by_ties
+        .each_ref()
+        .map(|factors| Vec::from_iter(factors.iter().flat_map(|&factor| I::try_from(factor))));
+    simd.enable(
+        #[inline(always)]
+        || {
+            let stride = table.stride();
+            for (set, row) in sets.iter().zip(table.cells_mut::<I>().chunks_exact_mut(stride)) {
+                row.iter_mut()
+                    .zip(&by_ties[usize::from(set.ties)])
+                    .for_each(|(cell, &factor)| *cell = cell.wrapping_times(factor));
+            }
+        },
+    );
 }
 
 /// Returns the highest of the `counts`, or `None` if a factor does not fit.
@@ -139,6 +187,38 @@ mod tests {
             assert_eq!(weighed(backend, Width::Narrow, 65535, [8; 3]), None);
             assert_eq!(weighed(backend, Width::Narrow, 10922, [24, 12, 8]), Some(24 * 10922));
             assert_eq!(weighed(backend, Width::Narrow, 10923, [24, 12, 8]), None);
+        }
+    }
+
+    #[test]
+    fn a_table_that_is_weighed_in_place_is_refused_before_it_would_overflow() {
+        let sets = [0, 1].map(|ties| ColumnSet { set: Set(1 << ties), ties });
+        let tile = Tile {
+            n: 8,
+            lane_parity: Parity::Even,
+            lane_rows: Set(1),
+            columns: [&sets, &sets[..1]],
+            forbidden: &Forbidden::NONE,
+            pin: None,
+            is_folded: false,
+        };
+        let rows = [[24, 12, 8], [12, 8, 6]].map(|weights| ProbeRows { rows: Set(1), weights });
+        let fullest = (factorial(8) * factorial(7)) as u32;
+        for backend in Backend::all() {
+            for (width, count, fits) in
+                [(Width::Narrow, 10922, true), (Width::Narrow, 10923, false), (Width::Wide, fullest, true)]
+            {
+                let mut weighted = Weighted { table: Table::filled(width, 2, 2, count), commons: Vec::new() };
+                assert_eq!(
+                    with_simd!(backend, simd => weighted.weigh_in_place(simd, &tile, &rows, u16::MAX)),
+                    fits
+                );
+                assert!(
+                    !fits
+                        || u64::from(weighted.commons[0]) * weighted.table.first_cell()
+                            == 24 * u64::from(count)
+                );
+            }
         }
     }
 

@@ -157,6 +157,7 @@ mod tests {
             rows,
             blocked: 0,
             forbidden,
+            is_transposed: false,
         };
         let (mut credits, placements) =
             (SquareCredits::new([quarter; 2], &[u32::MAX], [24; _], u64::MAX), [Queens::default(); BLOCK]);

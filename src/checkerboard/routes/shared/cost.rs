@@ -42,6 +42,19 @@ impl Prices {
         PER_LANE * self.split.placements_per_set(role) * sides.lane_sets(role) as f64
     }
 
+    /// Each cell has the cheap colour's tally and the costly pairs that fit, and each outer placement its lists.
+    pub(crate) fn in_eighths(self, Extent { sides, .. }: Extent) -> Cost {
+        let ([outer, inner], split) = (self.split.rows(Role::Costly), self.split);
+        let pairs =
+            |role| split.rows(role).map(|rows| split.typical_placements(rows)).iter().product::<f64>();
+        let fitting = pairs(Role::Costly) * (-5.2 * f64::from(outer * inner) / f64::from(split.n)).exp();
+        Cost {
+            per_task: 0.0,
+            per_unit: 107.0 * split.placements_per_set(Role::Costly) * sides.lanes as f64,
+            per_rows: (0.25 * pairs(Role::Cheap).sqrt() + 4.1 * fitting) * sides.cells() as f64,
+        }
+    }
+
     /// Where each unit makes the costly lanes once for each strip, and the cheap ones for each tile.
     pub(crate) fn strip_by_strip(self, tiling: Tiling, Extent { sides, legs }: Extent) -> Cost {
         let strips = sides.lanes.div_ceil(tiling.most.lanes) as f64;
