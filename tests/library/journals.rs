@@ -85,6 +85,20 @@ fn stored_units_of_large_boards_keep_their_meaning() {
     audit_stored_pieces(17..=26);
 }
 
+/// Where no unit is short, a header alone pins the plan.
+#[test]
+fn stored_units_of_outer_cells_keep_their_meaning() {
+    for n in 25..=32 {
+        let ledger = Ledger::open([stored(&format!("format-2-pieces/n{n}.journal"))]).unwrap();
+        assert_eq!((ledger.n(), ledger.notices()), (Some(n), &[][..]));
+        assert_eq!(ledger.units_done() > 0, [25, 26, 28, 30].contains(&n));
+        assert!(
+            ledger.units_done() == 0 || Counter::new().audit(&ledger, &Audit::new()).unwrap().passed(),
+            "N={n}"
+        );
+    }
+}
+
 #[test]
 #[ignore = "slow tier"]
 fn stored_units_of_the_largest_boards_keep_their_meaning() {

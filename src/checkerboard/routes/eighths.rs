@@ -16,6 +16,9 @@ use crate::checkerboard::tile::{Sides, Tile};
 use crate::error::Result;
 use crate::schedule::Stopped;
 
+/// About how much of an outer cell's time goes to the cheap colour.
+const WEIGHING_SHARE: f64 = 0.1;
+
 #[derive(Debug)]
 pub(super) struct Eighths {
     split: Split,
@@ -42,8 +45,7 @@ impl Route for Eighths {
                     if worker.claims.takes_next() {
                         let inner = inner.get_or_insert_with(|| self.inner(band, unit, leg));
                         let cell = with_columns(band.whole(leg), Role::Costly, outer);
-                        thirds += self.sum_outer_cell(&cell, inner, &mut scratch, worker)?;
-                        worker.monitor.advance(cost);
+                        thirds += self.sum_outer_cell(&cell, inner, cost, &mut scratch, worker)?;
                     }
                 }
             }
@@ -167,15 +169,22 @@ impl Eighths {
         passes
     }
 
+    /// One can take minutes, so its `cost` is reported bit by bit.
     fn sum_outer_cell(
         &self,
         cell: &Tile,
         inner: &Inner,
+        cost: f64,
         Scratch { tables, stock }: &mut Scratch,
         worker: &mut Worker,
     ) -> Result<u128, Stopped> {
         let (Worker { join, monitor, .. }, mut sum) = (worker, 0);
         let (outer, tiles) = (join.list_outer(cell), Vec::from_iter(inner.tiles()));
+        if outer.is_empty() {
+            monitor.advance(cost);
+            return Ok(0);
+        }
+        let of_tile = cost / tiles.len() as f64;
         for tiles in self.passes(&tiles) {
             tables.resize_with(tiles.len(), Weighted::default);
             for (tile, table) in tiles.iter().zip(&mut *tables) {
@@ -186,13 +195,16 @@ impl Eighths {
                     table,
                     monitor,
                 )?;
+                monitor.advance(WEIGHING_SHARE * of_tile);
             }
             let mut rest = &outer[..];
             while !rest.is_empty() {
-                rest = &rest[join.list_eighths(inner, rest, stock)..];
+                let taken = join.list_eighths(inner, rest, stock);
+                rest = &rest[taken..];
                 for (&tile, table) in tiles.iter().zip(&*tables) {
                     monitor.check()?;
                     sum += join.look_up_eighths(inner, stock, tile, table);
+                    monitor.advance((1.0 - WEIGHING_SHARE) * of_tile * taken as f64 / outer.len() as f64);
                 }
             }
         }
