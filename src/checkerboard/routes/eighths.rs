@@ -101,12 +101,9 @@ impl Route for Eighths {
     }
 
     fn bytes(&self, bands: &[Extent]) -> Footprint {
-        let ([row_sets, column_sets], [row_bits, column_bits]) = (self.inner_sets(), self.head_bits());
-        // No head has much more than twice its share.
-        let tile = Sides {
-            lanes: ((2 * row_sets) >> row_bits).min(row_sets),
-            probes: ((2 * column_sets) >> column_bits).min(bands[0].sides.probes),
-        };
+        let ([row_sets, _], [tile_rows, tile_columns]) =
+            (self.inner_sets([0; 2]), self.inner_sets(self.head_bits()));
+        let tile = Sides { lanes: tile_rows, probes: tile_columns.min(bands[0].sides.probes) };
         let cells = (bands[0].sides.probes * row_sets).min(self.tuning.inner_cells_at_once.max(tile.cells()));
         let (strip, outer) =
             (bytes::lanes(self.split, Role::Cheap, tile), self.split.placements_per_set(Role::Costly));
@@ -130,16 +127,20 @@ impl Eighths {
         Self { split, tuning: *tuning, prices: Prices::of(split) }
     }
 
-    /// How many sets of rows the inner quarter has on the whole board, and of columns.
-    fn inner_sets(&self) -> [usize; 2] {
-        let queens = self.split.rows(Role::Costly)[1];
-        [Parity::Odd, self.split.colour(Role::Cheap)]
-            .map(|parity| Set::count(parity.lines(self.split.n), queens) as usize)
+    /// The most sets of inner rows that agree on so many lines, and the same of columns.
+    fn inner_sets(&self, head_bits: [u32; 2]) -> [usize; 2] {
+        let (queens, parities) =
+            (self.split.rows(Role::Costly)[1], [Parity::Odd, self.split.colour(Role::Cheap)]);
+        [0, 1].map(|side| {
+            let tail = parities[side].lines(self.split.n).saturating_sub(head_bits[side]);
+            let in_tail = queens.saturating_sub(head_bits[side])..=queens.min(tail);
+            in_tail.map(|queens| Set::count(tail, queens) as usize).fold(1, usize::max)
+        })
     }
 
     /// How many of the most central rows name a tile, and how many columns.
     fn head_bits(&self) -> [u32; 2] {
-        let cells = self.inner_sets().iter().product::<usize>();
+        let cells = self.inner_sets([0; 2]).iter().product::<usize>();
         let bits = cells.div_ceil(self.tuning.cells_per_inner_tile).next_power_of_two().ilog2();
         // The plan of an odd board leaves out only columns, by pairs of lines.
         let column_bits = if self.split.n % 2 == 1 { bits.min(4) } else { bits.div_ceil(2) };

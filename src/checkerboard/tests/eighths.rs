@@ -16,12 +16,14 @@ fn thin_out<T: Copy>(all: &mut Vec<T>, most: usize) {
 }
 
 /// Takes one outer cell of each split, and so many of its inner sets as the join gets through in about a second.
+/// Early bands use few of the central lines, and so are quick.
 fn check_units(sizes: RangeInclusive<u32>, backends: &[Backend]) {
     for plan in sizes.map(|n| Plan::of(&Question::total(n))) {
         let method = |purpose| Method::standard(plan.question(), plan.layout(), purpose);
         let (splits, mut with_solutions) = (plan.bands().chunk_by(|a, b| a.split == b.split), 0);
         for bands in splits.filter(|bands| !bands[0].units_share_columns() && bands[0].split.is_possible()) {
-            let (split, units) = (bands[0].split, &bands[bands.len() / 4].units);
+            let (split, units) =
+                (bands[0].split, &bands[bands.len() / if plan.n() <= 28 { 4 } else { 64 }].units);
             let mut piece = Piece::of_units(&plan, &[units.start]);
             let (band, side) =
                 (&mut piece.bands[0], (2e7 / split.placements_per_set(Role::Costly)).sqrt() as usize);
