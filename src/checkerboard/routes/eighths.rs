@@ -62,13 +62,15 @@ impl Route for Eighths {
         let cell = with_columns(band.whole(leg), Role::Costly, std::slice::from_ref(any(outer_sets)));
         let (tiles, mut table, mut stock) =
             (Vec::from_iter(inner.tiles()), Weighted::default(), Stock::new(self.tuning.stock_entries));
-        let (tile, mut outer) = (*any(&tiles), worker.join.list_outer(&cell));
+        let (tile, mut stopwatch) = (*any(&tiles), Stopwatch::start());
+        let (cells, mut outer) =
+            (with_columns(cell, Role::Cheap, tile.columns), worker.join.list_outer(&cell));
+        let mut lap = || stopwatch.lap().as_secs_f64();
+        let outer_cells = (outer_sets.len() * band.legs.len() * band.units.len()) as f64;
         if outer.is_empty() {
-            return Ok(0.0);
+            return Ok(lap() * outer_cells);
         }
         fastrand::shuffle(&mut outer);
-        let (cells, mut stopwatch) = (with_columns(cell, Role::Cheap, tile.columns), Stopwatch::start());
-        let mut lap = || stopwatch.lap().as_secs_f64();
 
         worker.join.make_lanes(LaneSource::alone(tile.strip, Role::Cheap, &cells), worker.monitor)?;
         let [mut weighing, mut listing, mut looking_up] = [0.0; 3];
@@ -83,7 +85,7 @@ impl Route for Eighths {
             looking_up = lap() * stocks;
         }
         let of_cell = listing + (weighing + looking_up) * tiles.len() as f64;
-        Ok(of_cell * (outer_sets.len() * band.legs.len() * band.units.len()) as f64)
+        Ok(of_cell * outer_cells)
     }
 
     fn cost(&self, band: Extent) -> Cost {

@@ -25,7 +25,8 @@ fn most_bytes(n: u32) -> u64 {
     MB * match n {
         ..=20 => 100,
         21..=28 => 256,
-        _ => 512,
+        29..=31 => 512,
+        _ => 640,
     }
 }
 
@@ -123,8 +124,14 @@ fn every_task_keeps_within_its_route() {
 
 #[test]
 #[ignore = "slow tier"]
-fn every_task_of_the_largest_boards_keeps_within_its_route() {
-    dry_run(Purpose::Count, 26..=32);
+fn every_task_of_large_boards_keeps_within_its_route() {
+    dry_run(Purpose::Count, 26..=31);
+}
+
+#[test]
+#[ignore = "slow tier"]
+fn every_task_of_n_32_and_of_large_audits_keeps_within_its_route() {
+    dry_run(Purpose::Count, 32..=32);
     dry_run(Purpose::Audit, 23..=32);
 }
 

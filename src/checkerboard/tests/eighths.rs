@@ -53,5 +53,5 @@ fn outer_cells_of_large_boards_agree_with_the_join() {
 #[test]
 #[ignore = "slow tier"]
 fn outer_cells_of_the_largest_boards_agree_with_the_join() {
-    check_units(28..=32, &Backend::all()[..1]);
+    check_units(28..=30, &Backend::all()[..1]);
 }

@@ -50,7 +50,7 @@ impl Prices {
         let fitting = pairs(Role::Costly) * (-5.2 * f64::from(outer * inner) / f64::from(split.n)).exp();
         Cost {
             per_task: 0.0,
-            per_unit: 107.0 * split.placements_per_set(Role::Costly) * sides.lanes as f64,
+            per_unit: (PER_TILE + 107.0 * split.placements_per_set(Role::Costly)) * sides.lanes as f64,
             per_rows: (0.25 * pairs(Role::Cheap).sqrt() + 4.1 * fitting) * sides.cells() as f64,
         }
     }
