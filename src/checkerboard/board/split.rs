@@ -41,6 +41,11 @@ impl Split {
         }
     }
 
+    /// The lines of a `parity` whose queens stand on even squares.
+    pub(crate) fn set_size(self, parity: Parity) -> u32 {
+        self.even_rows - self.n % 2 * parity as u32
+    }
+
     fn queens(self, role: Role) -> u32 {
         self.rows(role).iter().sum()
     }

@@ -35,7 +35,7 @@ impl OuterCells {
         let sets = |parity: Parity, is_outer: bool| {
             let (lines, centred, flips) = (parity.lines(n), Centred::of(n, parity), n % 2 == 1);
             let mask = |set: Set| centred.mask(set.on_colour(costly, lines));
-            let all = Set::all(lines, split.even_rows - n % 2 * parity as u32);
+            let all = Set::all(lines, split.set_size(parity));
             let mut sets = Vec::from_iter(
                 all.filter(|&set| !(flips && is_outer) || set <= set.flip(lines)).map(|set| Ranked {
                     rank: if flips { mask(set).max(mask(set.flip(lines))) } else { mask(set) },

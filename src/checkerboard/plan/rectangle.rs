@@ -23,7 +23,7 @@ impl Rectangle {
                         set.contains(line_of(queen) / 2) == (queen.row + queen.column).is_multiple_of(2)
                     })
                 };
-                let size = split.even_rows - split.n % 2 * parity as u32;
+                let size = split.set_size(parity);
                 Vec::from_iter(Set::all(parity.lines(split.n), size).filter(agrees))
             })
         };

@@ -10,7 +10,7 @@ use super::shared::bytes::{self, PER_LANE, PER_PROBE, PER_SORTED_LANE};
 use super::shared::cost::Prices;
 use super::shared::timing::{Stopwatch, any};
 use super::tuning::Tuning;
-use crate::checkerboard::board::{ColumnSet, Parity, ProbeRows, Role, Set, Split};
+use crate::checkerboard::board::{Parity, ProbeRows, Role, Set, Split};
 use crate::checkerboard::join::{Inner, InnerTile, LaneSource, Stock, Weighted};
 use crate::checkerboard::tile::{Sides, Tile};
 use crate::error::Result;
@@ -44,7 +44,7 @@ impl Route for Eighths {
                 for outer in band.whole(leg).lane_columns(Role::Costly).chunks(1) {
                     if worker.claims.takes_next() {
                         let inner = inner.get_or_insert_with(|| self.inner(band, unit, leg));
-                        let cell = with_columns(band.whole(leg), Role::Costly, outer);
+                        let cell = band.whole(leg).with_columns(Role::Costly, outer);
                         thirds += self.sum_outer_cell(&cell, inner, cost, &mut scratch, worker)?;
                     }
                 }
@@ -59,12 +59,12 @@ impl Route for Eighths {
         let (band, leg) = (piece.only_band(), fastrand::usize(..piece.only_band().legs.len()));
         let (inner, outer_sets) =
             (self.inner(band, any(&band.units), leg), band.whole(leg).lane_columns(Role::Costly));
-        let cell = with_columns(band.whole(leg), Role::Costly, std::slice::from_ref(any(outer_sets)));
+        let cell = band.whole(leg).with_columns(Role::Costly, std::slice::from_ref(any(outer_sets)));
         let (tiles, mut table, mut stock) =
             (Vec::from_iter(inner.tiles()), Weighted::default(), Stock::new(self.tuning.stock_entries));
         let (tile, mut stopwatch) = (*any(&tiles), Stopwatch::start());
         let (cells, mut outer) =
-            (with_columns(cell, Role::Cheap, tile.columns), worker.join.list_outer(&cell));
+            (cell.with_columns(Role::Cheap, tile.columns), worker.join.list_outer(&cell));
         let mut lap = || stopwatch.lap().as_secs_f64();
         let outer_cells = (outer_sets.len() * band.legs.len() * band.units.len()) as f64;
         if outer.is_empty() {
@@ -193,7 +193,7 @@ impl Eighths {
             for (tile, table) in tiles.iter().zip(&mut *tables) {
                 join.weigh_outer_cell(
                     tile.strip,
-                    &with_columns(*cell, Role::Cheap, tile.columns),
+                    &cell.with_columns(Role::Cheap, tile.columns),
                     tile.rows,
                     table,
                     monitor,
@@ -213,10 +213,4 @@ impl Eighths {
         }
         Ok(sum)
     }
-}
-
-/// The cells of `tile` where the lanes of a colour stand on these `sets`.
-fn with_columns<'a>(mut tile: Tile<'a>, role: Role, sets: &'a [ColumnSet]) -> Tile<'a> {
-    tile.columns[tile.lane_quarter(role).column_parity as usize] = sets;
-    tile
 }

@@ -19,8 +19,7 @@ pub(super) struct Sweeps(pub(super) Split);
 impl Sweeps {
     /// A sweep meets every column set, so it cannot be cut into tiles.
     pub(super) fn suits(split: Split, tuning: &Tuning) -> bool {
-        let sets =
-            |parity: Parity| Set::count(parity.lines(split.n), split.even_rows - split.n % 2 * parity as u32);
+        let sets = |parity: Parity| Set::count(parity.lines(split.n), split.set_size(parity));
         split.lead() >= tuning.least_swept_lead.max(2)
             && sets(Parity::Even) * sets(Parity::Odd) <= tuning.most_swept_cells
     }

@@ -56,9 +56,7 @@ impl LoneTerm {
             for tiles in strip.chunks(together) {
                 let joined =
                     Vec::from_iter(tiles.iter().flat_map(|tile| tile.lane_columns(Role::Cheap)).copied());
-                let mut cells = tiles[0];
-                cells.columns[cells.lane_quarter(Role::Cheap).column_parity as usize] = &joined;
-                pieces.push(piece(&cells));
+                pieces.push(piece(&tiles[0].with_columns(Role::Cheap, &joined)));
             }
         }
         Self { method, pieces }

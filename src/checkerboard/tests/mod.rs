@@ -56,8 +56,5 @@ fn spread_set(split: Split, parity: Parity, random: &mut fastrand::Rng) -> Set {
     if split.colour(Role::Cheap) == Parity::Odd {
         order.reverse();
     }
-    Set(order[..(split.even_rows - split.n % 2 * parity as u32) as usize]
-        .iter()
-        .map(|index| 1 << index)
-        .sum())
+    Set(order[..split.set_size(parity) as usize].iter().map(|index| 1 << index).sum())
 }

@@ -63,6 +63,12 @@ impl<'a> Tile<'a> {
         Split { n: self.n, even_rows: self.columns[0][0].set.len() }
     }
 
+    /// Its cells where the lanes of a colour stand on these `sets`.
+    pub(crate) fn with_columns(mut self, role: Role, sets: &'a [ColumnSet]) -> Self {
+        self.columns[self.lane_quarter(role).column_parity as usize] = sets;
+        self
+    }
+
     pub(crate) fn sides(&self) -> Sides {
         Sides { lanes: self.lane_columns(Role::Costly).len(), probes: self.lane_columns(Role::Cheap).len() }
     }

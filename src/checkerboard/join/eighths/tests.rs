@@ -9,7 +9,7 @@ use crate::simd::{Backend, with_simd};
 /// Those of a split whose odd colour is costly, on the sets that are `wanted`.
 fn inner(split: Split, head_bits: [u32; 2], mut wanted: impl FnMut() -> bool) -> Inner {
     let mut sets = |parity: Parity| {
-        let all = Set::all(parity.lines(split.n), split.even_rows - split.n % 2 * parity as u32);
+        let all = Set::all(parity.lines(split.n), split.set_size(parity));
         Vec::from_iter(
             (0..)
                 .zip(all)
