@@ -36,7 +36,7 @@ impl Split {
     /// The rows in each of a colour's two quarters, the larger first.
     pub(crate) fn rows(self, role: Role) -> [u32; 2] {
         match self.colour(role) {
-            Parity::Even => [self.even_rows, self.even_rows - self.n % 2],
+            Parity::Even => [Parity::Even, Parity::Odd].map(|parity| self.set_size(parity)),
             Parity::Odd => [self.n.div_ceil(2) - self.even_rows; 2],
         }
     }

@@ -36,16 +36,14 @@ impl Part {
     /// The column sets of a colour's probes, by their tags.
     pub(crate) fn probe_sets(self, tile: &Tile, role: Role) -> Vec<Set> {
         let probes = tile.lane_quarter(role).opposite();
-        let (sets, outline) = (tile.sets_of(probes), |set: &Set| Outline::of(probes, *set));
+        let (mut sets, outline) =
+            (Vec::from_iter(tile.sets_of(probes)), |set: &Set| Outline::of(probes, *set));
         match self {
-            Self::Whole => sets.collect(),
-            Self::OnEdge => {
-                sets.filter(|set| outline(set).near() == 0 || outline(set).lean().is_ge()).collect()
-            }
-            Self::OffEdge => {
-                sets.filter(|set| outline(set).near() == 0 && outline(set).lean().is_le()).collect()
-            }
+            Self::Whole => {}
+            Self::OnEdge => sets.retain(|set| outline(set).near() == 0 || outline(set).lean().is_ge()),
+            Self::OffEdge => sets.retain(|set| outline(set).near() == 0 && outline(set).lean().is_le()),
         }
+        sets
     }
 }
 

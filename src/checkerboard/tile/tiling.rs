@@ -29,16 +29,24 @@ impl Tiling {
 
     pub(crate) fn cut(self, whole: Tile) -> Grid {
         let cut_side = |role| {
-            let alike = whole.lane_columns(role).chunk_by(|a, b| self.mixes_ties || a.ties == b.ties);
-            alike.flat_map(|alike| self.stretches(whole.n, alike, self.most.lane_sets(role))).collect()
+            let mut stretches = Vec::new();
+            for alike in whole.lane_columns(role).chunk_by(|a, b| self.mixes_ties || a.ties == b.ties) {
+                self.add_stretches(whole.n, alike, self.most.lane_sets(role), &mut stretches);
+            }
+            stretches
         };
         let whole = Tile { is_folded: self.is_folded, ..whole };
         Grid { whole, for_lanes: cut_side(Role::Costly), for_probes: cut_side(Role::Cheap) }
     }
 
     /// Cuts `columns` nearly equally, and into at most `side` sets each unless a folded ring is longer.
-    fn stretches(self, n: u32, mut columns: &[ColumnSet], side: usize) -> Vec<&[ColumnSet]> {
-        let mut stretches = Vec::new();
+    fn add_stretches<'a>(
+        self,
+        n: u32,
+        mut columns: &'a [ColumnSet],
+        side: usize,
+        stretches: &mut Vec<&'a [ColumnSet]>,
+    ) {
         while columns.len() > side {
             let ring = |place: usize| columns[place].set.ring(n / 2);
             let equal = columns.len().div_ceil(columns.len().div_ceil(side));
@@ -47,7 +55,6 @@ impl Tiling {
             stretches.extend(columns.split_off(..end.unwrap_or(columns.len())));
         }
         stretches.extend(Some(columns).filter(|rest| !rest.is_empty()));
-        stretches
     }
 }
 

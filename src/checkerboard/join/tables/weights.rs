@@ -114,9 +114,10 @@ fn scale<I: Integer>(
     let [rows, columns] = [Role::Cheap, Role::Costly].map(|role| tile.lane_columns(role));
     let [untied, once, twice] = factors.map(|factor| I::try_from(factor).ok());
     let (factors, stride) = ([untied?, once?, twice?, I::zeroed()], counts.stride());
-    let mut by_row_ties = factors.map(|factor| vec![factor; stride]);
+    let mut by_row_ties = Vec::with_capacity(factors.len() * stride);
+    factors.iter().for_each(|&factor| by_row_ties.extend(std::iter::repeat_n(factor, stride)));
     for (column, set) in columns.iter().enumerate().filter(|(_, set)| set.ties > 0) {
-        for (ties, row) in by_row_ties.iter_mut().enumerate() {
+        for (ties, row) in by_row_ties.chunks_exact_mut(stride).enumerate() {
             row[column] = factors[(ties + usize::from(set.ties)).min(ColumnSet::PADDING.into())];
         }
     }
@@ -127,7 +128,8 @@ fn scale<I: Integer>(
             let mut to =
                 weighted.cells_mut::<I>().chunks_exact_mut(wider).map(|row| &mut row[first..][..stride]);
             for ((set, from), to) in rows.iter().zip(counts.cells::<I>().chunks_exact(stride)).zip(&mut to) {
-                let factors = by_row_ties[usize::from(set.ties)].as_chunks::<STRETCH>().0;
+                let factors =
+                    by_row_ties[usize::from(set.ties) * stride..][..stride].as_chunks::<STRETCH>().0;
                 for ((to, &from), &factors) in
                     to.as_chunks_mut::<STRETCH>().0.iter_mut().zip(from.as_chunks::<STRETCH>().0).zip(factors)
                 {
