@@ -4,6 +4,8 @@
 //!
 //! Each round runs one shard with each program in turn, on one thread. Its processor time is divided by its share of
 //! the work, as `merge` gives that: with few units to a shard, 1/K would be rougher.
+//!
+//! `estimate` runs just before and after this build's shard, as the machine's own speed drifts.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -31,6 +33,26 @@ struct Options {
     bench: bool,
 }
 
+/// Core-hours.
+struct Round {
+    estimate: f64,
+    own: f64,
+    other: Option<f64>,
+}
+
+fn json_of(command: &mut Command) -> Value {
+    serde_json::from_slice(&command.arg("--json").output().unwrap().stdout).unwrap()
+}
+
+/// Prints the core-hours that `estimate` gives, and returns them.
+fn estimate(program: &Path, n: u32) -> f64 {
+    let mut command = Command::new(program);
+    command.args(["estimate", &n.to_string(), "--threads", "1", "--sample-for", "15s"]);
+    let hours = json_of(&mut command)["core_hours"].as_f64().unwrap();
+    println!("{n:2}  {:>13}  {hours:45.1}  {}", "estimate", program.display());
+    hours
+}
+
 /// Prints what the shard took, and returns the projected core-hours.
 fn project(program: &Path, n: u32, shard: &str, journal: &Path) -> f64 {
     assert!(!journal.exists(), "{} would be resumed", journal.display());
@@ -40,8 +62,7 @@ fn project(program: &Path, n: u32, shard: &str, journal: &Path) -> f64 {
         .arg(journal);
     let used = count.stdout(Stdio::null()).spawn().unwrap().wait4().unwrap();
     assert!(used.status.success());
-    let merged = Command::new(program).args(["merge", "--json"]).arg(journal).output().unwrap();
-    let merged: Value = serde_json::from_slice(&merged.stdout).unwrap();
+    let merged = json_of(Command::new(program).arg("merge").arg(journal));
     let (seconds, megabytes) =
         ((used.rusage.utime + used.rusage.stime).as_secs_f64(), used.rusage.maxrss as f64 / 1e6);
     let (hours, units) =
@@ -63,24 +84,31 @@ fn main() {
     let (Options { sizes, shards, rounds, other, keep, .. }, scratch) =
         (Options::parse(), tempfile::tempdir().unwrap());
     let directory = keep.as_deref().unwrap_or(scratch.path());
-    let programs = Vec::from_iter([env!("CARGO_BIN_EXE_queencount").into()].into_iter().chain(other));
+    let own = Path::new(env!("CARGO_BIN_EXE_queencount"));
     println!(" N          shard  units  seconds  peak MB  projected core-hours  program");
     for n in sizes {
         let round = |round: u32| {
             let shard =
                 format!("{}/{shards}", u64::from(shards) * u64::from(2 * round + 1) / u64::from(2 * rounds));
-            let journal = |place: usize| directory.join(format!("n{n}-round{round}-program{place}.journal"));
-            Vec::from_iter(
-                (0..).zip(&programs).map(|(place, program)| project(program, n, &shard, &journal(place))),
-            )
+            let run = |program: &Path, name: &str| {
+                project(program, n, &shard, &directory.join(format!("n{n}-round{round}-{name}.journal")))
+            };
+            let (before, hours, after) = (estimate(own, n), run(own, "own"), estimate(own, n));
+            Round {
+                estimate: before.midpoint(after),
+                own: hours,
+                other: other.as_deref().map(|other| run(other, "other")),
+            }
         };
-        let hours = Vec::from_iter((0..rounds).map(round));
-        println!("N={n}: {:.1} core-hours, projected", median(hours.iter().map(|round| round[0])));
-        if programs.len() > 1 {
-            println!(
-                "N={n}: {:.2} times the other's speed",
-                median(hours.iter().map(|round| round[1] / round[0]))
-            );
+        let rounds = Vec::from_iter((0..rounds).map(round));
+        println!("N={n}: {:.1} core-hours, projected", median(rounds.iter().map(|round| round.own)));
+        println!(
+            "N={n}: `estimate` gives {:.2} times that",
+            median(rounds.iter().map(|round| round.estimate / round.own))
+        );
+        if other.is_some() {
+            let speeds = rounds.iter().filter_map(|round| Some(round.other? / round.own));
+            println!("N={n}: {:.2} times the other's speed", median(speeds));
         }
     }
 }
