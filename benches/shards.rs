@@ -7,10 +7,13 @@
 //!
 //! `estimate` runs just before and after this build's shard, as the machine's own speed drifts.
 
+mod common;
+
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use clap::Parser;
+use common::median;
 use serde_json::Value;
 use wait4::Wait4;
 
@@ -72,12 +75,6 @@ fn project(program: &Path, n: u32, shard: &str, journal: &Path) -> f64 {
         program.display()
     );
     hours
-}
-
-fn median(values: impl Iterator<Item = f64>) -> f64 {
-    let mut values = Vec::from_iter(values);
-    values.sort_by(f64::total_cmp);
-    f64::midpoint(values[(values.len() - 1) / 2], values[values.len() / 2])
 }
 
 fn main() {

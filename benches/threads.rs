@@ -4,9 +4,12 @@
 //!
 //! The threads may be more than the cores. Each round runs every thread count once, in a process of its own.
 
+mod common;
+
 use std::process::{Command, Stdio};
 
 use clap::Parser;
+use common::median;
 use serde_json::Value;
 use wait4::Wait4;
 
@@ -49,12 +52,6 @@ fn count(n: u32, threads: usize) -> Run {
         processor_seconds: (used.rusage.utime + used.rusage.stime).as_secs_f64(),
         megabytes: used.rusage.maxrss as f64 / 1e6,
     }
-}
-
-fn median(values: impl Iterator<Item = f64>) -> f64 {
-    let mut values = Vec::from_iter(values);
-    values.sort_by(f64::total_cmp);
-    f64::midpoint(values[(values.len() - 1) / 2], values[values.len() / 2])
 }
 
 fn main() {

@@ -1,6 +1,8 @@
 //! Times the engines beside plain baselines and other programs, in alternating runs, and checks every count.
 
 mod chart;
+#[path = "../common/mod.rs"]
+mod common;
 mod contender;
 
 use std::error::Error;
@@ -8,6 +10,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
+use common::median;
 use contender::Contender;
 use queencount::Machine;
 
@@ -35,12 +38,6 @@ struct Options {
     /// Cargo passes this
     #[arg(long, hide = true)]
     bench: bool,
-}
-
-fn median(values: impl Iterator<Item = f64>) -> f64 {
-    let mut values = Vec::from_iter(values);
-    values.sort_by(f64::total_cmp);
-    f64::midpoint(values[(values.len() - 1) / 2], values[values.len() / 2])
 }
 
 fn compare(options: &Options, n: u32) -> Result<()> {
