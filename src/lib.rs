@@ -14,7 +14,7 @@
 //! | break a count down | [`Counter::branches`], [`Counter::squares`] |
 //! | follow or stop the work | [`Counter::on_progress`], [`CancelToken`] |
 //! | get the solutions | [`Board::solutions`], [`Counter::list`] |
-//! | print, parse and check them | [`Solution`], [`SolutionWriter`], [`SolutionReader`], [`SolutionChecker`], [`Collection`] |
+//! | print, parse and check them | [`Solution`], [`SolutionWriter`], [`SolutionChecker`], [`Collection`] |
 //! | read a board | [`Board::read`] |
 //! | watch the search | [`Trace`] |
 //! | study scaling | [`Counter::scale`], [`Counter::scale_series`], [`Ratio`] |
@@ -53,9 +53,7 @@ pub use error::{Error, InputError, Result};
 pub use journal::{Audit, AuditReport, Journal, JournalRun, Ledger, Source, Unfinished, UnitCheck};
 pub use kernel::Kernel;
 pub use limits::{MAX_CHECKED_N, MAX_DRAWN, MAX_N, MAX_THREADS, VERSION};
-pub use notation::{
-    Collection, Entry, Notation, ParseError, Reading, Shape, SolutionChecker, SolutionReader, SolutionWriter,
-};
+pub use notation::{Collection, Gaps, Notation, ParseError, Reading, Shape, SolutionChecker, SolutionWriter};
 pub use notice::Notice;
 pub use question::Breakdown;
 pub use scaling::{Amdahl, Projection, Ratio, Sample, Scaling, ScalingRow, Series, Study, TimedRun};

@@ -9,6 +9,8 @@ pub(crate) struct Line<'a> {
     /// Without the spaces and byte-order marks around it. Bytes that are no UTF-8 are replaced.
     pub(crate) text: Cow<'a, str>,
     pub(crate) end: End,
+    /// Whether no bytes were replaced.
+    pub(crate) is_utf8: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,11 +80,11 @@ impl<R: BufRead> Lines<R> {
             Cow::Borrowed(text) => Cow::Borrowed(text.trim_matches(is_trimmed)),
             Cow::Owned(text) => Cow::Owned(text.trim_matches(is_trimmed).to_owned()),
         };
-        Ok(Some(Line { number, text, end }))
+        Ok(Some(Line { number, is_utf8: matches!(text, Cow::Borrowed(_)), text, end }))
     }
 }
 
-pub(crate) fn is_blank(character: char) -> bool {
+fn is_blank(character: char) -> bool {
     character.is_whitespace() || character == '\u{feff}'
 }
 
@@ -95,7 +97,7 @@ mod tests {
         for capacity in 1..8 {
             let input = io::BufReader::with_capacity(capacity, "\u{feff}a\r\n\nb\r0123456789\nd".as_bytes());
             let (mut lines, mut seen) = (Lines::new(input, 6), Vec::new());
-            while let Some(Line { number, text, end }) = lines.read().unwrap() {
+            while let Some(Line { number, text, end, .. }) = lines.read().unwrap() {
                 seen.push(format!("{number} {text} {end:?}"));
             }
             let expected =

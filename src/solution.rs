@@ -34,6 +34,16 @@ pub enum Flaw {
     Attack { n: u32, queens: [Square; 2] },
     #[error("row {row} has no queen")]
     EmptyRow { row: u32 },
+    #[error("this is a board of N={n}, not of N={wanted}")]
+    OtherSize { n: u32, wanted: u32 },
+    #[error("the board has {rows} row{} of {squares} square{}", plural(*.rows), plural(*.squares))]
+    NotSquare { rows: u32, squares: u32 },
+    #[error("{0}")]
+    Unreadable(&'static str),
+}
+
+fn plural(count: u32) -> &'static str {
+    if count == 1 { "" } else { "s" }
 }
 
 fn line([a, b]: &[Square; 2]) -> &'static str {

@@ -5,9 +5,14 @@ use std::hash::Hash;
 
 use super::read::Reading;
 use crate::board::Board;
+use crate::counting::count;
+use crate::data::Published;
 use crate::error::InputError;
 use crate::limits::MAX_N;
 use crate::solution::Solution;
+
+/// It takes under a second.
+const LARGEST_COUNTED: u32 = 18;
 
 /// Distinct solutions, each with the line on which it first stood.
 ///
@@ -27,6 +32,18 @@ pub struct Collection {
     small: HashMap<Solution, u64>,
     large: HashMap<Vec<u32>, u64>,
     sizes: BTreeSet<u32>,
+}
+
+/// What a [`Collection`] lacks of the solutions of one board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Gaps {
+    /// The size of the board.
+    pub n: u32,
+    /// How many it lacks, if the board's total is known.
+    pub missing: Option<u128>,
+    /// The first that it lacks, in lexicographic order. None is named past [`MAX_N`].
+    pub first_missing: Option<Solution>,
 }
 
 impl Collection {
@@ -53,6 +70,22 @@ impl Collection {
     /// The first solution of an `n` × `n` board, in lexicographic order, that it lacks.
     pub fn first_missing(&self, n: u32) -> Result<Option<Solution>, InputError> {
         Ok(Board::new(n)?.solutions().find(|solution| !self.small.contains_key(solution)))
+    }
+
+    /// What it lacks of the solutions of an `n` × `n` board. A search finds whether it lacks any. How many is by a count
+    /// up to N=18, and beyond that by the published total.
+    pub fn gaps(&self, n: u32) -> crate::error::Result<Gaps> {
+        if n > MAX_N {
+            return Ok(Gaps { n, missing: None, first_missing: None });
+        }
+        let first_missing = self.first_missing(n)?;
+        let held = self.small.keys().filter(|solution| solution.n() == n).count() as u128;
+        let total = match n {
+            _ if first_missing.is_none() => Some(held),
+            ..=LARGEST_COUNTED => Some(count(n)?),
+            _ => Published::total(n).map(|published| published.value),
+        };
+        Ok(Gaps { n, missing: total.map(|total| total - held), first_missing })
     }
 }
 

@@ -34,6 +34,17 @@ pub enum ParseError {
         /// The [name](crate::Shape::name) of its shape.
         shape: &'static str,
     },
+    /// A line is a spoilt solution, or else none at all, and nothing in the text says which.
+    #[error("line {line} can be read in two ways: as {other}, or as a spoilt solution ({flaw})")]
+    #[non_exhaustive]
+    Doubtful {
+        /// From 1.
+        line: u64,
+        /// What else it may be, in words.
+        other: &'static str,
+        /// What is wrong with it, if it is meant as a solution.
+        flaw: Flaw,
+    },
 }
 
 pub(super) type Parsed<T = ()> = Result<T, ParseError>;

@@ -7,7 +7,7 @@ use crate::error::InputError;
 use crate::limits::{MAX_DRAWN, MAX_FILES, MAX_N};
 use crate::solution::Solution;
 
-/// A way to write solutions. [`SolutionReader`](crate::SolutionReader) reads all but the drawing.
+/// A way to write solutions. [`SolutionChecker`](crate::SolutionChecker) reads all but the drawing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Notation {

@@ -128,3 +128,10 @@ fn a_split_that_is_too_deep_is_refused_with_one_that_works() {
     }
     assert_eq!(shell.out("13 --split-rows 13"), "73712\n");
 }
+
+#[test]
+fn a_breakdown_with_nothing_in_it_is_still_in_the_json() {
+    let shell = Shell::new();
+    assert_eq!(shell.json("2 --branches 2")["branches"], json!([]));
+    assert_eq!(shell.json("0 --squares")["squares"], json!([]));
+}

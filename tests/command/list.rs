@@ -45,7 +45,7 @@ fn check_takes_solutions_as_people_type_them() {
         assert_eq!(shell.json(&format!("check {arguments}"))["valid"], valid, "{arguments}");
     }
     shell.out("list 7 --format board -o boards");
-    assert_eq!(shell.out("check --file boards"), "40 solutions checked: 40 valid, 0 invalid\n");
+    assert_eq!(shell.out("check --file boards"), "40 solutions checked: 40 valid, 0 invalid; N=7\n");
     let from_powershell = Vec::from_iter("\u{feff}1 3 0 2\r\n".encode_utf16().flat_map(u16::to_le_bytes));
     shell.feed("check -", from_powershell).ends(0, "");
 }

@@ -64,3 +64,22 @@ fn a_journal_with_no_unit_yet_is_kept_from_a_listing_and_while_it_is_in_use() {
     count.lock().unwrap();
     shell.refuses("merge eight -o new", "in use");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_path_that_leads_to_stdout_is_stdout() {
+    let shell = Shell::new();
+    shell.out("8 --journal j");
+    for command in ["merge j -o", "4 --squares --export-csv", "list 4 -o"] {
+        let expected = shell.out(&format!("{command} -"));
+        for path in ["/dev/stdout", "/dev/fd/1", "out"] {
+            let out = std::fs::File::create(shell.path("out")).unwrap();
+            assert!(
+                shell.command(&format!("{command} {path}")).stdout(out).output().unwrap().status.success()
+            );
+            assert_eq!(shell.read("out"), expected, "{command} {path}");
+        }
+    }
+    shell.refuses("4 --squares --json --export-csv /dev/stdout", "both go to stdout");
+    shell.refuses("8 --journal /dev/stdout", "must be files");
+}

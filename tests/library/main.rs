@@ -5,6 +5,7 @@ mod brute_force;
 mod counts;
 mod journals;
 mod notation;
+mod printers;
 mod shapes;
 mod solutions;
 mod studies;

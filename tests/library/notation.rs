@@ -1,9 +1,13 @@
 use std::io::{BufReader, Read};
 
 use proptest::prelude::*;
-use queencount::{Board, Flaw, Notation, ParseError, Solution, SolutionReader, SolutionWriter, Square};
+use queencount::{Board, Flaw, Notation, ParseError, Solution, SolutionChecker, SolutionWriter, Square};
 
 use crate::{brute_force, seeded};
+
+fn solution(columns: Vec<u32>) -> Solution {
+    Solution::new(&Vec::from_iter(columns.into_iter().map(|column| column as u8))).unwrap()
+}
 
 #[test]
 fn every_text_notation_reads_back() {
@@ -16,7 +20,8 @@ fn every_text_notation_reads_back() {
             let text = String::from_utf8(writer.finish().unwrap()).unwrap();
             let from_windows = format!("\u{feff}\r\n{}", text.to_uppercase().replace('\n', "\r\n"));
             for text in [text.trim_end(), &text.to_lowercase(), &from_windows] {
-                let read = SolutionReader::new(text.as_bytes()).map(|entry| entry.unwrap().solution.unwrap());
+                let read = SolutionChecker::new(text.as_bytes())
+                    .map(|reading| solution(reading.unwrap().columns.unwrap()));
                 assert_eq!(Vec::from_iter(read), solutions, "{text}");
             }
         }
@@ -30,24 +35,18 @@ fn a_flaw_names_the_two_queens() {
 }
 
 #[test]
-fn other_text_is_refused_with_its_line() {
-    for text in [
-        "1 3 x 2",
-        "#N/A,3,0,2",
-        "1 3 0 9",
-        "1 3 -1 2",
-        "1.5 2",
-        "a1 2",
-        ".Q..\n...Q",
-        "a1 a1",
-        &"0 ".repeat(33),
-    ] {
-        let entries = Vec::from_iter(SolutionReader::new(format!("1 3 0 2\n\n{text}\n").as_bytes()));
-        assert!(
-            matches!(entries[..], [Ok(_), Err(ParseError::Notation { line: 3, .. })]),
-            "{text}: {entries:?}"
-        );
+fn text_that_is_not_utf8_is_refused_by_that_cause() {
+    for bytes in [&b"1 3 0 2\n\xb3 Q \xb3\n"[..], b"1\0 \x003\0 \x000\0 \x002\0"] {
+        let error = SolutionChecker::new(bytes).find_map(Result::err).unwrap();
+        assert!(error.to_string().contains("not UTF-8"), "{error}");
+        assert!(Board::read(bytes).unwrap_err().to_string().contains("not UTF-8"));
     }
+}
+
+#[test]
+fn brackets_nest_a_hundred_deep() {
+    let nested = |depth| format!("{}1, 3, 0, 2{}", "[".repeat(depth), "]".repeat(depth)).parse::<Solution>();
+    assert!(nested(100).is_ok() && nested(101).unwrap_err().to_string().contains("nested"));
 }
 
 #[test]
@@ -58,7 +57,7 @@ fn prose_alone_is_no_solution() {
 #[test]
 fn an_endless_line_is_refused() {
     for byte in [b' ', b'1', b'.', b'[', 0] {
-        let mut entries = SolutionReader::new(BufReader::new(b"\n".chain(std::io::repeat(byte))));
+        let mut entries = SolutionChecker::new(BufReader::new(b"\n".chain(std::io::repeat(byte))));
         assert!(matches!(entries.next(), Some(Err(ParseError::Notation { line: 2, .. }))), "{byte}");
     }
 }
@@ -81,10 +80,10 @@ proptest! {
     }
 
     #[test]
-    fn no_text_passes_as_a_false_solution(text in "[0-9a-dQq.,;:=#|/+\\-\\[\\]\" \t\n\ré\u{feff}]{0,40}") {
-        for solution in SolutionReader::new(text.as_bytes()).flatten().flat_map(|entry| entry.solution) {
-            let columns = solution.columns();
-            prop_assert!(brute_force::is_safe(columns) && columns.iter().all(|&column| u32::from(column) < solution.n()));
+    fn no_text_passes_as_a_false_solution(text in "[0-9a-dQq.,;:=#|/+\\-\\[\\](){}%'♛\" \t\n\ré\u{feff}]{0,40}") {
+        for columns in SolutionChecker::new(text.as_bytes()).flatten().flat_map(|reading| reading.columns) {
+            prop_assert!(columns.iter().all(|&column| (column as usize) < columns.len()));
+            prop_assert!(brute_force::is_safe(&Vec::from_iter(columns.iter().map(|&column| column as u8))));
         }
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use crate::failure::{Failure, Outcome};
-use crate::output::{Output, is_standard, resolve};
+use crate::output::{Output, is_stdout, resolve};
 
 /// `F` writes one format.
 pub struct Exports<F> {
@@ -16,16 +16,16 @@ impl<F> Exports<F> {
     /// Opens those that have a path. With `is_json`, none may go to stdout.
     pub fn open<'a>(asked: impl IntoIterator<Item = (Option<&'a Path>, F)>, is_json: bool) -> Outcome<Self> {
         let asked = Vec::from_iter(asked.into_iter().filter_map(|(path, export)| Some((path?, export))));
-        let paths = Vec::from_iter(
-            is_json.then_some(Path::new("-")).into_iter().chain(asked.iter().map(|&(path, _)| path)),
-        );
+        let stdout = Path::new("-");
+        let paths = asked.iter().map(|&(path, _)| if is_stdout(path) { stdout } else { path });
+        let paths = Vec::from_iter(is_json.then_some(stdout).into_iter().chain(paths));
         for (place, path) in paths.iter().enumerate() {
             if paths[..place].iter().any(|other| resolve(other) == resolve(path)) {
-                let name = if is_standard(path) { Path::new("stdout") } else { path };
+                let name = if is_stdout(path) { Path::new("stdout") } else { path };
                 return Err(Failure::input(format_args!("two exports cannot both go to {}", name.display())));
             }
         }
-        let takes_stdout = asked.iter().any(|(path, _)| is_standard(path));
+        let takes_stdout = asked.iter().any(|(path, _)| is_stdout(path));
         let outputs = asked.into_iter().map(|(path, export)| Ok((Output::create(path)?, export)));
         Ok(Self { outputs: outputs.collect::<Outcome<_>>()?, takes_stdout })
     }

@@ -8,7 +8,8 @@ use queencount::{Journal, JournalRun, Shard};
 use serde_json::{Value, json};
 
 use crate::failure::{Failure, Outcome};
-use crate::output::is_standard;
+use crate::input::is_stdin;
+use crate::output::is_stdout;
 use crate::{human, values};
 
 #[derive(Args)]
@@ -41,9 +42,9 @@ impl Journaling {
         let path = self.journal.as_ref().ok_or(Failure::input(
             "--shard, --skip-done, --time-limit and --journal-format need --journal",
         ))?;
-        if is_standard(path) || self.skip_done.iter().any(|path| is_standard(path)) {
+        if is_stdout(path) || self.skip_done.iter().any(|path| is_stdin(path)) {
             return Err(Failure::input(
-                "a run's own journals must be files, so that it can resume: - is none",
+                "a run's own journals must be files, so that it can resume: stdin and stdout are none",
             ));
         }
         let journal =

@@ -6,7 +6,7 @@ use clap::Args;
 use queencount::{Board, Breakdown, Counter, Engine, Error, InputError, Kernel, ParseError, Square};
 
 use crate::failure::{Failure, Outcome};
-use crate::{input, values};
+use crate::{human, input, messages, values};
 
 #[derive(Args)]
 pub struct Threads {
@@ -73,7 +73,7 @@ pub struct Selection {
 /// What stands on the board beforehand.
 #[derive(Args)]
 pub struct Given {
-    /// Take the board from FILE: a grid of . * # and Q, or an instance from CSPLib; N may be left out
+    /// Take the board from FILE: a grid of . * # and Q, JSON, or an instance from CSPLib; N may be left out
     #[arg(long, value_name = "FILE")]
     board: Option<PathBuf>,
     /// Fix a queen on ROW,COL (from 0, row 0 on top) or on a square such as b4; repeatable
@@ -101,9 +101,9 @@ impl Given {
     }
 
     /// The command line has N, or a file, or both.
-    pub fn board(&self, n: Option<u32>) -> Outcome<Board> {
+    pub fn board(&self, n: Option<u32>, is_quiet: bool) -> Outcome<Board> {
         let board = match &self.board {
-            Some(path) => read_board(path, n)?,
+            Some(path) => read_board(path, n, is_quiet)?,
             None => Board::new(n.unwrap_or_default())?,
         };
         let n = board.n();
@@ -112,16 +112,21 @@ impl Given {
     }
 }
 
-fn read_board(path: &Path, n: Option<u32>) -> Outcome<Board> {
+fn read_board(path: &Path, n: Option<u32>, is_quiet: bool) -> Outcome<Board> {
     let (name, text) = (input::name(path), input::open(path)?);
     let board = match n {
         Some(n) => Board::read_of_size(text, n),
         None => Board::read(text),
     };
-    board.map_err(|error| match error {
+    let board = board.map_err(|error| match error {
         ParseError::Io(cause) => Failure::io("read", &name, cause),
         error => Failure::input(format_args!("{name}: {error}")),
-    })
+    })?;
+    if !is_quiet {
+        let (n, queens) = (board.n(), human::several(board.queens().len(), "queen"));
+        messages::say(format_args!("{name}: {n}×{n}, {queens}, {} blocked", board.blocked().len()));
+    }
+    Ok(board)
 }
 
 /// What is counted beside the total.

@@ -14,9 +14,26 @@ use tempfile::NamedTempFile;
 
 use crate::failure::{Failure, Outcome};
 
-/// Whether `path` is `-`, which means stdin or stdout.
-pub fn is_standard(path: &Path) -> bool {
-    path == Path::new("-")
+/// Whether `path` is `-`, or leads to the same place, as `/dev/stdout` does. Opened anew, that would have a position
+/// of its own, and the two would write over each other.
+pub fn is_stdout(path: &Path) -> bool {
+    path == Path::new("-") || leads_to_stdout(path).unwrap_or(false)
+}
+
+/// It opens nothing, as opening a named pipe would wait for its other end.
+#[cfg(unix)]
+fn leads_to_stdout(path: &Path) -> io::Result<bool> {
+    use std::os::fd::AsFd;
+    use std::os::unix::fs::MetadataExt;
+
+    let stdout = File::from(io::stdout().as_fd().try_clone_to_owned()?).metadata()?;
+    let file = fs::metadata(path)?;
+    Ok((file.dev(), file.ino()) == (stdout.dev(), stdout.ino()) && path != Path::new("/dev/null"))
+}
+
+#[cfg(not(unix))]
+fn leads_to_stdout(path: &Path) -> io::Result<bool> {
+    Ok(same_file::Handle::from_path(path)? == same_file::Handle::stdout()?)
 }
 
 /// Prints a line on stdout.
@@ -25,7 +42,23 @@ pub fn print(line: impl Display) -> Outcome {
 }
 
 pub fn print_json(report: &Value) -> Outcome {
-    print(format_args!("{report:#}"))
+    write_json(report, &mut io::stdout()).map_err(stdout_failure)
+}
+
+pub fn write_json(report: &Value, out: &mut dyn Write) -> io::Result<()> {
+    let mut report = report.clone();
+    unsign_zeros(&mut report);
+    writeln!(out, "{report:#}")
+}
+
+/// The sum of no floats is `-0.0`.
+fn unsign_zeros(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(unsign_zeros),
+        Value::Object(fields) => fields.values_mut().for_each(unsign_zeros),
+        Value::Number(number) if number.is_f64() && number.as_f64() == Some(0.0) => *value = 0.0.into(),
+        _ => {}
+    }
 }
 
 pub fn stdout_failure(cause: io::Error) -> Failure {
@@ -65,7 +98,7 @@ fn stamp(path: &Path) -> Option<Stamp> {
 enum Sink {
     /// Stdout, a device or a pipe, which cannot be replaced.
     Stream(Box<dyn Write>),
-    /// A file beside the target. It is removed unless it is finished.
+    /// A file that takes the target's place once it is finished, and is otherwise removed.
     Draft(NamedTempFile, PathBuf),
 }
 
@@ -77,7 +110,7 @@ impl Output {
 
     /// The same, but `path` may hold these `units`.
     pub fn for_journal(path: &Path, units: Ledger) -> Outcome<Self> {
-        if is_standard(path) {
+        if is_stdout(path) {
             return Ok(Self {
                 name: "stdout".to_owned(),
                 units,
@@ -109,10 +142,29 @@ impl Output {
                 if self.checked.is_none() || stamp(&target) != self.checked {
                     refuse_to_lose(&target, &self.name, &self.units)?;
                 }
-                draft.persist(target).map(drop).map_err(|refusal| failure(refusal.error))
+                match draft.persist(&target) {
+                    Ok(_) => Ok(()),
+                    Err(refusal) => write_in_place(refusal.file, &target, &self.name),
+                }
             }
         }
     }
+}
+
+/// For a file that no other can be renamed onto, such as one that is mounted into a container.
+fn write_in_place(draft: NamedTempFile, target: &Path, name: &str) -> Outcome {
+    let copy = || {
+        let (mut finished, mut old) = (draft.reopen()?, File::create(target)?);
+        io::copy(&mut finished, &mut old)?;
+        old.sync_all()
+    };
+    copy().map_err(|cause| match draft.keep() {
+        Ok((_, kept)) => Failure::check(format_args!(
+            "cannot write to {name}: {cause}. The result is in {}",
+            kept.display()
+        )),
+        Err(_) => Failure::io("write to", name, cause),
+    })
 }
 
 /// Fails if a count is writing to `target`, or if that has a unit's line which is not among `units`.
@@ -140,7 +192,7 @@ fn refuse_to_lose(target: &Path, name: &str, units: &Ledger) -> Outcome {
 impl Sink {
     fn open(path: &Path) -> io::Result<Self> {
         let is_descriptor =
-            ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|start| path.starts_with(start));
+            ["/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|start| path.starts_with(start));
         // Opening an old file also shows whether its permissions allow replacing it.
         let permissions = match File::options().append(true).open(path) {
             Ok(old) if is_descriptor || !old.metadata()?.is_file() => return Ok(Self::Stream(Box::new(old))),
@@ -149,14 +201,43 @@ impl Sink {
             Err(cause) => return Err(cause),
         };
         let target = resolve(path);
-        let draft = tempfile::Builder::new()
+        let beside = tempfile::Builder::new()
             .prefix(".queencount-")
-            .make_in(target.parent().unwrap_or(path), |path| File::create_new(path))?;
-        permissions.map(|permissions| draft.as_file().set_permissions(permissions)).transpose()?;
+            .make_in(target.parent().unwrap_or(path), |path| File::create_new(path));
+        let draft = match (beside, permissions) {
+            (Ok(draft), Some(permissions)) => draft.as_file().set_permissions(permissions).map(|()| draft)?,
+            // The old file can be written, though its directory cannot.
+            (Err(_), Some(_)) => NamedTempFile::with_prefix("queencount-")?,
+            (draft, None) => draft?,
+        };
         Ok(Self::Draft(draft, target))
     }
 }
 
 fn names_a_file(path: &Path) -> bool {
     path.file_name().is_some() && !path.to_string_lossy().ends_with(std::path::is_separator)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn json_has_no_negative_zero() {
+        let mut text = Vec::new();
+        write_json(&json!({ "sums": [-0.0, -0.5, 0] }), &mut text).unwrap();
+        assert_eq!(String::from_utf8(text).unwrap().replace([' ', '\n'], ""), r#"{"sums":[0.0,-0.5,0]}"#);
+    }
+
+    #[test]
+    fn a_file_that_cannot_be_renamed_onto_is_written_in_place() {
+        let (old, mut draft) = (NamedTempFile::new().unwrap(), NamedTempFile::new().unwrap());
+        fs::write(&old, "an older and longer result").unwrap();
+        draft.write_all(b"new").unwrap();
+        write_in_place(draft, old.path(), "old").unwrap();
+        // The handle is still that of the same file.
+        assert_eq!(io::read_to_string(old.as_file()).unwrap(), "new");
+    }
 }

@@ -1,7 +1,9 @@
 //! The ways to read a line of numbers.
 
+use crate::notation::fault::ParseError;
+
 /// How to read numbers, where the text could mean two things. Marks, squares and FEN are read in any shape.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Shape {
     /// Whichever the text has. Where two give different verdicts, that is an error.
@@ -39,14 +41,15 @@ impl Shape {
         }
     }
 
-    /// What is so if a line has this shape.
-    pub(super) fn reading(self) -> &'static str {
-        match self {
+    /// The error for a line that is no list of columns, but passes in this shape.
+    pub(super) fn ambiguity(self, line: u64) -> ParseError {
+        let reading = match self {
             Self::Headed => "it may be a header that numbers the rows",
             Self::Numbered => "it is valid if its first number only counts the solutions",
             Self::SideBySide => "it is valid as several lists side by side",
             Self::Pairs => "it is valid as pairs of a row and a column",
             _ => "it is valid as a drawn board, row after row",
-        }
+        };
+        ParseError::Ambiguous { line, reading, shape: self.name() }
     }
 }

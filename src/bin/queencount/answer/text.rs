@@ -31,12 +31,12 @@ impl Answer<'_> {
     /// The fields that the breakdown and the board add to a total's.
     pub fn as_json(&self) -> Value {
         let mut fields = json!({});
-        if !self.branches.is_empty() {
+        if matches!(self.breakdown, Breakdown::Branches(_)) {
             let branch =
                 |branch: &Branch| json!({ "columns": branch.columns, "count": branch.count.to_string() });
             fields["branches"] = self.branches.iter().map(branch).collect();
         }
-        if !self.squares.is_empty() {
+        if self.breakdown == Breakdown::Squares {
             fields["squares"] =
                 self.squares.iter().map(|row| Value::from_iter(row.iter().map(u128::to_string))).collect();
         }

@@ -1,18 +1,25 @@
 //! `queencount check`.
 
+use std::collections::BTreeSet;
 use std::io::{self, BufRead, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use queencount::{Collection, Flaw, MAX_N, ParseError, Reading, Shape, Solution, SolutionChecker};
+use queencount::{
+    Collection, Flaw, Gaps, MAX_CHECKED_N, MAX_N, ParseError, Reading, Shape, Solution, SolutionChecker,
+};
 use serde_json::{Value, json};
 
 use crate::failure::{Failure, Outcome};
-use crate::output::{is_standard, print, print_json};
+use crate::input::is_stdin;
+use crate::output::{print, print_json};
 use crate::{human, input, messages, values};
 
 /// The JSON report is printed at the end, so it names only this many flaws, and as many repeats.
 const MOST_KEPT: usize = 1000;
+
+/// The summary names no more sizes than this.
+const MOST_SIZES: usize = 32;
 
 /// Check solutions, as people type them and programs print them
 ///
@@ -25,9 +32,9 @@ Examples:
   queencount check 1 3 0 2
   queencount check 15863724
   queencount check '[2,4,1,3]' 'b4 d3 a2 c1'
-  queencount check --file solutions.txt --complete")]
+  queencount check --file solutions.txt --size 8 --complete")]
 pub struct Check {
-    /// One solution, or several with each in its own quotes [default: read stdin]
+    /// One solution, or several with each in its own quotes, or a file's name [default: read stdin]
     #[arg(value_name = "SOLUTION", allow_negative_numbers = true)]
     words: Vec<String>,
     /// Read the solutions from FILE
@@ -36,7 +43,10 @@ pub struct Check {
     /// How to read lines of numbers, where they could mean two things
     #[arg(long, default_value = "auto", value_parser = values::shape())]
     format: Shape,
-    /// Also require every solution of their N, and name the first that is missing
+    /// Count a board of any other size as invalid
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_CHECKED_N)))]
+    size: Option<u32>,
+    /// Also require each solution of their N exactly once, and say how many are missing
     #[arg(long)]
     complete: bool,
     /// Print the result as JSON
@@ -54,14 +64,8 @@ struct Findings {
     /// Each with the line that it repeats.
     first_repeats: Vec<[u64; 2]>,
     seen: Collection,
-    completeness: Option<Completeness>,
-}
-
-struct Completeness {
-    n: u32,
-    is_complete: bool,
-    /// Past the largest board that can be searched, there is none to name.
-    first_missing: Option<Solution>,
+    valid_sizes: BTreeSet<u32>,
+    completeness: Option<Gaps>,
 }
 
 impl Check {
@@ -69,11 +73,13 @@ impl Check {
         let mut findings = Findings::default();
         let printed = match self.read(&mut findings) {
             Ok(()) if findings.checked == 0 => {
-                return Err(Failure::input("line 1: the input is empty: it holds no solution"));
+                return Err(Failure::input(
+                    "line 1: the input is empty, or only comments: it holds no solution",
+                ));
             }
             Ok(()) => {
                 findings.completeness =
-                    self.complete.then(|| Completeness::of(&findings.seen)).transpose()?;
+                    self.complete.then(|| findings.completeness(self.size)).transpose()?;
                 if self.json { print_json(&findings.as_json()) } else { print(findings.summary()) }
             }
             Err(Failure::ClosedPipe) => Err(Failure::ClosedPipe),
@@ -86,11 +92,19 @@ impl Check {
     }
 
     fn read(&self, findings: &mut Findings) -> Outcome {
-        let path = self.file.as_deref().unwrap_or(Path::new("-"));
+        let path = self.path()?;
         let mut checker = SolutionChecker::new(self.open(path)?).shape(self.format);
+        if let Some(n) = self.size {
+            checker = checker.size(n);
+        }
         for reading in &mut checker {
             let reading = reading.map_err(|error| match error {
-                ParseError::Io(cause) => Failure::io("read", input::name(path), cause),
+                ParseError::Io(cause) => {
+                    Failure::io("read", input::name(path.unwrap_or(Path::new("-"))), cause)
+                }
+                ParseError::Doubtful { .. } => {
+                    Failure::input(format_args!("{error}. Mend it, or put \"# \" before it to pass it over"))
+                }
                 ParseError::Ambiguous { shape, .. } => {
                     Failure::input(format_args!("{error}. Give --format columns or --format {shape}"))
                 }
@@ -104,12 +118,34 @@ impl Check {
         Ok(())
     }
 
-    fn open(&self, path: &Path) -> Outcome<Box<dyn BufRead>> {
-        if !self.words.is_empty() && self.words != ["-"] {
-            let between = if self.words.iter().all(|word| is_whole_solution(word)) { "\n" } else { " " };
-            return Ok(Box::new(io::Cursor::new(self.words.join(between))));
+    /// The file to read, unless the arguments are the solutions.
+    fn path(&self) -> Outcome<Option<&Path>> {
+        // `2413` is checked itself, even if a file happens to have that name.
+        let is_typed =
+            |word: &str| word.chars().all(|mark| mark.is_ascii_digit() || " ,.Qq[]".contains(mark));
+        let has_extension = |word: &&String| {
+            let extension = word.rsplit_once('.').filter(|_| !is_typed(word) && !word.contains([' ', '[']));
+            extension.is_some_and(|(_, extension)| extension.starts_with(char::is_alphabetic))
+        };
+        match &self.words[..] {
+            [] => Ok(Some(self.file.as_deref().unwrap_or(Path::new("-")))),
+            [word] if is_stdin(word.as_ref()) || Path::new(word).exists() && !is_typed(word) => {
+                Ok(Some(word.as_ref()))
+            }
+            words => words.iter().find(has_extension).map_or(Ok(None), |word| {
+                Err(Failure::input(format_args!(
+                    "{word} is no solution: name one file that exists, with --file"
+                )))
+            }),
         }
-        if is_standard(path) && io::stdin().is_terminal() {
+    }
+
+    fn open(&self, path: Option<&Path>) -> Outcome<Box<dyn BufRead>> {
+        let Some(path) = path else {
+            let between = if self.words.iter().all(|word| is_whole_solution(word)) { "\n" } else { " " };
+            return Ok(Box::new(io::Cursor::new(self.words.join(between) + "\n")));
+        };
+        if is_stdin(path) && io::stdin().is_terminal() {
             messages::say("type a solution on each line, and end with Ctrl-D");
         }
         input::open(path)
@@ -122,35 +158,11 @@ fn is_whole_solution(word: &str) -> bool {
     parts.count() > 1 || word.len() >= 4 && word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-impl Completeness {
-    fn of(seen: &Collection) -> Outcome<Self> {
-        match Vec::from_iter(seen.sizes())[..] {
-            // No file holds a millionth of their solutions.
-            [n] if n > MAX_N => Ok(Self { n, is_complete: false, first_missing: None }),
-            [n] => Ok(seen.first_missing(n).map(|first_missing| Self {
-                n,
-                is_complete: first_missing.is_none(),
-                first_missing,
-            })?),
-            ref sizes => Err(Failure::input(format_args!(
-                "--complete needs boards of one size, and these have N={} and N={}",
-                sizes[0], sizes[1]
-            ))),
-        }
-    }
-
-    fn finding(&self) -> String {
-        match self.first_missing {
-            _ if self.is_complete => format!("complete: every solution of N={} is there", self.n),
-            Some(solution) => {
-                format!("not complete: the first missing solution of N={} is {solution}", self.n)
-            }
-            None => format!(
-                "not complete: N={} has far more solutions, and the first can be named only up to N={MAX_N}",
-                self.n
-            ),
-        }
-    }
+/// As in "N=4, N=8".
+fn named(sizes: impl ExactSizeIterator<Item = u32>) -> String {
+    let more = sizes.len().saturating_sub(MOST_SIZES);
+    let named = Vec::from_iter(sizes.take(MOST_SIZES).map(|n| format!("N={n}"))).join(", ");
+    if more > 0 { format!("{named} and {more} more") } else { named }
 }
 
 impl Findings {
@@ -158,6 +170,7 @@ impl Findings {
     fn add(&mut self, reading: Reading) -> Option<String> {
         let (line, first) = (reading.line, self.seen.add(&reading));
         self.checked += 1;
+        self.valid_sizes.extend(reading.columns.is_ok().then_some(reading.n));
         if let Some(first) = first {
             self.repeats += 1;
             self.first_repeats.extend((self.first_repeats.len() < MOST_KEPT).then_some([line, first]));
@@ -167,6 +180,51 @@ impl Findings {
         self.invalid += 1;
         self.first_flaws.extend((self.first_flaws.len() < MOST_KEPT).then(|| (line, flaw.clone())));
         Some(format!("line {line}: {flaw}"))
+    }
+
+    /// The size of a spoilt solution counts only where there is no other to go by.
+    fn completeness(&self, size: Option<u32>) -> Outcome<Gaps> {
+        let n = match Vec::from_iter(self.valid_sizes.iter().copied())[..] {
+            [n] => n,
+            [] => size.or(self.seen.sizes().max()).unwrap_or_default(),
+            [a, b, ..] => {
+                return Err(Failure::input(format_args!(
+                    "--complete needs boards of one size, and these have N={a} and N={b}: give --size"
+                )));
+            }
+        };
+        Ok(self.seen.gaps(n)?)
+    }
+
+    fn is_complete(&self, gaps: &Gaps) -> bool {
+        gaps.missing == Some(0) && self.repeats == 0
+    }
+
+    fn finding(&self, gaps: &Gaps) -> String {
+        let n = gaps.n;
+        let missing = gaps.missing.map_or("nearly all are".to_owned(), |missing| {
+            format!("{missing} {}", if missing == 1 { "is" } else { "are" })
+        });
+        let mut faults = Vec::from_iter(match gaps.first_missing {
+            _ if gaps.missing == Some(0) => None,
+            Some(first) => {
+                Some(format!("{missing} missing, and the first missing solution of N={n} is {first}"))
+            }
+            None => {
+                Some(format!("N={n} has far more solutions, and the first can be named only up to N={MAX_N}"))
+            }
+        });
+        faults.extend(self.first_repeats.first().map(|[line, first]| {
+            format!(
+                "{}, first in line {line}, of the solution in line {first}",
+                human::several(self.repeats, "repeat")
+            )
+        }));
+        if faults.is_empty() {
+            format!("complete: every solution of N={n} is there, once")
+        } else {
+            format!("not complete: {}", faults.join("; "))
+        }
     }
 
     fn summary(&self) -> String {
@@ -180,11 +238,12 @@ impl Findings {
             format!("{}, and {} distinct", human::several(repeats, "repeat"), checked - invalid - repeats)
         }));
         lines.push(format!(
-            "{} checked: {} valid, {invalid} invalid{passed}",
+            "{} checked: {} valid, {invalid} invalid{passed}; {}",
             human::several(checked, "solution"),
-            checked - invalid
+            checked - invalid,
+            named(self.seen.sizes()),
         ));
-        lines.extend(self.completeness.as_ref().map(Completeness::finding));
+        lines.extend(self.completeness.as_ref().map(|gaps| self.finding(gaps)));
         lines.join("\n")
     }
 
@@ -192,11 +251,8 @@ impl Findings {
         let which =
             if self.invalid > 1 { format!("{} are invalid, first ", self.invalid) } else { String::new() };
         let flaw = self.first_flaws.first().map(|(line, flaw)| format!("{which}line {line}: {flaw}"));
-        flaw.or(self
-            .completeness
-            .as_ref()
-            .filter(|completeness| !completeness.is_complete)
-            .map(Completeness::finding))
+        let incomplete = self.completeness.as_ref().filter(|gaps| !self.is_complete(gaps));
+        flaw.or(incomplete.map(|gaps| self.finding(gaps)))
     }
 
     fn as_json(&self) -> Value {
@@ -214,12 +270,14 @@ impl Findings {
             "checked": self.checked,
             "valid": self.checked - self.invalid,
             "invalid": self.invalid,
+            "sizes": Vec::from_iter(self.seen.sizes()),
             "flaws": Vec::from_iter(self.first_flaws.iter().map(flaw)),
             "repeats": self.repeats,
             "repeated": Vec::from_iter(self.first_repeats.iter().map(|[line, first]| json!({ "line": line, "first_line": first }))),
             "lines_passed_over": self.passed_over,
-            "complete": completeness.map(|completeness| completeness.is_complete),
-            "first_missing": completeness.and_then(|completeness| completeness.first_missing.as_ref()).map(Solution::columns),
+            "complete": completeness.map(|gaps| self.is_complete(gaps)),
+            "missing": completeness.and_then(|gaps| gaps.missing).map(|missing| missing.to_string()),
+            "first_missing": completeness.and_then(|gaps| gaps.first_missing.as_ref()).map(Solution::columns),
         })
     }
 }

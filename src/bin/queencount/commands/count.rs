@@ -69,7 +69,7 @@ impl Count {
             &Some(Sizes::One(n)) => Some(n),
             Some(Sizes::Range(sizes)) => return exports().and_then(|_| self.run_range(sizes.clone())),
         };
-        let board = &self.selection.given.board(n)?;
+        let board = &self.selection.given.board(n, self.reporting.quiet)?;
         if self.wants_a_journal() {
             let (journaling, format, reporting) = (&self.journaling, self.journal_format, &self.reporting);
             let job = Journaled { board, breakdown, journaling, format, reporting };

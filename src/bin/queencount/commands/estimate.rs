@@ -41,7 +41,7 @@ pub struct Estimate {
 
 impl Estimate {
     pub fn run(&self) -> Outcome {
-        let board = self.given.board(self.n)?;
+        let board = self.given.board(self.n, self.reporting.quiet)?;
         let reporter = Reporter::new(format_args!("sampling N={}", board.n()), self.reporting.quiet);
         let counter = self.threads.apply(reporter.counter()).kernel(self.kernel.kernel);
         let estimate = self

@@ -9,7 +9,7 @@ use queencount::{Board, Counter, InputError, MAX_DRAWN, Notation, Solution, Solu
 
 use crate::failure::{Failure, Outcome};
 use crate::options::{KernelChoice, Selection, Threads};
-use crate::output::{Output, is_standard};
+use crate::output::{Output, is_stdout};
 use crate::progress::Reporter;
 use crate::{signals, values};
 
@@ -46,15 +46,17 @@ pub struct List {
     threads: Threads,
     #[command(flatten)]
     kernel: KernelChoice,
-    /// Accepted as by the other commands; a listing shows no progress
-    #[arg(short, long, hide = true)]
+    /// Show no remarks; warnings and errors still show
+    #[arg(short, long)]
     quiet: bool,
 }
 
 impl List {
     pub fn run(&self) -> Outcome {
-        let (board, notation) =
-            (self.selection.given.board(self.n)?, if self.json { Notation::Json } else { self.format });
+        let (board, notation) = (
+            self.selection.given.board(self.n, self.quiet)?,
+            if self.json { Notation::Json } else { self.format },
+        );
         notation.check_size(board.n())?;
         // Such a board has millions of solutions, and even the first thousand may take minutes.
         let is_surely_too_many = board.n() > 16 && self.selection.given.is_empty();
@@ -67,7 +69,7 @@ impl List {
         let counter = self.threads.apply(Reporter::new("list", true).counter());
         let counter = counter.kernel(self.kernel.kernel).unique(self.selection.unique);
         // A draft must be removed on a signal, but a stream may block, and so must not wait for the token.
-        let is_stream = is_standard(&self.output) || self.output.exists() && !self.output.is_file();
+        let is_stream = is_stdout(&self.output) || self.output.exists() && !self.output.is_file();
         let counter = if is_stream { counter } else { counter.cancel_token(signals::token()) };
         let output = Output::create(&self.output)?;
         output.fill(|out| match self.write(&counter, &board, SolutionWriter::new(out, notation)) {

@@ -1,7 +1,7 @@
 //! `queencount merge`.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use queencount::{Breakdown, Count, Error, Ledger, Total, Unfinished, Verdict};
@@ -9,8 +9,9 @@ use serde_json::{Value, json};
 
 use crate::answer::{Answer, SquareExports, deliver};
 use crate::failure::{Failure, Outcome};
+use crate::input::is_stdin;
 use crate::options::{Reporting, Threads};
-use crate::output::{Output, is_standard, print_json, resolve};
+use crate::output::{Output, is_stdout, print_json, resolve};
 use crate::progress::Reporter;
 use crate::{human, json, messages, signals};
 
@@ -45,7 +46,7 @@ pub struct Merge {
 
 impl Merge {
     pub fn run(&self) -> Outcome {
-        let journal_takes_stdout = self.output.as_deref().is_some_and(is_standard);
+        let journal_takes_stdout = self.output.as_deref().is_some_and(is_stdout);
         if journal_takes_stdout && self.reporting.json {
             return Err(Failure::input("--json and -o - cannot both write to stdout"));
         }
@@ -66,7 +67,7 @@ impl Merge {
             total => total?,
         };
         if let Some(path) = self.output.as_ref().filter(|_| ledger.n().is_some()) {
-            if !journal_takes_stdout
+            if path != Path::new("-")
                 && path.is_file()
                 && self.files.iter().any(|file| resolve(file) == resolve(path))
             {
@@ -128,8 +129,7 @@ impl Merge {
 pub fn read_journals(files: &[PathBuf]) -> Outcome<Ledger> {
     let mut ledger = Ledger::new();
     for file in files {
-        match if is_standard(file) { ledger.add(io::stdin().lock(), "stdin") } else { ledger.add_file(file) }
-        {
+        match if is_stdin(file) { ledger.add(io::stdin().lock(), "stdin") } else { ledger.add_file(file) } {
             Ok(()) | Err(Error::Disagreement(_)) => {}
             Err(error) => return Err(error.into()),
         }

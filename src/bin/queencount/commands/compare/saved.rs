@@ -1,20 +1,25 @@
 //! Reads the studies that `scale --export-json` has saved, in any release.
 
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::Path;
 
 use queencount::{ScalingRow, TimedRun};
 use serde::Deserialize;
-use serde_json::Value;
 
 use crate::failure::{Failure, Outcome};
-use crate::input;
+use crate::{human, input};
 
 /// Far more than the longest study has.
 const MOST_BYTES: u64 = 256_000_000;
 
 /// No run is shorter or longer, nor does more or less.
 const LIKELY: std::ops::RangeInclusive<f64> = 1e-9..=1e24;
+
+/// A study of one series is that series alone.
+#[derive(Deserialize)]
+struct Several {
+    series: Option<Vec<Saved>>,
+}
 
 /// One series. The fields with defaults are newer than the first release.
 #[derive(Deserialize)]
@@ -82,12 +87,15 @@ pub fn read(path: &Path, file: usize) -> Outcome<Vec<Saved>> {
     let no_study = |cause: &dyn std::fmt::Display| {
         Failure::input(format_args!("{name} is no study that `scale --export-json` saved: {cause}"))
     };
-    let failure = |cause: serde_json::Error| {
-        if cause.is_io() { Failure::io("read", &name, io::Error::from(cause)) } else { no_study(&cause) }
+    let mut bytes = Vec::new();
+    let read = input::open(path)?.take(MOST_BYTES + 1).read_to_end(&mut bytes);
+    if read.map_err(|cause| Failure::io("read", &name, cause))? as u64 > MOST_BYTES {
+        return Err(no_study(&format_args!("it is longer than {}", human::bytes(MOST_BYTES))));
+    }
+    let mut all = match serde_json::from_slice(&bytes).map_err(|cause| no_study(&cause))? {
+        Several { series: Some(series) } => series,
+        Several { series: None } => vec![serde_json::from_slice(&bytes).map_err(|cause| no_study(&cause))?],
     };
-    let mut study: Value = serde_json::from_reader(input::open(path)?.take(MOST_BYTES)).map_err(failure)?;
-    let series = study.get_mut("series").map(Value::take).unwrap_or_else(|| Value::Array(vec![study]));
-    let mut all: Vec<Saved> = serde_json::from_value(series).map_err(failure)?;
     for saved in &mut all {
         let timed = |run: &Run| {
             let mut timed = TimedRun::new(run.round, run.threads.get().into(), run.seconds);

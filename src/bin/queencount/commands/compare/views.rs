@@ -153,7 +153,7 @@ pub fn write_json(all: &[Column], out: &mut dyn Write) -> io::Result<()> {
             "rows": Vec::from_iter(saved.rows.iter().map(row)),
         })
     };
-    writeln!(out, "{:#}", json!({ "studies": Vec::from_iter(all.iter().enumerate().map(study)) }))
+    crate::output::write_json(&json!({ "studies": Vec::from_iter(all.iter().enumerate().map(study)) }), out)
 }
 
 pub fn write_svg(all: &[Column], out: &mut dyn Write) -> io::Result<()> {

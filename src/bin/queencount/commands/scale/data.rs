@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::caption::sampling;
 use crate::machine;
+use crate::output;
 use crate::study::cell::{self, for_spreadsheets, optional};
 
 const COLUMNS: &str = "n,engine,kernel,threads,seconds,round,busy,split_rows,tasks,processor_seconds,work,sample,label,warnings";
@@ -51,7 +52,7 @@ pub fn write_json(all: &[Scaling], out: &mut dyn Write) -> io::Result<()> {
             "series": Vec::from_iter(all.iter().map(as_json)),
         }),
     };
-    writeln!(out, "{report:#}")
+    output::write_json(&report, out)
 }
 
 fn as_json(scaling: &Scaling) -> Value {
