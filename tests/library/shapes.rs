@@ -99,9 +99,6 @@ fn try_every_shape(rounds: usize) -> BTreeMap<Spoiling, [usize; 3]> {
             let is_right = match (&found, spoiling) {
                 (Ok(found), Spoiling::Nothing) => found.iter().flatten().eq(&boards) && passes,
                 (Err(_), Spoiling::Nothing) => false,
-                (Ok(found), Spoiling::Attack) => {
-                    found.iter().filter(|own| matches!(own, Err(Flaw::Attack { .. }))).count() == 1
-                }
                 (Err(error), Spoiling::Attack) => {
                     matches!(error, ParseError::Ambiguous { .. } | ParseError::Doubtful { .. })
                 }
@@ -161,9 +158,7 @@ fn what_might_be_a_solution_is_checked_or_refused_and_only_prose_is_passed_over(
         // Sizes, totals and other quantities.
         ("4\n2413\n3142\n92\n", "++"),
         ("8 92\n0 4 7 5 2 6 1 3\n", "+"),
-        ("2413\n3142\n2\n", "++"),
-        ("2413\n3142\n2", "?"),
-        ("15863724\n16837425\n2\n", "?"),
+        ("2413\n3142\n2\n", "?"),
         ("Solution 1: 2413 (0.01 s)\n", "+"),
         ("1 3 0 2\nThread 0: 12\nThread 1: 11\nThread 2: 13\nThread 3: 10\n", "+"),
         ("Step 1: 3\nStep 2: 2\nStep 3: 1\nStep 4: 0\n[1, 3, 0, 2]\n", "?"),

@@ -43,8 +43,6 @@ pub struct SolutionChecker<R> {
     /// What was read ahead. `None` is the end of the text.
     window: VecDeque<Parsed<Option<Phrase>>>,
     is_one_phrase: bool,
-    /// The last line, if it has no line break.
-    unfinished_line: Option<u64>,
     gatherer: Gatherer,
     drafts: VecDeque<Draft>,
     /// The lines that have been ruled on, and those of them that hold solutions.
@@ -66,7 +64,6 @@ impl<R: BufRead> SolutionChecker<R> {
             style: None,
             window: VecDeque::new(),
             is_one_phrase: false,
-            unfinished_line: None,
             gatherer: Gatherer::default(),
             drafts: VecDeque::new(),
             all_lines: LineSpan::default(),
@@ -127,7 +124,6 @@ impl<R: BufRead> SolutionChecker<R> {
         match &phrase {
             Some(phrase) => {
                 self.all_lines.extend(phrase.lines);
-                self.unfinished_line = phrase.is_unfinished.then_some(phrase.lines.last);
                 self.gatherer.take(phrase, |phrase| style.read(phrase));
             }
             None => self.gatherer.finish(),
@@ -161,14 +157,8 @@ impl<R: BufRead> SolutionChecker<R> {
         let Some(style) = &self.style else { return Ok(None) };
         let mut reading = draft.check();
         let (line, is_first) = (reading.line, self.solution_lines.last == 0);
-        let case = Case {
-            style,
-            draft,
-            is_valid: reading.columns.is_ok(),
-            is_first,
-            is_alone: self.is_one_phrase,
-            is_unfinished: self.unfinished_line == Some(line),
-        };
+        let case =
+            Case { style, draft, is_valid: reading.columns.is_ok(), is_first, is_alone: self.is_one_phrase };
         match (case.rule(), &reading.columns) {
             (Ruling::Solution, _) => {}
             (Ruling::Prose, _) => return Ok(None),

@@ -8,7 +8,6 @@ use super::phrases::OPENERS;
 use super::shape::Shape;
 use super::style::Style;
 use super::tokens::{UNPLACED, has_letters};
-use crate::data::Published;
 
 /// Digits that run together name no more columns than this.
 const MOST_DIGITS: usize = 10;
@@ -38,8 +37,6 @@ pub(super) struct Case<'a> {
     pub(super) is_first: bool,
     /// Whether the text has nothing else.
     pub(super) is_alone: bool,
-    /// Whether the text stops in its line.
-    pub(super) is_unfinished: bool,
 }
 
 impl Case<'_> {
@@ -112,15 +109,9 @@ impl Case<'_> {
             && (draft.form.syntax.is_list() || draft.form.syntax == Syntax::Pairs && draft.len() == 1);
         let is_size =
             self.is_first && draft.numbers.iter().all(|&number| style.sizes.contains(&(number as usize)));
-        // Where every solution is there, none can have been cut short.
-        let total = Published::total(*style.sizes.first()? as u32).map(|total| total.value);
-        let is_total = !self.is_unfinished
-            && !style.has(|own| own == Syntax::Stack)
-            && total == Some(style.valid as u128)
-            && String::from_iter(draft.numbers.iter().map(i64::to_string)) == style.valid.to_string();
         (is_few && is_bare).then(|| match &draft.numbers {
             numbers if numbers.contains(&UNPLACED) => REMARK,
-            numbers if !is_size && !is_total && numbers.iter().all(|&own| style.may_start_with(own)) => {
+            numbers if !is_size && numbers.iter().all(|&own| style.may_start_with(own)) => {
                 Either("a size or a total")
             }
             _ => Prose,

@@ -17,9 +17,8 @@ pub(super) struct Style {
     /// The sizes of those solutions, and the numbers that their lines can start with.
     pub(super) sizes: BTreeSet<usize>,
     pub(super) first_numbers: BTreeSet<i64>,
-    /// The drafts in these forms at the start of the text, and the valid ones among them.
+    /// The drafts in these forms at the start of the text, valid or not.
     pub(super) drafts: usize,
-    pub(super) valid: usize,
 }
 
 impl Style {

@@ -70,7 +70,6 @@ pub(super) fn survey(window: &[Phrase], is_cut_off: bool, shape: Shape) -> Parse
         forms: kept.iter().map(|&(form, _)| form.clone()).collect(),
         sizes: kept.iter().flat_map(|(_, evidence)| evidence.sizes.iter().copied()).collect(),
         first_numbers: starting_with_number.flat_map(|(_, own)| own.first_numbers.iter().copied()).collect(),
-        valid: kept.iter().map(|(_, evidence)| evidence.valid).sum(),
         drafts: kept.iter().map(|(_, evidence)| evidence.drafts).sum(),
     })
 }
