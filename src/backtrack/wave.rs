@@ -9,7 +9,7 @@ use crate::bits::{low_bits, ones};
 use crate::board::Board;
 use crate::limits::MAX_N;
 use crate::schedule::{Monitor, Stopped};
-use crate::simd::Backend;
+use crate::simd::{Backend, hot_loop};
 use crate::simd::{WaveOps, with_simd};
 use crate::solution::Solution;
 
@@ -196,10 +196,7 @@ impl<S: WaveOps, const MARKS: usize> Wave<S, MARKS> {
                 }
                 self.stacks[depth].len = 0;
             } else {
-                tried += self.simd.enable(
-                    #[inline(always)]
-                    || self.sweep(prefix.rows() + depth, depth),
-                );
+                tried += hot_loop!(SweepBoards, self.simd, || self.sweep(prefix.rows() + depth, depth),);
                 depth += usize::from(self.stacks[depth + 1].len >= BATCH);
                 if tried >= CHECK_EVERY {
                     monitor.advance(std::mem::take(&mut tried) as f64);

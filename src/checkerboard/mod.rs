@@ -23,5 +23,5 @@ mod tests;
 mod tile;
 
 pub(crate) use plan::{Format, Plan, UnitId};
-pub(crate) use routes::{Purpose, Subtotal};
-pub(crate) use run::{LoneTerm, Sampler, Slices, Workload, cost_of_units};
+pub(crate) use routes::{Purpose, Worker};
+pub(crate) use run::{LoneTerm, Sampler, Slices, Subtotal, Workload, cost_of_units};

@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::job::Job;
 use crate::backtrack::Subtrees;
 use crate::board::Board;
-use crate::checkerboard::{Plan, Purpose, Sampler, Workload};
+use crate::checkerboard::{Plan, Purpose, Sampler, Worker, Workload};
 use crate::counter::Counter;
 use crate::data::Engine;
 use crate::error::{InputError, Result};
@@ -94,7 +94,8 @@ impl Counter {
             |join, (), monitor| {
                 let (mut sum, mut seconds) = (0.0, 0.0);
                 for draw in 0..MOST_SAMPLES {
-                    sum += sampler.pace(draw, &mut **join, monitor)? * workload.work.to_do;
+                    sum +=
+                        sampler.pace(draw, &mut Worker { join: &mut **join, monitor })? * workload.work.to_do;
                     seconds = sum / (draw + 1) as f64;
                     let is_clear = draw >= 2 && !(0.25..4.0).contains(&(seconds / search));
                     if is_clear

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use crate::board::Board;
-use crate::checkerboard::{Plan, Purpose, Sampler, Workload};
+use crate::checkerboard::{Plan, Purpose, Sampler, Worker, Workload};
 use crate::counter::Counter;
 use crate::error::Result;
 use crate::kernel::Kernel;
@@ -100,7 +100,7 @@ impl Counter {
                     if draw >= FEWEST_SAMPLES && (draw >= tasks || start.elapsed() >= sample_for) {
                         return Ok(paces);
                     }
-                    paces.push(sampler.pace(draw, &mut **join, monitor)?);
+                    paces.push(sampler.pace(draw, &mut Worker { join: &mut **join, monitor })?);
                 }
             },
         )?;

@@ -64,7 +64,7 @@ impl Counter {
             }
         }
         for (n, rows) in TERMS {
-            let by_search = LoneTerm::new(n, rows, Purpose::Plain, 1);
+            let by_search = LoneTerm::new(n, rows, Purpose::Plain);
             let expected = by_search.run(&Crew::new(1)?, counter.backend()?, counter.watch())?;
             for kernel in Kernel::usable() {
                 let (subject, found) =

@@ -43,8 +43,8 @@ impl Counter {
         }
         self.require_plain_checkerboard("a term")?;
         let (backend, threads) = (self.backend()?, self.threads_for(n)?);
-        let term = LoneTerm::new(n, rows, Purpose::Term, threads);
-        let crew = Crew::new(self.threads_that_fit(term.useful_threads(threads), term.memory())?)?;
+        let term = LoneTerm::new(n, rows, Purpose::Term);
+        let crew = Crew::new(self.threads_that_fit(threads.min(term.parts()), term.memory())?)?;
         let total = term.run(&crew, backend, self.watch())?;
         Ok(Term {
             n,

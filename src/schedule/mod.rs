@@ -1,6 +1,5 @@
 //! Runs tasks on rayon workers, alone or in teams, with progress and cancelling.
 
-mod claims;
 mod crew;
 mod monitor;
 mod pool;
@@ -9,7 +8,6 @@ mod roster;
 mod stints;
 mod teams;
 
-pub(crate) use claims::{Claims, Mark, Portion};
 pub(crate) use crew::{Crew, Worked};
 pub use monitor::{CancelToken, Progress};
 pub(crate) use monitor::{Monitor, Stopped, Watch, Work, every};

@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use super::pool::time_to_start_a_thread;
@@ -84,8 +83,7 @@ fn in_teams(tasks: &[TaskTimes], most_open: usize, starts: &[Duration]) -> Repla
     let mut duties = Vec::from_iter(starts.iter().map(|_| Duty::Wait));
     let mut events = BinaryHeap::from_iter(starts.iter().copied().zip(0..).map(Reverse));
     let (mut free, mut wakings, mut end) = (Vec::new(), Vec::new(), Duration::ZERO);
-    let next_part =
-        |open: &Arc<Open<()>>| tasks[open.task].parts.get(open.cursor.fetch_add(1, Ordering::Relaxed));
+    let next_part = |open: &Arc<Open<()>>| open.claim().map(|part| &tasks[open.task].parts[part]);
     while let Some(Reverse((now, worker))) = events.pop() {
         if let Duty::TakeParts(open) = &duties[worker]
             && let Some(&time) = next_part(open)

@@ -46,10 +46,15 @@ pub(super) struct Open<T> {
     pub(super) content: T,
     pub(super) cut: Cut,
     /// The first part that nobody has claimed.
-    pub(super) cursor: AtomicUsize,
+    cursor: AtomicUsize,
 }
 
 impl<T> Open<T> {
+    /// The cursor gives each part out once.
+    pub(super) fn claim(&self) -> Option<usize> {
+        Some(self.cursor.fetch_add(1, Ordering::Relaxed)).filter(|&part| part < self.cut.parts)
+    }
+
     fn parts_left(&self) -> usize {
         self.cut.parts.saturating_sub(self.cursor.load(Ordering::Relaxed))
     }

@@ -2,7 +2,6 @@
 
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use super::claims::Claims;
 use super::monitor::Monitor;
 use super::roster::{Cut, Duty, Roster, Teams};
 use super::stints::{Activity, Logbook};
@@ -18,7 +17,7 @@ pub(crate) trait Teamwork: Sync {
     fn tasks(&self) -> usize;
     fn teams(&self) -> Teams;
     fn tools(&self) -> Self::Tools;
-    fn open(&self, task: usize, tools: &mut Self::Tools) -> Result<(Self::Open, Cut)>;
+    fn open(&self, task: usize) -> (Self::Open, Cut);
     fn prepare(
         &self,
         open: &Self::Open,
@@ -27,11 +26,11 @@ pub(crate) trait Teamwork: Sync {
         monitor: &Monitor,
     ) -> Result<()>;
 
-    /// Passes every part, and does those that it takes. All preparations are done.
-    fn walk(
+    /// Does the parts that it `claimed`, which come in rising order. All preparations are done.
+    fn do_parts(
         &self,
         open: &Self::Open,
-        claims: Claims,
+        claimed: impl Iterator<Item = usize>,
         tools: &mut Self::Tools,
         monitor: &Monitor,
     ) -> Result<()>;
@@ -71,7 +70,7 @@ impl<T> Office<T> {
             duty = match duty {
                 Duty::Open(task) => {
                     logbook.begin(task, Activity::Opening);
-                    let (content, cut) = work.open(task, &mut tools)?;
+                    let (content, cut) = work.open(task);
                     logbook.end();
                     self.report(Some(task), |roster| {
                         roster.opened(task, content, cut);
@@ -86,12 +85,9 @@ impl<T> Office<T> {
                     self.report(Some(task), |roster| roster.prepared(task))?
                 }
                 Duty::TakeParts(open) => {
-                    let note = &mut |part| {
-                        if part < open.cut.parts {
-                            logbook.begin(open.task, Activity::Part(part));
-                        }
-                    };
-                    work.walk(&open.content, Claims::in_team(&open.cursor, note), &mut tools, monitor)?;
+                    let claimed = std::iter::from_fn(|| open.claim());
+                    let logged = claimed.inspect(|&part| logbook.begin(open.task, Activity::Part(part)));
+                    work.do_parts(&open.content, logged, &mut tools, monitor)?;
                     logbook.end();
                     // A sleeper must not keep a task's memory, and freeing that must not hold the lock.
                     let (task, mut _closed) = ({ open }.task, None);

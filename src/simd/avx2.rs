@@ -7,6 +7,7 @@ use bytemuck::cast;
 use super::common::{
     BIT_POSITIONS, Destination, FLAGS, LowBits, Masked, NIBBLE_COUNTS, OVERHANG, intrinsics, read, write,
 };
+use super::hot_loop::HotLoop;
 use super::ops::{JoinOps, PickOps, Simd, WaveOps};
 
 #[derive(Clone, Copy, Debug)]
@@ -24,14 +25,9 @@ impl Avx2 {
 
 impl Simd for Avx2 {
     #[inline(always)]
-    fn enable<R>(self, work: impl FnOnce() -> R) -> R {
-        #[inline(never)]
-        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-        fn enabled<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
+    fn enable<L: HotLoop, R>(self, work: impl FnOnce() -> R) -> R {
         // SAFETY: `detect` found these features before it made `self`.
-        unsafe { enabled(work) }
+        unsafe { L::avx2(work) }
     }
 }
 
@@ -70,7 +66,6 @@ impl PickOps for Avx2 {
 
     intrinsics! {
         fn common(a: __m256i, b: __m256i) -> __m256i { _mm256_and_si256(a, b) }
-        fn shift_up_by(masks: __m256i, by: u32) -> __m256i { _mm256_sll_epi32(masks, _mm_cvtsi32_si128(by as i32)) }
         fn shift_down_by(masks: __m256i, by: u32) -> __m256i { _mm256_srl_epi32(masks, _mm_cvtsi32_si128(by as i32)) }
         fn pick(table: &[u32; 16], places: __m256i) -> __m256i { _mm256_permutevar8x32_epi32(read(table), places) }
         fn pick_by_bit(table: &[u32; 32], lone_bits: __m256i) -> __m256i {

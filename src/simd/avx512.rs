@@ -9,6 +9,7 @@ use bytemuck::cast;
 
 use super::avx2::Avx2;
 use super::common::{Destination, FLAGS, LowBits, Masked, NIBBLE_COUNTS, OVERHANG, intrinsics, read, write};
+use super::hot_loop::HotLoop;
 use super::ops::{JoinOps, PickOps, Simd, WaveOps};
 use super::places::Picks;
 
@@ -32,20 +33,9 @@ impl<const ICE_LAKE: bool> Avx512<ICE_LAKE> {
 
 impl<const ICE_LAKE: bool> Simd for Avx512<ICE_LAKE> {
     #[inline(always)]
-    fn enable<R>(self, work: impl FnOnce() -> R) -> R {
-        #[inline(never)]
-        #[target_feature(enable = "avx512f,avx512bw,avx512cd,avx512dq,avx512vl,avx2,bmi1,bmi2,popcnt")]
-        fn skylake<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        #[inline(never)]
-        #[target_feature(enable = "avx512f,avx512bw,avx512cd,avx512dq,avx512vl,avx2,bmi1,bmi2,popcnt")]
-        #[target_feature(enable = "avx512vbmi2,avx512bitalg,avx512vpopcntdq")]
-        fn ice_lake<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
+    fn enable<L: HotLoop, R>(self, work: impl FnOnce() -> R) -> R {
         // SAFETY: `detect` found these features before it made `self`.
-        unsafe { if ICE_LAKE { ice_lake(work) } else { skylake(work) } }
+        unsafe { if ICE_LAKE { L::ice_lake(work) } else { L::skylake(work) } }
     }
 }
 
@@ -85,7 +75,6 @@ impl<const ICE_LAKE: bool> PickOps for Avx512<ICE_LAKE> {
 
     intrinsics! {
         fn common(a: __m512i, b: __m512i) -> __m512i { _mm512_and_si512(a, b) }
-        fn shift_up_by(masks: __m512i, by: u32) -> __m512i { _mm512_sll_epi32(masks, _mm_cvtsi32_si128(by as i32)) }
         fn shift_down_by(masks: __m512i, by: u32) -> __m512i { _mm512_srl_epi32(masks, _mm_cvtsi32_si128(by as i32)) }
         fn pick(table: &[u32; 16], places: __m512i) -> __m512i { _mm512_permutexvar_epi32(places, read(table)) }
         fn pick_by_bit(table: &[u32; 32], lone_bits: __m512i) -> __m512i {

@@ -10,6 +10,7 @@ pub(crate) mod avx2;
 pub(crate) mod avx512;
 mod backend;
 mod common;
+mod hot_loop;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 pub(crate) mod neon;
 mod ops;
@@ -21,6 +22,7 @@ mod transpose;
 
 pub(crate) use backend::{Backend, with_simd};
 pub(crate) use common::{Destination, FLAGS, LowBits, Masked, OVERHANG};
+pub(crate) use hot_loop::{HotLoop, hot_loop};
 pub(crate) use ops::{JoinOps, PickOps, Simd, WaveOps};
 pub(crate) use places::{Picks, keep_first_flags};
 pub(crate) use transpose::{transpose_bits, transpose_bytes, transpose_integers};

@@ -5,6 +5,7 @@ use std::arch::aarch64::*;
 use bytemuck::cast;
 
 use super::common::{BIT_POSITIONS, FLAGS, intrinsics, read, write};
+use super::hot_loop::HotLoop;
 use super::ops::{JoinOps, PickOps, Simd, WaveOps};
 
 #[derive(Clone, Copy, Debug)]
@@ -18,14 +19,8 @@ impl Neon {
 
 impl Simd for Neon {
     #[inline(always)]
-    fn enable<R>(self, work: impl FnOnce() -> R) -> R {
-        #[inline(never)]
-        #[target_feature(enable = "neon")]
-        fn enabled<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        // SAFETY: `detect` found this feature before it made `self`.
-        unsafe { enabled(work) }
+    fn enable<L: HotLoop, R>(self, work: impl FnOnce() -> R) -> R {
+        L::baseline(work)
     }
 }
 
@@ -77,7 +72,6 @@ impl PickOps for Neon {
 
     intrinsics! {
         fn common(a: uint32x4_t, b: uint32x4_t) -> uint32x4_t { vandq_u32(a, b) }
-        fn shift_up_by(masks: uint32x4_t, by: u32) -> uint32x4_t { vshlq_u32(masks, vdupq_n_s32(by as i32)) }
         fn shift_down_by(masks: uint32x4_t, by: u32) -> uint32x4_t { vshlq_u32(masks, vdupq_n_s32(-(by as i32))) }
         fn pick(table: &[u32; 16], places: uint32x4_t) -> uint32x4_t {
             let bytes = vmlaq_n_u32(vdupq_n_u32(0x0302_0100), vandq_u32(places, vdupq_n_u32(15)), 0x0404_0404);

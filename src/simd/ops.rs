@@ -3,13 +3,13 @@
 use bytemuck::Pod;
 
 use super::common::{Destination, FLAGS, LowBits, Masked, read};
+use super::hot_loop::HotLoop;
 use super::places::{self, Picks, gather, keep_first_flags};
 
 /// An instruction set that this processor has.
 pub(crate) trait Simd: Copy + Send + Sync + 'static {
-    /// Compiles `work` for this instruction set. The closure and all that it calls on the hot path must be
-    /// `#[inline(always)]`, or they are compiled for the baseline processor.
-    fn enable<R>(self, work: impl FnOnce() -> R) -> R;
+    /// Runs `work` in the function that `L` has for this instruction set. Call it through `hot_loop!`.
+    fn enable<L: HotLoop, R>(self, work: impl FnOnce() -> R) -> R;
 }
 
 /// What the backtracking engine needs: vectors of 32-bit masks, one for each board.
@@ -35,14 +35,13 @@ pub(crate) trait WaveOps: Simd {
     fn store_chosen(self, choice: Self::Choice, masks: Self::Masks, to: &mut [u32]);
 }
 
-/// What eighths and sweeps need beside those. Above all, tables that are read for each mask at once.
+/// What eighths need beside the masks of backtracking. Above all, tables that are read for each mask at once.
 pub(crate) trait PickOps: WaveOps {
     /// The bits of a place that [`Self::pick`] reads, at most 4.
     const PLACE_BITS: u32;
 
     fn common(self, a: Self::Masks, b: Self::Masks) -> Self::Masks;
     /// Shifts each mask by less than 32.
-    fn shift_up_by(self, masks: Self::Masks, by: u32) -> Self::Masks;
     fn shift_down_by(self, masks: Self::Masks, by: u32) -> Self::Masks;
     fn store(self, masks: Self::Masks, to: &mut [u32]);
     /// The entry at the low [`Self::PLACE_BITS`] of each place.

@@ -4,6 +4,7 @@
 use std::array::from_fn;
 
 use super::common::{FLAGS, read, write};
+use super::hot_loop::HotLoop;
 use super::ops::{JoinOps, PickOps, Simd, WaveOps};
 
 #[derive(Clone, Copy, Debug)]
@@ -11,8 +12,8 @@ pub(crate) struct Portable;
 
 impl Simd for Portable {
     #[inline(never)]
-    fn enable<R>(self, work: impl FnOnce() -> R) -> R {
-        work()
+    fn enable<L: HotLoop, R>(self, work: impl FnOnce() -> R) -> R {
+        L::baseline(work)
     }
 }
 
@@ -68,10 +69,6 @@ impl PickOps for Portable {
     #[inline(always)]
     fn common(self, a: u32, b: u32) -> u32 {
         a & b
-    }
-    #[inline(always)]
-    fn shift_up_by(self, mask: u32, by: u32) -> u32 {
-        mask << by
     }
     #[inline(always)]
     fn shift_down_by(self, mask: u32, by: u32) -> u32 {

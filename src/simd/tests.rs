@@ -143,7 +143,6 @@ fn check_wave<S: PickOps>(simd: S, random: &mut fastrand::Rng) {
     same(simd.shift_down(a), &|i| x[i] >> 1);
     let (by, table): (u32, [u32; 32]) = (random.u32(..32), std::array::from_fn(|_| random.u32(..)));
     same(simd.common(a, b), &|i| x[i] & y[i]);
-    same(simd.shift_up_by(a, by), &|i| x[i] << by);
     same(simd.shift_down_by(a, by), &|i| x[i] >> by);
     same(simd.pick(table.first_chunk().unwrap(), a), &|i| table[x[i] as usize % (1 << S::PLACE_BITS)]);
     let mut lone_bits = Vec::from_iter(y.iter().map(|y| 1 << (y % 32)));

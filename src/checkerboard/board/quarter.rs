@@ -18,8 +18,6 @@ pub(crate) struct Quarter {
     pub(crate) row_parity: Parity,
     pub(crate) column_parity: Parity,
     pub(crate) rows: Set,
-    /// Diagonals that its queens must stay off.
-    pub(crate) blocked: Diagonals,
     pub(crate) forbidden: Squares,
     /// Whether its rows are the board's columns, and its columns the board's rows.
     pub(crate) is_transposed: bool,
@@ -71,15 +69,9 @@ impl Quarter {
         1 << up | 1 << down
     }
 
-    /// The columns in which a row has a square that is not forbidden, and on no blocked diagonal.
+    /// The columns in which a row has a square that is not forbidden.
     pub(crate) fn open_squares(self, row: u32) -> Set {
-        let all = self.forbidden[row as usize].complement(self.width());
-        if self.blocked == 0 {
-            return all;
-        }
-        all.members()
-            .filter(|&column| self.attacks_from(row, column) & self.blocked != 0)
-            .fold(all, Set::without)
+        self.forbidden[row as usize].complement(self.width())
     }
 }
 
@@ -98,7 +90,6 @@ mod tests {
                     row_parity: parity(row),
                     column_parity: parity(column),
                     rows: Set(0),
-                    blocked: 0,
                     forbidden: Squares::default(),
                     is_transposed: false,
                 };

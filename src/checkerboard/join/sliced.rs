@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use super::eighths::{EighthLister, Inner, InnerTile, Pairs, Stock};
 use super::lanes::{LaneMaker, Lanes, Slots, Span};
-use super::lists::{List, Lister, ProbeMaker, Probes, ProbesBySet, Queens, Shared, SharedProbes};
+use super::lists::{
+    List, Lister, ProbeMaker, Probes, ProbesBySet, Queens, Shared, SharedLists, SharedProbes,
+};
 use super::meet::{Lookup, Sieve, Tally, Visitor};
 use super::source::{LaneSource, common_rows};
 use super::steps::{Join, SharedLanes};
-use super::sweep::{Opening, SweptRows};
 use super::tables::{Links, Table, Weighted};
 use super::tuning::JoinTuning;
 use crate::checkerboard::board::{Diagonals, ProbeRows, Quarter, Role, Set};
@@ -16,26 +17,16 @@ use crate::checkerboard::tile::Tile;
 use crate::checkerboard::tile::bound::Bound;
 use crate::checkerboard::tile::image::Part;
 use crate::schedule::{Monitor, Stopped};
-use crate::simd::{Backend, JoinOps, PickOps, with_simd};
+use crate::simd::{Backend, JoinOps, PickOps, hot_loop, with_simd};
 
-pub(crate) fn new(backend: Backend, tuning: JoinTuning, shared: Arc<SharedProbes>) -> Box<dyn Join> {
-    with_simd!(backend, simd => Box::new(BitSliced {
-        simd,
-        tuning,
-        shared,
-        slots: Slots::default(),
-        lister: Lister::new(tuning),
-        lane_maker: LaneMaker::new(tuning),
-        probe_maker: ProbeMaker::default(),
-        sieve: Sieve::new(tuning),
-        by_set: ProbesBySet::default(),
-        tally: Tally::new(tuning),
-        lookup: Lookup::new(tuning),
-        counts: Table::default(),
-        outer_lister: Lister::new(tuning),
-        eighth_lister: EighthLister::default(),
-        pairs: None,
-    }))
+/// Makes each worker's join for one run.
+pub(crate) type NewJoin = Box<dyn Fn() -> Box<dyn Join> + Sync>;
+
+pub(crate) fn joins(backend: Backend, tuning: JoinTuning, shared: SharedProbes) -> NewJoin {
+    with_simd!(backend, simd => {
+        let shared = Arc::new(SharedLists::new(shared));
+        Box::new(move || Box::new(BitSliced::new(simd, tuning, shared.clone())))
+    })
 }
 
 type Meet<'a, S> = dyn FnMut(&mut Lookup<S>, Span<S>, &[Queens]) + 'a;
@@ -43,14 +34,14 @@ type Meet<'a, S> = dyn FnMut(&mut Lookup<S>, Span<S>, &[Queens]) + 'a;
 struct BitSliced<S: JoinOps> {
     simd: S,
     tuning: JoinTuning,
-    shared: Arc<SharedProbes>,
+    shared: Arc<SharedLists<S>>,
     slots: Slots<S>,
     /// It lists both lanes and probes, so that their short lists share its memory.
     lister: Lister,
     lane_maker: LaneMaker,
     probe_maker: ProbeMaker,
     sieve: Sieve,
-    by_set: ProbesBySet,
+    by_set: ProbesBySet<S>,
     tally: Tally<S>,
     lookup: Box<Lookup<S>>,
     /// The cheap colour's table before it is weighed.
@@ -62,6 +53,32 @@ struct BitSliced<S: JoinOps> {
 }
 
 impl<S: JoinOps + PickOps> BitSliced<S> {
+    fn new(simd: S, tuning: JoinTuning, shared: Arc<SharedLists<S>>) -> Self {
+        Self {
+            simd,
+            tuning,
+            shared,
+            slots: Slots::default(),
+            lister: Lister::new(tuning),
+            lane_maker: LaneMaker::new(tuning),
+            probe_maker: ProbeMaker::default(),
+            sieve: Sieve::new(tuning),
+            by_set: ProbesBySet::default(),
+            tally: Tally::new(tuning),
+            lookup: Lookup::new(tuning),
+            counts: Table::default(),
+            outer_lister: Lister::new(tuning),
+            eighth_lister: EighthLister::default(),
+            pairs: None,
+        }
+    }
+
+    /// Makes the lanes, unless they are in their slot already.
+    fn make_lanes(&mut self, source: LaneSource, monitor: &Monitor) -> Result<(), Stopped> {
+        let Some(lanes) = self.slots.place_for(source) else { return Ok(()) };
+        self.lane_maker.make(self.simd, source, &mut self.lister, lanes, monitor)
+    }
+
     /// As [`Join::tally`], but the counts may saturate.
     fn tally_once(
         &mut self,
@@ -117,10 +134,7 @@ impl<S: JoinOps + PickOps> BitSliced<S> {
                 )?,
             };
             self.sieve.run(simd, &tree.groups, probes, monitor, &mut |survivors| {
-                simd.enable(
-                    #[inline(always)]
-                    || self.by_set.fill::<S>(survivors.queens, sets.len()),
-                );
+                hot_loop!(LayOutProbes, simd, || self.by_set.fill(survivors.queens, sets.len()),);
                 self.tally.pairs.avoid(survivors.avoided);
                 self.tally.meet(simd, lanes.span(survivors.blocks), &self.by_set, sets.len(), table);
             })?;
@@ -141,13 +155,7 @@ impl<S: JoinOps + PickOps> BitSliced<S> {
         let quarter = widest.probe_quarter(source.role, rows);
         // The bound is for the costly rows of one tile.
         let bound = (source.tiles.len() == 1 && source.role == Role::Costly).then(|| Bound::of(widest, rows));
-        let to_list = |set: Set| match widest.pin {
-            _ if bound.as_ref().is_some_and(|bound| !bound.allows(set)) => None,
-            Some(pin) => (set.contains(pin.column)
-                && !quarter.forbidden[pin.row as usize].contains(pin.column))
-            .then(|| set.without(pin.column)),
-            None => Some(set),
-        };
+        let to_list = |set: Set| bound.as_ref().is_none_or(|bound| bound.allows(set)).then_some(set);
         self.lookup.pairs.start(quarter);
         let sets = Vec::from_iter(widest.sets_of(quarter));
         let probes = match self.shared.get(simd, quarter, &sets, &mut self.lister, &mut self.probe_maker) {
@@ -203,11 +211,6 @@ impl<S: JoinOps + PickOps> BitSliced<S> {
 }
 
 impl<S: JoinOps + PickOps> Join for BitSliced<S> {
-    fn make_lanes(&mut self, source: LaneSource, monitor: &Monitor) -> Result<bool, Stopped> {
-        let Some(lanes) = self.slots.place_for(source) else { return Ok(false) };
-        self.lane_maker.make(self.simd, source, &mut self.lister, lanes, monitor).map(|()| true)
-    }
-
     fn make_shared_lanes(&mut self, source: LaneSource, monitor: &Monitor) -> Result<SharedLanes, Stopped> {
         let mut lanes = Lanes::<S>::new();
         LaneMaker::new(self.tuning).make(self.simd, source, &mut self.lister, &mut lanes, monitor)?;
@@ -322,16 +325,6 @@ impl<S: JoinOps + PickOps> Join for BitSliced<S> {
     fn look_up_eighths(&mut self, inner: &Inner, stock: &Stock, tile: InnerTile, cheap: &Weighted) -> u128 {
         let pairs = self.pairs.get_or_insert_with(bytemuck::zeroed_box);
         u128::from(cheap.commons[0]) * pairs.sum(self.simd, inner, stock, tile, &cheap.table)
-    }
-
-    fn sweep(
-        &mut self,
-        rows: &SweptRows,
-        opening: Opening,
-        cheap: &Weighted,
-        monitor: &Monitor,
-    ) -> Result<u128, Stopped> {
-        Ok(u128::from(cheap.commons[0]) * rows.sum(self.simd, opening, &cheap.table, monitor)?)
     }
 
     fn dot(&self, cheap: &Weighted, costly: &Table, first_label: usize) -> u128 {

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use super::eighths::{Inner, InnerTile, Stock};
 use super::meet::Visitor;
 use super::source::LaneSource;
-use super::sweep::{Opening, SweptRows};
 use super::tables::{Links, Table, Weighted};
 use crate::checkerboard::board::{Diagonals, ProbeRows, Quarter, Role};
 use crate::checkerboard::tile::Tile;
@@ -22,9 +21,6 @@ pub(crate) struct SharedLanes {
 /// One worker's join, on some instruction set. Each step makes the lanes that it lacks, and counts again in
 /// a wide table if a narrow one saturates.
 pub(crate) trait Join: Send {
-    /// Returns whether they were not in their slot already.
-    fn make_lanes(&mut self, lanes: LaneSource, monitor: &Monitor) -> Result<bool, Stopped>;
-
     /// Makes lanes for a team, and keeps nothing of them.
     fn make_shared_lanes(&mut self, lanes: LaneSource, monitor: &Monitor) -> Result<SharedLanes, Stopped>;
 
@@ -96,15 +92,6 @@ pub(crate) trait Join: Send {
 
     /// The sum of the `cheap` colour's cell over the stock's placements in `tile`.
     fn look_up_eighths(&mut self, inner: &Inner, stock: &Stock, tile: InnerTile, cheap: &Weighted) -> u128;
-
-    /// The sum of the `cheap` colour's cell, weighed for one tile, over the costly placements with this `opening`.
-    fn sweep(
-        &mut self,
-        rows: &SweptRows,
-        opening: Opening,
-        cheap: &Weighted,
-        monitor: &Monitor,
-    ) -> Result<u128, Stopped>;
 
     /// The sum of one tile, whose rows of the `costly` table start at `first_label`.
     fn dot(&self, cheap: &Weighted, costly: &Table, first_label: usize) -> u128;

@@ -3,18 +3,14 @@
 use super::credits::Credits;
 use super::eighths::Eighths;
 use super::empty::Empty;
-use super::legs::Legs;
-use super::lookups::Lookups;
-use super::pins::Pins;
 use super::plain::Plain;
+use super::quarters::Quarters;
 use super::route::Route;
 use super::swapped::Swapped;
-use super::sweeps::Sweeps;
-use super::tallies::Tallies;
 use super::tuning::Tuning;
 use super::turns::Turns;
 use crate::checkerboard::board::{Role, Split};
-use crate::checkerboard::join::MAX_TALLIED_ROWS;
+use crate::checkerboard::join::{MAX_TALLIED_ROWS, Meeting};
 use crate::checkerboard::plan::Layout;
 use crate::question::{Breakdown, Question};
 
@@ -25,7 +21,7 @@ pub(crate) enum Purpose {
     Count,
     /// One set of rows alone.
     Term,
-    /// A second opinion, with the quarters in each other's places, and no turns, folds or pins.
+    /// A second opinion, with the quarters in each other's places, and no turns or folds.
     Audit,
     /// One that needs no part of the join, nor the proof that a split is empty.
     Plain,
@@ -38,32 +34,29 @@ fn choose(
     purpose: Purpose,
     tuning: &Tuning,
 ) -> Box<dyn Route> {
-    let [rows, fewer_rows] = split.rows(Role::Costly);
-    // Only the plain total has turned splits: rows and columns cannot slide over forbidden squares.
+    // Only the total of an empty board has turned splits: rows and columns cannot slide over forbidden squares.
     let is_turned = layout.is_turned(split) && tuning.tallies_turned_splits;
     let is_broken_down = question.breakdown() != Breakdown::None;
-    let is_balanced = split.lead() < tuning.least_looked_up_lead && rows <= MAX_TALLIED_ROWS;
-    let (tallies, lookups) = (|| Tallies::new(split, layout, tuning), || Lookups::new(split, layout, tuning));
+    let is_balanced =
+        split.lead() < tuning.least_looked_up_lead && split.rows(Role::Costly)[0] <= MAX_TALLIED_ROWS;
+    let quarters = |meeting| Quarters::new(meeting, split, layout, tuning);
+    let meeting = if is_turned || is_balanced { Meeting::Tally } else { Meeting::Lookup };
     match purpose {
-        Purpose::Plain => Box::new(Plain::new(split, question.breakdown())),
+        Purpose::Plain => Box::new(Plain { split, breakdown: question.breakdown() }),
         _ if !split.is_possible() || question.board().is_hopeless() => Box::new(Empty),
         Purpose::Audit if is_broken_down => {
             Box::new(Swapped::new(split, Credits::new(split, question, tuning), tuning))
         }
+        // Such a unit has too few outer sets for them to be the probes of the costly colour.
+        Purpose::Audit if layout.has_outer_units(split) => Box::new(quarters(Meeting::Lookup)),
+        Purpose::Audit => Box::new(Swapped::new(split, quarters(meeting), tuning)),
         _ if is_broken_down => Box::new(Credits::new(split, question, tuning)),
         Purpose::Count if layout.has_outer_units(split) => Box::new(Eighths::new(split, tuning)),
-        Purpose::Term if Sweeps::suits(split, tuning) => Box::new(Sweeps(split)),
-        // Such a unit has too few outer sets for them to be the probes of the costly colour.
-        Purpose::Audit if layout.has_outer_units(split) => Box::new(lookups()),
-        Purpose::Count if is_turned && layout.joins_legs => Box::new(Legs::new(split, layout, tuning)),
-        Purpose::Count | Purpose::Term if is_turned => Box::new(Turns::new(split, tuning)),
-        Purpose::Audit if is_turned || is_balanced => Box::new(Swapped::new(split, tallies(), tuning)),
-        Purpose::Audit => Box::new(Swapped::new(split, lookups(), tuning)),
-        _ if is_balanced => Box::new(tallies()),
-        Purpose::Count if rows >= tuning.fewest_pinned_rows && fewer_rows > 0 => {
-            Box::new(Pins::new(split, tuning))
+        _ if is_turned => {
+            let has_legs = layout.joins_legs && purpose == Purpose::Count;
+            Box::new(Turns::new(split, has_legs.then(|| layout.rows_per_unit(split)), tuning))
         }
-        _ => Box::new(lookups()),
+        _ => Box::new(quarters(meeting)),
     }
 }
 

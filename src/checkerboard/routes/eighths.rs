@@ -4,16 +4,18 @@
 //! colour is tallied on all the *inner* quarter's rows and columns. Each outer placement then leaves so few inner ones
 //! that they can be listed as two *eighths*, and each pair of those that fits looks up its cell.
 
-use super::piece::{BandPiece, Extent, Piece, UnitRows};
-use super::route::{Bytes, Cost, Finished, Footprint, Route, Worker};
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::piece::{BandPiece, Extent, Piece};
+use super::route::{Bytes, Cost, Footprint, Part, Parts, Route, Worker};
 use super::shared::bytes::{self, PER_LANE, PER_PROBE, PER_SORTED_LANE};
 use super::shared::cost::Prices;
-use super::shared::timing::{Stopwatch, any};
 use super::tuning::Tuning;
-use crate::checkerboard::board::{Parity, ProbeRows, Role, Set, Split};
-use crate::checkerboard::join::{Inner, InnerTile, LaneSource, Stock, Weighted};
+use crate::checkerboard::board::{Parity, Role, Set, Split};
+use crate::checkerboard::join::{Inner, InnerTile, Stock, Weighted};
 use crate::checkerboard::tile::{Sides, Tile};
-use crate::error::Result;
+use crate::question::Sums;
 use crate::schedule::Stopped;
 
 /// About how much of an outer cell's time goes to the cheap colour.
@@ -26,80 +28,41 @@ pub(super) struct Eighths {
     prices: Prices,
 }
 
-/// What a worker keeps from one outer cell to the next.
-struct Scratch {
-    /// One for each of the tiles that are kept at once.
+/// A part is one outer cell, on a *pass*: as many inner tiles as have their tables kept at once.
+struct OuterCells<'a> {
+    /// For each unit and leg.
+    inners: Vec<Inner>,
+    places: Vec<Place<'a>>,
+    parts: Vec<Part>,
+    /// One for each tile of a pass.
     tables: Vec<Weighted>,
     stock: Stock,
 }
 
+struct Place<'a> {
+    cell: Tile<'a>,
+    inner: usize,
+    pass: Range<usize>,
+}
+
 impl Route for Eighths {
-    fn sum(&self, piece: &Piece, worker: &mut Worker, finished: &mut Finished) -> Result<()> {
-        let (band, mut scratch) =
-            (piece.only_band(), Scratch { tables: Vec::new(), stock: Stock::new(self.tuning.stock_entries) });
-        for unit in &band.units {
-            let (begun, mut thirds) = (worker.begin(), 0);
-            for leg in 0..band.legs.len() {
-                let (mut inner, cost) = (None, self.cost_of_outer_cell(band, &unit.by_leg[leg]));
-                for outer in band.whole(leg).lane_columns(Role::Costly).chunks(1) {
-                    if worker.claims.takes_next() {
-                        let inner = inner.get_or_insert_with(|| self.inner(band, unit, leg));
-                        let cell = band.whole(leg).with_columns(Role::Costly, outer);
-                        thirds += self.sum_outer_cell(&cell, inner, cost, &mut scratch, worker)?;
-                    }
-                }
-            }
-            finished(worker.share(begun, unit.id, thirds))?;
+    fn parts<'a>(&'a self, piece: &'a Piece) -> Box<dyn Parts + 'a> {
+        let stock = Stock::new(self.tuning.stock_entries);
+        let mut cells = OuterCells {
+            inners: Vec::new(),
+            places: Vec::new(),
+            parts: Vec::new(),
+            tables: Vec::new(),
+            stock,
+        };
+        for unit in 0..piece.only_band().units.len() {
+            self.add_parts(piece.only_band(), unit, &mut cells);
         }
-        Ok(())
-    }
-
-    /// Follows one stock of one outer cell, on one tile.
-    fn sample(&self, piece: &Piece, worker: &mut Worker) -> Result<f64, Stopped> {
-        let (band, leg) = (piece.only_band(), fastrand::usize(..piece.only_band().legs.len()));
-        let (inner, outer_sets) =
-            (self.inner(band, any(&band.units), leg), band.whole(leg).lane_columns(Role::Costly));
-        let cell = band.whole(leg).with_columns(Role::Costly, std::slice::from_ref(any(outer_sets)));
-        let (tiles, mut table, mut stock) =
-            (Vec::from_iter(inner.tiles()), Weighted::default(), Stock::new(self.tuning.stock_entries));
-        let (tile, mut stopwatch) = (*any(&tiles), Stopwatch::start());
-        let (cells, mut outer) =
-            (cell.with_columns(Role::Cheap, tile.columns), worker.join.list_outer(&cell));
-        let mut lap = || stopwatch.lap().as_secs_f64();
-        let outer_cells = (outer_sets.len() * band.legs.len() * band.units.len()) as f64;
-        if outer.is_empty() {
-            return Ok(lap() * outer_cells);
-        }
-        fastrand::shuffle(&mut outer);
-
-        worker.join.make_lanes(LaneSource::alone(tile.strip, Role::Cheap, &cells), worker.monitor)?;
-        let [mut weighing, mut listing, mut looking_up] = [0.0; 3];
-        // The first round only makes the buffers, which a count keeps.
-        for outer in [&outer[outer.len() / 2..], &outer[..]] {
-            lap();
-            worker.join.weigh_outer_cell(tile.strip, &cells, tile.rows, &mut table, worker.monitor)?;
-            weighing = lap();
-            let stocks = outer.len() as f64 / worker.join.list_eighths(&inner, outer, &mut stock) as f64;
-            listing = lap() * stocks * self.passes(&tiles).len() as f64;
-            std::hint::black_box(worker.join.look_up_eighths(&inner, &stock, tile, &table));
-            looking_up = lap() * stocks;
-        }
-        let of_cell = listing + (weighing + looking_up) * tiles.len() as f64;
-        Ok(of_cell * outer_cells)
+        Box::new(cells)
     }
 
     fn cost(&self, band: Extent) -> Cost {
         self.prices.in_eighths(band)
-    }
-
-    /// Keeps whole outer cells, since each has its lists made once for all its rows.
-    fn cut_down(&self, piece: &mut Piece, wanted: f64, random: &mut fastrand::Rng) -> Option<f64> {
-        let band = &mut piece.bands[0];
-        let each = self.cost_of_outer_cell(band, &band.units[0].by_leg[0]);
-        let outer = &mut band.columns[self.split.colour(Role::Costly) as usize];
-        random.shuffle(outer);
-        outer.truncate(((wanted / each) as usize).max(1));
-        Some(each * outer.len() as f64)
     }
 
     fn bytes(&self, bands: &[Extent]) -> Footprint {
@@ -149,68 +112,82 @@ impl Eighths {
         [bits - column_bits, column_bits]
     }
 
-    fn inner(&self, band: &BandPiece, unit: &UnitRows, leg: usize) -> Inner {
-        Inner::new(&band.whole(leg), &unit.by_leg[leg], self.head_bits())
+    fn add_parts<'a>(&self, band: &'a BandPiece, unit: usize, all: &mut OuterCells<'a>) {
+        let (units, cost) = (Arc::from([band.units[unit].id]), self.cost(band.extent()));
+        for (leg, rows) in band.units[unit].by_leg.iter().enumerate() {
+            let whole = band.whole(leg);
+            let inner = Inner::new(&whole, rows, self.head_bits());
+            let of_outer_cell =
+                (cost.per_unit + cost.per_rows * rows.len() as f64) / whole.sides().lanes as f64;
+            let (passes, inner_cells) = (self.passes(&inner), rows.len() * whole.sides().probes);
+            for outer in whole.lane_columns(Role::Costly).chunks(1) {
+                for (pass, cells) in passes.iter().cloned() {
+                    let cost = of_outer_cell * cells as f64 / inner_cells as f64;
+                    all.parts.push(Part { units: Arc::clone(&units), cost, cells: cells as f64 });
+                    all.places.push(Place {
+                        cell: whole.with_columns(Role::Costly, outer),
+                        inner: all.inners.len(),
+                        pass,
+                    });
+                }
+            }
+            all.inners.push(inner);
+        }
     }
 
-    fn cost_of_outer_cell(&self, band: &BandPiece, rows: &[ProbeRows]) -> f64 {
-        let cost = self.cost(band.extent());
-        (cost.per_unit + cost.per_rows * rows.len() as f64) / band.extent().sides.lanes as f64
-    }
-
-    /// Runs of tiles whose tables are kept at once.
-    fn passes<'a, 'b>(&self, mut tiles: &'b [InnerTile<'a>]) -> Vec<&'b [InnerTile<'a>]> {
-        let mut passes = Vec::new();
-        while !tiles.is_empty() {
-            let mut cells = 0;
-            let fit = tiles.iter().take_while(|tile| {
-                cells += tile.cells();
-                cells <= self.tuning.inner_cells_at_once
-            });
-            passes.extend(tiles.split_off(..fit.count().max(1)));
+    /// Each with its cells.
+    fn passes(&self, inner: &Inner) -> Vec<(Range<usize>, usize)> {
+        let mut passes: Vec<(Range<usize>, usize)> = Vec::new();
+        for (number, tile) in inner.tiles().enumerate() {
+            match passes.last_mut() {
+                Some((pass, cells)) if *cells + tile.cells() <= self.tuning.inner_cells_at_once => {
+                    pass.end += 1;
+                    *cells += tile.cells();
+                }
+                _ => passes.push((number..number + 1, tile.cells())),
+            }
         }
         passes
     }
+}
 
-    /// One can take minutes, so its `cost` is reported bit by bit.
-    fn sum_outer_cell(
-        &self,
-        cell: &Tile,
-        inner: &Inner,
-        cost: f64,
-        Scratch { tables, stock }: &mut Scratch,
-        worker: &mut Worker,
-    ) -> Result<u128, Stopped> {
-        let (Worker { join, monitor, .. }, mut sum) = (worker, 0);
-        let (outer, tiles) = (join.list_outer(cell), Vec::from_iter(inner.tiles()));
+impl Parts for OuterCells<'_> {
+    fn list(&self) -> &[Part] {
+        &self.parts
+    }
+
+    /// One can take many seconds, so its cost is reported bit by bit.
+    fn sum(&mut self, part: usize, Worker { join, monitor }: &mut Worker) -> Result<Vec<Sums>, Stopped> {
+        let Place { cell, inner, pass } = &self.places[part];
+        let inner = &self.inners[*inner];
+        let outer = join.list_outer(cell);
         if outer.is_empty() {
-            monitor.advance(cost);
-            return Ok(0);
+            monitor.advance(self.parts[part].cost);
+            return Ok(vec![Sums::default()]);
         }
-        let of_tile = cost / tiles.len() as f64;
-        for tiles in self.passes(&tiles) {
-            tables.resize_with(tiles.len(), Weighted::default);
-            for (tile, table) in tiles.iter().zip(&mut *tables) {
-                join.weigh_outer_cell(
-                    tile.strip,
-                    &cell.with_columns(Role::Cheap, tile.columns),
-                    tile.rows,
-                    table,
-                    monitor,
-                )?;
-                monitor.advance(WEIGHING_SHARE * of_tile);
-            }
-            let mut rest = &outer[..];
-            while !rest.is_empty() {
-                let taken = join.list_eighths(inner, rest, stock);
-                rest = &rest[taken..];
-                for (&tile, table) in tiles.iter().zip(&*tables) {
-                    monitor.check()?;
-                    sum += join.look_up_eighths(inner, stock, tile, table);
-                    monitor.advance((1.0 - WEIGHING_SHARE) * of_tile * taken as f64 / outer.len() as f64);
-                }
+        let tiles: Vec<InnerTile> = inner.tiles().skip(pass.start).take(pass.len()).collect();
+        let of_tile = self.parts[part].cost / tiles.len() as f64;
+        self.tables.resize_with(tiles.len(), Weighted::default);
+        for (tile, table) in tiles.iter().zip(&mut self.tables) {
+            join.weigh_outer_cell(
+                tile.strip,
+                &cell.with_columns(Role::Cheap, tile.columns),
+                tile.rows,
+                table,
+                monitor,
+            )?;
+            monitor.advance(WEIGHING_SHARE * of_tile);
+        }
+        let (mut sum, mut rest) = (0, &outer[..]);
+        while !rest.is_empty() {
+            let taken = join.list_eighths(inner, rest, &mut self.stock);
+            rest = &rest[taken..];
+            for (&tile, table) in tiles.iter().zip(&self.tables) {
+                monitor.check()?;
+                sum += join.look_up_eighths(inner, &self.stock, tile, table);
+                monitor.advance((1.0 - WEIGHING_SHARE) * of_tile * taken as f64 / outer.len() as f64);
             }
         }
-        Ok(sum)
+        Ok(vec![sum.into()])
     }
 }

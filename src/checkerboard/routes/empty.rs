@@ -1,27 +1,21 @@
 //! The route of a split that provably has no solution.
 
-use std::time::Duration;
-
 use super::piece::{Extent, Piece};
-use super::route::{Cost, Finished, Footprint, Route, Worker};
+use super::route::{Cost, Footprint, Part, Parts, Route, Worker};
 use super::shared::cost::PER_TILE;
-use crate::error::Result;
+use crate::question::Sums;
 use crate::schedule::Stopped;
 
 #[derive(Debug)]
 pub(super) struct Empty;
 
-impl Route for Empty {
-    fn sum(&self, piece: &Piece, worker: &mut Worker, finished: &mut Finished) -> Result<()> {
-        let (begun, units) = (worker.begin(), &piece.only_band().units);
-        if worker.claims.takes_next() {
-            worker.monitor.advance(PER_TILE * units.len() as f64);
-        }
-        units.iter().try_for_each(|unit| finished(worker.share(begun, unit.id, 0).timed(Duration::ZERO)))
-    }
+/// The one part, of all the units.
+struct Zeros([Part; 1]);
 
-    fn sample(&self, _: &Piece, _: &mut Worker) -> Result<f64, Stopped> {
-        Ok(0.0)
+impl Route for Empty {
+    fn parts<'a>(&'a self, piece: &'a Piece) -> Box<dyn Parts + 'a> {
+        let units = piece.only_band().units.iter().map(|unit| unit.id).collect();
+        Box::new(Zeros([Part { units, cost: piece.cost(self), cells: 0.0 }]))
     }
 
     fn cost(&self, _: Extent) -> Cost {
@@ -30,5 +24,16 @@ impl Route for Empty {
 
     fn bytes(&self, _: &[Extent]) -> Footprint {
         Footprint::default()
+    }
+}
+
+impl Parts for Zeros {
+    fn list(&self) -> &[Part] {
+        &self.0
+    }
+
+    fn sum(&mut self, part: usize, worker: &mut Worker) -> Result<Vec<Sums>, Stopped> {
+        worker.monitor.advance(self.0[part].cost);
+        Ok(vec![Sums::default(); self.0[part].units.len()])
     }
 }

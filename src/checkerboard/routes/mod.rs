@@ -5,22 +5,16 @@ mod choose;
 mod credits;
 mod eighths;
 mod empty;
-mod legs;
-mod lookups;
 mod piece;
-mod pins;
 mod plain;
+mod quarters;
 mod route;
 mod shared;
 mod swapped;
-mod sweeps;
-mod tallies;
 mod tuning;
 mod turns;
 
 pub(crate) use choose::{Purpose, Routes};
-pub(crate) use piece::{BandPiece, Extent, Piece};
-#[cfg(test)]
-pub(crate) use route::Bytes;
-pub(crate) use route::{Footprint, Route, Share, Subtotal, Worker};
+pub(crate) use piece::{BandPiece, Extent, Piece, UnitRows};
+pub(crate) use route::{Footprint, Part, Route, Worker};
 pub(crate) use tuning::Tuning;

@@ -79,6 +79,7 @@ impl From<BandPiece> for Piece {
 
 impl BandPiece {
     /// The cells of `tile` on one set of probe rows, as unit `id`.
+    #[cfg(test)]
     pub(crate) fn of_tile(tile: &Tile, probe_rows: ProbeRows, id: UnitId) -> Self {
         Self {
             n: tile.n,
@@ -98,7 +99,6 @@ impl BandPiece {
             lane_rows: self.legs[leg],
             columns: [&self.columns[0], &self.columns[1]],
             forbidden: &self.forbidden,
-            pin: None,
             is_folded: false,
         }
     }

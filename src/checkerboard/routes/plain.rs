@@ -1,55 +1,64 @@
 //! The route of plain search, which shares nothing with the join.
 
+use std::sync::Arc;
+
 use super::piece::{Extent, Piece};
-use super::route::{Bytes, Cost, Finished, Footprint, Route, Worker};
+use super::route::{Bytes, Cost, Footprint, Part, Parts, Route, Worker};
 use super::shared::cost::Prices;
-use super::shared::timing::{any, seconds_of};
-use crate::checkerboard::board::Split;
+use crate::checkerboard::board::{ProbeRows, Split};
 use crate::checkerboard::plain;
-use crate::error::Result;
+use crate::checkerboard::tile::Tile;
 use crate::question::{Breakdown, Sums};
 use crate::schedule::Stopped;
 
-/// Its costs are those of the join, which rank the splits alike.
 #[derive(Debug)]
-pub(super) struct Plain(Prices, Breakdown);
+pub(super) struct Plain {
+    pub(super) split: Split,
+    pub(super) breakdown: Breakdown,
+}
 
-impl Plain {
-    pub(super) fn new(split: Split, breakdown: Breakdown) -> Self {
-        Self(Prices::of(split), breakdown)
-    }
+/// A part is all the cells on one set of rows.
+struct Searches<'a> {
+    breakdown: Breakdown,
+    cells: Vec<(Tile<'a>, ProbeRows)>,
+    parts: Vec<Part>,
 }
 
 impl Route for Plain {
-    fn sum(&self, piece: &Piece, worker: &mut Worker, finished: &mut Finished) -> Result<()> {
+    fn parts<'a>(&'a self, piece: &'a Piece) -> Box<dyn Parts + 'a> {
         let band = piece.only_band();
+        let (cost, cells) = (self.cost(band.extent()).per_rows, band.extent().sides.cells() as f64);
+        let mut searches = Searches { breakdown: self.breakdown, cells: Vec::new(), parts: Vec::new() };
         for unit in &band.units {
-            let (begun, mut sums) = (worker.begin(), Sums::default());
             for (leg, rows) in unit.by_leg.iter().enumerate() {
-                for &rows in rows.iter().filter(|_| worker.claims.takes_next()) {
-                    sums += &plain::sum(&band.whole(leg), rows, self.1, worker.monitor)?;
-                    worker.monitor.advance(self.0.of_sum(band.extent().sides));
-                }
+                searches.cells.extend(rows.iter().map(|&rows| (band.whole(leg), rows)));
             }
-            finished(worker.share(begun, unit.id, sums))?;
+            searches.parts.resize(searches.cells.len(), Part { units: Arc::new([unit.id]), cost, cells });
         }
-        Ok(())
+        Box::new(searches)
     }
 
-    fn sample(&self, piece: &Piece, worker: &mut Worker) -> Result<f64, Stopped> {
-        let band = piece.only_band();
-        let (rows, all) =
-            (*any(&any(&band.units).by_leg[0]), band.units.iter().flat_map(|unit| &unit.by_leg).flatten());
-        Ok(seconds_of(|| plain::sum(&band.whole(0), rows, self.1, worker.monitor))? * all.count() as f64)
-    }
-
+    /// The costs of the join rank the splits alike.
     fn cost(&self, band: Extent) -> Cost {
-        Cost { per_rows: self.0.of_sum(band.sides), ..Cost::default() }
+        Cost { per_rows: Prices::of(self.split).of_sum(band.sides), ..Cost::default() }
     }
 
     fn bytes(&self, bands: &[Extent]) -> Footprint {
         // A cell's list of starts has a few entries of 24 bytes.
-        let per_cell = if self.1 == Breakdown::Branches(2) { 400 } else { size_of::<u64>() };
+        let per_cell = if self.breakdown == Breakdown::Branches(2) { 400 } else { size_of::<u64>() };
         Bytes { tables: (bands[0].sides.cells() * per_cell) as f64, ..Bytes::default() }.into()
+    }
+}
+
+impl Parts for Searches<'_> {
+    fn list(&self) -> &[Part] {
+        &self.parts
+    }
+
+    fn sum(&mut self, part: usize, worker: &mut Worker) -> Result<Vec<Sums>, Stopped> {
+        let (tile, rows) = self.cells[part];
+        let sums = plain::sum(&tile, rows, self.breakdown, worker.monitor)?;
+        worker.monitor.advance(self.parts[part].cost);
+        Ok(vec![sums])
     }
 }

@@ -1,50 +1,29 @@
 //! What every route answers.
 
 use std::fmt::Debug;
-use std::time::{Duration, Instant};
+use std::sync::Arc;
 
-use super::piece::{Extent, Piece};
+use super::piece::{BandPiece, Extent, Piece};
 use crate::checkerboard::board::Role;
 use crate::checkerboard::join::{Join, LaneSource, ProbeUse};
 use crate::checkerboard::plan::{Band, UnitId};
-use crate::checkerboard::tile::Tiling;
-use crate::error::Result;
 use crate::question::Sums;
-use crate::schedule::{Claims, Mark, Monitor, Portion, Stopped};
+use crate::schedule::{Monitor, Stopped};
 use crate::system::Need;
 
 /// A way to count one split. Nothing outside it knows how it works.
 pub(crate) trait Route: Debug + Send + Sync {
-    /// Walks through the piece's parts, and sums those that the worker takes. It hands `finished` the worker's share
-    /// of each unit as soon as it has passed that unit's parts, and advances the monitor by about their cost.
-    fn sum(&self, piece: &Piece, worker: &mut Worker, finished: &mut Finished) -> Result<()>;
-
-    /// The seconds that [`Self::sum`] would take, projected from a random part of the piece.
-    fn sample(&self, piece: &Piece, worker: &mut Worker) -> Result<f64, Stopped>;
+    /// Cuts a piece into parts, the same ones each time. Each worker on the piece asks for its own.
+    fn parts<'a>(&'a self, piece: &'a Piece) -> Box<dyn Parts + 'a>;
 
     fn cost(&self, band: Extent) -> Cost;
 
-    /// What a piece of these bands needs.
+    /// At most what a piece of these bands needs.
     fn bytes(&self, bands: &[Extent]) -> Footprint;
-
-    /// Lists the lanes that serve the whole piece, and are made for its team before any part is summed. Each comes
-    /// with its cost, and the longest to make is first.
-    fn team_lanes(&self, _piece: &Piece, _list: &mut dyn FnMut(LaneSource, f64)) {}
 
     /// Whether these neighbours, which want the same units, may be one piece.
     fn may_bundle(&self, _bands: &[Band]) -> bool {
         false
-    }
-
-    /// Cuts the piece of a task down to a fair slice that costs about `wanted`, and returns its cost. With `None`, any
-    /// few of its rows on one tile are fair.
-    fn cut_down(&self, _piece: &mut Piece, _wanted: f64, _random: &mut fastrand::Rng) -> Option<f64> {
-        None
-    }
-
-    /// How it cuts a band, if it does.
-    fn tiling(&self) -> Option<Tiling> {
-        None
     }
 
     /// What a colour's probes are used for, if they are the same for every band and so can be shared.
@@ -53,62 +32,48 @@ pub(crate) trait Route: Debug + Send + Sync {
     }
 }
 
+/// A piece's parts, with the tables that one worker keeps from each to the next.
+pub(crate) trait Parts {
+    /// There is at least one. They can be summed in any order, but are quickest in this one.
+    fn list(&self) -> &[Part];
+
+    /// The lanes that serve every part, and are made once for a team. Each has its cost, and the longest is first.
+    fn team_lanes(&self) -> Vec<(LaneSource<'_>, f64)> {
+        Vec::new()
+    }
+
+    /// What a part adds to each of its units. It advances the monitor by the part's cost.
+    fn sum(&mut self, part: usize, worker: &mut Worker) -> Result<Vec<Sums>, Stopped>;
+}
+
+/// The least that one worker does of a task.
+#[derive(Clone, Debug)]
+pub(crate) struct Part {
+    /// The units that it adds to. One may come several times.
+    pub(crate) units: Arc<[UnitId]>,
+    pub(crate) cost: f64,
+    pub(crate) cells: f64,
+}
+
 /// What a route works with on one thread.
-pub(crate) struct Worker<'a, 'b> {
+pub(crate) struct Worker<'a> {
     pub(crate) join: &'a mut dyn Join,
     pub(crate) monitor: &'a Monitor<'a>,
-    pub(crate) claims: Claims<'b>,
 }
 
-/// Where a worker was when it came to some units.
-#[derive(Clone, Copy)]
-pub(crate) struct Begun {
-    mark: Mark,
-    pub(crate) at: Instant,
-}
-
-impl<'a> Worker<'a, '_> {
-    /// One that takes every part.
-    pub(crate) fn alone(join: &'a mut dyn Join, monitor: &'a Monitor<'a>) -> Self {
-        Self { join, monitor, claims: Claims::all() }
-    }
-
-    pub(crate) fn begin(&self) -> Begun {
-        Begun { mark: self.claims.mark(), at: Instant::now() }
-    }
-
-    /// Its share of a unit, all of whose parts it has passed since it had `begun`.
-    pub(crate) fn share(&self, begun: Begun, unit: UnitId, sums: impl Into<Sums>) -> Share {
-        Share {
-            subtotal: Subtotal { unit, sums: sums.into(), took: begun.at.elapsed() },
-            parts: self.claims.since(begun.mark),
-        }
+impl Piece {
+    /// That of all its parts and its team's lanes.
+    pub(crate) fn cost(&self, route: &dyn Route) -> f64 {
+        let of_band = |band: &BandPiece| {
+            let (cost, rows) =
+                (route.cost(band.extent()), band.units.iter().flat_map(|unit| &unit.by_leg).map(Vec::len));
+            cost.per_task
+                + cost.per_unit * band.units.len() as f64
+                + cost.per_rows * rows.sum::<usize>() as f64
+        };
+        self.bands.iter().map(of_band).sum()
     }
 }
-
-/// A finished unit.
-pub(crate) struct Subtotal {
-    pub(crate) unit: UnitId,
-    pub(crate) sums: Sums,
-    pub(crate) took: Duration,
-}
-
-/// What one worker summed of a unit.
-pub(crate) struct Share {
-    pub(crate) subtotal: Subtotal,
-    /// The unit is whole when its shares have all these parts.
-    pub(crate) parts: Portion,
-}
-
-impl Share {
-    /// For a unit that was summed together with others.
-    pub(crate) fn timed(mut self, took: Duration) -> Self {
-        self.subtotal.took = took;
-        self
-    }
-}
-
-pub(crate) type Finished<'a> = dyn FnMut(Share) -> Result<()> + 'a;
 
 /// About how many nanoseconds a band takes. It only sizes tasks and weighs progress: every time shown to a
 /// user is scaled by a measured pace.
@@ -123,11 +88,6 @@ pub(crate) struct Cost {
 impl Cost {
     pub(crate) fn of_unit(self, band: &Band, unit: UnitId) -> f64 {
         self.per_unit + self.per_rows * band.rows_in(unit) as f64
-    }
-
-    /// One set of probe rows that shares its lanes with no other.
-    pub(crate) fn of_lone_rows(self) -> f64 {
-        self.per_task + self.per_unit + self.per_rows
     }
 }
 

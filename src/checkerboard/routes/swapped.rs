@@ -5,19 +5,18 @@
 //! serve every leg of a bundle. For that, all its bands are padded to the columns of the widest.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
+use std::ops::Range;
+use std::sync::Arc;
 
-use super::piece::{Extent, Piece, UnitRows};
-use super::route::{Cost, Finished, Footprint, Route, Worker};
+use super::piece::{Extent, Piece};
+use super::route::{Cost, Footprint, Part, Parts, Route, Worker};
 use super::shared::bytes;
-use super::shared::stepwise::{Stepwise, make_lanes};
-use super::shared::timing::{Stopwatch, seconds_of, seconds_of_all};
+use super::shared::stepwise::{Step, Stepwise};
 use super::tuning::Tuning;
 use crate::checkerboard::board::{ColumnSet, Parity, ProbeRows, Role, Set, Split};
 use crate::checkerboard::join::MAX_BUNDLED;
 use crate::checkerboard::plan::{Band, UnitId};
-use crate::checkerboard::tile::{Grid, Sides, Tile};
-use crate::error::Result;
+use crate::checkerboard::tile::{Sides, Tile};
 use crate::question::Sums;
 use crate::schedule::Stopped;
 
@@ -35,8 +34,7 @@ pub(super) struct Swapped<R> {
 struct Visit {
     band: usize,
     leg: usize,
-    /// The unit's place in its band.
-    unit: usize,
+    unit: UnitId,
     weights: [u32; 3],
 }
 
@@ -52,88 +50,78 @@ impl OddRows {
     }
 }
 
-/// A piece as this route goes through it.
-struct Itinerary<'a> {
+/// A part is one tile of a *batch*: the sets of odd rows that make their lanes together.
+struct Batches<'a, R: Stepwise> {
+    route: &'a Swapped<R>,
     piece: &'a Piece,
-    /// By band.
+    /// Each band's columns, padded to those of the widest.
     padded: Vec<[Vec<ColumnSet>; 2]>,
-    /// Those that go with the same legs are neighbours. The rare ones come first, as they would hold units up.
     odd_rows: Vec<OddRows>,
+    /// Each part's batch, and the places of its tile's sets among the padded columns.
+    places: Vec<(Range<usize>, [Range<usize>; 2])>,
+    parts: Vec<Part>,
+    tables: R::Tables,
 }
 
-impl<'a> Itinerary<'a> {
-    fn of(piece: &'a Piece) -> Self {
-        let mut by_rows = BTreeMap::<Set, Vec<Visit>>::new();
-        for (band, own) in piece.bands.iter().enumerate() {
-            for (leg, unit) in
-                (0..own.legs.len()).flat_map(|leg| (0..own.units.len()).map(move |unit| (leg, unit)))
-            {
-                for &ProbeRows { rows, weights } in &own.units[unit].by_leg[leg] {
-                    by_rows.entry(rows).or_default().push(Visit { band, leg, unit, weights });
+/// Those that go with the same legs are neighbours. The rare ones come first, as they would hold units up.
+fn odd_rows_of(piece: &Piece) -> Vec<OddRows> {
+    let mut by_rows = BTreeMap::<Set, Vec<Visit>>::new();
+    for (band, own) in piece.bands.iter().enumerate() {
+        for leg in 0..own.legs.len() {
+            for unit in &own.units {
+                for &ProbeRows { rows, weights } in &unit.by_leg[leg] {
+                    by_rows.entry(rows).or_default().push(Visit { band, leg, unit: unit.id, weights });
                 }
             }
         }
-        let mut odd_rows = Vec::from_iter(by_rows.into_iter().map(|(rows, visits)| OddRows { rows, visits }));
-        odd_rows.sort_by_cached_key(|odd| (odd.visits.len(), Vec::from_iter(odd.legs()), odd.visits[0].unit));
-
-        let widest = &piece.bands[piece.bands.len() - 1].columns;
-        let pad = |own: &[ColumnSet], all: &[ColumnSet]| {
-            let padding =
-                all[own.len()..].iter().map(|&column| ColumnSet { ties: ColumnSet::PADDING, ..column });
-            own.iter().copied().chain(padding).collect()
-        };
-        let padded =
-            piece.bands.iter().map(|band| [0, 1].map(|side| pad(&band.columns[side], &widest[side])));
-        Self { piece, padded: padded.collect(), odd_rows }
     }
-
-    /// With the first of its odd rows as lanes.
-    fn whole(&self, band: usize) -> Tile<'_> {
-        let [even, odd] = &self.padded[band];
-        Tile {
-            lane_parity: Parity::Odd,
-            lane_rows: self.odd_rows[0].rows,
-            columns: [even, odd],
-            ..self.piece.bands[band].whole(0)
-        }
-    }
+    let mut odd_rows = Vec::from_iter(by_rows.into_iter().map(|(rows, visits)| OddRows { rows, visits }));
+    odd_rows.sort_by_cached_key(|odd| (odd.visits.len(), Vec::from_iter(odd.legs()), odd.visits[0].unit));
+    odd_rows
 }
 
-/// Sets of odd rows that make their lanes together, on one tile of each band's grid.
-#[derive(Clone, Copy)]
-struct Batch<'a> {
-    itinerary: &'a Itinerary<'a>,
-    grids: &'a [Grid<'a>],
-    odd_rows: &'a [OddRows],
-    tile: usize,
+fn padded_columns(piece: &Piece) -> Vec<[Vec<ColumnSet>; 2]> {
+    let widest = &piece.bands[piece.bands.len() - 1].columns;
+    let pad = |own: &[ColumnSet], all: &[ColumnSet]| {
+        let padding = all[own.len()..].iter().map(|&column| ColumnSet { ties: ColumnSet::PADDING, ..column });
+        own.iter().copied().chain(padding).collect()
+    };
+    piece.bands.iter().map(|band| [0, 1].map(|side| pad(&band.columns[side], &widest[side]))).collect()
 }
 
-impl<'a> Batch<'a> {
-    fn steps(self) -> std::ops::Range<usize> {
-        0..self.odd_rows[0].visits.len()
+impl<R: Stepwise> Parts for Batches<'_, R> {
+    fn list(&self) -> &[Part] {
+        &self.parts
     }
 
-    fn tiles(self, step: usize) -> Vec<Tile<'a>> {
-        let tile = self.grids[self.odd_rows[0].visits[step].band].tile(self.tile);
-        self.odd_rows.iter().map(|odd| Tile { lane_rows: odd.rows, ..tile }).collect()
-    }
-
-    /// For each set of odd rows, the sum with the leg that is visited at `step`.
-    fn sum<R: Stepwise>(
-        self,
-        inner: &R,
-        step: usize,
-        tables: &mut R::Tables,
-        worker: &mut Worker,
-    ) -> Result<Vec<u128>, Stopped> {
-        let (tiles, Visit { band, leg, .. }) = (self.tiles(step), self.odd_rows[0].visits[step]);
-        if tiles[0].columns.iter().any(|side| side[0].ties == ColumnSet::PADDING) {
-            return Ok(vec![0; tiles.len()]);
+    fn sum(&mut self, part: usize, worker: &mut Worker) -> Result<Vec<Sums>, Stopped> {
+        let (batch, sets) = &self.places[part];
+        let (batch, inner) = (&self.odd_rows[batch.clone()], &self.route.inner);
+        let mut all = Vec::new();
+        for (number, &Visit { band, leg, .. }) in batch[0].visits.iter().enumerate() {
+            let columns = [0, 1].map(|side| &self.padded[band][side][sets[side].clone()]);
+            let band = &self.piece.bands[band];
+            let tile = |odd: &OddRows| Tile {
+                lane_parity: Parity::Odd,
+                lane_rows: odd.rows,
+                columns,
+                ..band.whole(0)
+            };
+            let even_rows =
+                |odd: &OddRows| Some(ProbeRows { rows: band.legs[leg], weights: odd.visits[number].weights });
+            let totals = if columns.iter().any(|side| side[0].ties == ColumnSet::PADDING) {
+                vec![0; batch.len()]
+            } else {
+                let (tiles, rows) =
+                    (&Vec::from_iter(batch.iter().map(tile)), &Vec::from_iter(batch.iter().map(even_rows)));
+                inner.step(Step { tiles, rows, track: 0 }, &mut self.tables, worker)?
+            };
+            all.extend(
+                totals.into_iter().map(|total| Sums { total, items: inner.take_items(&mut self.tables) }),
+            );
+            worker.monitor.advance(self.parts[part].cost / batch[0].visits.len() as f64);
         }
-        let rows = self.itinerary.piece.bands[band].legs[leg];
-        let even_rows =
-            self.odd_rows.iter().map(|odd| Some(ProbeRows { rows, weights: odd.visits[step].weights }));
-        inner.step(&tiles, &Vec::from_iter(even_rows), tables, worker)
+        Ok(all)
     }
 }
 
@@ -149,102 +137,53 @@ impl<R: Stepwise> Swapped<R> {
 
     /// The tiles of one batch, where the widest band has these sides in a count.
     fn tiles_together(&self, sides: Sides) -> Vec<Sides> {
-        let tile = sides.swapped().within(self.inner.tiles().most);
+        let tile = sides.swapped().within(self.inner.tiling().most);
         let fit = self.most_lanes / bytes::lanes(self.split, Role::Costly, tile);
         vec![tile; (fit as usize).clamp(1, if R::TAKES_BUNDLES { self.most_together } else { 1 })]
     }
-
-    fn grids<'a>(&self, itinerary: &'a Itinerary) -> Vec<Grid<'a>> {
-        (0..itinerary.padded.len()).map(|band| self.inner.tiles().cut(itinerary.whole(band))).collect()
-    }
-
-    fn together<'a>(&self, itinerary: &'a Itinerary) -> Vec<&'a [OddRows]> {
-        let most = self.tiles_together(itinerary.whole(0).sides().swapped()).len();
-        itinerary
-            .odd_rows
-            .chunk_by(|a, b| a.legs().eq(b.legs()))
-            .flat_map(|alike| alike.chunks(most))
-            .collect()
-    }
-}
-
-/// A unit that is being summed.
-struct Open {
-    id: UnitId,
-    sums: Sums,
-    took: Duration,
-    visits_left: usize,
 }
 
 impl<R: Stepwise> Route for Swapped<R> {
-    fn sum(&self, piece: &Piece, worker: &mut Worker, finished: &mut Finished) -> Result<()> {
-        let (itinerary, mut stopwatch, mut tables) =
-            (&Itinerary::of(piece), Stopwatch::start(), R::Tables::default());
-        let open = |unit: &UnitRows| Open {
-            id: unit.id,
-            sums: Sums::default(),
-            took: Duration::ZERO,
-            visits_left: unit.by_leg.iter().map(Vec::len).sum(),
-        };
-        let begun = worker.begin();
-        let mut units =
-            Vec::from_iter(piece.bands.iter().map(|band| Vec::from_iter(band.units.iter().map(open))));
-        let (grids, costs) = (
-            &self.grids(itinerary),
-            Vec::from_iter(piece.bands.iter().map(|band| self.cost(band.extent()).per_rows)),
-        );
-        for odd_rows in self.together(itinerary) {
-            for batch in (0..grids[0].len()).map(|tile| Batch { itinerary, grids, odd_rows, tile }) {
-                if !worker.claims.takes_next() {
-                    continue;
-                }
-                for step in batch.steps() {
-                    for (odd, sum) in
-                        odd_rows.iter().zip(batch.sum(&self.inner, step, &mut tables, worker)?)
-                    {
-                        let Visit { band, unit, .. } = odd.visits[step];
-                        units[band][unit].sums +=
-                            &Sums { total: sum, items: self.inner.take_items(&mut tables) };
-                        worker.monitor.advance(costs[band] / grids[0].len() as f64);
-                    }
-                }
-            }
-            let took = stopwatch.lap() / (odd_rows.len() * odd_rows[0].visits.len()) as u32;
-            for visit in odd_rows.iter().flat_map(|odd| &odd.visits) {
-                let unit = &mut units[visit.band][visit.unit];
-                (unit.took, unit.visits_left) = (unit.took + took, unit.visits_left - 1);
-                if unit.visits_left == 0 {
-                    finished(worker.share(begun, unit.id, std::mem::take(&mut unit.sums)).timed(unit.took))?;
-                }
-            }
+    fn parts<'a>(&'a self, piece: &'a Piece) -> Box<dyn Parts + 'a> {
+        let (odd_rows, widest) = (odd_rows_of(piece), piece.bands[piece.bands.len() - 1].whole(0));
+        let grid =
+            self.inner.tiling().cut(Tile { lane_parity: Parity::Odd, lane_rows: odd_rows[0].rows, ..widest });
+        let extents = Vec::from_iter(piece.bands.iter().map(|band| band.extent()));
+        let costs = Vec::from_iter(extents.iter().map(|&band| self.cost(band).per_rows));
+        let most = self.tiles_together(widest.sides()).len();
+        let (mut places, mut parts, mut first) = (Vec::new(), Vec::new(), 0);
+        for batch in odd_rows.chunk_by(|a, b| a.legs().eq(b.legs())).flat_map(|alike| alike.chunks(most)) {
+            let visits =
+                (0..batch[0].visits.len()).flat_map(|number| batch.iter().map(move |odd| odd.visits[number]));
+            let of_tile = |of_band: &dyn Fn(usize) -> f64| {
+                visits.clone().map(|visit| of_band(visit.band)).sum::<f64>() / grid.len() as f64
+            };
+            let part = Part {
+                units: Arc::from_iter(visits.clone().map(|visit| visit.unit)),
+                cost: of_tile(&|band| costs[band]),
+                cells: of_tile(&|band| extents[band].sides.cells() as f64),
+            };
+            parts.resize(parts.len() + grid.len(), part);
+            places.extend((0..grid.len()).map(|tile| (first..first + batch.len(), grid.sets(tile))));
+            first += batch.len();
         }
-        Ok(())
-    }
-
-    /// Follows one tile of one batch.
-    fn sample(&self, piece: &Piece, worker: &mut Worker) -> Result<f64, Stopped> {
-        let (itinerary, mut tables) = (&Itinerary::of(piece), R::Tables::default());
-        let (grids, together) = (&self.grids(itinerary), self.together(itinerary));
-        let batch = Batch {
-            itinerary,
-            grids,
-            odd_rows: together[fastrand::usize(..together.len())],
-            tile: fastrand::usize(..grids[0].len()),
-        };
-        let costly = seconds_of(|| make_lanes(&self.inner, Role::Costly, &batch.tiles(0), worker))?;
-        let cheap = seconds_of(|| make_lanes(&self.inner, Role::Cheap, &batch.tiles(0), worker))?;
-        let sums = seconds_of_all(batch.steps().collect(), costly + cheap, |&step| {
-            seconds_of(|| batch.sum(&self.inner, step, &mut tables, worker))
-        })?;
-        Ok((costly * grids[0].strips() as f64 + (cheap + sums) * grids[0].len() as f64)
-            * together.len() as f64)
+        let padded = padded_columns(piece);
+        Box::new(Batches {
+            route: self,
+            piece,
+            padded,
+            odd_rows,
+            places,
+            parts,
+            tables: R::Tables::default(),
+        })
     }
 
     fn cost(&self, band: Extent) -> Cost {
         let alone = self
             .inner
             .prices()
-            .strip_by_strip(self.inner.tiles(), Extent { sides: band.sides.swapped(), legs: 1 });
+            .strip_by_strip(self.inner.tiling(), Extent { sides: band.sides.swapped(), legs: 1 });
         // In a bundle, the bands share the lanes.
         Cost { per_rows: alone.per_rows + alone.per_unit / self.most_together as f64, ..Cost::default() }
     }
@@ -255,6 +194,6 @@ impl<R: Stepwise> Route for Swapped<R> {
 
     fn may_bundle(&self, bands: &[Band]) -> bool {
         // Otherwise each band's ties would cut it into other tiles.
-        bands.len() <= self.most_together && self.inner.tiles().mixes_ties
+        bands.len() <= self.most_together && self.inner.tiling().mixes_ties
     }
 }

@@ -22,21 +22,10 @@ pub(crate) struct Tuning {
     /// Whether a turned split is tallied whatever its lead, since turns save tables.
     pub(crate) tallies_turned_splits: bool,
     pub(crate) folds: bool,
-    pub(crate) fewest_pinned_rows: u32,
-    /// Of a lone term. With a lesser lead, too many placements would be found one at a time.
-    pub(crate) least_swept_lead: u32,
-    /// Their table and its weighted copy take up to 8 bytes for each.
-    pub(crate) most_swept_cells: u64,
 
     pub(crate) tallied_tiles: TileLimits,
     pub(crate) folded_tiles: TileLimits,
     pub(crate) looked_up_tiles: TileLimits,
-    /// Its lanes are those that a pin leaves, and its probes those of an average pin.
-    pub(crate) pinned_tiles: TileLimits,
-    /// The most that the tables take which wait for a strip's pins.
-    pub(crate) pinned_bytes: usize,
-    /// The most cells in such a strip, so that the tables of one set of rows fit even if they are wide.
-    pub(crate) pinned_strip_cells: usize,
     /// About the most cells in a tile of eighths, so that its table stays in a core's own cache.
     pub(crate) cells_per_inner_tile: usize,
     /// The most cells whose tables are kept at once. With more, the eighths are listed again.
@@ -84,17 +73,10 @@ impl Tuning {
             tallies_turned_splits: true,
             // On smaller boards, finding each cell's images costs more than folding saves.
             folds: n >= 22,
-            // With shorter lists, new lanes for each pin cost as much as they save.
-            fewest_pinned_rows: if bundles { u32::MAX } else { 8 },
-            least_swept_lead: 6,
-            most_swept_cells: 20_000_000,
             tallied_tiles: tiles(1024, 512, 5e5),
             // Some probes are never listed, and each tile of several legs makes its lanes anew.
             folded_tiles: tiles(1800, 900, 8e5),
             looked_up_tiles: tiles(3072, 256, 5e5),
-            pinned_tiles: TileLimits { lanes: 3e6, ..tiles(3072, 512, 2e5) },
-            pinned_bytes: 78_000_000,
-            pinned_strip_cells: 10_000_000,
             cells_per_inner_tile: 600_000,
             inner_cells_at_once: 12_000_000,
             stock_entries: 250_000,

@@ -19,14 +19,13 @@ impl Workload {
     }
 
     fn times(&self, task: &Task, pace: f64) -> TaskTimes {
-        let (piece, steps, mut lanes) = (self.piece(task), self.steps(task), Vec::new());
-        self.method.route(&piece).team_lanes(&piece, &mut |_, cost| lanes.push(cost));
+        let piece = self.piece(task);
+        let parts = self.method.route(&piece).parts(&piece);
         let time = |cost: f64| Duration::try_from_secs_f64(pace * cost).unwrap_or_default();
-        let step = (f64::from(task.cost) - lanes.iter().sum::<f64>()) / steps as f64;
         TaskTimes {
             alone: Duration::ZERO,
-            preparations: lanes.into_iter().map(time).collect(),
-            parts: vec![time(step); steps],
+            preparations: parts.team_lanes().iter().map(|&(_, cost)| time(cost)).collect(),
+            parts: parts.list().iter().map(|part| time(part.cost)).collect(),
         }
     }
 }

@@ -1,8 +1,6 @@
 //! How one board is counted, as settled before any work is cut.
 
-use std::sync::Arc;
-
-use crate::checkerboard::join::{self, Join, SharedProbes};
+use crate::checkerboard::join::{self, NewJoin, SharedProbes};
 use crate::checkerboard::plan::Layout;
 use crate::checkerboard::routes::{Footprint, Piece, Purpose, Route, Routes, Tuning};
 use crate::question::Question;
@@ -25,14 +23,8 @@ impl Method {
         Self::new(question, layout, purpose, Tuning::for_board(question.n()))
     }
 
-    /// Makes each worker's join for one run.
-    pub(crate) fn joins(
-        &self,
-        backend: Backend,
-        shared: SharedProbes,
-    ) -> impl Fn() -> Box<dyn Join> + Sync + use<> {
-        let (tuning, shared) = (self.tuning.join, Arc::new(shared));
-        move || join::new(backend, tuning, shared.clone())
+    pub(crate) fn joins(&self, backend: Backend, shared: SharedProbes) -> NewJoin {
+        join::joins(backend, self.tuning.join, shared)
     }
 
     pub(crate) fn route(&self, piece: &Piece) -> &dyn Route {

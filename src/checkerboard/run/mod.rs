@@ -2,10 +2,8 @@
 
 mod forecast;
 mod method;
-mod partial;
 mod sampler;
 mod sharing;
-mod slices;
 mod tasks;
 mod teamwork;
 mod term;
@@ -13,7 +11,7 @@ mod workload;
 
 #[cfg(test)]
 pub(super) use method::Method;
-pub(crate) use sampler::Sampler;
-pub(crate) use slices::Slices;
+pub(crate) use sampler::{Sampler, Slices};
+pub(crate) use teamwork::Subtotal;
 pub(crate) use term::LoneTerm;
 pub(crate) use workload::{Workload, cost_of_units};

@@ -1,29 +1,67 @@
-//! Draws a count's tasks in proportion to their cost, and has their routes time a part of each.
+//! Times real parts of a count, for estimates and for sampled studies.
+//!
+//! Tasks are drawn in proportion to their cost, and a *slice* is some parts in a row from the point that was drawn. So
+//! it runs as it would in the count, on the lanes and tables that the part before has left.
 
+use std::collections::HashMap;
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use super::sharing::Sharing;
 use super::tasks::Task;
+use super::teamwork::Pieces;
 use super::workload::Workload;
-use crate::checkerboard::join::Join;
-use crate::checkerboard::routes::Worker;
-use crate::schedule::{Monitor, Stopped};
+use crate::checkerboard::routes::{Part, Worker};
+use crate::error::Result;
+use crate::question::Sums;
+use crate::schedule::{Crew, Stopped, TaskTimes, Watch, Work, Worked};
+use crate::simd::Backend;
 
 /// Steps of this size round a circle leave the most even gaps, wherever they stop.
 const GOLDEN_STEP: f64 = 0.618_033_988_749_895;
+
+/// A shorter slice would spend too much of its time in warming the caches. It is about 30 ms.
+const LEAST_COST: f64 = 3e7;
+
+/// A slice's first part also makes what the later ones find ready. In one that costs this much, that hardly shows.
+const AMPLE_COST: f64 = 2e9;
+
+/// How long a slice is: its parts cost this many times its team's lanes, and are this many unless they are ample.
+#[derive(Clone, Copy)]
+struct Length {
+    times_lanes: f64,
+    parts: usize,
+}
+
+/// An estimate sets the lanes and the first part apart, so many short slices serve it best.
+const FOR_ESTIMATES: Length = Length { times_lanes: 1.0, parts: 2 };
+
+/// A study times its slices whole, so their start must be a small share of them.
+const FOR_STUDIES: Length = Length { times_lanes: 20.0, parts: 8 };
+
+/// The most in a study, where a board is too small for its tasks to last.
+const MOST_SLICES: usize = 1 << 16;
 
 pub(crate) struct Sampler<'a> {
     workload: &'a Workload,
     /// The tasks in the plan's order, so that even gaps meet every split in its share, each with the
     /// cost of all up to it.
     tasks: Vec<(&'a Task, f64)>,
+    /// From 0 to 1. The same offset gives the same draws.
     offset: f64,
+}
+
+#[derive(Clone)]
+struct Slice {
+    task: Task,
+    parts: Range<usize>,
+    /// With that of its team's lanes.
+    cost: f64,
+    cells: f64,
 }
 
 impl<'a> Sampler<'a> {
     pub(crate) fn new(workload: &'a Workload) -> Self {
-        Self::starting_at(workload, fastrand::f64())
-    }
-
-    /// The same `offset`, from 0 to 1, gives the same draws.
-    pub(super) fn starting_at(workload: &'a Workload, offset: f64) -> Self {
         let mut tasks = Vec::from_iter(workload.tasks().iter().map(|task| (task, 0.0)));
         tasks.sort_unstable_by_key(|(task, _)| task.units.start);
         let mut cost = 0.0;
@@ -31,21 +69,144 @@ impl<'a> Sampler<'a> {
             cost += f64::from(task.cost);
             *so_far = cost;
         }
-        Self { workload, tasks, offset }
+        Self { workload, tasks, offset: fastrand::f64() }
     }
 
-    /// The task that is drawn as number `draw`, if there are any.
-    pub(super) fn draw(&self, draw: usize) -> Option<&'a Task> {
+    /// The slice that is drawn as number `draw`, if there are any tasks.
+    fn slice(&self, draw: usize, length: Length) -> Option<Slice> {
         let point = (self.offset + draw as f64 * GOLDEN_STEP).fract() * self.workload.work.to_do;
         let place = self.tasks.partition_point(|&(_, cost)| cost <= point);
-        self.tasks.get(place).or(self.tasks.last()).map(|&(task, _)| task)
+        let &(task, end) = self.tasks.get(place).or(self.tasks.last())?;
+        let piece = self.workload.piece(task);
+        let parts = self.workload.method.route(&piece).parts(&piece);
+        let lanes: f64 = parts.team_lanes().iter().map(|&(_, cost)| cost).sum();
+
+        let list = parts.list();
+        let mut before = (1.0 - (end - point) / f64::from(task.cost)) * cost_of(list);
+        let is_drawn = |part: &Part| {
+            before -= part.cost;
+            before < 0.0
+        };
+        let first = list.iter().position(is_drawn).unwrap_or(list.len() - 1);
+        let (mut taken, mut cost) = (first..first + 1, list[first].cost);
+        while taken.len() < list.len()
+            && (cost < LEAST_COST.max(length.times_lanes * lanes)
+                || taken.len() < length.parts && cost < AMPLE_COST)
+        {
+            let next = if taken.end < list.len() { taken.end } else { taken.start - 1 };
+            taken = taken.start.min(next)..taken.end.max(next + 1);
+            cost += list[next].cost;
+        }
+        let cells = list[taken.clone()].iter().map(|part| part.cells).sum();
+        Some(Slice { task: task.clone(), parts: taken, cost: lanes + cost, cells })
     }
 
-    /// The seconds for each unit of cost, in that task.
-    pub(crate) fn pace(&self, draw: usize, join: &mut dyn Join, monitor: &Monitor) -> Result<f64, Stopped> {
-        let Some(task) = self.draw(draw) else { return Ok(0.0) };
-        let piece = self.workload.piece(task);
-        Ok(self.workload.method.route(&piece).sample(&piece, &mut Worker::alone(join, monitor))?
-            / f64::from(task.cost))
+    /// The seconds for each unit of cost, in the task that is drawn as number `draw`.
+    pub(crate) fn pace(&self, draw: usize, worker: &mut Worker) -> Result<f64, Stopped> {
+        let Some(slice) = self.slice(draw, FOR_ESTIMATES) else { return Ok(0.0) };
+        let start = Instant::now();
+        let piece = self.workload.piece(&slice.task);
+        let mut parts = self.workload.method.route(&piece).parts(&piece);
+        for (source, _) in parts.team_lanes() {
+            let lanes = worker.join.make_shared_lanes(source, worker.monitor)?;
+            worker.join.borrow_lanes(&lanes);
+        }
+        let mut ends = vec![start.elapsed().as_secs_f64()];
+        for part in slice.parts.clone() {
+            std::hint::black_box(parts.sum(part, worker)?);
+            ends.push(start.elapsed().as_secs_f64());
+        }
+        worker.join.leave_team();
+
+        // The task's other parts go at the pace of those that found things ready.
+        let timed = &parts.list()[slice.parts];
+        let first_warm = usize::from(timed.len() > 1);
+        let seconds = ends[timed.len()];
+        let pace = (seconds - ends[first_warm]) / cost_of(&timed[first_warm..]);
+        Ok((seconds + pace * (cost_of(parts.list()) - cost_of(timed))) / f64::from(slice.task.cost))
+    }
+}
+
+fn cost_of(parts: &[Part]) -> f64 {
+    parts.iter().map(|part| part.cost).sum()
+}
+
+/// A sample that can be run again and again. Each slice has the times of the run in which it was drawn, and the
+/// longest come first.
+pub(crate) struct Slices(Vec<(Slice, TaskTimes)>);
+
+/// What has been taken of one split, or of all.
+#[derive(Clone, Copy, Default)]
+struct Taken {
+    draws: f64,
+    cost: f64,
+}
+
+impl Slices {
+    /// Takes the start of one fixed sequence of slices, until they have lasted about `length` on one thread.
+    pub(crate) fn draw(
+        workload: &Workload,
+        length: Duration,
+        backend: Backend,
+        watch: Watch,
+    ) -> Result<Self> {
+        let sampler = Sampler { offset: 0.5, ..Sampler::new(workload) };
+        let watch = Watch { keeps_stints: true, on_progress: None, ..watch };
+        let (mut by_split, mut all) = (HashMap::<u32, Taken>::new(), Taken::default());
+        let (mut slices, mut time) = (Vec::new(), Duration::ZERO);
+        for slice in (0..).map_while(|draw| sampler.slice(draw, FOR_STUDIES)) {
+            let own =
+                by_split.entry(workload.plan.band_of(slice.task.units.start).split.even_rows).or_default();
+            own.draws += 1.0;
+            all.draws += 1.0;
+            // A split whose slices are long must not get more than its share of the time.
+            if own.cost * all.draws > all.cost * own.draws {
+                continue;
+            }
+            own.cost += slice.cost;
+            all.cost += slice.cost;
+            let alone = Self(vec![(slice.clone(), TaskTimes::default())]);
+            let worked = alone.run(workload, 1, &Crew::new(1)?, backend, watch)?;
+            slices.push((slice, TaskTimes::of(&worked.stints).remove(0)));
+            time += worked.busy;
+            if time + time / 2 / slices.len() as u32 >= length || slices.len() == MOST_SLICES {
+                break;
+            }
+        }
+        slices.sort_by_key(|(_, times)| std::cmp::Reverse(times.total()));
+        Ok(Self(slices))
+    }
+
+    pub(crate) fn times(&self) -> Vec<TaskTimes> {
+        self.0.iter().map(|(_, times)| times.clone()).collect()
+    }
+
+    pub(crate) fn cells(&self) -> f64 {
+        self.0.iter().map(|(slice, _)| slice.cells).sum()
+    }
+
+    /// Does each slice `copies` times.
+    pub(crate) fn run(
+        &self,
+        workload: &Workload,
+        copies: usize,
+        crew: &Crew,
+        backend: Backend,
+        watch: Watch,
+    ) -> Result<Worked<Sums>> {
+        let piece = &|index: usize| {
+            let (slice, _) = &self.0[index / copies];
+            (workload.piece(&slice.task), slice.parts.clone())
+        };
+        let pieces = Pieces {
+            method: &workload.method,
+            items: workload.plan.items(),
+            teams: workload.teams(),
+            count: copies * self.0.len(),
+            piece,
+            finished: &|_| Ok(()),
+        };
+        let work = Work::new(copies as f64 * self.0.iter().map(|(slice, _)| slice.cost).sum::<f64>());
+        pieces.run(Sharing { listed_first: Vec::new(), ..workload.sharing() }, crew, backend, watch, work)
     }
 }

@@ -1,18 +1,30 @@
-//! Has teams of workers sum pieces by their routes.
+//! Has teams of workers sum pieces by their routes, and adds their parts up to units.
 
+use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
 
 use super::method::Method;
-use super::partial::PartialUnits;
 use super::sharing::Sharing;
 use crate::checkerboard::board::Quarter;
-use crate::checkerboard::join::{Join, SharedLanes};
-use crate::checkerboard::routes::{Piece, Subtotal, Worker};
+use crate::checkerboard::join::{Join, NewJoin, SharedLanes};
+use crate::checkerboard::plan::UnitId;
+use crate::checkerboard::routes::{Piece, Worker};
 use crate::error::Result;
 use crate::question::{Items, Sums};
-use crate::schedule::{Claims, Crew, Cut, Mark, Monitor, Teams, Teamwork, Watch, Work, Worked};
+use crate::schedule::{Crew, Cut, Monitor, Teams, Teamwork, Watch, Work, Worked};
 use crate::simd::Backend;
+
+pub(super) const ALL_PARTS: Range<usize> = 0..usize::MAX;
+
+/// A finished unit.
+pub(crate) struct Subtotal {
+    pub(crate) unit: UnitId,
+    pub(crate) sums: Sums,
+    pub(crate) took: Duration,
+}
 
 /// The tasks of one run.
 pub(super) struct Pieces<'a> {
@@ -20,9 +32,9 @@ pub(super) struct Pieces<'a> {
     pub(super) items: &'a Items,
     pub(super) teams: Teams,
     pub(super) count: usize,
-    /// Each piece, and its cost.
-    pub(super) piece: &'a (dyn Fn(usize) -> (Piece, f64) + Sync),
-    /// Gets each unit as soon as it is whole.
+    /// Each task's piece, and the parts of it that are wanted.
+    pub(super) piece: &'a (dyn Fn(usize) -> (Piece, Range<usize>) + Sync),
+    /// Gets each unit as soon as all its wanted parts are summed.
     pub(super) finished: &'a (dyn Fn(Subtotal) -> Result<()> + Sync),
 }
 
@@ -37,7 +49,7 @@ impl Pieces<'_> {
         work: Work,
     ) -> Result<Worked<Sums>> {
         let run = Run {
-            joins: &self.method.joins(backend, sharing.probes),
+            new_join: self.method.joins(backend, sharing.probes),
             listed_first: sharing.listed_first,
             pieces: self,
             sum: Mutex::default(),
@@ -51,7 +63,7 @@ impl Pieces<'_> {
 
 struct Run<'a> {
     pieces: Pieces<'a>,
-    joins: &'a (dyn Fn() -> Box<dyn Join> + Sync),
+    new_join: NewJoin,
     /// If there are any, they are the parts of the first task. So nobody waits for them later, and the workers have
     /// something to do while the first lanes are made.
     listed_first: Vec<Quarter>,
@@ -59,21 +71,48 @@ struct Run<'a> {
     units_open: AtomicUsize,
 }
 
-enum Open {
+enum OpenTask {
     Probes,
     Piece(OpenPiece),
 }
 
 struct OpenPiece {
     piece: Piece,
+    first_part: usize,
     /// One for each preparation.
     lanes: Vec<OnceLock<SharedLanes>>,
-    units: PartialUnits,
+    /// Each unfinished unit so far, and how many parts it lacks.
+    units: Mutex<HashMap<UnitId, (Subtotal, usize)>>,
+}
+
+/// What one worker has summed of some units, over parts in a row.
+struct Share {
+    units: Arc<[UnitId]>,
+    sums: Vec<Sums>,
+    parts: usize,
+    start: Instant,
 }
 
 impl Run<'_> {
     fn tasks_before_pieces(&self) -> usize {
         self.listed_first.len().min(1)
+    }
+
+    fn hand_in(&self, open: &OpenPiece, share: Share) -> Result<()> {
+        let took = share.start.elapsed() / share.units.len() as u32;
+        let mut whole = Vec::new();
+        let mut units = open.units.lock().unwrap_or_else(PoisonError::into_inner);
+        for (unit, sums) in share.units.iter().zip(&share.sums) {
+            let (subtotal, lacking) = units.get_mut(unit).expect("a unit is open until its last part");
+            subtotal.sums += sums;
+            subtotal.took += took;
+            *lacking -= share.parts;
+            if *lacking == 0 {
+                whole.extend(units.remove(unit));
+            }
+        }
+        drop(units);
+        whole.into_iter().try_for_each(|(subtotal, _)| self.finish(subtotal))
     }
 
     fn finish(&self, unit: Subtotal) -> Result<()> {
@@ -82,11 +121,36 @@ impl Run<'_> {
         self.units_open.fetch_sub(1, Ordering::Relaxed);
         (self.pieces.finished)(unit)
     }
+
+    fn sum_parts(
+        &self,
+        open: &OpenPiece,
+        claimed: impl Iterator<Item = usize>,
+        worker: &mut Worker,
+    ) -> Result<()> {
+        let mut parts = self.pieces.method.route(&open.piece).parts(&open.piece);
+        let mut last: Option<Share> = None;
+        for part in claimed.map(|part| open.first_part + part) {
+            let units = parts.list()[part].units.clone();
+            if let Some(share) = last.take_if(|share| share.units != units) {
+                self.hand_in(open, share)?;
+            }
+            let share = last.get_or_insert_with(|| Share {
+                sums: vec![Sums::default(); units.len()],
+                units,
+                parts: 0,
+                start: Instant::now(),
+            });
+            share.sums.iter_mut().zip(parts.sum(part, worker)?).for_each(|(all, sums)| *all += &sums);
+            share.parts += 1;
+        }
+        last.map_or(Ok(()), |share| self.hand_in(open, share))
+    }
 }
 
 impl Teamwork for Run<'_> {
     type Tools = Box<dyn Join>;
-    type Open = Open;
+    type Open = OpenTask;
 
     fn tasks(&self) -> usize {
         self.tasks_before_pieces() + self.pieces.count
@@ -97,55 +161,66 @@ impl Teamwork for Run<'_> {
     }
 
     fn tools(&self) -> Self::Tools {
-        (self.joins)()
+        (self.new_join)()
     }
 
-    fn open(&self, task: usize, join: &mut Self::Tools) -> Result<(Open, Cut)> {
+    fn open(&self, task: usize) -> (OpenTask, Cut) {
         let Some(index) = task.checked_sub(self.tasks_before_pieces()) else {
-            return Ok((
-                Open::Probes,
+            return (
+                OpenTask::Probes,
                 Cut { preparations: 0, parts: self.listed_first.len(), cost: f64::MAX },
-            ));
-        };
-        let (piece, cost) = (self.pieces.piece)(index);
-        let (route, mut lanes, mut units) = (self.pieces.method.route(&piece), Vec::new(), 0);
-        route.team_lanes(&piece, &mut |_, _| lanes.push(OnceLock::new()));
-        let mut onlooker =
-            Worker { join: &mut **join, monitor: &Monitor::silent(), claims: Claims::nothing() };
-        route.sum(&piece, &mut onlooker, &mut |_| {
-            units += 1;
-            Ok(())
-        })?;
-        self.units_open.fetch_add(units, Ordering::Relaxed);
-        let cut = Cut { preparations: lanes.len(), parts: onlooker.claims.since(Mark::default()).of, cost };
-        Ok((Open::Piece(OpenPiece { piece, lanes, units: PartialUnits::default() }), cut))
-    }
-
-    fn prepare(&self, open: &Open, index: usize, join: &mut Self::Tools, monitor: &Monitor) -> Result<()> {
-        let Open::Piece(OpenPiece { piece, lanes, .. }) = open else { return Ok(()) };
-        let (mut places, mut outcome) = (0.., Ok(()));
-        self.pieces.method.route(piece).team_lanes(piece, &mut |source, cost| {
-            if places.next() == Some(index) {
-                outcome = join.make_shared_lanes(source, monitor).map(|made| {
-                    lanes[index].get_or_init(|| made);
-                    monitor.advance(cost);
-                });
-            }
-        });
-        Ok(outcome?)
-    }
-
-    fn walk(&self, open: &Open, mut claims: Claims, join: &mut Self::Tools, monitor: &Monitor) -> Result<()> {
-        let Open::Piece(OpenPiece { piece, lanes, units }) = open else {
-            let mut taken = self.listed_first.iter().filter(|_| claims.takes_next());
-            return Ok(
-                taken.try_for_each(|&quarter| monitor.check().map(|()| join.list_shared_probes(quarter)))?
             );
         };
-        lanes.iter().filter_map(OnceLock::get).for_each(|lanes| join.borrow_lanes(lanes));
-        let worker = &mut Worker { join: &mut **join, monitor, claims };
-        let finished = &mut |share| units.add(share).map_or(Ok(()), |unit| self.finish(unit));
-        self.pieces.method.route(piece).sum(piece, worker, finished)?;
+        let (piece, wanted) = (self.pieces.piece)(index);
+        let parts = self.pieces.method.route(&piece).parts(&piece);
+        let listed = &parts.list()[wanted.start..wanted.end.min(parts.list().len())];
+        let mut units = HashMap::new();
+        for alike in listed.chunk_by(|a, b| a.units == b.units) {
+            for &unit in alike[0].units.iter() {
+                let nothing = (Subtotal { unit, sums: Sums::default(), took: Duration::ZERO }, 0);
+                units.entry(unit).or_insert(nothing).1 += alike.len();
+            }
+        }
+        self.units_open.fetch_add(units.len(), Ordering::Relaxed);
+        let cost = listed.iter().map(|part| part.cost).sum();
+        let cut = Cut { preparations: parts.team_lanes().len(), parts: listed.len(), cost };
+        drop(parts);
+        let lanes = (0..cut.preparations).map(|_| OnceLock::new()).collect();
+        (OpenTask::Piece(OpenPiece { piece, first_part: wanted.start, lanes, units: Mutex::new(units) }), cut)
+    }
+
+    fn prepare(
+        &self,
+        open: &OpenTask,
+        index: usize,
+        join: &mut Self::Tools,
+        monitor: &Monitor,
+    ) -> Result<()> {
+        let OpenTask::Piece(OpenPiece { piece, lanes, .. }) = open else { return Ok(()) };
+        let parts = self.pieces.method.route(piece).parts(piece);
+        let (source, cost) = parts.team_lanes()[index];
+        let made = join.make_shared_lanes(source, monitor)?;
+        lanes[index].get_or_init(|| made);
+        monitor.advance(cost);
+        Ok(())
+    }
+
+    fn do_parts(
+        &self,
+        open: &OpenTask,
+        claimed: impl Iterator<Item = usize>,
+        join: &mut Self::Tools,
+        monitor: &Monitor,
+    ) -> Result<()> {
+        let OpenTask::Piece(open) = open else {
+            for part in claimed {
+                monitor.check()?;
+                join.list_shared_probes(self.listed_first[part]);
+            }
+            return Ok(());
+        };
+        open.lanes.iter().filter_map(OnceLock::get).for_each(|lanes| join.borrow_lanes(lanes));
+        self.sum_parts(open, claimed, &mut Worker { join: &mut **join, monitor })?;
         join.leave_team();
         Ok(())
     }

@@ -3,10 +3,10 @@
 use super::method::Method;
 use super::sharing::Sharing;
 use super::tasks::{self, Task};
-use super::teamwork::Pieces;
-use crate::checkerboard::join::Join;
+use super::teamwork::{ALL_PARTS, Pieces, Subtotal};
+use crate::checkerboard::join::NewJoin;
 use crate::checkerboard::plan::{Band, Plan, UnitId};
-use crate::checkerboard::routes::{Extent, Footprint, Piece, Purpose, Subtotal};
+use crate::checkerboard::routes::{Extent, Footprint, Piece, Purpose};
 use crate::error::Result;
 use crate::question::Sums;
 use crate::schedule::{Crew, Teams, Watch, Work, Worked};
@@ -105,7 +105,7 @@ impl Workload {
         Piece::of_units(&self.plan, &Vec::from_iter(self.units(task)))
     }
 
-    fn sharing(&self) -> Sharing {
+    pub(super) fn sharing(&self) -> Sharing {
         Sharing::of(&self.plan, &self.method, !self.wanted.contains(&false))
     }
 
@@ -115,7 +115,7 @@ impl Workload {
     }
 
     /// Makes each worker's join for sampling.
-    pub(crate) fn joins(&self, backend: Backend) -> impl Fn() -> Box<dyn Join> + Sync + use<> {
+    pub(crate) fn joins(&self, backend: Backend) -> NewJoin {
         self.method.joins(backend, self.sharing().probes)
     }
 
@@ -132,7 +132,7 @@ impl Workload {
             items: self.plan.items(),
             teams: self.teams(),
             count: self.tasks.len(),
-            piece: &|index| (self.piece(&self.tasks[index]), self.tasks[index].cost.into()),
+            piece: &|index| (self.piece(&self.tasks[index]), ALL_PARTS),
             finished: &finished,
         };
         pieces.run(self.sharing(), crew, backend, watch, self.work)

@@ -75,7 +75,6 @@ fn check_cells(split: Split, corner: Cell, side: usize, random: &mut fastrand::R
         lane_rows: rows[0],
         columns: [&columns[0], &columns[1]],
         forbidden: &Forbidden::NONE,
-        pin: None,
         is_folded: false,
     };
     let probe_rows = ProbeRows { rows: rows[1], weights: [24, 12, 8] };

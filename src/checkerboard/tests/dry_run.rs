@@ -1,6 +1,6 @@
 //! Builds every task of every board, and checks without counting all that the workers will assume.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::RangeInclusive;
 
 use super::dry_join::DryJoin;
@@ -10,15 +10,15 @@ use crate::checkerboard::plan::{Format, Plan, UnitId};
 use crate::checkerboard::routes::{Extent, Piece, Purpose, Worker};
 use crate::checkerboard::run::Workload;
 use crate::data::Square;
-use crate::error::Error;
 use crate::limits::MB;
 use crate::question::{Breakdown, Question};
 use crate::schedule::{Monitor, Teams};
 
-/// Up to here every step of a task is tried. A larger board has up to 10¹² of them, so each of its bands is
-/// sampled, and the widest of each split is begun.
+/// Up to here every step of a task is tried. A larger board has up to 10¹² of them, so a few parts of each of its bands
+/// are begun.
 const LAST_N_IN_FULL: u32 = 24;
-const FIRST_STEPS: usize = 2000;
+const PARTS_BEGUN: usize = 4;
+const FIRST_STEPS: usize = 100;
 
 /// The most that a worker may need, by N.
 fn most_bytes(n: u32) -> u64 {
@@ -30,29 +30,27 @@ fn most_bytes(n: u32) -> u64 {
     }
 }
 
-fn try_route(workload: &Workload, piece: &Piece, is_widest: bool) {
-    let (route, allowed) = (workload.method.routes.of(piece.split()), workload.method.bytes(piece));
-    // The route of credits clears a table in each step, whatever the join does.
-    let last_in_full = if workload.plan.items().classes() == 0 { LAST_N_IN_FULL } else { 17 };
-    let (is_full, monitor) = (piece.split().n <= last_in_full, &Monitor::silent());
-    if !is_full && (is_widest || last_in_full == LAST_N_IN_FULL) {
-        let mut join = DryJoin::new(allowed.own.max(allowed.team));
-        route.sample(piece, &mut Worker::alone(&mut join, monitor)).unwrap();
+fn try_route(workload: &Workload, piece: &Piece) {
+    let route = workload.method.route(piece);
+    let (mut parts, monitor) = (route.parts(piece), &Monitor::silent());
+    let list = parts.list().to_vec();
+    let units = piece.bands.iter().flat_map(|band| &band.units).map(|unit| unit.id);
+    assert!(units.eq(BTreeSet::from_iter(list.iter().flat_map(|part| part.units.iter().copied()))));
+    let mut cost: f64 = list.iter().map(|part| part.cost).sum();
+    for (lanes, of_lanes) in parts.team_lanes() {
+        DryJoin { steps_left: 0 }.make_shared_lanes(lanes, monitor).unwrap();
+        cost += of_lanes;
     }
-    if is_full || is_widest {
-        let (mut join, mut finished) = (DryJoin::new(allowed.own), Vec::new());
-        join.steps_left = if is_full { usize::MAX } else { FIRST_STEPS };
-        route.team_lanes(piece, &mut |lanes, _| {
-            join.borrow_lanes(&DryJoin::new(allowed.team).make_shared_lanes(lanes, monitor).unwrap());
-        });
-        let outcome = route.sum(piece, &mut Worker::alone(&mut join, monitor), &mut |share| {
-            assert!(share.parts.of > 0);
-            finished.push(share.subtotal.unit);
-            Ok(())
-        });
-        finished.sort_unstable();
-        let units = piece.bands.iter().flat_map(|band| &band.units).map(|unit| unit.id);
-        assert!(matches!(outcome, Err(Error::Stopped) if !is_full) || outcome.is_ok() && units.eq(finished));
+    assert!((cost / piece.cost(route) - 1.0).abs() < 1e-6, "{route:?}");
+
+    // The route of credits clears a table in each step, whatever the join does.
+    let is_full = piece.split().n <= if workload.plan.items().classes() == 0 { LAST_N_IN_FULL } else { 17 };
+    let some = (1..PARTS_BEGUN).map(|_| fastrand::usize(..list.len())).chain([list.len() - 1]);
+    for part in if is_full { Vec::from_iter(0..list.len()) } else { some.collect() } {
+        let join = &mut DryJoin { steps_left: if is_full { usize::MAX } else { FIRST_STEPS } };
+        if let Ok(sums) = parts.sum(part, &mut Worker { join, monitor }) {
+            assert_eq!(sums.len(), list[part].units.len());
+        }
     }
 }
 
@@ -80,14 +78,12 @@ fn check(plan: &Plan, purpose: Purpose, wanted: &dyn Fn(UnitId) -> bool, tried: 
             );
         }
         if tried.insert([first.units.start, last.units.end]) {
-            let is_widest =
-                last.units.end == plan.units() || plan.band_of(last.units.end).split != last.split;
             let piece = workload.piece(task);
             let (sides, most) = (piece.bands[0].extent().sides, Extent::of(first).sides);
             assert!(sides == most || !first.units_share_columns() && sides == sides.within(most));
             let own = workload.method.bytes(&piece).need();
             assert!(own.per_thread <= need.per_thread && own.per_team <= need.per_team);
-            try_route(&workload, &piece, is_widest);
+            try_route(&workload, &piece);
         }
     }
 }

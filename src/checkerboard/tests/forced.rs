@@ -5,8 +5,8 @@ use std::sync::Mutex;
 
 use crate::checkerboard::join::JoinTuning;
 use crate::checkerboard::plan::{Layout, Plan};
-use crate::checkerboard::routes::{Purpose, Subtotal, Tuning};
-use crate::checkerboard::run::{LoneTerm, Method, Sampler, Workload};
+use crate::checkerboard::routes::{Purpose, Tuning, Worker};
+use crate::checkerboard::run::{LoneTerm, Method, Sampler, Subtotal, Workload};
 use crate::checkerboard::tile::Sides;
 use crate::data::Published;
 use crate::question::{Question, THIRDS};
@@ -15,17 +15,9 @@ use crate::simd::Backend;
 
 /// Each sends all the splits that it can along one route.
 pub(super) fn force(route: &str, tuning: Tuning) -> Tuning {
-    let looked_up = Tuning {
-        tallies_turned_splits: false,
-        least_looked_up_lead: 0,
-        fewest_pinned_rows: u32::MAX,
-        ..tuning
-    };
     match route {
-        "Tallies" => Tuning { least_looked_up_lead: u32::MAX, ..looked_up },
-        "Lookups" => looked_up,
-        "Pins" => Tuning { fewest_pinned_rows: 0, ..looked_up },
-        "Sweeps" => Tuning { least_swept_lead: 0, ..looked_up },
+        "Tally" => Tuning { tallies_turned_splits: false, least_looked_up_lead: u32::MAX, ..tuning },
+        "Lookup" => Tuning { tallies_turned_splits: false, least_looked_up_lead: 0, ..tuning },
         _ => tuning,
     }
 }
@@ -37,22 +29,19 @@ pub(super) fn in_outer_cells(like: u32) -> Layout {
     layout
 }
 
-/// Tiles of a few column sets, and room for the waiting tables of one to three sets of rows.
+/// Tiles of a few column sets, and counters that carry almost at once.
 pub(super) fn tiny_tiles(mut tuning: Tuning, random: &mut fastrand::Rng) -> Tuning {
     let sides = Sides { lanes: random.usize(6..20), probes: random.usize(6..20) };
     for limits in [
         &mut tuning.tallied_tiles,
         &mut tuning.folded_tiles,
         &mut tuning.looked_up_tiles,
-        &mut tuning.pinned_tiles,
         &mut tuning.tiles_for_squares,
         &mut tuning.tiles_for_starts,
     ] {
         (limits.sides, limits.lanes, limits.probes) = (sides, 400.0, 200.0);
     }
     Tuning {
-        pinned_bytes: random.usize(..10_000),
-        pinned_strip_cells: 400,
         cells_per_inner_tile: random.usize(20..200),
         inner_cells_at_once: random.usize(..400),
         stock_entries: random.usize(..300),
@@ -85,7 +74,7 @@ pub(super) fn tiny_join(random: &mut fastrand::Rng) -> JoinTuning {
     }
 }
 
-/// Checks the whole count, and returns the routes whose units held solutions.
+/// Checks the whole count, and returns the names in the routes whose units held solutions.
 fn count(n: u32, layout: Layout, purpose: Purpose, tuning: Tuning, backend: Backend) -> BTreeSet<String> {
     let question = &Question::total(n);
     let workload = Workload::by(
@@ -96,10 +85,10 @@ fn count(n: u32, layout: Layout, purpose: Purpose, tuning: Tuning, backend: Back
     let routes = Mutex::new(BTreeSet::new());
     let note_route = |Subtotal { unit, sums, .. }| {
         let route = format!("{:?}", workload.method.routes.of(workload.plan.band_of(unit).split));
-        routes
-            .lock()
-            .unwrap()
-            .extend(route.split([' ', '(']).next().filter(|_| sums.total > 0).map(str::to_owned));
+        let names = route
+            .split(|mark: char| !mark.is_alphabetic())
+            .filter(|word| word.starts_with(char::is_uppercase));
+        routes.lock().unwrap().extend(names.filter(|_| sums.total > 0).map(str::to_owned));
         Ok(())
     };
     let worked = workload.run(&Crew::new(1).unwrap(), backend, Watch::default(), note_route).unwrap();
@@ -107,8 +96,9 @@ fn count(n: u32, layout: Layout, purpose: Purpose, tuning: Tuning, backend: Back
     assert_eq!(worked.results[0].total, expected, "N={n} on {backend:?}, {layout:?}, {tuning:?}");
 
     let (sampler, mut join) = (Sampler::new(&workload), workload.joins(backend)());
-    let paces =
-        Vec::from_iter((0..8).map(|draw| sampler.pace(draw, &mut *join, &Monitor::silent()).unwrap()));
+    let paces = Vec::from_iter((0..2).map(|draw| {
+        sampler.pace(draw, &mut Worker { join: &mut *join, monitor: &Monitor::silent() }).unwrap()
+    }));
     assert!(
         paces.iter().all(|pace| pace.is_finite()) && (paces.iter().sum::<f64>() > 0.0 || expected == 0),
         "{paces:?}"
@@ -139,32 +129,17 @@ fn check_purpose(purpose: Purpose, route: &str, like: u32, layout: Layout, expec
 
 #[test]
 fn tallies_give_the_published_totals() {
-    [19, 20, 32].into_iter().for_each(|like| check_route("Tallies", like));
+    [19, 20, 32].into_iter().for_each(|like| check_route("Tally", like));
 }
 
 #[test]
 fn lookups_give_the_published_totals() {
-    [19, 20, 32].into_iter().for_each(|like| check_route("Lookups", like));
-}
-
-#[test]
-fn pins_give_the_published_totals() {
-    [29, 32].into_iter().for_each(|like| check_route("Pins", like));
+    [19, 20, 32].into_iter().for_each(|like| check_route("Lookup", like));
 }
 
 #[test]
 fn turns_give_the_published_totals() {
-    [20, 24].into_iter().for_each(|like| check_route("Turns", like));
-}
-
-#[test]
-fn legs_give_the_published_totals() {
-    [28, 32].into_iter().for_each(|like| check_route("Legs", like));
-}
-
-#[test]
-fn sweeps_give_the_published_totals() {
-    check_purpose(Purpose::Term, "Sweeps", 27, Layout::of(27), "Sweeps");
+    [20, 24, 28, 32].into_iter().for_each(|like| check_route("Turns", like));
 }
 
 #[test]
@@ -183,10 +158,10 @@ fn eighths_give_the_published_totals() {
 
 #[test]
 fn an_audit_gives_the_published_totals() {
-    for (route, like) in [("Tallies", 24), ("Lookups", 20), ("Tallies", 32), ("Lookups", 28)] {
+    for (route, like) in [("Tally", 24), ("Lookup", 20), ("Tally", 32), ("Lookup", 28)] {
         check_purpose(Purpose::Audit, route, like, Layout::of(like), "Swapped");
     }
-    check_purpose(Purpose::Audit, "", 28, in_outer_cells(28), "Lookups");
+    check_purpose(Purpose::Audit, "", 28, in_outer_cells(28), "Lookup");
 }
 
 /// Only the smallest boards have a quarter with no rows, and only from N=15 is a table row four stretches long.
@@ -207,27 +182,23 @@ fn plain_search_gives_the_published_totals_in_every_layout() {
     let layouts = |n| [n, 24, 28, 32].map(Layout::of).into_iter().chain([in_outer_cells(28)]);
     for (n, layout) in (0..=13).flat_map(|n| layouts(n).map(move |layout| (n, layout))) {
         let routes = count(n, layout, Purpose::Plain, Tuning::for_board(n), Backend::all()[0]);
-        assert!(routes.iter().all(|route| route == "Plain"));
+        assert!(routes.contains("Plain") || Published::total(n).unwrap().value == 0);
     }
 }
 
 #[test]
 fn the_terms_add_up_however_they_are_cut() {
-    let (mut random, crew) = (fastrand::Rng::with_seed(5), Crew::new(1).unwrap());
+    let (mut random, crew) = (fastrand::Rng::with_seed(5), Crew::new(3).unwrap());
     for (n, backend) in
         [11, 12].into_iter().flat_map(|n| Backend::all().into_iter().map(move |backend| (n, backend)))
     {
         let term = |rows| {
-            let tuning = Tuning {
-                join: tiny_join(&mut random),
-                least_swept_lead: random.u32(..8),
-                ..tiny_tiles(Tuning::for_board(28), &mut random)
-            };
+            let tuning =
+                Tuning { join: tiny_join(&mut random), ..tiny_tiles(Tuning::for_board(28), &mut random) };
             let term = LoneTerm::by(
                 Method::new(&Question::total(n), Layout::of(28), Purpose::Term, tuning),
                 n,
                 rows,
-                random.usize(1..5),
             );
             term.run(&crew, backend, Watch::default()).unwrap()
         };

@@ -10,9 +10,11 @@ mod questions;
 mod teams;
 mod units;
 
+use std::collections::BTreeMap;
+
 use super::board::{Parity, ProbeRows, Role, Set, Split};
 use super::plan::{Format, Layout};
-use super::routes::{BandPiece, Piece, Purpose, Share, Worker};
+use super::routes::{BandPiece, Piece, Purpose, Worker};
 use super::run::Method;
 use super::tile::Tile;
 use crate::question::{Question, Sums};
@@ -33,13 +35,15 @@ fn sums(backend: Backend, question: &Question, purpose: Purpose, piece: &Piece) 
 }
 
 fn sums_by(method: &Method, backend: Backend, piece: &Piece) -> Vec<Sums> {
-    let (mut join, mut found) = (method.joins(backend, Default::default())(), Vec::new());
-    let record = &mut |share: Share| {
-        found.push(share.subtotal.sums);
-        Ok(())
-    };
-    method.route(piece).sum(piece, &mut Worker::alone(&mut *join, &Monitor::silent()), record).unwrap();
-    found
+    let mut join = method.joins(backend, Default::default())();
+    let worker = &mut Worker { join: &mut *join, monitor: &Monitor::silent() };
+    let (mut parts, mut by_unit) = (method.route(piece).parts(piece), BTreeMap::<_, Sums>::new());
+    for (number, part) in parts.list().to_vec().into_iter().enumerate() {
+        for (&unit, sums) in part.units.iter().zip(parts.sum(number, worker).unwrap()) {
+            *by_unit.entry(unit).or_default() += &sums;
+        }
+    }
+    by_unit.into_values().collect()
 }
 
 fn sum(backend: Backend, purpose: Purpose, tile: &Tile, rows: ProbeRows) -> u128 {

@@ -43,7 +43,7 @@ fn compare_with_backtracking(seed: u64, boards: usize) {
             .run(question, &crew, backend, Watch::default())
             .unwrap();
 
-        let measured = force(["", "Tallies", "Lookups", "Pins"][random.usize(..4)], Tuning::for_board(like));
+        let measured = force(["", "Tally", "Lookup"][random.usize(..3)], Tuning::for_board(like));
         let tiny = Tuning { join: tiny_join(&mut random), ..tiny_tiles(measured, &mut random) };
         let (layout, audited) = (Layout::of_format_2(question, like), [measured, tiny][random.usize(..2)]);
         for (purpose, tuning) in [

@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use super::forced::{force, in_outer_cells, tiny_join, tiny_tiles};
 use crate::board::Board;
 use crate::checkerboard::plan::{Layout, Plan, UnitId};
-use crate::checkerboard::routes::{Purpose, Subtotal, Tuning};
-use crate::checkerboard::run::{Method, Workload};
+use crate::checkerboard::routes::{Purpose, Tuning};
+use crate::checkerboard::run::{Method, Subtotal, Workload};
 use crate::data::Published;
 use crate::error::Error;
 use crate::question::{Breakdown, Question, Sums, THIRDS};
@@ -16,7 +16,7 @@ use crate::simd::Backend;
 
 fn any_workload(random: &mut fastrand::Rng) -> Workload {
     let (n, like) = (random.u32(9..=13), [19, 20, 22, 24, 28][random.usize(..5)]);
-    let mut tuning = force(["", "Tallies", "Lookups", "Pins"][random.usize(..4)], Tuning::for_board(like));
+    let mut tuning = force(["", "Tally", "Lookup"][random.usize(..3)], Tuning::for_board(like));
     if random.u8(..3) == 0 {
         tuning = Tuning { join: tiny_join(random), ..tiny_tiles(tuning, random) };
     }

@@ -1,12 +1,12 @@
-//! With the measured tuning, bundles, turns, folds, pins and wide tables leave each unit's subtotal as it is.
+//! With the measured tuning, bundles, turns, folds and wide tables leave each unit's subtotal as it is.
 
 use std::sync::Mutex;
 
 use super::{spread_set, subtotals, sum};
 use crate::checkerboard::board::{Parity, ProbeRows};
 use crate::checkerboard::plan::{Band, Layout, Plan, UnitId};
-use crate::checkerboard::routes::{BandPiece, Piece, Purpose, Subtotal};
-use crate::checkerboard::run::{Method, Workload};
+use crate::checkerboard::routes::{BandPiece, Piece, Purpose};
+use crate::checkerboard::run::{Method, Subtotal, Workload};
 use crate::checkerboard::tile::{Sides, Tiling};
 use crate::schedule::{Crew, Watch};
 use crate::simd::Backend;
@@ -54,7 +54,7 @@ fn a_bundle_gives_each_wanted_unit_its_own_subtotal_once() {
 }
 
 #[test]
-fn a_pinned_unit_has_the_subtotal_that_it_has_without_pins() {
+fn a_lopsided_unit_of_a_large_board_has_the_subtotal_that_its_audit_finds() {
     for (n, even_rows, sets) in [(25, 8, 12), (26, 5, 150), (27, 8, 3), (28, 5, 60)] {
         let plan = Plan::new(n);
         let band = bands_of(&plan, even_rows).into_iter().find(|band| band.column_sets()[0] >= sets).unwrap();

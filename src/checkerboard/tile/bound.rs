@@ -11,9 +11,7 @@ pub(crate) struct Bound {
 }
 
 impl Bound {
-    /// Any pin's queen counts as one of the probes'.
     pub(crate) fn of(tile: &Tile, probe_rows: ProbeRows) -> Self {
-        let tile = Tile { pin: None, ..*tile };
         let (lanes, probes) = (tile.lane_quarter(Role::Costly), tile.probe_quarter(Role::Costly, probe_rows));
         let need =
             spread::columns_need([lanes, probes].map(|side| Spread::of(side.n, side.row_parity, side.rows)));

@@ -5,5 +5,5 @@ pub(crate) mod image;
 mod rectangle;
 mod tiling;
 
-pub(crate) use rectangle::{LastColumns, Pin, Sides, Tile};
-pub(crate) use tiling::{Grid, Tiling};
+pub(crate) use rectangle::{LastColumns, Sides, Tile};
+pub(crate) use tiling::Tiling;

@@ -2,17 +2,7 @@
 
 use bytemuck::cast_slice;
 
-use crate::checkerboard::board::{
-    ColumnSet, Diagonals, Forbidden, Parity, ProbeRows, Quarter, Role, Set, Split,
-};
-
-/// A square of the costly colour's probes.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Pin {
-    pub(crate) row: u32,
-    pub(crate) column: u32,
-    pub(crate) diagonals: Diagonals,
-}
+use crate::checkerboard::board::{ColumnSet, Forbidden, Parity, ProbeRows, Quarter, Role, Set, Split};
 
 /// How many column sets the costly colour's lanes stand on, and its probes. The cheap colour has them the
 /// other way round.
@@ -52,8 +42,6 @@ pub(crate) struct Tile<'a> {
     /// The even columns' sets and the odd columns' sets. Neither is empty.
     pub(crate) columns: [&'a [ColumnSet]; 2],
     pub(crate) forbidden: &'a Forbidden,
-    /// Only the placements with a queen here count. The probes must have its row.
-    pub(crate) pin: Option<Pin>,
     /// Whether only images are tallied. The column sets must then be whole [rings](Set::ring).
     pub(crate) is_folded: bool,
 }
@@ -73,10 +61,6 @@ impl<'a> Tile<'a> {
         Sides { lanes: self.lane_columns(Role::Costly).len(), probes: self.lane_columns(Role::Cheap).len() }
     }
 
-    pub(crate) fn pinned(&self, pin: Pin) -> Self {
-        Self { pin: Some(pin), ..*self }
-    }
-
     pub(crate) fn lane_quarter(&self, role: Role) -> Quarter {
         self.quarter(role, self.lane_parity, self.lane_rows)
     }
@@ -86,27 +70,19 @@ impl<'a> Tile<'a> {
         self.columns_of(self.lane_quarter(role))
     }
 
-    /// It lacks any pin's row.
     pub(crate) fn probe_quarter(&self, role: Role, probe_rows: ProbeRows) -> Quarter {
-        let quarter = self.quarter(role, self.lane_parity.other(), probe_rows.rows);
-        self.pin_on(role).map_or(quarter, |pin| Quarter { rows: quarter.rows.without(pin.row), ..quarter })
-    }
-
-    fn pin_on(&self, role: Role) -> Option<Pin> {
-        self.pin.filter(|_| role == Role::Costly)
+        self.quarter(role, self.lane_parity.other(), probe_rows.rows)
     }
 
     fn quarter(&self, role: Role, row_parity: Parity, rows: Set) -> Quarter {
         let colour = self.split().colour(role);
         let rows = rows.on_colour(colour, row_parity.lines(self.n));
-        let blocked = self.pin_on(role).map_or(0, |pin| pin.diagonals);
         let column_parity = row_parity.plus(colour);
         Quarter {
             n: self.n,
             row_parity,
             column_parity,
             rows,
-            blocked,
             forbidden: self.forbidden.of(row_parity, column_parity),
             is_transposed: false,
         }

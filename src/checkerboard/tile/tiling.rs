@@ -1,5 +1,7 @@
 //! Cuts a large rectangle of cells into tiles.
 
+use std::ops::Range;
+
 use super::rectangle::{Sides, Tile};
 use crate::checkerboard::board::{ColumnSet, Role};
 
@@ -17,8 +19,9 @@ pub(crate) struct Tiling {
 /// The tiles of a rectangle. Those of one *strip* share the costly colour's lanes.
 pub(crate) struct Grid<'a> {
     whole: Tile<'a>,
-    for_lanes: Vec<&'a [ColumnSet]>,
-    for_probes: Vec<&'a [ColumnSet]>,
+    /// The places of the column sets in each stretch of either side.
+    for_lanes: Vec<Range<usize>>,
+    for_probes: Vec<Range<usize>>,
 }
 
 impl Tiling {
@@ -40,46 +43,47 @@ impl Tiling {
     }
 
     /// Cuts `columns` nearly equally, and into at most `side` sets each unless a folded ring is longer.
-    fn add_stretches<'a>(
+    fn add_stretches(
         self,
         n: u32,
-        mut columns: &'a [ColumnSet],
+        mut columns: &[ColumnSet],
         side: usize,
-        stretches: &mut Vec<&'a [ColumnSet]>,
+        stretches: &mut Vec<Range<usize>>,
     ) {
+        let mut add = |len: usize| {
+            let start = stretches.last().map_or(0, |last| last.end);
+            stretches.push(start..start + len);
+        };
         while columns.len() > side {
             let ring = |place: usize| columns[place].set.ring(n / 2);
             let equal = columns.len().div_ceil(columns.len().div_ceil(side));
             let mut ends = (equal..=side).chain((1..equal).rev()).chain(side + 1..columns.len());
             let end = ends.find(|&end| !self.is_folded || ring(end - 1) != ring(end));
-            stretches.extend(columns.split_off(..end.unwrap_or(columns.len())));
+            let end = end.unwrap_or(columns.len());
+            add(end);
+            columns = &columns[end..];
         }
-        stretches.extend(Some(columns).filter(|rest| !rest.is_empty()));
+        if !columns.is_empty() {
+            add(columns.len());
+        }
     }
 }
 
 impl<'a> Grid<'a> {
-    pub(crate) fn strips(&self) -> usize {
-        self.for_lanes.len()
-    }
-
-    pub(crate) fn tiles_per_strip(&self) -> usize {
-        self.for_probes.len()
-    }
-
     pub(crate) fn len(&self) -> usize {
-        self.strips() * self.tiles_per_strip()
+        self.for_lanes.len() * self.for_probes.len()
     }
 
-    /// Tiles are numbered strip by strip.
+    /// The places of a tile's even and odd column sets among those of the whole. Tiles are numbered strip by strip.
+    pub(crate) fn sets(&self, number: usize) -> [Range<usize>; 2] {
+        let (strip, place) = (number / self.for_probes.len(), number % self.for_probes.len());
+        let mut sets = [self.for_lanes[strip].clone(), self.for_probes[place].clone()];
+        sets.rotate_left(self.whole.lane_quarter(Role::Costly).column_parity as usize);
+        sets
+    }
+
     pub(crate) fn tile(&self, number: usize) -> Tile<'a> {
-        let mut columns = [self.for_probes[number % self.tiles_per_strip()]; 2];
-        let lanes = self.whole.lane_quarter(Role::Costly).column_parity;
-        columns[lanes as usize] = self.for_lanes[number / self.tiles_per_strip()];
-        Tile { columns, ..self.whole }
-    }
-
-    pub(crate) fn strip(&self, strip: usize) -> Vec<Tile<'a>> {
-        (0..self.tiles_per_strip()).map(|tile| self.tile(strip * self.tiles_per_strip() + tile)).collect()
+        let [even, odd] = self.sets(number);
+        Tile { columns: [&self.whole.columns[0][even], &self.whole.columns[1][odd]], ..self.whole }
     }
 }

@@ -5,7 +5,7 @@ use super::stock::Stock;
 use crate::bits::{low_bits, ones};
 use crate::checkerboard::board::Diagonals;
 use crate::checkerboard::join::lists::MAX_ROWS;
-use crate::simd::PickOps;
+use crate::simd::{PickOps, hot_loop};
 
 /// The squares of an eighth on one rising diagonal.
 #[derive(Clone, Copy, Default)]
@@ -138,10 +138,7 @@ impl EighthLister {
         stock.start(inner);
         let mut taken = 0;
         while let Some(&blocked) = outer.get(taken).filter(|_| stock.has_room(taken)) {
-            simd.enable(
-                #[inline(always)]
-                || self.add(simd, inner.queens, by_direction(blocked), stock),
-            );
+            hot_loop!(ListEighths, simd, || self.add(simd, inner.queens, by_direction(blocked), stock),);
             taken += 1;
         }
         taken

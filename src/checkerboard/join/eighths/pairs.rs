@@ -7,7 +7,7 @@ use super::inner::{Inner, InnerTile, Lines};
 use super::stock::{SLACK, Stock};
 use crate::bits::low_bits;
 use crate::checkerboard::join::tables::{Integer, Table, in_width};
-use crate::simd::{JoinOps, PickOps};
+use crate::simd::{JoinOps, PickOps, hot_loop};
 
 const LANES: usize = 32;
 
@@ -100,57 +100,49 @@ impl Pairs {
         probes: Entries,
         first: usize,
     ) -> usize {
-        simd.enable(
-            #[inline(always)]
-            move || {
-                let start = |side: usize, field: usize| 16 * side as u32 + S::PLACE_BITS * field as u32;
-                let (mut tables, mut top_tables) = ([[[0; 16]; FIELDS]; 2], [[0; 16]; 2]);
-                for (side, tables) in tables.iter_mut().enumerate() {
-                    for (field, table) in tables.iter_mut().enumerate() {
-                        *table = avoiding(simd, lanes, start(side, field), None);
-                    }
-                    top_tables[side] = avoiding(simd, lanes, tops[side].start, Some(tops[side].highest));
+        hot_loop!(PairEighths, simd, move || {
+            let start = |side: usize, field: usize| 16 * side as u32 + S::PLACE_BITS * field as u32;
+            let (mut tables, mut top_tables) = ([[[0; 16]; FIELDS]; 2], [[0; 16]; 2]);
+            for (side, tables) in tables.iter_mut().enumerate() {
+                for (field, table) in tables.iter_mut().enumerate() {
+                    *table = avoiding(simd, lanes, start(side, field), None);
                 }
+                top_tables[side] = avoiding(simd, lanes, tops[side].start, Some(tops[side].highest));
+            }
 
-                let mut end = 0;
-                for at in (0..probes.len).step_by(S::BOARDS) {
-                    let (lines, mut fitting) = (simd.load(&probes.lines[at..]), simd.splat(u32::MAX));
-                    for (side, tables) in tables.iter().enumerate() {
-                        for (field, table) in tables.iter().enumerate() {
-                            fitting = simd.common(
-                                fitting,
-                                simd.pick(table, simd.shift_down_by(lines, start(side, field))),
-                            );
-                        }
-                        fitting = simd.common(
-                            fitting,
-                            simd.pick(&top_tables[side], simd.shift_down_by(lines, tops[side].start)),
-                        );
+            let mut end = 0;
+            for at in (0..probes.len).step_by(S::BOARDS) {
+                let (lines, mut fitting) = (simd.load(&probes.lines[at..]), simd.splat(u32::MAX));
+                for (side, tables) in tables.iter().enumerate() {
+                    for (field, table) in tables.iter().enumerate() {
+                        fitting = simd
+                            .common(fitting, simd.pick(table, simd.shift_down_by(lines, start(side, field))));
                     }
-                    let chosen = simd.nonempty(fitting) & low_bits((probes.len - at).min(S::BOARDS) as u32);
-                    end = self.enqueue(simd, end, chosen, halved(simd, lines), fitting);
-                }
-
-                let mut halves = [0; LANES];
-                for at in (0..LANES).step_by(S::BOARDS) {
-                    simd.store(halved(simd, simd.load(&lanes.lines[at..])), &mut halves[at..]);
-                }
-                // Each probe is paired with its first lane, and goes to the back if it has more.
-                let mut at = 0;
-                while at < end {
-                    let (lines, fitting) = (simd.load(&self.probes[at..]), simd.load(&self.fitting[at..]));
-                    let (lane, taken) = (simd.lowest_bit(fitting), (end - at).min(S::BOARDS));
-                    simd.store(
-                        simd.union(lines, simd.pick_by_bit(&halves, lane)),
-                        &mut self.found[first + at..],
+                    fitting = simd.common(
+                        fitting,
+                        simd.pick(&top_tables[side], simd.shift_down_by(lines, tops[side].start)),
                     );
-                    let rest = simd.without(fitting, lane);
-                    end = self.enqueue(simd, end, simd.nonempty(rest) & low_bits(taken as u32), lines, rest);
-                    at += taken;
                 }
-                end
-            },
-        )
+                let chosen = simd.nonempty(fitting) & low_bits((probes.len - at).min(S::BOARDS) as u32);
+                end = self.enqueue(simd, end, chosen, halved(simd, lines), fitting);
+            }
+
+            let mut halves = [0; LANES];
+            for at in (0..LANES).step_by(S::BOARDS) {
+                simd.store(halved(simd, simd.load(&lanes.lines[at..])), &mut halves[at..]);
+            }
+            // Each probe is paired with its first lane, and goes to the back if it has more.
+            let mut at = 0;
+            while at < end {
+                let (lines, fitting) = (simd.load(&self.probes[at..]), simd.load(&self.fitting[at..]));
+                let (lane, taken) = (simd.lowest_bit(fitting), (end - at).min(S::BOARDS));
+                simd.store(simd.union(lines, simd.pick_by_bit(&halves, lane)), &mut self.found[first + at..]);
+                let rest = simd.without(fitting, lane);
+                end = self.enqueue(simd, end, simd.nonempty(rest) & low_bits(taken as u32), lines, rest);
+                at += taken;
+            }
+            end
+        },)
     }
 
     /// Returns where the queue then ends.

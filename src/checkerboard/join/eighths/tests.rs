@@ -25,7 +25,6 @@ fn inner(split: Split, head_bits: [u32; 2], mut wanted: impl FnMut() -> bool) ->
         lane_rows: even[0].set,
         columns: [&even, &odd],
         forbidden: &Forbidden::NONE,
-        pin: None,
         is_folded: false,
     };
     assert_eq!(split.colour(Role::Costly), Parity::Odd);

@@ -10,7 +10,7 @@ use crate::checkerboard::join::lists::Queens;
 use crate::checkerboard::join::source::{LaneSource, Meeting};
 use crate::checkerboard::tile::Tile;
 use crate::checkerboard::tile::image::Part;
-use crate::simd::{JoinOps, transpose_bits};
+use crate::simd::{JoinOps, hot_loop, transpose_bits};
 
 pub(crate) struct Block<S: JoinOps> {
     /// For each diagonal, the lanes that have a queen on it.
@@ -123,10 +123,7 @@ impl<S: JoinOps> Lanes<S> {
             );
         }
         for places in places.chunks_exact(S::LANES) {
-            self.blocks.push(simd.enable(
-                #[inline(always)]
-                || Block::slice(simd, places, &lanes.diagonals),
-            ));
+            self.blocks.push(hot_loop!(SliceBlock, simd, || Block::slice(simd, places, &lanes.diagonals),));
         }
         first..self.blocks.len()
     }

@@ -4,7 +4,7 @@ use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
 use crate::checkerboard::board::{Diagonals, Key};
 use crate::checkerboard::join::tuning::JoinTuning;
-use crate::simd::{FLAGS, JoinOps, transpose_bits};
+use crate::simd::{FLAGS, JoinOps, hot_loop, transpose_bits};
 
 /// Lanes whose places are listed at once.
 const LISTED: usize = 4096;
@@ -26,22 +26,19 @@ impl<S: JoinOps> Ungrouped<S> {
     pub(crate) fn new(simd: S, diagonals: &[Diagonals], tuning: JoinTuning) -> Self {
         let (len, vectors) = (diagonals.len(), diagonals.len().div_ceil(S::LANES));
         let mut having = Vec::with_capacity(vectors);
-        simd.enable(
-            #[inline(always)]
-            || {
-                for lanes in diagonals.chunks(S::LANES) {
-                    let mut squares = [S::Bits::zeroed(); 32];
-                    let keys: &mut [Key] = cast_slice_mut(&mut squares);
-                    for (square, lanes) in lanes.chunks(32).enumerate() {
-                        for (row, &lane) in lanes.iter().enumerate() {
-                            keys[row * (S::LANES / 32) + square] = lane as Key;
-                        }
+        hot_loop!(SliceLanes, simd, || {
+            for lanes in diagonals.chunks(S::LANES) {
+                let mut squares = [S::Bits::zeroed(); 32];
+                let keys: &mut [Key] = cast_slice_mut(&mut squares);
+                for (square, lanes) in lanes.chunks(32).enumerate() {
+                    for (row, &lane) in lanes.iter().enumerate() {
+                        keys[row * (S::LANES / 32) + square] = lane as Key;
                     }
-                    transpose_bits(simd, &mut squares);
-                    having.push(squares);
                 }
-            },
-        );
+                transpose_bits(simd, &mut squares);
+                having.push(squares);
+            }
+        },);
         let mut alive = vec![S::Bits::zeroed(); vectors];
         for (flags, first) in cast_slice_mut(&mut alive).iter_mut().zip((0..len).step_by(32)) {
             *flags = crate::bits::low_bits((len - first).min(32) as u32);
@@ -66,26 +63,21 @@ impl<S: JoinOps> Ungrouped<S> {
     ) -> Key {
         self.candidates[0].copy_from_slice(&self.alive);
         let (simd, mut len) = (self.simd, self.len);
-        simd.enable(
-            #[inline(always)]
-            || {
-                while let Some(diagonal) = self.best_diagonal(shared, least as f32 / len as f32, worth) {
-                    let ([candidates, narrowed], mut count) = (&mut self.candidates, S::Bits::zeroed());
-                    for ((narrowed, &lanes), having) in
-                        narrowed.iter_mut().zip(&*candidates).zip(&self.having)
-                    {
-                        *narrowed = simd.and(lanes, having[diagonal]);
-                        count = simd.add_words(count, simd.count_words(*narrowed));
-                    }
-                    len = simd.sum_words(count) as usize;
-                    if len < least {
-                        break;
-                    }
-                    self.candidates.swap(0, 1);
-                    shared |= 1 << diagonal;
+        hot_loop!(ChooseGroup, simd, || {
+            while let Some(diagonal) = self.best_diagonal(shared, least as f32 / len as f32, worth) {
+                let ([candidates, narrowed], mut count) = (&mut self.candidates, S::Bits::zeroed());
+                for ((narrowed, &lanes), having) in narrowed.iter_mut().zip(&*candidates).zip(&self.having) {
+                    *narrowed = simd.and(lanes, having[diagonal]);
+                    count = simd.add_words(count, simd.count_words(*narrowed));
                 }
-            },
-        );
+                len = simd.sum_words(count) as usize;
+                if len < least {
+                    break;
+                }
+                self.candidates.swap(0, 1);
+                shared |= 1 << diagonal;
+            }
+        },);
         list(simd, &self.candidates[0], chosen);
         shared
     }
@@ -141,14 +133,11 @@ impl<S: JoinOps> Ungrouped<S> {
 /// Makes `places` the places of `lanes`, in rising order.
 fn list<S: JoinOps>(simd: S, lanes: &[S::Bits], places: &mut Vec<u32>) {
     places.clear();
-    simd.enable(
-        #[inline(always)]
-        || {
-            let mut near = [0; LISTED];
-            for (flags, first) in cast_slice(lanes).chunks(LISTED / FLAGS).zip((0..).step_by(LISTED)) {
-                let found = simd.list_places(flags, &mut near);
-                places.extend(near[..found].iter().map(|&place| first + u32::from(place)));
-            }
-        },
-    );
+    hot_loop!(ListGroup, simd, || {
+        let mut near = [0; LISTED];
+        for (flags, first) in cast_slice(lanes).chunks(LISTED / FLAGS).zip((0..).step_by(LISTED)) {
+            let found = simd.list_places(flags, &mut near);
+            places.extend(near[..found].iter().map(|&place| first + u32::from(place)));
+        }
+    },);
 }

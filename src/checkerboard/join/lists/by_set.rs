@@ -7,36 +7,41 @@ use crate::simd::JoinOps;
 
 const _: () = assert!(MAX_TALLIED_ROWS as usize / 2 <= PAIRS_AT_ONCE);
 
-pub(crate) type Quad = [Offsets; 4];
+pub(crate) type Quad<S> = [Offsets<S>; 4];
 
 /// The probes that whole quads leave over, and then padding.
-pub(crate) type Remainder = [Offsets; 3];
+pub(crate) type Remainder<S> = [Offsets<S>; 3];
 
 /// One column set's probes.
-pub(crate) struct SetProbes {
-    pub(crate) remainder: Remainder,
+pub(crate) struct SetProbes<S> {
+    pub(crate) remainder: Remainder<S>,
     len: u32,
     pub(crate) tag: u16,
 }
 
-#[derive(Default)]
-pub(crate) struct ProbesBySet {
-    probes: Vec<Offsets>,
+pub(crate) struct ProbesBySet<S> {
+    probes: Vec<Offsets<S>>,
     /// By rising tag. None is empty.
-    sets: Vec<SetProbes>,
+    sets: Vec<SetProbes<S>>,
     /// Where each tag's probes end, or 0 if it has none.
     ends: Vec<u32>,
 }
 
-impl ProbesBySet {
+impl<S> Default for ProbesBySet<S> {
+    fn default() -> Self {
+        Self { probes: Vec::new(), sets: Vec::new(), ends: Vec::new() }
+    }
+}
+
+impl<S: JoinOps> ProbesBySet<S> {
     /// Takes `probes` whose tags rise and are below `tags`, with no branch for each.
     #[inline(always)]
-    pub(crate) fn fill<S: JoinOps>(&mut self, probes: &[Queens], tags: usize) {
+    pub(crate) fn fill(&mut self, probes: &[Queens], tags: usize) {
         self.ends.clear();
         self.ends.resize(tags, 0);
-        self.probes.resize(self.probes.len().max(probes.len() + 3), Offsets::default());
+        self.probes.resize(self.probes.len().max(probes.len() + 3), Offsets::PADDING);
         for (offsets, probe) in self.probes.iter_mut().zip(probes) {
-            *offsets = Offsets::of::<S>(*probe, 0);
+            *offsets = Offsets::of(*probe, 0);
         }
         let ends = &mut self.ends[..];
         for (place, probe) in probes.iter().enumerate() {
@@ -50,7 +55,7 @@ impl ProbesBySet {
             let (len, real) = (end - start, (end - start) as usize % 4);
             let last = &self.probes[end as usize - real..][..3];
             let remainder = std::array::from_fn(|place| {
-                std::hint::select_unpredictable(place < real, last[place], Offsets::padding::<S>())
+                std::hint::select_unpredictable(place < real, last[place], Offsets::PADDING)
             });
             self.sets.push(SetProbes { remainder, len, tag });
             start = end;
@@ -58,7 +63,7 @@ impl ProbesBySet {
     }
 
     /// The sets whose tags are below `tags`.
-    pub(crate) fn below(&self, tags: usize) -> &[SetProbes] {
+    pub(crate) fn below(&self, tags: usize) -> &[SetProbes<S>] {
         // Few tags lack probes, and a binary search would miss the cache.
         let mut sets = &self.sets[..tags.min(self.sets.len())];
         while let [before @ .., last] = sets
@@ -71,7 +76,7 @@ impl ProbesBySet {
 
     /// The first `sets`, each with its whole quads.
     #[inline(always)]
-    pub(crate) fn first(&self, sets: usize) -> impl Iterator<Item = (&SetProbes, &[Quad])> {
+    pub(crate) fn first(&self, sets: usize) -> impl Iterator<Item = (&SetProbes<S>, &[Quad<S>])> {
         let mut rest = &self.probes[..];
         self.sets[..sets].iter().map(move |set| {
             let own;

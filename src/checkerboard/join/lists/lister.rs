@@ -10,7 +10,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 
 use crate::checkerboard::board::{Diagonals, Quarter, Set};
 use crate::checkerboard::join::tuning::JoinTuning;
-use crate::simd::{Destination, JoinOps, LowBits, Masked, OVERHANG};
+use crate::simd::{Destination, JoinOps, LowBits, Masked, OVERHANG, hot_loop};
 
 /// The most rows that a quarter can fill on any board up to 32, by the proof in `spread`.
 pub(crate) const MAX_ROWS: usize = 12;
@@ -180,22 +180,19 @@ impl Lister {
         placed: Placement,
         list: &mut List<D>,
     ) {
-        simd.enable(
-            #[inline(always)]
-            || {
-                for column in (columns & self.open[rows - 1]).members() {
-                    let queen = self.squares[rows - 1][column as usize];
-                    if queen.diagonals & placed.diagonals != 0 {
-                        continue;
-                    }
-                    if rows - 1 > self.short_rows {
-                        self.search(simd, columns.without(column), rows - 1, placed.with(queen), list);
-                    } else {
-                        self.copy_short(simd, columns.without(column), placed.with(queen), list);
-                    }
+        hot_loop!(ExtendList, simd, || {
+            for column in (columns & self.open[rows - 1]).members() {
+                let queen = self.squares[rows - 1][column as usize];
+                if queen.diagonals & placed.diagonals != 0 {
+                    continue;
                 }
-            },
-        );
+                if rows - 1 > self.short_rows {
+                    self.search(simd, columns.without(column), rows - 1, placed.with(queen), list);
+                } else {
+                    self.copy_short(simd, columns.without(column), placed.with(queen), list);
+                }
+            }
+        },);
     }
 
     #[inline(always)]
@@ -233,32 +230,28 @@ impl Lister {
     }
 
     fn make_short<S: JoinOps>(&mut self, simd: S, columns: Set) -> Range<u32> {
-        simd.enable(
-            #[inline(always)]
-            || {
-                let row = columns.len() as usize - 1;
-                let (open, mut room) = (columns & self.open[row], OVERHANG);
-                for column in open.members() {
-                    room += self.short_range(simd, columns.without(column)).len();
-                }
-                self.short.reserve(room);
-                let start = self.short.len;
-                for column in open.members() {
-                    let (queen, from) =
-                        (self.squares[row][column as usize], self.short_range(simd, columns.without(column)));
-                    let (diagonals, to_diagonals) = self.short.diagonals.split_at_mut(self.short.len);
-                    let (queens, to_queens) =
-                        cast_slice_mut(&mut self.short.queens).split_at_mut(self.short.len);
-                    let from = Masked { masks: &diagonals[from.clone()], words: &queens[from] };
-                    self.short.len += simd.extend_disjoint(
-                        from,
-                        queen.diagonals,
-                        queen.queens.0,
-                        Destination { masks: to_diagonals, words: to_queens },
-                    );
-                }
-                self.short_at[usize::from(columns.0)].insert(start as u32..self.short.len as u32).clone()
-            },
-        )
+        hot_loop!(MakeShortList, simd, || {
+            let row = columns.len() as usize - 1;
+            let (open, mut room) = (columns & self.open[row], OVERHANG);
+            for column in open.members() {
+                room += self.short_range(simd, columns.without(column)).len();
+            }
+            self.short.reserve(room);
+            let start = self.short.len;
+            for column in open.members() {
+                let (queen, from) =
+                    (self.squares[row][column as usize], self.short_range(simd, columns.without(column)));
+                let (diagonals, to_diagonals) = self.short.diagonals.split_at_mut(self.short.len);
+                let (queens, to_queens) = cast_slice_mut(&mut self.short.queens).split_at_mut(self.short.len);
+                let from = Masked { masks: &diagonals[from.clone()], words: &queens[from] };
+                self.short.len += simd.extend_disjoint(
+                    from,
+                    queen.diagonals,
+                    queen.queens.0,
+                    Destination { masks: to_diagonals, words: to_queens },
+                );
+            }
+            self.short_at[usize::from(columns.0)].insert(start as u32..self.short.len as u32).clone()
+        },)
     }
 }

@@ -11,5 +11,5 @@ pub(super) use lister::{List, Lister};
 pub(crate) use lister::{MAX_ROWS, Queens};
 pub(super) use offsets::{NOTHING, Offsets, PAIRS_AT_ONCE};
 pub(super) use probes::{ProbeMaker, Probes};
-pub(super) use shared::Shared;
 pub(crate) use shared::{ProbeUse, SharedProbes};
+pub(super) use shared::{Shared, SharedLists};

@@ -21,38 +21,49 @@ pub(crate) enum ProbeUse {
     Sieved,
 }
 
-pub(in crate::checkerboard::join) enum Shared {
-    Unsieved(ProbesBySet),
-    Sieved(List<Key>),
-}
-
-struct Entry {
-    sets: Arc<[Set]>,
-    probe_use: ProbeUse,
-    /// The first worker that needs them makes them.
-    probes: OnceLock<Option<Shared>>,
-}
-
+/// The probes that are to be shared: for each quarter, its column sets and their use.
 #[derive(Default)]
-pub(crate) struct SharedProbes(HashMap<Quarter, Entry>);
+pub(crate) struct SharedProbes(HashMap<Quarter, (Arc<[Set]>, ProbeUse)>);
 
 impl SharedProbes {
     /// A probe and its key, or its offsets and its share of what its column set takes.
     pub(crate) const BYTES_PER_PROBE: f64 = 12.0;
 
     pub(crate) fn share(&mut self, quarter: Quarter, sets: Arc<[Set]>, probe_use: ProbeUse) {
-        self.0.insert(quarter, Entry { sets, probe_use, probes: OnceLock::new() });
+        self.0.insert(quarter, (sets, probe_use));
+    }
+}
+
+pub(crate) enum Shared<S> {
+    Unsieved(ProbesBySet<S>),
+    Sieved(List<Key>),
+}
+
+struct SharedList<S> {
+    sets: Arc<[Set]>,
+    probe_use: ProbeUse,
+    /// The first worker that needs them makes them.
+    probes: OnceLock<Option<Shared<S>>>,
+}
+
+/// The lists of [`SharedProbes`], as one instruction set reads them.
+pub(crate) struct SharedLists<S>(HashMap<Quarter, SharedList<S>>);
+
+impl<S: JoinOps> SharedLists<S> {
+    pub(crate) fn new(SharedProbes(wanted): SharedProbes) -> Self {
+        let unlisted = |(sets, probe_use)| SharedList { sets, probe_use, probes: OnceLock::new() };
+        Self(wanted.into_iter().map(|(quarter, wanted)| (quarter, unlisted(wanted))).collect())
     }
 
     /// The placements of `quarter` on `sets` and perhaps on more, if they are shared.
-    pub(in crate::checkerboard::join) fn get<S: JoinOps>(
+    pub(crate) fn get(
         &self,
         simd: S,
         quarter: Quarter,
         sets: &[Set],
         lister: &mut Lister,
         maker: &mut ProbeMaker,
-    ) -> Option<&Shared> {
+    ) -> Option<&Shared<S>> {
         // As integers, the sets are compared in bulk.
         let entry = self
             .0
@@ -67,7 +78,7 @@ impl SharedProbes {
                 return Some(Shared::Sieved(List::of(listed.keys, listed.queens)));
             }
             let mut probes = ProbesBySet::default();
-            probes.fill::<S>(listed.queens, entry.sets.len());
+            probes.fill(listed.queens, entry.sets.len());
             Some(Shared::Unsieved(probes))
         };
         entry.probes.get_or_init(make).as_ref()

@@ -32,7 +32,6 @@ fn last_probe<S: JoinOps>(tables: &mut PairTables<S>, rows: usize) -> Queens {
         row_parity: Parity::Even,
         column_parity: Parity::Even,
         rows: Set::full(rows as u32),
-        blocked: 0,
         forbidden: Default::default(),
         is_transposed: false,
     });
@@ -43,7 +42,7 @@ fn last_probe<S: JoinOps>(tables: &mut PairTables<S>, rows: usize) -> Queens {
 fn tallied<S: JoinOps>(simd: S, width: Width, lanes: usize, probes: usize) -> usize {
     let (lanes, mut tally) = (harmless_lanes::<S>(lanes, PACK), Tally::new(JoinTuning::MEASURED));
     let (mut by_set, mut table) = (ProbesBySet::default(), Table::filled(width, 1, 1, 0));
-    by_set.fill::<S>(&vec![last_probe(&mut tally.pairs, MAX_TALLIED_ROWS as usize); probes], 1);
+    by_set.fill(&vec![last_probe(&mut tally.pairs, MAX_TALLIED_ROWS as usize); probes], 1);
     tally.meet(simd, lanes.span(0..lanes.blocks.len()), &by_set, 1, &mut table);
     table.first_cell() as usize
 }

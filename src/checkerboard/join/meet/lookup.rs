@@ -13,7 +13,7 @@ use crate::checkerboard::join::lists::{Offsets, PAIRS_AT_ONCE, Queens};
 use crate::checkerboard::join::source::MAX_BUNDLED;
 use crate::checkerboard::join::tables::{Integer, Table, in_width};
 use crate::checkerboard::join::tuning::JoinTuning;
-use crate::simd::{FLAGS, JoinOps, OVERHANG, keep_first_flags};
+use crate::simd::{FLAGS, JoinOps, OVERHANG, hot_loop, keep_first_flags};
 
 /// The 64-bit words in the widest vector, and in a batch of those.
 const WIDEST: usize = BLOCK / 64;
@@ -41,7 +41,7 @@ impl<'a> Labels<'a> {
 pub(crate) struct Lookup<S: JoinOps> {
     pub(crate) pairs: PairTables<S>,
     /// For each probe, its entries in the first four pair tables, and in the others.
-    offsets: [[Offsets; BATCH]; 2],
+    offsets: [[Offsets<S>; BATCH]; 2],
     /// For each probe, the lanes that fit it.
     fitting: [S::Bits; BATCH],
     /// For each probe, where its row of the table starts. A table has fewer than 2³² cells.
@@ -61,7 +61,7 @@ impl<S: JoinOps> Lookup<S> {
     pub(crate) fn new(tuning: JoinTuning) -> Box<Self> {
         Box::new(Self {
             pairs: PairTables::new(tuning),
-            offsets: [[Offsets::default(); _]; _],
+            offsets: [[Offsets::PADDING; _]; _],
             fitting: [Zeroable::zeroed(); _],
             rows: [0; _],
             flags: [0; _],
@@ -139,34 +139,24 @@ impl<S: JoinOps> Lookup<S> {
 
     /// Lists the words of lanes that have a hit, and returns how many they are.
     fn probe<const PAIRS: usize>(&mut self, simd: S, batch: &[Queens], stride: usize) -> usize {
-        simd.enable(
-            #[inline(always)]
-            move || {
-                let row = |probe: Queens| u32::from(probe.tag()) * stride as u32;
-                for (half, offsets) in self.offsets[..PAIRS.div_ceil(PAIRS_AT_ONCE)].iter_mut().enumerate() {
-                    for (offsets, &probe) in offsets.iter_mut().zip(batch) {
-                        *offsets = Offsets::of::<S>(probe, half * PAIRS_AT_ONCE);
-                    }
+        hot_loop!(ProbeBlock, simd, move || {
+            let row = |probe: Queens| u32::from(probe.tag()) * stride as u32;
+            for (half, offsets) in self.offsets[..PAIRS.div_ceil(PAIRS_AT_ONCE)].iter_mut().enumerate() {
+                for (offsets, &probe) in offsets.iter_mut().zip(batch) {
+                    *offsets = Offsets::of(probe, half * PAIRS_AT_ONCE);
                 }
-                self.rows.iter_mut().zip(batch).for_each(|(start, &probe)| *start = row(probe));
-                let (first, others) = self.pairs.entries()[..PAIRS].split_at(PAIRS.min(PAIRS_AT_ONCE));
-                Self::flag(
-                    simd,
-                    batch.len(),
-                    [first, others],
-                    &self.offsets,
-                    &mut self.flags,
-                    &mut self.fitting,
-                );
-                let flags = keep_first_flags(&mut self.flags, batch.len() * S::WORDS);
-                let found = simd.list_places(flags, &mut self.places);
-                let fitting: &[u64] = cast_slice(&self.fitting);
-                for (lanes, &place) in self.words.iter_mut().zip(&self.places[..found]) {
-                    *lanes = u64::from_le(fitting[usize::from(place) % fitting.len()]);
-                }
-                found
-            },
-        )
+            }
+            self.rows.iter_mut().zip(batch).for_each(|(start, &probe)| *start = row(probe));
+            let (first, others) = self.pairs.entries()[..PAIRS].split_at(PAIRS.min(PAIRS_AT_ONCE));
+            Self::flag(simd, batch.len(), [first, others], &self.offsets, &mut self.flags, &mut self.fitting);
+            let flags = keep_first_flags(&mut self.flags, batch.len() * S::WORDS);
+            let found = simd.list_places(flags, &mut self.places);
+            let fitting: &[u64] = cast_slice(&self.fitting);
+            for (lanes, &place) in self.words.iter_mut().zip(&self.places[..found]) {
+                *lanes = u64::from_le(fitting[usize::from(place) % fitting.len()]);
+            }
+            found
+        },)
     }
 
     /// Flags the words of the first `len` probes, and of the stale ones that fill the last stretch.
@@ -175,7 +165,7 @@ impl<S: JoinOps> Lookup<S> {
         simd: S,
         len: usize,
         [first, others]: [&[[S::Bits; 256]]; 2],
-        offsets: &[[Offsets; BATCH]; 2],
+        offsets: &[[Offsets<S>; BATCH]; 2],
         flags: &mut [u32],
         stored: &mut [S::Bits; BATCH],
     ) {
@@ -198,22 +188,15 @@ impl<S: JoinOps> Lookup<S> {
 
     /// Moves lanes from the first `words` words to `hits`, for as long as that has room. Returns how many.
     fn pick_out(&mut self, simd: S, words: &mut usize) -> usize {
-        simd.enable(
-            #[inline(always)]
-            move || {
-                let mut hits = 0;
-                while *words > 0 && hits <= MAX_WORDS {
-                    let left = simd.take_lowest_bits(
-                        *words,
-                        &mut self.words,
-                        &mut self.places,
-                        &mut self.hits[hits..],
-                    );
-                    hits += std::mem::replace(words, left);
-                }
-                hits
-            },
-        )
+        hot_loop!(PickOutPairs, simd, move || {
+            let mut hits = 0;
+            while *words > 0 && hits <= MAX_WORDS {
+                let left =
+                    simd.take_lowest_bits(*words, &mut self.words, &mut self.places, &mut self.hits[hits..]);
+                hits += std::mem::replace(words, left);
+            }
+            hits
+        },)
     }
 
     /// All the cells are asked for before any is read.
@@ -225,21 +208,18 @@ impl<S: JoinOps> Lookup<S> {
         cells: &[impl Integer],
         parts: &mut [u64; MAX_BUNDLED],
     ) {
-        simd.enable(
-            #[inline(always)]
-            move || {
-                let (by_lane, hits) = (&labels.by_lane[..S::LANES], &mut self.hits[..hits]);
-                let hit_labels = &mut self.labels[..hits.len()];
-                by_fours(hits, hit_labels, |hit, label| {
-                    *label = by_lane[*hit as usize % S::LANES];
-                    *hit = self.rows[*hit as usize / S::LANES % BATCH] + u32::from(*label);
-                    simd.prefetch(cells, *hit as usize);
-                });
-                by_fours(hits, hit_labels, |place, label| {
-                    parts[labels.tile_of(*label) % MAX_BUNDLED] += u64::from(cells[*place as usize].into());
-                });
-            },
-        );
+        hot_loop!(LookUpCells, simd, move || {
+            let (by_lane, hits) = (&labels.by_lane[..S::LANES], &mut self.hits[..hits]);
+            let hit_labels = &mut self.labels[..hits.len()];
+            by_fours(hits, hit_labels, |hit, label| {
+                *label = by_lane[*hit as usize % S::LANES];
+                *hit = self.rows[*hit as usize / S::LANES % BATCH] + u32::from(*label);
+                simd.prefetch(cells, *hit as usize);
+            });
+            by_fours(hits, hit_labels, |place, label| {
+                parts[labels.tile_of(*label) % MAX_BUNDLED] += u64::from(cells[*place as usize].into());
+            });
+        },);
     }
 }
 

@@ -7,15 +7,15 @@ use crate::checkerboard::board::{Key, Quarter, Set};
 use crate::checkerboard::join::lanes::Block;
 use crate::checkerboard::join::lists::{MAX_ROWS, NOTHING};
 use crate::checkerboard::join::tuning::JoinTuning;
-use crate::simd::JoinOps;
+use crate::simd::{JoinOps, hot_loop};
 
 pub(crate) struct PairTables<S: JoinOps> {
     tuning: JoinTuning,
     entries: Box<[[S::Bits; 256]]>,
     diagonals: [[[u8; 2]; 16]; MAX_ROWS],
     keys: [[Key; 16]; MAX_ROWS],
-    /// For each row, the squares that are on no blocked diagonal, and those that probes can still use.
-    unblocked: [Set; MAX_ROWS],
+    /// For each row, the squares that are not forbidden, and those that probes can still use.
+    allowed: [Set; MAX_ROWS],
     open: [Set; MAX_ROWS],
     rows: usize,
     width: usize,
@@ -29,7 +29,7 @@ impl<S: JoinOps> PairTables<S> {
             entries: Box::default(),
             diagonals: Default::default(),
             keys: Default::default(),
-            unblocked: Default::default(),
+            allowed: Default::default(),
             open: Default::default(),
             quarter: None,
             rows: 0,
@@ -47,7 +47,7 @@ impl<S: JoinOps> PairTables<S> {
             self.entries = bytemuck::zeroed_slice_box(self.pairs());
         }
         for (place, row) in quarter.rows.members().enumerate() {
-            self.unblocked[place] = quarter.open_squares(row);
+            self.allowed[place] = quarter.open_squares(row);
             for column in 0..self.width {
                 self.diagonals[place][column] = quarter.diagonals_through(row, column as u32);
                 self.keys[place][column] = quarter.attacks_from(row, column as u32) as Key;
@@ -62,38 +62,33 @@ impl<S: JoinOps> PairTables<S> {
 
     /// Turns to probes that use none of these diagonals, so that fewer entries need filling.
     pub(crate) fn avoid(&mut self, avoided: Key) {
-        for ((open, keys), &unblocked) in
-            self.open.iter_mut().zip(&self.keys[..self.rows]).zip(&self.unblocked)
-        {
+        for ((open, keys), &allowed) in self.open.iter_mut().zip(&self.keys[..self.rows]).zip(&self.allowed) {
             let flags = keys.iter().enumerate().map(|(column, key)| u16::from(key & avoided == 0) << column);
-            *open = Set(flags.sum()) & unblocked;
+            *open = Set(flags.sum()) & allowed;
         }
     }
 
     /// Fills the entries that such a probe can name.
     pub(crate) fn fill(&mut self, simd: S, block: &Block<S>) {
-        simd.enable(
-            #[inline(always)]
-            || {
-                // A table with no rows has one entry.
-                for pair in self.rows.div_ceil(2)..self.pairs() {
-                    self.entries[pair][0] = block.live;
+        hot_loop!(FillPairTables, simd, || {
+            // A table with no rows has one entry.
+            for pair in self.rows.div_ceil(2)..self.pairs() {
+                self.entries[pair][0] = block.live;
+            }
+            for pair in 0..self.rows.div_ceil(2) {
+                match self.open[2 * pair].len().max(self.tuning.fewest_squares) {
+                    _ if self.open[2 * pair].len() == 0 => {}
+                    ..=3 => self.fill_pair::<3>(simd, block, pair),
+                    4..=5 => self.fill_pair::<5>(simd, block, pair),
+                    6..=7 => self.fill_pair::<7>(simd, block, pair),
+                    8..=9 => self.fill_pair::<9>(simd, block, pair),
+                    10 => self.fill_pair::<10>(simd, block, pair),
+                    11..=13 => self.fill_pair::<13>(simd, block, pair),
+                    _ => self.fill_pair::<16>(simd, block, pair),
                 }
-                for pair in 0..self.rows.div_ceil(2) {
-                    match self.open[2 * pair].len().max(self.tuning.fewest_squares) {
-                        _ if self.open[2 * pair].len() == 0 => {}
-                        ..=3 => self.fill_pair::<3>(simd, block, pair),
-                        4..=5 => self.fill_pair::<5>(simd, block, pair),
-                        6..=7 => self.fill_pair::<7>(simd, block, pair),
-                        8..=9 => self.fill_pair::<9>(simd, block, pair),
-                        10 => self.fill_pair::<10>(simd, block, pair),
-                        11..=13 => self.fill_pair::<13>(simd, block, pair),
-                        _ => self.fill_pair::<16>(simd, block, pair),
-                    }
-                }
-                self.entries[0][usize::from(NOTHING)] = Zeroable::zeroed();
-            },
-        );
+            }
+            self.entries[0][usize::from(NOTHING)] = Zeroable::zeroed();
+        },);
     }
 
     /// A fixed `WIDTH` keeps the first row in registers. That has from 1 to `WIDTH` open squares.

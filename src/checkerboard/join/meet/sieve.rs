@@ -9,7 +9,7 @@ use crate::checkerboard::join::lanes::{Content, Group};
 use crate::checkerboard::join::lists::{List, Probes, Queens};
 use crate::checkerboard::join::tuning::JoinTuning;
 use crate::schedule::{Monitor, Stopped};
-use crate::simd::{Destination, FLAGS, JoinOps, Masked, Picks};
+use crate::simd::{Destination, FLAGS, JoinOps, Masked, Picks, hot_loop};
 
 /// The most probes that meet a group at once, which bounds the meeting's sums.
 const MAX_AT_ONCE: usize = 1 << 15;
@@ -97,19 +97,16 @@ impl Sieve {
         passed: &mut List<Key>,
     ) {
         passed.append(keys.len() + FLAGS, |to_keys, to_queens| {
-            simd.enable(
-                #[inline(always)]
-                move || {
-                    let to =
-                        Destination { masks: WITH_KEYS.then_some(to_keys), words: cast_slice_mut(to_queens) };
-                    simd.keep_disjoint(
-                        Masked { masks: keys, words: cast_slice(queens) },
-                        shared,
-                        to,
-                        &mut self.picks,
-                    )
-                },
-            )
+            hot_loop!(SieveProbes, simd, move || {
+                let to =
+                    Destination { masks: WITH_KEYS.then_some(to_keys), words: cast_slice_mut(to_queens) };
+                simd.keep_disjoint(
+                    Masked { masks: keys, words: cast_slice(queens) },
+                    shared,
+                    to,
+                    &mut self.picks,
+                )
+            },)
         });
     }
 }

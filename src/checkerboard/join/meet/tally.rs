@@ -10,7 +10,7 @@ use crate::checkerboard::join::lanes::Span;
 use crate::checkerboard::join::lists::{Offsets, ProbesBySet, Quad, Remainder};
 use crate::checkerboard::join::tables::{Integer, STRETCH, Table, in_width};
 use crate::checkerboard::join::tuning::JoinTuning;
-use crate::simd::{JoinOps, transpose_bytes};
+use crate::simd::{JoinOps, hot_loop, transpose_bytes};
 
 /// The most quads whose count, with a remainder's, cannot saturate a byte: (7 × 4 + 3) probes × 8 lanes = 248.
 const SAFE_QUADS: usize = 7;
@@ -43,7 +43,7 @@ impl<S: JoinOps> Tally<S> {
         &mut self,
         simd: S,
         Span { lanes, blocks }: Span<S>,
-        probes: &ProbesBySet,
+        probes: &ProbesBySet<S>,
         tags: usize,
         table: &mut Table,
     ) {
@@ -83,29 +83,24 @@ impl<S: JoinOps> Tally<S> {
     fn count<const PAIRS: usize, const ALL: bool>(
         &mut self,
         simd: S,
-        probes: &ProbesBySet,
+        probes: &ProbesBySet<S>,
         sets: usize,
         start: usize,
     ) -> bool {
-        simd.enable(
-            #[inline(always)]
-            || {
-                let (mut highest, entries, counts) =
-                    (S::Bits::zeroed(), self.pairs.entries(), &mut self.counts[..]);
-                for (set, mut quads) in probes.first(sets) {
-                    let mut remainder = &set.remainder;
-                    if !ALL {
-                        quads = &quads[start.min(quads.len())..(start + SAFE_QUADS).min(quads.len())];
-                        remainder =
-                            if start == 0 { remainder } else { const { &[Offsets::padding::<S>(); 3] } };
-                    }
-                    let count = count_set::<S, PAIRS>(simd, entries, remainder, quads);
-                    (counts[usize::from(set.tag)], highest) = (count, simd.max_bytes(highest, count));
+        hot_loop!(TallyBlock, simd, || {
+            let (mut highest, entries, counts) =
+                (S::Bits::zeroed(), self.pairs.entries(), &mut self.counts[..]);
+            for (set, mut quads) in probes.first(sets) {
+                let mut remainder = &set.remainder;
+                if !ALL {
+                    quads = &quads[start.min(quads.len())..(start + SAFE_QUADS).min(quads.len())];
+                    remainder = if start == 0 { remainder } else { const { &[Offsets::<S>::PADDING; 3] } };
                 }
-                bytemuck::bytes_of(&highest).iter().fold(0, |highest, &byte| byte.max(highest))
-                    < self.full_byte
-            },
-        )
+                let count = count_set::<S, PAIRS>(simd, entries, remainder, quads);
+                (counts[usize::from(set.tag)], highest) = (count, simd.max_bytes(highest, count));
+            }
+            bytemuck::bytes_of(&highest).iter().fold(0, |highest, &byte| byte.max(highest)) < self.full_byte
+        },)
     }
 
     /// Adds each pack's counts on the `wanted` stretches to its row of the table.
@@ -128,29 +123,26 @@ impl<S: JoinOps> Tally<S> {
         first: usize,
         table: &mut Table,
     ) {
-        simd.enable(
-            #[inline(always)]
-            move || {
-                let (stride, labels) = (table.stride(), &labels[..S::BYTES]);
-                let cells = &mut table.cells_mut::<I>()[first * STRETCH..];
-                let squares = &mut self.by_pack[..STRETCHES];
-                for (square, counts) in
-                    squares.iter_mut().zip(&self.counts.as_chunks::<STRETCH>().0[first..][..STRETCHES])
-                {
-                    *square = transpose_bytes(simd, *counts);
-                }
-                for pack in 0..16 {
-                    for sixteen in 0..S::BYTES / 16 {
-                        let row = &mut cells[usize::from(labels[16 * sixteen + pack]) * stride..]
-                            [..STRETCHES * STRETCH];
-                        for (cells, square) in row.as_chunks_mut::<STRETCH>().0.iter_mut().zip(&*squares) {
-                            let counts: [u8; STRETCH] = bytemuck::cast_slice(&square[pack..=pack])[sixteen];
-                            *cells = std::array::from_fn(|cell| cells[cell].plus(counts[cell]));
-                        }
+        hot_loop!(AddTallies, simd, move || {
+            let (stride, labels) = (table.stride(), &labels[..S::BYTES]);
+            let cells = &mut table.cells_mut::<I>()[first * STRETCH..];
+            let squares = &mut self.by_pack[..STRETCHES];
+            for (square, counts) in
+                squares.iter_mut().zip(&self.counts.as_chunks::<STRETCH>().0[first..][..STRETCHES])
+            {
+                *square = transpose_bytes(simd, *counts);
+            }
+            for pack in 0..16 {
+                for sixteen in 0..S::BYTES / 16 {
+                    let row = &mut cells[usize::from(labels[16 * sixteen + pack]) * stride..]
+                        [..STRETCHES * STRETCH];
+                    for (cells, square) in row.as_chunks_mut::<STRETCH>().0.iter_mut().zip(&*squares) {
+                        let counts: [u8; STRETCH] = bytemuck::cast_slice(&square[pack..=pack])[sixteen];
+                        *cells = std::array::from_fn(|cell| cells[cell].plus(counts[cell]));
                     }
                 }
-            },
-        );
+            }
+        },);
     }
 }
 
@@ -159,8 +151,8 @@ impl<S: JoinOps> Tally<S> {
 fn count_set<S: JoinOps, const PAIRS: usize>(
     simd: S,
     entries: &[[S::Bits; 256]],
-    [a, b, c]: &Remainder,
-    quads: &[Quad],
+    [a, b, c]: &Remainder<S>,
+    quads: &[Quad<S>],
 ) -> S::Bits {
     let entries = &entries[..PAIRS];
     // Three probes just fill a two-bit counter, so these carry nothing out.
@@ -184,7 +176,7 @@ fn add_quad<S: JoinOps>(
     simd: S,
     entries: &[[S::Bits; 256]],
     [ones, twos]: [S::Bits; 2],
-    [a, b, c, d]: &Quad,
+    [a, b, c, d]: &Quad<S>,
 ) -> ([S::Bits; 2], S::Bits) {
     let (ones, carry) = simd.add3(ones, a.fitting(simd, entries), b.fitting(simd, entries));
     let (ones, more) = simd.add3(ones, c.fitting(simd, entries), d.fitting(simd, entries));

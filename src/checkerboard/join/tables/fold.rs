@@ -5,7 +5,7 @@ use super::table::{STRETCH, Table};
 use crate::checkerboard::board::Role;
 use crate::checkerboard::tile::image::{self, Outline, Part};
 use crate::checkerboard::tile::{LastColumns, Sides, Tile};
-use crate::simd::Simd;
+use crate::simd::{Simd, hot_loop};
 
 /// Column sets whose cells are linked together, so that neither table leaves the cache.
 const LINKED_AT_ONCE: usize = 64;
@@ -63,13 +63,10 @@ fn link(simd: impl Simd, tile: &Tile, take: &mut dyn FnMut(usize, &[Link])) {
         for (row, set) in rows.iter().enumerate() {
             let mut links = [[0; 2]; LINKED_AT_ONCE];
             let links = &mut links[..batch.len()];
-            simd.enable(
-                #[inline(always)]
-                || {
-                    cheap.find(cheap_probes.iter().map(|&probes| (cheap.lanes[row], probes)), links, 0);
-                    costly.find(costly_lanes.iter().map(|&lanes| (lanes, costly.probes[row])), links, 1);
-                },
-            );
+            hot_loop!(LinkCells, simd, || {
+                cheap.find(cheap_probes.iter().map(|&probes| (cheap.lanes[row], probes)), links, 0);
+                costly.find(costly_lanes.iter().map(|&lanes| (lanes, costly.probes[row])), links, 1);
+            },);
             take(usize::from(set.ties + batch[0].ties), links);
         }
     }

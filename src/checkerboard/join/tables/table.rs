@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 
 use super::integer::{Integer, Width, in_width};
-use crate::simd::{JoinOps, transpose_integers};
+use crate::simd::{JoinOps, hot_loop, transpose_integers};
 
 /// Cells that are added to at once.
 pub(crate) const STRETCH: usize = 16;
@@ -67,10 +67,6 @@ impl Table {
         self.storage.resize(len, Zeroable::zeroed());
     }
 
-    pub(crate) fn bytes(&self) -> usize {
-        size_of_val(&self.storage[..])
-    }
-
     /// `I` is the type of its width.
     #[inline(always)]
     pub(crate) fn cells<I: Integer>(&self) -> &[I] {
@@ -91,10 +87,11 @@ impl Table {
     /// Whether it is narrow, and a count has reached `full`.
     pub(crate) fn is_saturated(&self, simd: impl JoinOps, full: u16) -> bool {
         self.width == Width::Narrow
-            && simd.enable(
-                #[inline(always)]
-                || self.cells::<u16>().iter().fold(0, |highest, &cell| cell.max(highest)) >= full,
-            )
+            && hot_loop!(FindSaturated, simd, || self
+                .cells::<u16>()
+                .iter()
+                .fold(0, |highest, &cell| cell.max(highest))
+                >= full,)
     }
 
     /// The sum of each cell times the one that `other` has with row and column swapped, from its row `first` on.
@@ -105,34 +102,30 @@ impl Table {
     /// It keeps the sum modulo 2⁶⁴ and the sum of the products' high halves, which two narrow counts do not have.
     /// A table has fewer than 2³² cells, so neither halves' sum overflows, and the two give the whole.
     fn dot_in<S: JoinOps, Own: Integer, Other: Integer>(&self, simd: S, other: &Self, first: usize) -> u128 {
-        let [wrapped, high] = simd.enable(
-            #[inline(always)]
-            || {
-                let side = S::BYTES / size_of::<u32>();
-                let [mut wrapped, mut high] = [S::Bits::zeroed(); 2];
-                let others = &other.cells::<Other>()[first * other.stride..][..self.stride * other.stride];
-                for (down, rows) in self.cells::<Own>().chunks_exact(side * self.stride).enumerate() {
-                    for (square, columns) in others.chunks_exact(side * other.stride).enumerate() {
-                        let mut across = [S::Bits::zeroed(); STRETCH];
-                        for (column, across) in across[..side].iter_mut().enumerate() {
-                            *across = widened::<S, Other>(&columns[column * other.stride + down * side..]);
-                        }
-                        for (row, &across) in transpose_integers(simd, across)[..side].iter().enumerate() {
-                            let own = widened::<S, Own>(&rows[row * self.stride + square * side..]);
-                            let odd =
-                                simd.multiply_low_halves(simd.high_halves(own), simd.high_halves(across));
-                            for product in [simd.multiply_low_halves(own, across), odd] {
-                                wrapped = simd.add_words(wrapped, product);
-                                if size_of::<Own>() + size_of::<Other>() > 4 {
-                                    high = simd.add_words(high, simd.high_halves(product));
-                                }
+        let [wrapped, high] = hot_loop!(DotProduct, simd, || {
+            let side = S::BYTES / size_of::<u32>();
+            let [mut wrapped, mut high] = [S::Bits::zeroed(); 2];
+            let others = &other.cells::<Other>()[first * other.stride..][..self.stride * other.stride];
+            for (down, rows) in self.cells::<Own>().chunks_exact(side * self.stride).enumerate() {
+                for (square, columns) in others.chunks_exact(side * other.stride).enumerate() {
+                    let mut across = [S::Bits::zeroed(); STRETCH];
+                    for (column, across) in across[..side].iter_mut().enumerate() {
+                        *across = widened::<S, Other>(&columns[column * other.stride + down * side..]);
+                    }
+                    for (row, &across) in transpose_integers(simd, across)[..side].iter().enumerate() {
+                        let own = widened::<S, Own>(&rows[row * self.stride + square * side..]);
+                        let odd = simd.multiply_low_halves(simd.high_halves(own), simd.high_halves(across));
+                        for product in [simd.multiply_low_halves(own, across), odd] {
+                            wrapped = simd.add_words(wrapped, product);
+                            if size_of::<Own>() + size_of::<Other>() > 4 {
+                                high = simd.add_words(high, simd.high_halves(product));
                             }
                         }
                     }
                 }
-                [simd.sum_words(wrapped), simd.sum_words(high)]
-            },
-        );
+            }
+            [simd.sum_words(wrapped), simd.sum_words(high)]
+        },);
         (u128::from(high) << 32) + u128::from(wrapped.wrapping_sub(high << 32))
     }
 }

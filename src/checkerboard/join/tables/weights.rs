@@ -4,7 +4,7 @@ use super::integer::{Integer, Width, in_width};
 use super::table::{STRETCH, Table};
 use crate::checkerboard::board::{ColumnSet, ProbeRows, Role, Split, factorial};
 use crate::checkerboard::tile::Tile;
-use crate::simd::JoinOps;
+use crate::simd::{JoinOps, hot_loop};
 
 /// The most that a tile's weights exceed their greatest common divisor by: 24, 12 and 8 are 6, 3 and 2.
 const MAX_FACTOR: u64 = 6;
@@ -24,10 +24,6 @@ pub(crate) struct Weighted {
 }
 
 impl Weighted {
-    pub(crate) fn bytes(&self) -> usize {
-        self.table.bytes()
-    }
-
     pub(crate) fn start(&mut self, rows: usize, columns: usize, tiles: usize) {
         self.table.resize(rows, columns);
         self.commons.clear();
@@ -89,17 +85,14 @@ fn multiply<I: Integer>(simd: impl JoinOps, table: &mut Table, sets: &[ColumnSet
     let by_ties = by_ties
         .each_ref()
         .map(|factors| Vec::from_iter(factors.iter().flat_map(|&factor| I::try_from(factor))));
-    simd.enable(
-        #[inline(always)]
-        || {
-            let stride = table.stride();
-            for (set, row) in sets.iter().zip(table.cells_mut::<I>().chunks_exact_mut(stride)) {
-                row.iter_mut()
-                    .zip(&by_ties[usize::from(set.ties)])
-                    .for_each(|(cell, &factor)| *cell = cell.wrapping_times(factor));
-            }
-        },
-    );
+    hot_loop!(WeighInPlace, simd, || {
+        let stride = table.stride();
+        for (set, row) in sets.iter().zip(table.cells_mut::<I>().chunks_exact_mut(stride)) {
+            row.iter_mut()
+                .zip(&by_ties[usize::from(set.ties)])
+                .for_each(|(cell, &factor)| *cell = cell.wrapping_times(factor));
+        }
+    },);
 }
 
 /// Returns the highest of the `counts`, or `None` if a factor does not fit.
@@ -121,26 +114,21 @@ fn scale<I: Integer>(
             row[column] = factors[(ties + usize::from(set.ties)).min(ColumnSet::PADDING.into())];
         }
     }
-    let highest = simd.enable(
-        #[inline(always)]
-        || {
-            let (mut highest, wider) = ([I::zeroed(); STRETCH], weighted.stride());
-            let mut to =
-                weighted.cells_mut::<I>().chunks_exact_mut(wider).map(|row| &mut row[first..][..stride]);
-            for ((set, from), to) in rows.iter().zip(counts.cells::<I>().chunks_exact(stride)).zip(&mut to) {
-                let factors =
-                    by_row_ties[usize::from(set.ties) * stride..][..stride].as_chunks::<STRETCH>().0;
-                for ((to, &from), &factors) in
-                    to.as_chunks_mut::<STRETCH>().0.iter_mut().zip(from.as_chunks::<STRETCH>().0).zip(factors)
-                {
-                    highest = std::array::from_fn(|cell| highest[cell].max(from[cell]));
-                    *to = std::array::from_fn(|cell| from[cell].wrapping_times(factors[cell]));
-                }
+    let highest = hot_loop!(WeighTransposed, simd, || {
+        let (mut highest, wider) = ([I::zeroed(); STRETCH], weighted.stride());
+        let mut to = weighted.cells_mut::<I>().chunks_exact_mut(wider).map(|row| &mut row[first..][..stride]);
+        for ((set, from), to) in rows.iter().zip(counts.cells::<I>().chunks_exact(stride)).zip(&mut to) {
+            let factors = by_row_ties[usize::from(set.ties) * stride..][..stride].as_chunks::<STRETCH>().0;
+            for ((to, &from), &factors) in
+                to.as_chunks_mut::<STRETCH>().0.iter_mut().zip(from.as_chunks::<STRETCH>().0).zip(factors)
+            {
+                highest = std::array::from_fn(|cell| highest[cell].max(from[cell]));
+                *to = std::array::from_fn(|cell| from[cell].wrapping_times(factors[cell]));
             }
-            to.for_each(|row| row.fill(I::zeroed()));
-            highest.into_iter().fold(I::zeroed(), I::max)
-        },
-    );
+        }
+        to.for_each(|row| row.fill(I::zeroed()));
+        highest.into_iter().fold(I::zeroed(), I::max)
+    },);
     Some(highest.into())
 }
 
@@ -173,7 +161,6 @@ mod tests {
             lane_rows: Set(1),
             columns: [&sets, &sets],
             forbidden: &Forbidden::NONE,
-            pin: None,
             is_folded: false,
         };
         let (counts, rows) = (Table::filled(width, 2, 2, count), ProbeRows { rows: Set(1), weights });
@@ -201,7 +188,6 @@ mod tests {
             lane_rows: Set(1),
             columns: [&sets, &sets[..1]],
             forbidden: &Forbidden::NONE,
-            pin: None,
             is_folded: false,
         };
         let rows = [[24, 12, 8], [12, 8, 6]].map(|weights| ProbeRows { rows: Set(1), weights });

@@ -49,16 +49,11 @@ impl Stepwise for Credits {
     type Tables = Tables;
     const TAKES_BUNDLES: bool = false;
 
-    fn step(
-        &self,
-        tiles: &[Tile],
-        step: &Step,
-        tables: &mut Tables,
-        worker: &mut Worker,
-    ) -> Result<Vec<u128>, Stopped> {
-        let ([tile], &[rows]) = (tiles, step) else { unreachable!("this route takes no bundle") };
-        let run =
-            |rows| step::Step { tile, rows, wanted: self.wanted, tuning: &self.tuning }.run(tables, worker);
+    fn step(&self, step: Step, tables: &mut Tables, worker: &mut Worker) -> Result<Vec<u128>, Stopped> {
+        let ([tile], &[rows]) = (step.tiles, step.rows) else { unreachable!("this route takes no bundle") };
+        let run = |rows| {
+            step::Crediting { tile, rows, wanted: self.wanted, tuning: &self.tuning }.run(tables, worker)
+        };
         Ok(vec![rows.filter(|&rows| !bound::is_empty(tile, rows)).map_or(Ok(0), run)?])
     }
 
@@ -74,7 +69,7 @@ impl Stepwise for Credits {
         vec![LaneSource::visited(Role::Cheap, &tiles[0]), LaneSource::alone(0, Role::Cheap, &tiles[0])]
     }
 
-    fn tiles(&self) -> Tiling {
+    fn tiling(&self) -> Tiling {
         self.tiling
     }
 

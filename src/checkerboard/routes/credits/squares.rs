@@ -155,7 +155,6 @@ mod tests {
             row_parity: Parity::Even,
             column_parity: Parity::Even,
             rows,
-            blocked: 0,
             forbidden,
             is_transposed: false,
         };

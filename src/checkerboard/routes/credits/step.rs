@@ -30,7 +30,7 @@ pub(in crate::checkerboard::routes) struct Tables {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Step<'a> {
+pub(super) struct Crediting<'a> {
     pub(super) tile: &'a Tile<'a>,
     pub(super) rows: ProbeRows,
     pub(super) wanted: Wanted,
@@ -42,7 +42,7 @@ pub(super) fn tops(n: u32, tuning: &Tuning) -> usize {
     if n.div_ceil(2).max(tuning.join.fewest_squares) <= 12 { 12 } else { 16 }
 }
 
-impl Step<'_> {
+impl Crediting<'_> {
     /// Adds to the items of the `tables`, and returns the tile's sum.
     pub(super) fn run(&self, tables: &mut Tables, worker: &mut Worker) -> Result<u128, Stopped> {
         let Tables { cheap, counts, sums } = tables;

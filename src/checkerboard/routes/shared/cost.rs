@@ -1,7 +1,7 @@
 //! About how long the join takes on a split.
 //!
 //! The times are roughly nanoseconds on one Zen 5 core, fitted to the splits of N=21 to 32. Most are
-//! within a factor of two. Bundles and pins run faster than this says.
+//! within a factor of two. Bundles run faster than this says.
 
 use crate::checkerboard::board::{Role, Split};
 use crate::checkerboard::routes::piece::Extent;
@@ -55,10 +55,12 @@ impl Prices {
         }
     }
 
-    /// Where each unit makes the costly lanes once for each strip, and the cheap ones for each tile.
+    /// Where each unit makes the cheap lanes for each tile, and the costly ones for each strip. With several legs, each
+    /// tile makes both.
     pub(crate) fn strip_by_strip(self, tiling: Tiling, Extent { sides, legs }: Extent) -> Cost {
         let strips = sides.lanes.div_ceil(tiling.most.lanes) as f64;
-        let lanes = self.of_lanes(Role::Costly, sides) + strips * self.of_lanes(Role::Cheap, sides);
+        let times = if legs > 1 { sides.probes.div_ceil(tiling.most.probes) } else { 1 } as f64;
+        let lanes = times * self.of_lanes(Role::Costly, sides) + strips * self.of_lanes(Role::Cheap, sides);
         Cost { per_task: 0.0, per_unit: lanes * legs as f64, per_rows: self.of_sum(sides) }
     }
 }

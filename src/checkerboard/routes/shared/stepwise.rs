@@ -7,25 +7,29 @@
 //! Where a team shares all the lanes, each step is a part. Otherwise a part is all the steps of a unit on one tile.
 
 use std::fmt::Debug;
+use std::ops::Range;
+use std::sync::Arc;
 
 use super::bytes::{PER_LANE, PER_SORTED_LANE};
 use super::cost::Prices;
-use super::timing::{seconds_of, seconds_of_all};
 use crate::checkerboard::board::{ProbeRows, Role};
 use crate::checkerboard::join::{LaneSource, ProbeUse};
 use crate::checkerboard::plan::Band;
-use crate::checkerboard::routes::piece::{BandPiece, Extent, Piece};
-use crate::checkerboard::routes::route::{Bytes, Cost, Finished, Footprint, Route, Worker};
-use crate::checkerboard::tile::{Grid, Sides, Tile, Tiling};
-use crate::error::Result;
+use crate::checkerboard::routes::piece::{Extent, Piece};
+use crate::checkerboard::routes::route::{Bytes, Cost, Footprint, Part, Parts, Route, Worker};
+use crate::checkerboard::tile::{Sides, Tile, Tiling};
 use crate::question::Sums;
 use crate::schedule::Stopped;
 
-/// A bundle's first steps find the caches cold, and on small boards make the probes that later ones share.
-const SECONDS_TO_WARM_UP: f64 = 0.1;
-
-/// Each tile's probe rows. A narrower band may have run out of them.
-pub(crate) type Step = [Option<ProbeRows>];
+/// Some tiles, each on one set of probe rows.
+#[derive(Clone, Copy)]
+pub(crate) struct Step<'a> {
+    pub(crate) tiles: &'a [Tile<'a>],
+    /// A narrower band may have run out of them.
+    pub(crate) rows: &'a [Option<ProbeRows>],
+    /// Along a band's legs, the steps of one *track* are turns of each other. With one leg it is 0.
+    pub(crate) track: usize,
+}
 
 /// What such a route must say. Everything else that a [`Route`] answers follows from it.
 pub(crate) trait Stepwise: Debug + Send + Sync {
@@ -36,27 +40,21 @@ pub(crate) trait Stepwise: Debug + Send + Sync {
     const TAKES_BUNDLES: bool = true;
 
     /// For each tile, the sum over its cells of weight × cheap count × costly count.
-    fn step(
-        &self,
-        tiles: &[Tile],
-        step: &Step,
-        tables: &mut Self::Tables,
-        worker: &mut Worker,
-    ) -> Result<Vec<u128>, Stopped>;
+    fn step(&self, step: Step, tables: &mut Self::Tables, worker: &mut Worker) -> Result<Vec<u128>, Stopped>;
 
     /// What the steps since the last call have credited to each item of the question.
     fn take_items(&self, _tables: &mut Self::Tables) -> Vec<u128> {
         Vec::new()
     }
 
-    /// The lanes that a step uses.
+    /// The costly colour's lanes that a step on these tiles uses.
     fn costly_lanes<'a>(&self, tiles: &'a [Tile<'a>]) -> Vec<LaneSource<'a>>;
 
     fn cheap_lanes<'a>(&self, tiles: &'a [Tile<'a>]) -> Vec<LaneSource<'a>> {
         tiles.iter().enumerate().map(|(slot, tile)| LaneSource::alone(slot, Role::Cheap, tile)).collect()
     }
 
-    fn tiles(&self) -> Tiling;
+    fn tiling(&self) -> Tiling;
     fn prices(&self) -> Prices;
     fn bytes_of_step(&self, tiles: &[Sides]) -> Bytes;
 
@@ -72,75 +70,12 @@ pub(crate) trait Stepwise: Debug + Send + Sync {
 }
 
 impl<R: Stepwise> Route for R {
-    fn sum(&self, piece: &Piece, worker: &mut Worker, finished: &mut Finished) -> Result<()> {
-        let (mut tables, first) = (R::Tables::default(), &piece.bands[0]);
-        let own_roles =
-            Vec::from_iter(Role::BOTH.into_iter().filter(|&role| !is_shared(self, role, first.extent())));
-        for unit in 0..first.units.len() {
-            let (begun, mut subtotals) = (worker.begin(), vec![0; piece.bands.len()]);
-            for leg in 0..first.legs.len() {
-                let (grids, steps) = (cut(self, piece, leg), steps(piece, unit, leg));
-                for number in 0..grids[0].len() {
-                    let tiles = Vec::from_iter(grids.iter().map(|grid| grid.tile(number)));
-                    for part in steps.chunks(if own_roles.is_empty() { 1 } else { usize::MAX }) {
-                        if !worker.claims.takes_next() {
-                            continue;
-                        }
-                        for &role in &own_roles {
-                            let cost = make_lanes(self, role, &tiles, worker)?;
-                            worker.monitor.advance(cost);
-                        }
-                        for step in part {
-                            let sums = self.step(&tiles, step, &mut tables, worker)?;
-                            subtotals.iter_mut().zip(sums).for_each(|(subtotal, sum)| *subtotal += sum);
-                            worker.monitor.advance(cost_of_step(self.prices(), &tiles, step));
-                        }
-                    }
-                }
-            }
-            let took = begun.at.elapsed() / piece.bands.len() as u32;
-            for (band, total) in piece.bands.iter().zip(subtotals) {
-                let sums = Sums { total, items: self.take_items(&mut tables) };
-                finished(worker.share(begun, band.units[unit].id, sums).timed(took))?;
-            }
-        }
-        Ok(())
-    }
-
-    fn team_lanes(&self, piece: &Piece, list: &mut dyn FnMut(LaneSource, f64)) {
-        let tiles = Vec::from_iter(cut(self, piece, 0).iter().map(|grid| grid.tile(0)));
-        for role in Role::BOTH.into_iter().filter(|&role| is_shared(self, role, piece.bands[0].extent())) {
-            lanes(self, role, &tiles)
-                .into_iter()
-                .for_each(|source| list(source, cost_of_lanes(self.prices(), source)));
-        }
-    }
-
-    fn sample(&self, piece: &Piece, worker: &mut Worker) -> Result<f64, Stopped> {
-        let (units, legs) = (piece.bands[0].units.len(), piece.bands[0].legs.len());
-        let leg = fastrand::usize(..legs);
-        let grids = cut(self, piece, leg);
-        let (grid, number) = (&grids[0], fastrand::usize(..grids[0].len()));
-        let tiles = Vec::from_iter(grids.iter().map(|grid| grid.tile(number)));
-
-        let costly = seconds_of(|| make_lanes(self, Role::Costly, &tiles, worker))?;
-        let cheap = seconds_of(|| make_lanes(self, Role::Cheap, &tiles, worker))?;
-        // Lanes that are the same throughout a piece are made once.
-        let times = |kinds: usize, each_leg: usize| if kinds * legs == 1 { 1 } else { units * legs * each_leg } as f64;
-        let lanes =
-            costly * times(grid.strips(), grid.strips()) + cheap * times(grid.tiles_per_strip(), grid.len());
-
-        let allowed = (costly + cheap).max(if tiles.len() > 1 { SECONDS_TO_WARM_UP } else { 0.0 });
-        let (steps, mut tables) =
-            ((0..units).flat_map(|unit| steps(piece, unit, leg)).collect(), R::Tables::default());
-        let sums = seconds_of_all(steps, allowed, |step: &Vec<_>| {
-            seconds_of(|| self.step(&tiles, step, &mut tables, worker))
-        })?;
-        Ok(lanes + sums * (legs * grid.len()) as f64)
+    fn parts<'a>(&'a self, piece: &'a Piece) -> Box<dyn Parts + 'a> {
+        Box::new(Steps::of(self, piece))
     }
 
     fn cost(&self, band: Extent) -> Cost {
-        let cost = self.prices().strip_by_strip(self.tiles(), band);
+        let cost = self.prices().strip_by_strip(self.tiling(), band);
         if keeps_its_lanes(self, band) {
             Cost { per_task: cost.per_unit, per_unit: 0.0, ..cost }
         } else {
@@ -149,10 +84,11 @@ impl<R: Stepwise> Route for R {
     }
 
     fn bytes(&self, bands: &[Extent]) -> Footprint {
-        let tiles = Vec::from_iter(bands.iter().map(|band| band.sides.within(self.tiles().most)));
+        let tiles = Vec::from_iter(bands.iter().map(|band| band.sides.within(self.tiling().most)));
         let Footprint { mut own, mut team } = self.bytes_of_step(&tiles).into();
         if is_shared(self, Role::Costly, bands[0]) {
-            (team.lanes, team.more_lanes, own.more_lanes) = (own.lanes, own.more_lanes, 0.0);
+            team.lanes = own.lanes;
+            team.more_lanes = std::mem::take(&mut own.more_lanes);
             // Any member may have to sort one tile's cheap lanes.
             own.lanes = own.cheap_lanes / tiles.len() as f64 * PER_SORTED_LANE / PER_LANE;
         }
@@ -166,10 +102,6 @@ impl<R: Stepwise> Route for R {
         bands.iter().all(|band| keeps_its_lanes(self, Extent::of(band))) && self.can_share_steps(bands)
     }
 
-    fn tiling(&self) -> Option<Tiling> {
-        Some(self.tiles())
-    }
-
     fn probe_use(&self, role: Role) -> Option<ProbeUse> {
         Some(if self.has_few_lanes(role) { ProbeUse::Unsieved } else { ProbeUse::Sieved })
     }
@@ -177,58 +109,115 @@ impl<R: Stepwise> Route for R {
 
 /// Whether all of a band's cells are counted with the same lanes.
 fn keeps_its_lanes(route: &impl Stepwise, band: Extent) -> bool {
-    band.legs == 1 && route.tiles().is_one_tile(band.sides)
+    band.legs == 1 && route.tiling().is_one_tile(band.sides)
 }
 
 /// Whether a colour has the same lanes throughout a band, and its team shares them.
 fn is_shared(route: &impl Stepwise, role: Role, band: Extent) -> bool {
     let sides = if role == Role::Costly { Sides { probes: 1, ..band.sides } } else { band.sides };
-    route.tiles().shares_lanes && keeps_its_lanes(route, Extent { sides, ..band })
+    route.tiling().shares_lanes && keeps_its_lanes(route, Extent { sides, ..band })
 }
 
-fn cut<'a>(route: &impl Stepwise, piece: &'a Piece, leg: usize) -> Vec<Grid<'a>> {
-    let grids = Vec::from_iter(piece.bands.iter().map(|band| route.tiles().cut(band.whole(leg))));
-    assert!(grids.len() == 1 || grids.iter().all(|grid| grid.len() == 1), "a bundled band is one tile");
-    grids
+/// Where a part lies in its piece.
+struct Place {
+    /// The place of its units in their bands.
+    unit: usize,
+    tile: usize,
+    /// On each leg.
+    steps: Range<usize>,
 }
 
-/// The steps of each band's unit number `unit`.
-fn steps(piece: &Piece, unit: usize, leg: usize) -> Vec<Vec<Option<ProbeRows>>> {
-    let rows = |band: &BandPiece, step: usize| band.units[unit].by_leg[leg].get(step).copied();
-    let steps = (0..).map(|step| Vec::from_iter(piece.bands.iter().map(|band| rows(band, step))));
-    steps.take_while(|step| step.iter().any(Option::is_some)).collect()
+struct Steps<'a, R: Stepwise> {
+    route: &'a R,
+    piece: &'a Piece,
+    /// By number, and then by band. They are on the first leg.
+    tiles: Vec<Vec<Tile<'a>>>,
+    places: Vec<Place>,
+    parts: Vec<Part>,
+    tables: R::Tables,
 }
 
-fn cost_of_step(prices: Prices, tiles: &[Tile], step: &Step) -> f64 {
-    tiles
-        .iter()
-        .zip(step)
-        .filter(|(_, rows)| rows.is_some())
-        .map(|(tile, _)| prices.of_sum(tile.sides()))
-        .sum()
-}
+impl<'a, R: Stepwise> Steps<'a, R> {
+    fn of(route: &'a R, piece: &'a Piece) -> Self {
+        let grids = Vec::from_iter(piece.bands.iter().map(|band| route.tiling().cut(band.whole(0))));
+        assert!(grids.len() == 1 || grids.iter().all(|grid| grid.len() == 1), "a bundled band is one tile");
+        let tiles =
+            (0..grids[0].len()).map(|number| grids.iter().map(|grid| grid.tile(number)).collect()).collect();
+        let mut steps =
+            Self { route, piece, tiles, places: Vec::new(), parts: Vec::new(), tables: R::Tables::default() };
+        (0..piece.bands[0].units.len()).for_each(|unit| steps.add_parts(unit));
 
-fn cost_of_lanes(prices: Prices, source: LaneSource) -> f64 {
-    source.tiles.iter().map(|tile| prices.of_lanes(source.role, tile.sides())).sum()
-}
+        // The lanes that members make for themselves are spread over the parts.
+        let of_team: f64 = steps.team_lanes().iter().map(|&(_, cost)| cost).sum();
+        let of_steps: f64 = steps.parts.iter().map(|part| part.cost).sum();
+        let scale = (piece.cost(route) - of_team) / of_steps.max(1.0);
+        steps.parts.iter_mut().for_each(|part| part.cost *= scale);
+        steps
+    }
 
-fn lanes<'a>(route: &impl Stepwise, role: Role, tiles: &'a [Tile<'a>]) -> Vec<LaneSource<'a>> {
-    if role == Role::Costly { route.costly_lanes(tiles) } else { route.cheap_lanes(tiles) }
-}
-
-/// A step would make them itself. Making them first lets progress and samples tell the two apart. It
-/// returns the cost of those that were new.
-pub(crate) fn make_lanes(
-    route: &impl Stepwise,
-    role: Role,
-    tiles: &[Tile],
-    worker: &mut Worker,
-) -> Result<f64, Stopped> {
-    let mut cost = 0.0;
-    for source in lanes(route, role, tiles) {
-        if worker.join.make_lanes(source, worker.monitor)? {
-            cost += cost_of_lanes(route.prices(), source);
+    fn add_parts(&mut self, unit: usize) {
+        let (bands, prices) = (&self.piece.bands, self.route.prices());
+        let units = Arc::from_iter(bands.iter().map(|band| band.units[unit].id));
+        let steps = bands.iter().flat_map(|band| &band.units[unit].by_leg).map(Vec::len).max().unwrap_or(0);
+        let per_part = if is_shared(self.route, Role::Cheap, bands[0].extent()) { 1 } else { steps.max(1) };
+        for (tile, tiles) in self.tiles.iter().enumerate() {
+            for steps in (0..steps).step_by(per_part).map(|first| first..first + per_part) {
+                let mut part = Part { units: units.clone(), cost: 0.0, cells: 0.0 };
+                for (band, tile) in bands.iter().zip(tiles) {
+                    let legs = band.units[unit].by_leg.iter();
+                    let rows: usize =
+                        legs.map(|rows| rows.len().min(steps.end).saturating_sub(steps.start)).sum();
+                    part.cost += rows as f64 * prices.of_sum(tile.sides());
+                    part.cells += rows as f64 * tile.sides().cells() as f64;
+                }
+                self.parts.push(part);
+                self.places.push(Place { unit, tile, steps });
+            }
         }
     }
-    Ok(cost)
+}
+
+impl<R: Stepwise> Parts for Steps<'_, R> {
+    fn list(&self) -> &[Part] {
+        &self.parts
+    }
+
+    fn team_lanes(&self) -> Vec<(LaneSource<'_>, f64)> {
+        let (route, tiles) = (self.route, &self.tiles[0]);
+        let lanes = route.costly_lanes(tiles).into_iter().chain(route.cheap_lanes(tiles));
+        let cost = |lanes: LaneSource| {
+            lanes.tiles.iter().map(|tile| route.prices().of_lanes(lanes.role, tile.sides())).sum()
+        };
+        let shared = lanes.filter(|lanes| is_shared(route, lanes.role, self.piece.bands[0].extent()));
+        shared.map(|lanes| (lanes, cost(lanes))).collect()
+    }
+
+    fn sum(&mut self, part: usize, worker: &mut Worker) -> Result<Vec<Sums>, Stopped> {
+        let (bands, Place { unit, tile, steps }) = (&self.piece.bands, &self.places[part]);
+        let legs = bands[0].legs.len();
+        let cost_of_step = self.parts[part].cost / (legs * steps.len()) as f64;
+        let mut totals = vec![0; bands.len()];
+        for leg in 0..legs {
+            let on_leg = bands
+                .iter()
+                .zip(&self.tiles[*tile])
+                .map(|(band, &tile)| Tile { lane_rows: band.legs[leg], ..tile });
+            let tiles = &Vec::from_iter(on_leg);
+            for number in steps.clone() {
+                let rows = &Vec::from_iter(
+                    bands.iter().map(|band| band.units[*unit].by_leg[leg].get(number).copied()),
+                );
+                if rows.iter().any(Option::is_some) {
+                    let step = Step { tiles, rows, track: if legs > 1 { number } else { 0 } };
+                    let sums = self.route.step(step, &mut self.tables, worker)?;
+                    totals.iter_mut().zip(sums).for_each(|(total, sum)| *total += sum);
+                }
+                worker.monitor.advance(cost_of_step);
+            }
+        }
+        Ok(totals
+            .into_iter()
+            .map(|total| Sums { total, items: self.route.take_items(&mut self.tables) })
+            .collect())
+    }
 }
