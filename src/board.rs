@@ -1,9 +1,9 @@
 //! A board, perhaps with given queens and blocked squares.
 
 use crate::bits::low_bits;
-use crate::data::Square;
 use crate::error::InputError;
 use crate::limits::MAX_N;
+use crate::square::Square;
 
 impl Square {
     /// Reads `ROW,COL`, or a file and rank with `a1` at the bottom left of an `n` × `n` board.

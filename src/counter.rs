@@ -1,25 +1,29 @@
-//! The options that every computation shares.
+//! The library's front: a counter holds the options, and starts every computation.
 
-use std::fmt;
+use std::ops::ControlFlow;
 use std::sync::Arc;
+use std::time::Duration;
 
 use crate::board::Board;
-use crate::data::Engine;
-use crate::error::{InputError, Result};
+use crate::count::Count;
+use crate::counting::{
+    Estimate, MOST_KEPT, all_passed, count_board, count_term, count_unique_of, estimate_board,
+    list_solutions, self_checks,
+};
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::journal::{Audit, AuditReport, Journal, Ledger, count_with_journal, run_audit};
 use crate::kernel::Kernel;
-use crate::limits::MAX_THREADS;
 use crate::notice::Notice;
-use crate::question::{Breakdown, Question};
-use crate::schedule::{CancelToken, Crew, Progress, Watch};
-use crate::simd::Backend;
-use crate::system::{Need, Shortfall};
+use crate::scaling::{Scaling, Series, Study, run_study};
+use crate::schedule::{CancelToken, Progress};
+use crate::settings::Settings;
+use crate::solution::Solution;
 
-/// Boards up to this size are counted in less time than many threads take to start...
-const LAST_TINY_BOARD: u32 = 12;
-/// ...so by default they get no more than these.
-const THREADS_FOR_TINY_BOARDS: usize = 4;
-
-type Callback<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
+/// The number of solutions on an `n` × `n` board, with the default options of a [`Counter`].
+pub fn count(n: u32) -> Result<u128> {
+    Ok(Counter::new().count(n)?.total)
+}
 
 /// Options, and the computations that take them. Options are checked when a computation starts.
 ///
@@ -38,44 +42,34 @@ type Callback<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
 /// assert_eq!(pool.install(|| queencount::Counter::new().count(13))?.threads, 3);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Default)]
-pub struct Counter {
-    threads: Option<usize>,
-    pub(crate) engine: Engine,
-    pub(crate) kernel: Kernel,
-    branch_rows: Option<u32>,
-    squares: bool,
-    pub(crate) split_rows: Option<u32>,
-    pub(crate) unique: bool,
-    cancel: Option<CancelToken>,
-    on_progress: Callback<Progress>,
-    on_notice: Callback<Notice>,
-}
+#[derive(Clone, Debug, Default)]
+pub struct Counter(pub(crate) Settings);
 
+/// The options.
 impl Counter {
     /// The default options: all cores, and the fastest engine and kernel.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// The threads to work on, from 1 to [`MAX_THREADS`]. The default is the size of the caller's rayon pool,
+    /// The threads to work on, from 1 to 4096. The default is the size of the caller's rayon pool,
     /// else `RAYON_NUM_THREADS`, else the cores that this process may use. Fewer run when there are fewer
     /// tasks, or when more would not fit in memory.
     #[must_use]
     pub fn threads(self, threads: usize) -> Self {
-        Self { threads: Some(threads), ..self }
+        Self(Settings { threads: Some(threads), ..self.0 })
     }
 
     /// The method of counting.
     #[must_use]
     pub fn engine(self, engine: Engine) -> Self {
-        Self { engine, ..self }
+        Self(Settings { engine, ..self.0 })
     }
 
     /// The vector instructions to use.
     #[must_use]
     pub fn kernel(self, kernel: Kernel) -> Self {
-        Self { kernel, ..self }
+        Self(Settings { kernel, ..self.0 })
     }
 
     /// Also counts each placement of the first 1 or 2 rows, in [`Count::branches`](crate::Count::branches).
@@ -87,7 +81,7 @@ impl Counter {
     /// ```
     #[must_use]
     pub fn branches(self, rows: u32) -> Self {
-        Self { branch_rows: Some(rows), ..self }
+        Self(Settings { branch_rows: Some(rows), ..self.0 })
     }
 
     /// Also counts the solutions that have a queen on each square, in [`Count::squares`](crate::Count::squares). It
@@ -100,13 +94,13 @@ impl Counter {
     /// ```
     #[must_use]
     pub fn squares(self, squares: bool) -> Self {
-        Self { squares, ..self }
+        Self(Settings { squares, ..self.0 })
     }
 
     /// Backtracks with one task for each placement of this many rows, however many threads there are.
     #[must_use]
     pub fn split_rows(self, rows: u32) -> Self {
-        Self { split_rows: Some(rows), ..self }
+        Self(Settings { split_rows: Some(rows), ..self.0 })
     }
 
     /// Counts or lists solutions up to rotation and reflection. It needs an empty board, and no branches or squares.
@@ -118,16 +112,17 @@ impl Counter {
     /// ```
     #[must_use]
     pub fn unique(self, unique: bool) -> Self {
-        Self { unique, ..self }
+        Self(Settings { unique, ..self.0 })
     }
 
     /// Lets `token` stop the work, with [`Error::Stopped`](crate::Error::Stopped).
     #[must_use]
     pub fn cancel_token(self, token: CancelToken) -> Self {
-        Self { cancel: Some(token), ..self }
+        Self(Settings { cancel: Some(token), ..self.0 })
     }
 
-    /// Calls `report` about ten times a second, on a thread that is no worker, and once more at the end.
+    /// Calls `report` about ten times a second, and once more at the end. It never holds a worker up.
+    /// If it panics, the work stops and the panic goes on in the caller.
     ///
     /// ```
     /// let (sender, fractions) = std::sync::mpsc::channel();
@@ -137,126 +132,147 @@ impl Counter {
     /// ```
     #[must_use]
     pub fn on_progress(self, report: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
-        Self { on_progress: Some(Arc::new(report)), ..self }
+        Self(Settings { on_progress: Some(Arc::new(report)), ..self.0 })
     }
 
-    /// Calls `report` with whatever the user should know, such as that fewer threads run.
+    /// Calls `report` with whatever the user should know, such as that fewer threads run. A panic in it
+    /// stops the work too.
     #[must_use]
     pub fn on_notice(self, report: impl Fn(&Notice) + Send + Sync + 'static) -> Self {
-        Self { on_notice: Some(Arc::new(report)), ..self }
-    }
-
-    /// The same threads and cancel token, and no other option.
-    pub(crate) fn for_inner_work(&self) -> Self {
-        Self { threads: self.threads, cancel: self.cancel.clone(), ..Self::default() }
-    }
-
-    pub(crate) fn notify(&self, notice: Notice) {
-        self.on_notice.iter().for_each(|report| report(&notice));
-    }
-
-    pub(crate) fn watch(&self) -> Watch<'_> {
-        let on_progress = self.on_progress.as_deref().map(|report| report as _);
-        Watch { cancel: self.cancel.as_ref(), on_progress, ..Watch::default() }
-    }
-
-    /// The threads that were asked for, in any way, or else the usable cores.
-    pub(crate) fn threads_for(&self, n: u32) -> Result<usize> {
-        self.threads_up_to(n, MAX_THREADS)
-    }
-
-    pub(crate) fn threads_up_to(&self, n: u32, most: usize) -> Result<usize> {
-        match self.threads.or_else(Crew::ambient_threads).or_else(|| self.threads_in_environment()) {
-            Some(threads) if threads == 0 || threads > most => {
-                Err(InputError::ThreadCount { threads, most }.into())
-            }
-            Some(threads) => Ok(threads),
-            None => {
-                Ok(num_cpus::get().min(if n <= LAST_TINY_BOARD { THREADS_FOR_TINY_BOARDS } else { most }))
-            }
-        }
-    }
-
-    /// Takes fewer threads than `asked` if it must, and says so.
-    pub(crate) fn threads_that_fit(&self, asked: usize, need: Need) -> Result<usize> {
-        match need.fit(asked) {
-            (0, Some(shortfall)) => Err(InputError::from(shortfall).into()),
-            (used, Some(Shortfall { threads, needed, free })) => {
-                self.notify(Notice::FewerThreads {
-                    asked,
-                    used,
-                    each: needed.saturating_sub(need.shared) / threads as u64,
-                    free,
-                });
-                Ok(used)
-            }
-            (used, None) => Ok(used),
-        }
-    }
-
-    pub(crate) fn backend(&self) -> Result<Backend> {
-        self.kernel.detect().ok_or_else(|| InputError::MissingKernel(self.kernel).into())
-    }
-
-    /// As for rayon, 0 leaves the choice open.
-    fn threads_in_environment(&self) -> Option<usize> {
-        let text = std::env::var("RAYON_NUM_THREADS").ok().filter(|text| !text.trim().is_empty())?;
-        let threads =
-            text.trim().parse().inspect_err(|_| self.notify(Notice::BadThreadVariable(text.clone())));
-        threads.ok().filter(|&threads| threads > 0)
-    }
-
-    /// What the options ask about `board`.
-    pub(crate) fn question(&self, board: &Board) -> Result<Question> {
-        let breakdown = match (self.branch_rows, self.squares) {
-            (Some(_), true) => return Err(InputError::Conflict("squares", "branches").into()),
-            (Some(rows), false) => Breakdown::Branches(rows),
-            (None, true) => Breakdown::Squares,
-            (None, false) => Breakdown::None,
-        };
-        Ok(Question::new(board, breakdown)?)
-    }
-
-    /// The option that asks for more than a total.
-    pub(crate) fn breakdown_option(&self) -> Option<&'static str> {
-        self.branch_rows.map(|_| "branches").or(self.squares.then_some("squares"))
-    }
-
-    /// The option that only the backtracking engine has.
-    pub(crate) fn backtracking_option(&self) -> Option<&'static str> {
-        self.split_rows.map(|_| "split rows")
-    }
-
-    /// Refuses to take solutions up to symmetry where the question itself has none.
-    pub(crate) fn check_unique(&self, board: &Board) -> Result<()> {
-        refuse("unique solutions", board.constraints().or(self.breakdown_option()).filter(|_| self.unique))
-    }
-
-    /// Refuses the options that `job`, which only the checkerboard engine can do, would have to ignore.
-    pub(crate) fn require_checkerboard(&self, job: &'static str) -> Result<()> {
-        let engine = (self.engine == Engine::Backtrack).then_some("the backtrack engine");
-        refuse(job, engine.or(self.backtracking_option()).or(self.unique.then_some("unique solutions")))
-    }
-
-    /// The same, for a job that takes no question from the options.
-    pub(crate) fn require_plain_checkerboard(&self, job: &'static str) -> Result<()> {
-        self.require_checkerboard(job).and(refuse(job, self.breakdown_option()))
+        Self(Settings { on_notice: Some(Arc::new(report)), ..self.0 })
     }
 }
 
-fn refuse(job: &'static str, option: Option<&'static str>) -> Result<()> {
-    option.map_or(Ok(()), |option| Err(InputError::Conflict(job, option).into()))
-}
+/// The computations. Each ends with [`Error::Stopped`] if it is stopped.
+impl Counter {
+    /// Counts the solutions on an empty `n` × `n` board, and checks the total against the published one.
+    pub fn count(&self, n: u32) -> Result<Count> {
+        self.count_board(&Board::new(n)?)
+    }
 
-impl fmt::Debug for Counter {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut fields = formatter.debug_struct("Counter");
-        fields.field("threads", &self.threads).field("engine", &self.engine).field("kernel", &self.kernel);
-        fields
-            .field("branch_rows", &self.branch_rows)
-            .field("squares", &self.squares)
-            .field("split_rows", &self.split_rows)
-            .field("unique", &self.unique)
-            .finish_non_exhaustive()
+    /// Counts the solutions on a board that may have given queens and blocked squares.
+    pub fn count_board(&self, board: &Board) -> Result<Count> {
+        count_board(&self.0, board)
+    }
+
+    /// Counts with the checkerboard engine, doing only the units that the journal lacks. So after a stop, the same call
+    /// resumes. A [shard](Journal::shard) gives no count: merge its journal in a [`Ledger`].
+    ///
+    /// If the journal is removed, replaced or cut short meanwhile, the count mends it or fails. When it succeeds, the
+    /// file at that path holds every unit that it did not skip.
+    pub fn count_journaled(&self, n: u32, journal: &Journal) -> Result<Option<Count>> {
+        self.count_board_journaled(&Board::new(n)?, journal)
+    }
+
+    /// As [`count_journaled`](Self::count_journaled), for a board that may have given queens and blocked squares.
+    ///
+    /// ```
+    /// use queencount::{Board, Counter, Journal, Ledger, Square};
+    ///
+    /// let (file, board) = (tempfile::NamedTempFile::new()?, Board::new(8)?.block(Square::new(0, 0))?);
+    /// let count = Counter::new().squares(true).count_board_journaled(&board, &Journal::new(file.path()))?.unwrap();
+    /// assert_eq!((count.total, count.squares[0][0]), (88, 0));
+    /// assert_eq!(Ledger::open([file.path()])?.count()?.unwrap().squares, count.squares);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn count_board_journaled(&self, board: &Board, journal: &Journal) -> Result<Option<Count>> {
+        let (run, count) = count_with_journal(&self.0, board, journal)?;
+        if run.is_finished() { Ok(count) } else { Err(Error::Stopped) }
+    }
+
+    /// Derives the count up to rotation and reflection from that of an empty board, and checks it against the published
+    /// one. It searches only for the solutions that a half turn keeps.
+    ///
+    /// ```
+    /// let counter = queencount::Counter::new();
+    /// assert_eq!(counter.count_unique_of(&counter.count(8)?)?.total, 12);
+    /// # Ok::<(), queencount::Error>(())
+    /// ```
+    pub fn count_unique_of(&self, count: &Count) -> Result<Count> {
+        count_unique_of(&self.0, count)
+    }
+
+    /// Counts the solutions whose queens on even squares (row + column even) stand in exactly `rows`, where
+    /// bit `r` is row `r`. It has no symmetry weight, so a board's total is the sum of all its terms.
+    ///
+    /// ```
+    /// assert_eq!(queencount::Counter::new().term(15, 0x76c)?.total, 720);
+    /// # Ok::<(), queencount::Error>(())
+    /// ```
+    pub fn term(&self, n: u32, rows: u32) -> Result<Count> {
+        count_term(&self.0, n, rows)
+    }
+
+    /// Searches on all threads, and hands `take` the solutions in lexicographic order, a batch at a time,
+    /// until it breaks. It runs on the caller's thread, and may be as slow as it likes.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    ///
+    /// let mut solutions = Vec::new();
+    /// queencount::Counter::new().unique(true).list(&queencount::Board::new(8)?, |batch| {
+    ///     solutions.extend_from_slice(batch);
+    ///     ControlFlow::Continue(())
+    /// })?;
+    /// assert_eq!(solutions.len(), 12);
+    /// # Ok::<(), queencount::Error>(())
+    /// ```
+    pub fn list(&self, board: &Board, take: impl FnMut(&[Solution]) -> ControlFlow<()>) -> Result<()> {
+        list_solutions(&self.0, MOST_KEPT, board, take)
+    }
+
+    /// Times real work for about `sample_for`, and projects a whole count on this counter's threads. These
+    /// may be more than the machine has. Work that has begun is finished, which takes seconds from N=28.
+    ///
+    /// ```
+    /// let estimate = queencount::Counter::new().threads(64).estimate(20, std::time::Duration::from_millis(100))?;
+    /// println!("{:?} on one core, and {:?} on 64", estimate.core_time, estimate.time);
+    /// # Ok::<(), queencount::Error>(())
+    /// ```
+    pub fn estimate(&self, n: u32, sample_for: Duration) -> Result<Estimate> {
+        self.estimate_board(&Board::new(n)?, sample_for)
+    }
+
+    /// As [`estimate`](Self::estimate), for a board that may have given queens and blocked squares.
+    pub fn estimate_board(&self, board: &Board, sample_for: Duration) -> Result<Estimate> {
+        estimate_board(&self.0, board, sample_for)
+    }
+
+    /// Computes units of `ledger` again, by another route. An audit that is stopped resumes if it has a
+    /// [journal](Audit::journal).
+    pub fn audit(&self, ledger: &Ledger, audit: &Audit) -> Result<AuditReport> {
+        let report = run_audit(&self.0, ledger, audit)?;
+        if report.run.is_finished() { Ok(report) } else { Err(Error::Stopped) }
+    }
+
+    /// Warms up, and then times the count in interleaved rounds. The study's threads replace this counter's.
+    pub fn scale(&self, n: u32, study: &Study) -> Result<Scaling> {
+        Ok(self.scale_series(&[Series::new(n)], study)?.remove(0))
+    }
+
+    /// Studies several series, in their order. Each round runs every one on every thread count.
+    ///
+    /// ```
+    /// use queencount::{Counter, Engine, Series, Study};
+    ///
+    /// let series = [Engine::Backtrack, Engine::Checkerboard].map(|engine| Series::new(12).engine(engine));
+    /// let all = Counter::new().scale_series(&series, &Study::new().threads([2]).repeat(1))?;
+    /// assert_eq!((all[1].engine, all[1].runs.len()), (Engine::Checkerboard, 2));
+    /// # Ok::<(), queencount::Error>(())
+    /// ```
+    pub fn scale_series(&self, series: &[Series], study: &Study) -> Result<Vec<Scaling>> {
+        let mut all = Vec::new();
+        self.scale_into(series, study, &mut all).map(|()| all)
+    }
+
+    /// As [`scale_series`](Self::scale_series), but it adds the results to `all`, which after a stop has the finished runs.
+    pub fn scale_into(&self, series: &[Series], study: &Study, all: &mut Vec<Scaling>) -> Result<()> {
+        run_study(&self.0, series, study, all)
+    }
+
+    /// Checks every engine on every usable kernel, in a few seconds. Of the options, it heeds the threads and the cancel
+    /// token.
+    pub fn selftest(&self) -> Result<()> {
+        all_passed(&self_checks(&self.0)?)
     }
 }

@@ -3,9 +3,10 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::data::{Count, Disagreement, JournalChange, JournalFault, Square, Total};
+use crate::count::Count;
 use crate::kernel::Kernel;
 use crate::limits::{MAX_DRAWN, MAX_FILES, MAX_N, MAX_SUBTREES, MB};
+use crate::square::Square;
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -23,7 +24,7 @@ pub enum Error {
     /// The request was refused before any work began.
     #[error(transparent)]
     Input(#[from] InputError),
-    /// A [`CancelToken`](crate::CancelToken) ended the work.
+    /// A [`CancelToken`](crate::CancelToken) or a journal's time limit ended the work. A journal holds what was done.
     #[error("stopped before the end")]
     Stopped,
     /// The count differs from a confirmed published one, so the processor, its memory or this crate is at fault.
@@ -38,6 +39,9 @@ pub enum Error {
         /// What does not agree.
         finding: String,
     },
+    /// These checks of [`Counter::selftest`](crate::Counter::selftest) failed, a line each.
+    #[error("the selftest failed:\n{0}")]
+    Selftest(String),
     /// The system would not start the threads.
     #[error("cannot start the threads: {0}")]
     Threads(String),
@@ -59,18 +63,24 @@ pub enum Error {
         /// The journal.
         path: PathBuf,
         /// What happened to it.
-        change: JournalChange,
+        change: String,
         /// Why it cannot be restored.
         cause: Box<Error>,
         /// A new file that holds the units which were still known, if there were any and it could be written.
         saved: Option<PathBuf>,
     },
     /// Journals give one unit different subtotals.
-    #[error(transparent)]
-    Disagreement(Box<Disagreement>),
+    #[error("{0}")]
+    Disagreement(String),
     /// The sum of a count's units fails a check, so one of them is wrong.
-    #[error("N={}: the units add up to {}{}", .0.n, .0.value, .0.fault().unwrap_or_default())]
-    WrongTotal(Box<Total>),
+    #[error("N={}: the units add up to {}{finding}", .count.n, .count.total)]
+    #[non_exhaustive]
+    WrongTotal {
+        /// The sum.
+        count: Box<Count>,
+        /// What is wrong with it, as a phrase that follows it.
+        finding: String,
+    },
 }
 
 fn saved_in(saved: &Option<PathBuf>) -> String {
@@ -104,6 +114,8 @@ pub enum InputError {
         "splitting at {rows} rows makes more than {MAX_SUBTREES} tasks there or on the way: take fewer rows"
     )]
     TooManySubtrees { rows: u32 },
+    #[error("{text:?} is no {kind}: give one of {choices}")]
+    NoSuchName { text: String, kind: &'static str, choices: String },
     #[error("{0} cannot be combined with {1}")]
     Conflict(&'static str, &'static str),
     #[error("{0:?} is no square: write ROW,COL from 0 (as in 4,1) or a file and rank (as in b4)")]
@@ -125,7 +137,7 @@ pub enum InputError {
     #[error("{0:?} is no shard: write I/K with I from 0 to K-1, as in 0/16")]
     NoShard(String),
     #[error("{} {fault}", .path.display())]
-    Journal { path: PathBuf, fault: JournalFault },
+    Journal { path: PathBuf, fault: String },
     #[error("the journals hold no unit to audit")]
     NothingToAudit,
     #[error("the journals do not hold unit {unit}; this count's units are 0 to {}", .units - 1)]

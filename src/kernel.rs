@@ -3,11 +3,13 @@
 use std::fmt;
 
 use crate::simd::Backend;
+#[cfg(target_arch = "x86_64")]
+use crate::simd::avx2::Avx2;
+#[cfg(target_arch = "x86_64")]
+use crate::simd::avx512::Avx512;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 use crate::simd::neon::Neon;
 use crate::simd::portable::Portable;
-#[cfg(target_arch = "x86_64")]
-use crate::simd::{avx2::Avx2, avx512::Avx512};
 
 /// An instruction set for the engines' inner loops. Every kernel gives the same counts.
 ///
@@ -17,6 +19,7 @@ use crate::simd::{avx2::Avx2, avx512::Avx512};
 /// assert_eq!(Kernel::usable().last(), Some(&Kernel::Portable));
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "lowercase"))]
 #[non_exhaustive]
 pub enum Kernel {
     /// The widest that this processor has.

@@ -19,45 +19,61 @@
 //! | watch the search | [`Trace`] |
 //! | study scaling | [`Counter::scale`], [`Counter::scale_series`], [`Ratio`] |
 //! | plan, resume, spread and prove a long count | [`Counter::estimate`], [`Journal`], [`Ledger`], [`Audit`] |
+//!
+//! With the `serde` feature, results and studies are serde types, in the form of the command's JSON. Options such as
+//! [`Engine`] and [`Kernel`] parse from the names that its flags take.
+#![cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, unused_imports, reason = "some things serve only the command")
+)]
 
 mod backtrack;
 mod bits;
 mod board;
 mod checkerboard;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+mod count;
 mod counter;
 mod counting;
-mod data;
+mod engine;
 mod error;
 mod journal;
 mod kernel;
 mod limits;
 mod lines;
+mod names;
 mod notation;
 mod notice;
+mod published;
 mod question;
 mod scaling;
 mod schedule;
+#[cfg(feature = "serde")]
+mod serial;
+mod settings;
 mod simd;
 mod solution;
+mod square;
 mod system;
 mod trace;
 
 pub use board::Board;
-pub use counter::Counter;
-pub use counting::{Check, Estimate, Solutions, Term, count};
-pub use data::{
-    Branch, Classes, Count, Disagreement, Doubt, Engine, JournalChange, JournalFault, Published, Shard,
-    Square, Total, Verdict,
-};
+pub use count::{Branch, Classes, Count};
+pub use counter::{Counter, count};
+pub use counting::Estimate;
+pub use engine::Engine;
 pub use error::{Error, InputError, Result};
-pub use journal::{Audit, AuditReport, Journal, JournalRun, Ledger, Source, Unfinished, UnitCheck};
+pub use journal::{Audit, AuditReport, Journal, Ledger, Shard, UnitCheck};
 pub use kernel::Kernel;
-pub use limits::{MAX_CHECKED_N, MAX_DRAWN, MAX_N, MAX_THREADS, VERSION};
-pub use notation::{Collection, Gaps, Notation, ParseError, Reading, Shape, SolutionChecker, SolutionWriter};
+pub use limits::MAX_N;
+pub use notation::{Collection, Notation, ParseError, Reading, Shape, SolutionChecker, SolutionWriter};
 pub use notice::Notice;
-pub use question::Breakdown;
-pub use scaling::{Amdahl, Projection, Ratio, Sample, Scaling, ScalingRow, Series, Study, TimedRun};
-pub use schedule::{Activity, CancelToken, Progress, Stint};
+pub use published::{Published, Verdict};
+pub use scaling::{Projection, Ratio, Scaling, ScalingRow, Series, Study, TimedRun};
+pub use schedule::{CancelToken, Progress};
 pub use solution::{Flaw, Solution};
-pub use system::{Cache, Machine};
+pub use square::Square;
+pub use system::Machine;
 pub use trace::{Event, Step, Trace};

@@ -4,16 +4,16 @@
 pub const MAX_N: u32 = 32;
 
 /// The largest board whose solutions can be checked.
-pub const MAX_CHECKED_N: u32 = 1_000_000;
+pub(crate) const MAX_CHECKED_N: u32 = 1_000_000;
 
 /// The most threads that a computation takes.
-pub const MAX_THREADS: usize = 4096;
+pub(crate) const MAX_THREADS: usize = 4096;
 
 /// The version of this crate.
-pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// The most boards on one sheet.
-pub const MAX_DRAWN: usize = 1000;
+pub(crate) const MAX_DRAWN: usize = 1000;
 
 /// The most columns that letters can name.
 pub(crate) const MAX_FILES: u32 = 26;

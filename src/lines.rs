@@ -1,7 +1,8 @@
 //! Reads text line by line, in bounded memory, whichever way its lines end.
 
 use std::borrow::Cow;
-use std::io::{self, BufRead};
+use std::io;
+use std::io::BufRead;
 
 pub(crate) struct Line<'a> {
     /// From 1.

@@ -4,7 +4,6 @@ use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::data::{Doubt, JournalChange};
 use crate::limits::MB;
 
 /// Something worth telling the user, given to [`Counter::on_notice`](crate::Counter::on_notice).
@@ -67,7 +66,7 @@ pub enum Notice {
         /// The journal.
         path: PathBuf,
         /// What happened to it.
-        change: JournalChange,
+        change: String,
         /// The units that were lost from its end, and have been written again.
         restored: u32,
         /// The units that were taken out from among others. They are taken to be wrong, and are computed again.
@@ -79,7 +78,7 @@ pub enum Notice {
         /// The [name](crate::Scaling::name) of the series.
         series: String,
         /// Why.
-        doubt: Doubt,
+        doubt: String,
     },
 }
 

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::data::Square;
 use crate::limits::MAX_N;
+use crate::square::Square;
 
 /// N queens on an N × N board, no two of which attack each other. Those of one N order lexicographically.
 ///

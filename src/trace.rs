@@ -4,8 +4,8 @@ use std::iter::FusedIterator;
 use std::ops::Range;
 
 use crate::board::Board;
-use crate::data::Square;
 use crate::error::Result;
+use crate::square::Square;
 
 /// What the search did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -126,8 +126,15 @@ fn source(file: &str) -> Imports {
 
 #[test]
 fn the_source_has_no_import_cycle() {
-    for root in ["src/lib.rs", "src/bin/queencount/main.rs"] {
-        assert_eq!(tangled(source(root)), [""; 0], "these are in a cycle, or above one");
+    assert_eq!(tangled(source("src/lib.rs")), [""; 0], "these are in a cycle, or above one");
+}
+
+#[test]
+fn only_the_command_uses_the_counter_and_nothing_uses_the_command() {
+    for (module, needs) in
+        source("src/lib.rs").iter().filter(|(module, _)| module.len() == 1 && module[0] != "cli")
+    {
+        assert!(!needs.contains("cli") && !needs.contains("counter"), "{module:?}");
     }
 }
 

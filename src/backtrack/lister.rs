@@ -7,7 +7,7 @@ use crate::schedule::{Monitor, Stopped};
 use crate::simd::Backend;
 use crate::solution::Solution;
 
-pub(crate) struct Lister<'a> {
+pub(crate) struct SubtreeLister<'a> {
     board: &'a Board,
     counter: Box<dyn CountSubtree>,
     lister: Box<dyn ListSubtree>,
@@ -15,7 +15,7 @@ pub(crate) struct Lister<'a> {
     last_was_empty: bool,
 }
 
-impl<'a> Lister<'a> {
+impl<'a> SubtreeLister<'a> {
     pub(crate) fn new(backend: Backend, board: &'a Board) -> Self {
         Self {
             board,

@@ -2,13 +2,12 @@
 //! them with three bitmasks, and their counts are merged by branch.
 
 mod lister;
-mod merge;
 mod prefix;
 mod sample;
 mod subtrees;
 mod wave;
 
-pub(crate) use lister::Lister;
+pub(crate) use lister::SubtreeLister;
 pub(crate) use prefix::{Prefix, Prefixes};
 pub(crate) use sample::RandomSubtrees;
 pub(crate) use subtrees::{Subtrees, rows_of_a_short_subtree};

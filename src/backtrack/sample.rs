@@ -7,7 +7,7 @@ use super::wave::new_counter;
 use crate::bits::ones;
 use crate::board::Board;
 use crate::error::Result;
-use crate::schedule::{Crew, Watch, Work, Worked};
+use crate::schedule::{Finished, Watch, Work, Workers};
 use crate::simd::Backend;
 
 /// The most, where a board is too small for its subtrees to last.
@@ -26,7 +26,7 @@ impl RandomSubtrees {
         watch: Watch,
     ) -> Result<Self> {
         let watch = Watch { on_progress: None, ..watch };
-        let mut drawn = Crew::new(1)?.run(
+        let mut drawn = Workers::new(1)?.run(
             &[()],
             watch,
             Work::UNMEASURED,
@@ -62,10 +62,10 @@ impl RandomSubtrees {
         &self,
         board: &Board,
         copies: usize,
-        crew: &Crew,
+        crew: &Workers,
         backend: Backend,
         watch: Watch,
-    ) -> Result<Worked<u128>> {
+    ) -> Result<Finished<u128>> {
         let tasks = Vec::from_iter(self.0.iter().cycle().take(copies * self.len()));
         crew.run(
             &tasks,

@@ -1,12 +1,16 @@
 //! Cuts a board's search into subtrees.
 
+use std::sync::{Mutex, PoisonError};
+
 use super::prefix::{Prefix, Prefixes};
-use super::wave::MAX_LISTED_ROWS;
+use super::wave::{MAX_LISTED_ROWS, new_counter, new_square_counter};
 use crate::bits::ones;
 use crate::board::Board;
 use crate::error::{InputError, Result};
 use crate::limits::MAX_SUBTREES;
-use crate::schedule::Worked;
+use crate::question::{Answer, Breakdown, Question};
+use crate::schedule::{Finished, Watch, Work, Workers};
+use crate::simd::Backend;
 use crate::system::Need;
 
 /// The most placements that are tried in finding the subtrees, which takes a second or two. A split that needs
@@ -34,7 +38,7 @@ impl<'a> Subtrees<'a> {
     /// One subtree for each placement of the first `rows` rows.
     pub(crate) fn at_rows(board: &'a Board, rows: u32) -> Result<Self> {
         let count = Self::count(board, rows).ok_or(InputError::TooManySubtrees { rows })?;
-        Need::shared((count * size_of::<Prefix>()) as u64 + Worked::<u128>::bytes(count)).require()?;
+        Need::shared((count * size_of::<Prefix>()) as u64 + Finished::<u128>::bytes(count)).require()?;
         let mut prefixes = Vec::with_capacity(count);
         prefixes.extend(wanted_prefixes(board, rows));
         Ok(Self { board, mirrored: board.is_symmetric(), rows, prefixes })
@@ -127,4 +131,60 @@ pub(crate) fn rows_of_a_short_subtree(board: &Board) -> usize {
 fn rows_on_an_empty_board(n: u32) -> usize {
     let below = MAX_LISTED_ROWS.min(12 + n.saturating_sub(16) as usize / 4);
     (n as usize).saturating_sub(below).max(n.min(2) as usize)
+}
+
+impl Subtrees<'_> {
+    /// They have at least the rows of the question's branches.
+    pub(crate) fn run(
+        &self,
+        question: &Question,
+        crew: &Workers,
+        backend: Backend,
+        watch: Watch,
+    ) -> Result<(Answer, Finished<u128>)> {
+        let work = watch.on_progress.map_or(Work::UNMEASURED, |_| Work::new(self.estimated_placements()));
+        let n = self.board.n() as usize;
+        let items = Mutex::new(vec![0; n * n]);
+        let worked = if question.breakdown() == Breakdown::Squares {
+            crew.run(
+                &self.prefixes,
+                watch,
+                work,
+                || new_square_counter(backend, self.board),
+                |counter, prefix, monitor| {
+                    let (count, squares) = counter.count_squares(prefix, monitor)?;
+                    let mut items = items.lock().unwrap_or_else(PoisonError::into_inner);
+                    for is_image in self.images(*prefix).map(|image| image != *prefix) {
+                        for (place, item) in items.iter_mut().enumerate() {
+                            *item += u128::from(
+                                squares[place / n][if is_image { n - 1 - place % n } else { place % n }],
+                            );
+                        }
+                    }
+                    Ok(count)
+                },
+            )?
+        } else {
+            crew.run(
+                &self.prefixes,
+                watch,
+                work,
+                || new_counter(backend, self.board),
+                |counter, prefix, monitor| Ok(counter.count(prefix, monitor)?),
+            )?
+        };
+
+        let (mut items, mut total) = (items.into_inner().unwrap_or_else(PoisonError::into_inner), 0);
+        for (&prefix, &count) in self.prefixes.iter().zip(&worked.results) {
+            for image in self.images(prefix) {
+                total += count;
+                if let Breakdown::Branches(rows) = question.breakdown() {
+                    items[image.columns()[..rows as usize]
+                        .iter()
+                        .fold(0, |place, &column| place * n + usize::from(column))] += count;
+                }
+            }
+        }
+        Ok((question.answer(total, &items)?, worked))
+    }
 }

@@ -9,8 +9,7 @@ use crate::bits::{low_bits, ones};
 use crate::board::Board;
 use crate::limits::MAX_N;
 use crate::schedule::{Monitor, Stopped};
-use crate::simd::{Backend, hot_loop};
-use crate::simd::{WaveOps, with_simd};
+use crate::simd::{Backend, WaveOps, hot_loop, with_simd};
 use crate::solution::Solution;
 
 /// Boards in one sweep: enough to hide its start and end, with the busy rows still in the first-level cache.

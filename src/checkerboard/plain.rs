@@ -12,7 +12,7 @@ use crate::question::{Breakdown, Sums};
 use crate::schedule::{Monitor, Stopped};
 
 /// For each row that has a queen of a placement, its column.
-type Queens = [u8; MAX_N as usize];
+type Placed = [u8; MAX_N as usize];
 
 /// The sum over the cells of weight × even placements × odd placements, for a tile of any size.
 pub(crate) fn sum(
@@ -21,12 +21,12 @@ pub(crate) fn sum(
     breakdown: Breakdown,
     monitor: &Monitor,
 ) -> Result<Sums, Stopped> {
-    let (cells, n) = (Cells::new(tile, probe_rows, monitor), tile.n as usize);
+    let (cells, n) = (CellCounts::new(tile, probe_rows, monitor), tile.n as usize);
     let mut sums = Sums { total: 0, items: vec![0; if breakdown == Breakdown::None { 0 } else { n * n }] };
     // The colour with fewer queens goes into the table.
     let [first, second] = [Role::Cheap, Role::Costly].map(|role| tile.split().colour(role));
     if breakdown == Breakdown::Branches(2) {
-        let on_top = |colour, queens: &Queens| {
+        let on_top = |colour, queens: &Placed| {
             [0, 1].map(|row| if cells.rows(colour) >> row & 1 == 1 { usize::from(queens[row]) } else { 0 })
         };
         let mut table = vec![Vec::<([usize; 2], u64)>::new(); tile.sides().cells()];
@@ -67,7 +67,7 @@ pub(crate) fn sum(
 }
 
 /// A tile on one set of rows.
-struct Cells<'a> {
+struct CellCounts<'a> {
     tile: &'a Tile<'a>,
     probe_rows: ProbeRows,
     /// For each parity, each set's place and ties, by its columns as a number of 16 bits.
@@ -75,7 +75,7 @@ struct Cells<'a> {
     monitor: &'a Monitor<'a>,
 }
 
-impl<'a> Cells<'a> {
+impl<'a> CellCounts<'a> {
     fn new(tile: &'a Tile<'a>, probe_rows: ProbeRows, monitor: &'a Monitor<'a>) -> Self {
         let sets = tile.columns.map(|sets| {
             let mut places = vec![None; 1 << Parity::Even.lines(tile.n)];
@@ -101,7 +101,7 @@ impl<'a> Cells<'a> {
     }
 
     /// Calls `found` with each placement of `colour` that is in a cell, after that cell's number and weight.
-    fn search(&self, colour: Parity, found: &mut impl FnMut(usize, u128, &Queens)) -> Result<(), Stopped> {
+    fn search(&self, colour: Parity, found: &mut impl FnMut(usize, u128, &Placed)) -> Result<(), Stopped> {
         search(
             self.tile.n,
             colour,
@@ -129,13 +129,13 @@ fn search(
     rows: u32,
     forbidden: &Forbidden,
     monitor: &Monitor,
-    found: &mut impl FnMut(u32, &Queens),
+    found: &mut impl FnMut(u32, &Placed),
 ) -> Result<(), Stopped> {
     let squares = |row: u32| low_bits(n) & !forbidden.in_row(row) & EVEN_LINES << ((row + colour as u32) % 2);
     let mut rows: Vec<_> = ones(rows.into()).map(|row| (row, squares(row))).collect();
     // Central queens attack the most, so placing them first keeps the tree small.
     rows.sort_by_key(|&(row, _)| (2 * row + 1).abs_diff(n));
-    place(&rows, Attacks::default(), &mut Queens::default(), monitor, found)
+    place(&rows, Attacked::default(), &mut Placed::default(), monitor, found)
 }
 
 #[cfg(test)]
@@ -144,7 +144,7 @@ pub(crate) fn for_each_placement(n: u32, colour: Parity, rows: u32, found: &mut 
 }
 
 #[derive(Clone, Copy, Default)]
-struct Attacks {
+struct Attacked {
     columns: u32,
     /// Bit `column + row`.
     rising: u64,
@@ -154,10 +154,10 @@ struct Attacks {
 
 fn place(
     rows: &[(u32, u32)],
-    attacks: Attacks,
-    queens: &mut Queens,
+    attacks: Attacked,
+    queens: &mut Placed,
     monitor: &Monitor,
-    found: &mut impl FnMut(u32, &Queens),
+    found: &mut impl FnMut(u32, &Placed),
 ) -> Result<(), Stopped> {
     let Some((&(row, squares), rest)) = rows.split_first() else {
         found(attacks.columns, queens);
@@ -168,7 +168,7 @@ fn place(
     }
     let attacked = attacks.columns | (attacks.rising >> row | attacks.falling >> (31 - row)) as u32;
     for column in ones((squares & !attacked).into()) {
-        let attacks = Attacks {
+        let attacks = Attacked {
             columns: attacks.columns | 1 << column,
             rising: attacks.rising | 1 << (column + row),
             falling: attacks.falling | 1 << (column + 31 - row),

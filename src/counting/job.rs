@@ -1,12 +1,15 @@
-//! A whole count, cut into tasks for one of the engines.
+//! Picks the engine for a question, and has it cut the count into tasks.
+
+use std::time::Instant;
 
 use crate::backtrack::Subtrees;
 use crate::board::Board;
-use crate::checkerboard::Workload;
-use crate::data::Engine;
-use crate::error::Result;
-use crate::question::{Answer, Question};
-use crate::schedule::{Crew, Teams, Watch, Worked};
+use crate::checkerboard::{Plan, Purpose, Sampler, UnitId, Worker, Workload};
+use crate::engine::Engine;
+use crate::error::{InputError, Result};
+use crate::question::{Answer, Breakdown, Question};
+use crate::schedule::{Finished, Teams, Watch, Work, Workers};
+use crate::settings::Settings;
 use crate::simd::Backend;
 use crate::system::Need;
 
@@ -17,14 +20,22 @@ pub(crate) enum Job<'a> {
 
 impl Board {
     /// The greatest depth up to which every [split](crate::Counter::split_rows) stays within the limit on tasks.
-    ///
-    /// ```
-    /// assert_eq!(queencount::Board::new(28)?.deepest_split(), 4);
-    /// # Ok::<(), queencount::Error>(())
-    /// ```
-    pub fn deepest_split(&self) -> u32 {
+    pub(crate) fn deepest_split(&self) -> u32 {
         (1..=self.n()).take_while(|&rows| Subtrees::count(self, rows).is_some()).last().unwrap_or(0)
     }
+}
+
+/// Refuses a plan whose tasks alone would not fit in memory, before it makes them.
+pub(crate) fn fitting_workload(
+    plan: Plan,
+    purpose: Purpose,
+    wanted: impl Fn(UnitId) -> bool,
+) -> Result<Workload> {
+    if Workload::memory_for_tasks(&plan).require().is_err() {
+        // The error should name all that a thread needs.
+        Workload::rough_memory(&plan, purpose).require()?;
+    }
+    Ok(Workload::new(plan, purpose, wanted))
 }
 
 impl Job<'_> {
@@ -67,7 +78,7 @@ impl Job<'_> {
 
     pub(crate) fn memory(&self) -> Need {
         match self {
-            Self::Backtrack(subtrees) => Need::shared(Worked::<u128>::bytes(subtrees.prefixes.len())),
+            Self::Backtrack(subtrees) => Need::shared(Finished::<u128>::bytes(subtrees.prefixes.len())),
             Self::Checkerboard(workload) => workload.memory(),
         }
     }
@@ -76,10 +87,10 @@ impl Job<'_> {
     pub(crate) fn run(
         &self,
         question: &Question,
-        crew: &Crew,
+        crew: &Workers,
         backend: Backend,
         watch: Watch,
-    ) -> Result<Worked<Answer>> {
+    ) -> Result<Finished<Answer>> {
         match self {
             Self::Backtrack(subtrees) => {
                 let (answer, worked) = subtrees.run(question, crew, backend, watch)?;
@@ -92,4 +103,123 @@ impl Job<'_> {
             }
         }
     }
+}
+
+/// Below this, the checkerboard engine's lists cost more than the whole search.
+const FIRST_CHECKERBOARD_N: u32 = 13;
+
+/// A search of this many seconds is over before a sample would pay.
+const SHORT_SEARCH: f64 = 0.02;
+
+/// No route takes fewer seconds for a cell.
+const LEAST_PER_CELL: f64 = 2e-10;
+
+/// A cost is about the nanoseconds of an empty board on a fast processor. No machine takes this many seconds for one.
+const MOST_PER_COST: f64 = 2e-8;
+
+/// Samples end at this share of the shorter time, or with the last of these.
+const SAMPLED_SHARE: f64 = 0.05;
+const MOST_SAMPLES: usize = 12;
+
+/// About the longest that a rough time is sampled for.
+const ROUGH_SECONDS: f64 = 0.5;
+
+/// Backtracking is cut finely enough for `threads`, unless the options fix the grain.
+pub(crate) fn choose_job<'a>(settings: &Settings, question: &'a Question, threads: usize) -> Result<Job<'a>> {
+    let checkerboard =
+        |plan| fitting_workload(plan, Purpose::Count, |_| true).map(Box::new).map(Job::Checkerboard);
+    let is_large = question.n() >= FIRST_CHECKERBOARD_N;
+    match (settings.engine, settings.backtracking_option()) {
+        (Engine::Checkerboard, Some(option)) => {
+            Err(InputError::Conflict("the checkerboard engine", option).into())
+        }
+        (Engine::Checkerboard, None) => checkerboard(Plan::of(question)),
+        (Engine::Auto, None) if is_large && question.is_plain_total() => checkerboard(Plan::of(question)),
+        (Engine::Auto, None) if is_large => {
+            let subtrees = cut_search(settings, question, threads)?;
+            let workload = faster_workload(
+                settings,
+                question,
+                seconds_to_search(&subtrees, question, settings.backend()?)?,
+            )?;
+            Ok(workload.map_or(Job::Backtrack(subtrees), |workload| Job::Checkerboard(Box::new(workload))))
+        }
+        _ => cut_search(settings, question, threads).map(Job::Backtrack),
+    }
+}
+
+fn cut_search<'a>(settings: &Settings, question: &'a Question, threads: usize) -> Result<Subtrees<'a>> {
+    let (n, least) = (question.n(), fewest_rows(question));
+    match settings.split_rows {
+        Some(rows) if !(least..=n).contains(&rows) => Err(InputError::SplitRows { n, rows, least }.into()),
+        Some(rows) => Subtrees::at_rows(question.board(), rows),
+        None => Subtrees::for_threads(question.board(), threads),
+    }
+}
+
+/// The checkerboard engine's tasks, if they fit in memory and will take less than `search` seconds of one core.
+fn faster_workload(settings: &Settings, question: &Question, search: f64) -> Result<Option<Workload>> {
+    let plan = (search > SHORT_SEARCH).then(|| Plan::of(question));
+    let plan = plan
+        .filter(|plan| plan.bands().iter().map(|band| band.cells()).sum::<f64>() * LEAST_PER_CELL < search);
+    let workload = plan.and_then(|plan| fitting_workload(plan, Purpose::Count, |_| true).ok());
+    let Some(workload) = workload.filter(|workload| workload.memory().require().is_ok()) else {
+        return Ok(None);
+    };
+    if workload.work.to_do * MOST_PER_COST < search {
+        return Ok(Some(workload));
+    }
+    Ok((seconds_to_sum(settings, &workload, search)? < search).then_some(workload))
+}
+
+/// From a few samples: fewer if it is clearly more or less than `search`.
+fn seconds_to_sum(settings: &Settings, workload: &Workload, search: f64) -> Result<f64> {
+    let (sampler, start, watch) =
+        (Sampler::new(workload), Instant::now(), Watch { on_progress: None, ..settings.watch() });
+    let sampled = Workers::new(1)?.run(
+        &[()],
+        watch,
+        Work::UNMEASURED,
+        workload.joins(settings.backend()?),
+        |join, (), monitor| {
+            let (mut sum, mut seconds) = (0.0, 0.0);
+            for draw in 0..MOST_SAMPLES {
+                sum += sampler.pace(draw, &mut Worker { join: &mut **join, monitor })? * workload.work.to_do;
+                seconds = sum / (draw + 1) as f64;
+                let is_clear = draw >= 2 && !(0.25..4.0).contains(&(seconds / search));
+                if is_clear
+                    || draw >= 1 && start.elapsed().as_secs_f64() > SAMPLED_SHARE * search.min(seconds)
+                {
+                    break;
+                }
+            }
+            Ok(seconds)
+        },
+    )?;
+    Ok(sampled.results[0])
+}
+
+/// Roughly how long a job takes on one thread.
+pub(crate) fn rough_seconds(settings: &Settings, job: &Job, question: &Question) -> Result<f64> {
+    match job {
+        Job::Backtrack(subtrees) => seconds_to_search(subtrees, question, settings.backend()?),
+        Job::Checkerboard(workload) => seconds_to_sum(
+            settings,
+            workload,
+            (workload.work.to_do * 1e-9).min(ROUGH_SECONDS / SAMPLED_SHARE),
+        ),
+    }
+}
+
+/// The fewest rows at which its search can be split.
+fn fewest_rows(question: &Question) -> u32 {
+    if question.breakdown() == Breakdown::Branches(2) { 2 } else { 1 }
+}
+
+/// From the placements that it will try, at the pace of a small board on the same kernel.
+fn seconds_to_search(subtrees: &Subtrees, question: &Question, backend: Backend) -> Result<f64> {
+    let small = Question::new(&Board::new(FIRST_CHECKERBOARD_N - 1)?, question.breakdown())?;
+    let yardstick = Subtrees::at_rows(small.board(), fewest_rows(question))?;
+    let (_, worked) = yardstick.run(&small, &Workers::new(1)?, backend, Watch::default())?;
+    Ok(worked.span.as_secs_f64() / yardstick.estimated_placements() * subtrees.estimated_placements())
 }

@@ -1,17 +1,15 @@
 //! The computations that a [`Counter`](crate::Counter) runs in one go.
 
-mod choice;
 mod count;
 mod estimate;
 mod job;
 mod list;
 mod selftest;
-mod term;
 mod unique;
 
-pub use count::count;
+pub(crate) use count::{count_board, count_term, count_unique_of};
 pub use estimate::Estimate;
-pub(crate) use job::Job;
-pub use list::Solutions;
-pub use selftest::Check;
-pub use term::Term;
+pub(crate) use estimate::estimate_board;
+pub(crate) use job::{Job, choose_job, fitting_workload, rough_seconds};
+pub(crate) use list::{MOST_KEPT, list_solutions};
+pub(crate) use selftest::{SelfCheck, all_passed, self_checks};

@@ -3,13 +3,13 @@
 //! search, and it is tiny beside the count.
 
 use crate::bits::{low_bits, ones};
-use crate::data::Classes;
+use crate::count::Classes;
 use crate::error::Result;
 use crate::limits::MAX_N;
-use crate::schedule::{Crew, Monitor, Stopped, Watch, Work};
+use crate::schedule::{Monitor, Stopped, Watch, Work, Workers};
 
 impl Classes {
-    pub(crate) fn of(n: u32, solutions: u128, crew: &Crew, watch: Watch) -> Result<Self> {
+    pub(crate) fn of(n: u32, solutions: u128, crew: &Workers, watch: Watch) -> Result<Self> {
         if n <= 1 {
             return Ok(Self { of_one: solutions, solutions, ..Self::default() });
         }
@@ -36,7 +36,7 @@ struct Symmetric {
 }
 
 impl Symmetric {
-    fn count(n: u32, crew: &Crew, watch: Watch) -> Result<Self> {
+    fn count(n: u32, crew: &Workers, watch: Watch) -> Result<Self> {
         // The first queen stands left of the middle, and the mirror gives the rest. A task fixes the second too.
         let second_columns = if n >= 4 { Vec::from_iter((0..n).map(|column| 1 << column)) } else { vec![0] };
         let mut tasks = Vec::from_iter(
@@ -46,7 +46,7 @@ impl Symmetric {
         fastrand::Rng::with_seed(0).shuffle(&mut tasks);
         let search = |(): &mut (), &starts: &[u32; 2], monitor: &Monitor| {
             let mut search = Search { n, starts, columns: [n / 2; _], found: Self::default(), monitor };
-            search.try_row(n / 2 - 1, Lines::centre(n))?;
+            search.try_row(n / 2 - 1, TakenLines::centre(n))?;
             monitor.advance(1.0);
             Ok(search.found)
         };
@@ -60,7 +60,7 @@ impl Symmetric {
 
 /// The lines that hold a queen.
 #[derive(Clone, Copy)]
-struct Lines {
+struct TakenLines {
     columns: u32,
     /// Bit `column + row`.
     rising: u64,
@@ -68,7 +68,7 @@ struct Lines {
     falling: u64,
 }
 
-impl Lines {
+impl TakenLines {
     /// On a line through the centre, a queen would attack its own image.
     fn centre(n: u32) -> Self {
         Self { columns: (n % 2) << (n / 2), rising: 1 << (n - 1), falling: 1 << (n - 1) }
@@ -94,7 +94,7 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn try_row(&mut self, row: u32, lines: Lines) -> Result<(), Stopped> {
+    fn try_row(&mut self, row: u32, lines: TakenLines) -> Result<(), Stopped> {
         let (n, last) = (self.n, self.n - 1);
         self.monitor.check()?;
         let squares = self.starts.get((n / 2 - 1 - row) as usize).map_or(low_bits(n), |&squares| squares);
@@ -118,14 +118,14 @@ impl Search<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::data::half_turn_solutions;
+    use crate::published::half_turn_solutions;
 
     #[test]
     fn the_symmetric_solutions_are_as_many_as_published() {
         // OEIS A033148.
         let by_quarter_turn = [2, 2, 0, 0, 0, 0, 0, 0, 8, 8, 0, 0, 64, 128, 0, 0, 480, 704];
         for (n, quarter_turn) in (4..).zip(by_quarter_turn) {
-            let found = Symmetric::count(n, &Crew::new(2).unwrap(), Watch::default()).unwrap();
+            let found = Symmetric::count(n, &Workers::new(2).unwrap(), Watch::default()).unwrap();
             assert_eq!(found, Symmetric { half_turn: half_turn_solutions(n), quarter_turn }, "N={n}");
         }
     }

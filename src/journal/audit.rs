@@ -4,15 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
+use super::fault::JournalFault;
 use super::file;
-use super::job::{Job, JournalRun};
 use super::ledger::Ledger;
 use super::report::AuditReport;
-use super::run::Journal;
+use super::run::{Journal, run_journaled};
+use super::shard::Shard;
+use super::units::{JournalRun, WantedUnits, compute};
 use crate::checkerboard::{Purpose, UnitId};
-use crate::counter::Counter;
-use crate::data::{JournalFault, Shard};
 use crate::error::{InputError, Result};
+use crate::settings::Settings;
 
 /// Which units to compute again, and how. See [`Journal`] for an example.
 #[derive(Clone, Debug, Default)]
@@ -29,7 +30,7 @@ impl Audit {
     /// The size of the sample when none is given and no unit is named.
     pub const DEFAULT_SAMPLE: usize = 10;
 
-    /// A random sample, by the join with its quarters' roles swapped.
+    /// A random sample, computed on other lists and tables than the count's.
     pub fn new() -> Self {
         Self::default()
     }
@@ -51,7 +52,7 @@ impl Audit {
     /// Counter::new().count_journaled(14, &Journal::new(&count))?;
     /// let everything = Audit::new().all().journal(Journal::new(&audit));
     /// assert!(Counter::new().audit(&Ledger::open([&count])?, &everything)?.passed());
-    /// assert_eq!(Ledger::open([&audit])?.total()?.unwrap().value, 365_596);
+    /// assert_eq!(Ledger::open([&audit])?.count()?.unwrap().total, 365_596);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     #[must_use]
@@ -108,57 +109,55 @@ impl Ledger {
     }
 }
 
-impl Counter {
-    /// Computes units of `ledger` again by another route. A cancel token or a journal's time limit ends it
-    /// early with no error, so that what it has found is kept.
-    pub fn audit(&self, ledger: &Ledger, audit: &Audit) -> Result<AuditReport> {
-        let start = Instant::now();
-        self.require_plain_checkerboard("an audit")?;
-        let plan = ledger.plan().filter(|_| ledger.units_done() > 0).ok_or(InputError::NothingToAudit)?;
-        if let Some(&unit) = audit.units.iter().find(|unit| !ledger.held.contains_key(unit)) {
-            return Err(InputError::UnitNotHeld { unit, units: plan.units() }.into());
-        }
-        let size =
-            audit.sample.or(audit.units.is_empty().then_some(Audit::DEFAULT_SAMPLE)).filter(|_| !audit.all);
-        if size.is_some() && audit.seed.is_none() && audit.journal.is_some() {
-            return Err(InputError::SampleNeedsSeed.into());
-        }
-        let seed = size.map(|_| audit.seed.unwrap_or_else(|| fastrand::u32(..).into()));
-        let mut picked = size.zip(seed).map(|(size, seed)| ledger.sample(size, seed)).unwrap_or_default();
-        picked.extend(&audit.units);
-
-        let shard = audit.journal.as_ref().map_or(Shard::WHOLE, Journal::own_shard);
-        let wanted =
-            |unit| shard.has(plan, unit) && if audit.all { ledger.has(unit) } else { picked.contains(&unit) };
-        let job = Job {
-            plan,
-            purpose: if audit.plain { Purpose::Plain } else { Purpose::Audit },
-            wanted: &wanted,
-            backend: self.backend()?,
-            threads: self.threads_for(plan.n())?,
-            start,
-        };
-        let (run, recounted) = match &audit.journal {
-            Some(journal) if ledger.files.iter().any(|input| file::is_same(input, &journal.path)) => {
-                return Err(JournalFault::BeingAudited.of(&journal.path));
-            }
-            Some(journal) => self.run_journaled(
-                job,
-                journal,
-                &journal.skipped(ledger.emptied(), |_| job.units().count())?,
-            )?,
-            None => self.run_in_memory(job, ledger.emptied())?,
-        };
-        let units = Vec::from_iter(recounted.held.keys().copied().filter(|&unit| wanted(unit)));
-        Ok(AuditReport::of(ledger, &recounted, &units, seed, run))
+/// Being stopped is no error here, so that the report has what was found.
+pub(crate) fn run_audit(settings: &Settings, ledger: &Ledger, audit: &Audit) -> Result<AuditReport> {
+    let start = Instant::now();
+    settings.require_plain_checkerboard("an audit")?;
+    let plan = ledger.plan().filter(|_| ledger.units_done() > 0).ok_or(InputError::NothingToAudit)?;
+    if let Some(&unit) = audit.units.iter().find(|unit| !ledger.held.contains_key(unit)) {
+        return Err(InputError::UnitNotHeld { unit, units: plan.units() }.into());
     }
-
-    fn run_in_memory(&self, job: Job, empty: Ledger) -> Result<(JournalRun, Ledger)> {
-        let done = Mutex::new(empty.clone());
-        let pass = self.compute(job, empty, &|| false, &|record| {
-            done.lock().unwrap_or_else(PoisonError::into_inner).hold(&record, 0)
-        })?;
-        let done = done.into_inner().unwrap_or_else(PoisonError::into_inner);
-        Ok((job.report(pass, &done), done))
+    let size =
+        audit.sample.or(audit.units.is_empty().then_some(Audit::DEFAULT_SAMPLE)).filter(|_| !audit.all);
+    if size.is_some() && audit.seed.is_none() && audit.journal.is_some() {
+        return Err(InputError::SampleNeedsSeed.into());
     }
+    let seed = size.map(|_| audit.seed.unwrap_or_else(|| fastrand::u32(..).into()));
+    let mut picked = size.zip(seed).map(|(size, seed)| ledger.sample(size, seed)).unwrap_or_default();
+    picked.extend(&audit.units);
+
+    let shard = audit.journal.as_ref().map_or(Shard::WHOLE, Journal::own_shard);
+    let wanted =
+        |unit| shard.has(plan, unit) && if audit.all { ledger.has(unit) } else { picked.contains(&unit) };
+    let job = WantedUnits {
+        plan,
+        purpose: if audit.plain { Purpose::Plain } else { Purpose::Audit },
+        wanted: &wanted,
+        backend: settings.backend()?,
+        threads: settings.threads_for(plan.n())?,
+        start,
+    };
+    let (run, recounted) = match &audit.journal {
+        Some(journal) if ledger.files.iter().any(|input| file::is_same(input, &journal.path)) => {
+            return Err(JournalFault::BeingAudited.of(&journal.path));
+        }
+        Some(journal) => run_journaled(
+            settings,
+            job,
+            journal,
+            &journal.skipped(ledger.emptied(), |_| job.units().count())?,
+        )?,
+        None => run_in_memory(settings, job, ledger.emptied())?,
+    };
+    let units = Vec::from_iter(recounted.held.keys().copied().filter(|&unit| wanted(unit)));
+    Ok(AuditReport::of(ledger, &recounted, &units, seed, run))
+}
+
+fn run_in_memory(settings: &Settings, job: WantedUnits, empty: Ledger) -> Result<(JournalRun, Ledger)> {
+    let done = Mutex::new(empty.clone());
+    let pass = compute(settings, job, empty, &|| false, &|record| {
+        done.lock().unwrap_or_else(PoisonError::into_inner).hold(&record, 0)
+    })?;
+    let done = done.into_inner().unwrap_or_else(PoisonError::into_inner);
+    Ok((job.report(pass, &done), done))
 }

@@ -1,16 +1,17 @@
 //! Opens a run's own journal, and readies it for more lines.
 
-use std::fs::{self, File, TryLockError};
+use std::fs;
+use std::fs::{File, TryLockError};
 use std::io::{BufReader, Seek, Write};
 use std::path::Path;
 
 use same_file::Handle;
 
+use super::fault::JournalFault;
 use super::header::Header;
 use super::ledger::Ledger;
 use super::reader::{Reader, Start};
 use crate::checkerboard::Format;
-use crate::data::JournalFault;
 use crate::error::{Error, Result};
 use crate::notice::Notice;
 use crate::question::Question;

@@ -133,7 +133,7 @@ mod tests {
     use super::*;
     use crate::board::Board;
     use crate::checkerboard::Plan;
-    use crate::data::Shard;
+    use crate::journal::shard::Shard;
     use crate::question::{Breakdown, Question};
 
     fn codec(n: u32) -> Codec {

@@ -2,11 +2,13 @@
 
 use std::fmt;
 
+use super::fault::JournalFault;
+use super::shard::Shard;
 use crate::board::Board;
 use crate::checkerboard::{Format, Plan, UnitId};
-use crate::data::{JournalFault, Shard, Square};
 use crate::limits::FORMAT;
 use crate::question::{Breakdown, Question};
+use crate::square::Square;
 
 pub(super) const MAGIC: &str = "queencount-journal";
 

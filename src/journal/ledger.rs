@@ -3,20 +3,19 @@
 use std::borrow::Cow;
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::fmt;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::io::{BufRead, BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
+use std::{fmt, io};
 
 use super::format::{Record, looks_like_a_record};
 use super::header::{Header, MAGIC};
 use super::reader::{Condition, LONGEST_LINE, Reader, Start};
-use super::shard::Unfinished;
+use super::shard::{Shard, Unfinished};
 use crate::board::Board;
 use crate::checkerboard::{Plan, UnitId, cost_of_units};
-use crate::data::{Disagreement, Shard};
 use crate::error::{Error, Result};
 use crate::lines::{Line, Lines};
 use crate::notice::Notice;
@@ -48,7 +47,7 @@ pub struct Ledger {
     origin_places: HashMap<String, usize>,
     shard_counts: BTreeSet<u32>,
     notices: Vec<Notice>,
-    disagreements: BTreeMap<UnitId, Disagreement>,
+    disagreements: BTreeMap<UnitId, String>,
 }
 
 impl Ledger {
@@ -85,7 +84,7 @@ impl Ledger {
     }
 
     /// Adds a file's units. Repeats that agree count once, and others are an [`Error::Disagreement`].
-    /// The file is read to its end all the same, and [`Self::disagreements`] has them all.
+    /// The file is read to its end all the same.
     pub fn add_file(&mut self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         self.add(BufReader::new(File::open(path).map_err(Error::io("read", path))?), path)
@@ -151,11 +150,13 @@ impl Ledger {
         match self.held.entry(unit) {
             Entry::Occupied(held) if held.get().sums == **sums => Ok(()),
             Entry::Occupied(held) => {
-                let files = [held.get().file as usize, file].map(|file| self.files[file].clone());
-                let disagreement =
-                    Disagreement { unit, files, subtotals: held.get().sums.first_difference(sums) };
-                self.disagreements.entry(unit).or_insert_with(|| disagreement.clone());
-                Err(Error::Disagreement(Box::new(disagreement)))
+                let [first, second] = [held.get().file as usize, file].map(|file| self.files[file].display());
+                let [own, other] = held.get().sums.first_difference(sums);
+                let finding = format!(
+                    "the journals disagree on unit {unit}: {first} has {own}, and {second} has {other}"
+                );
+                self.disagreements.entry(unit).or_insert_with(|| finding.clone());
+                Err(Error::Disagreement(finding))
             }
             Entry::Vacant(place) => {
                 let origin = self.origin_places.get(origin).copied().unwrap_or_else(|| {
@@ -199,8 +200,8 @@ impl Ledger {
         &self.notices
     }
 
-    /// Each unit to which the journals give two subtotals, in rising order.
-    pub fn disagreements(&self) -> impl ExactSizeIterator<Item = &Disagreement> {
+    /// In words, each unit to which the journals give two subtotals, in rising order.
+    pub(crate) fn disagreements(&self) -> impl ExactSizeIterator<Item = &String> {
         self.disagreements.values()
     }
 
@@ -215,7 +216,7 @@ impl Ledger {
     }
 
     /// What is counted beside the total.
-    pub fn breakdown(&self) -> Breakdown {
+    pub(crate) fn breakdown(&self) -> Breakdown {
         self.question().map(Question::breakdown).unwrap_or_default()
     }
 
@@ -240,18 +241,10 @@ impl Ledger {
         Duration::from_millis(self.held.values().fold(0, |sum, held| held.milliseconds.saturating_add(sum)))
     }
 
-    /// Whether this holds every unit that `other` does, so that nothing is lost with `other`.
-    pub fn covers(&self, other: &Self) -> bool {
-        let holds =
-            |(unit, theirs): (_, &Held)| self.held.get(unit).is_some_and(|ours| ours.sums == theirs.sums);
-        let [ours, theirs] = [self, other].map(|ledger| ledger.count.as_ref().map(|(header, _)| header));
-        other.held.is_empty() || ours == theirs && other.held.iter().all(holds)
-    }
-
     /// The number of the first line in any text that would be lost if this ledger's journal took its place: one
     /// that looks like a unit's, and is not among these. The text need not open as a journal. To a ledger that
     /// has no journal in it, a header is a loss too.
-    pub fn first_line_beyond(&self, text: impl BufRead) -> io::Result<Option<u64>> {
+    pub(crate) fn first_line_beyond(&self, text: impl BufRead) -> io::Result<Option<u64>> {
         let (mut lines, codec) =
             (Lines::new(text, LONGEST_LINE), self.count.as_ref().map(|(header, _)| header.codec()));
         let is_held =
@@ -269,7 +262,7 @@ impl Ledger {
     }
 
     /// For each K among the journals, the shards that lack units. Finishing any one list ends the count.
-    pub fn unfinished(&self) -> Vec<Unfinished> {
+    pub(crate) fn unfinished(&self) -> Vec<Unfinished> {
         let Some(plan) = self.plan() else { return Vec::new() };
         let missing =
             Vec::from_iter((0..plan.units()).filter(|&unit| !self.has(unit)).map(|unit| plan.lot_of(unit)));

@@ -2,21 +2,26 @@
 //! defines the file.
 
 mod audit;
+mod fault;
 mod file;
 mod format;
 mod header;
-mod job;
 mod ledger;
 mod reader;
 mod report;
 mod run;
 mod shard;
 mod total;
+mod units;
 mod writer;
 
 pub use audit::Audit;
-pub use job::JournalRun;
+pub(crate) use audit::run_audit;
 pub use ledger::Ledger;
-pub use report::{AuditReport, Source, UnitCheck};
+pub(crate) use report::Source;
+pub use report::{AuditReport, UnitCheck};
 pub use run::Journal;
-pub use shard::Unfinished;
+pub(crate) use run::count_with_journal;
+pub use shard::Shard;
+pub(crate) use shard::Unfinished;
+pub(crate) use units::JournalRun;

@@ -3,9 +3,9 @@
 use std::io::BufRead;
 use std::path::Path;
 
+use super::fault::JournalFault;
 use super::format::{Record, TORN_MARK};
 use super::header::{Header, MAGIC};
-use crate::data::JournalFault;
 use crate::error::{Error, Result};
 use crate::lines::{End, Lines};
 
@@ -98,6 +98,6 @@ impl<'a, R: BufRead> Reader<'a, R> {
 
 impl JournalFault {
     pub(super) fn of(self, path: &Path) -> Error {
-        crate::error::InputError::Journal { path: path.to_owned(), fault: self }.into()
+        crate::error::InputError::Journal { path: path.to_owned(), fault: self.to_string() }.into()
     }
 }

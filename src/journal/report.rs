@@ -1,78 +1,84 @@
 //! What an audit found, from the count's units and its own.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
 use std::time::Duration;
 
 use super::format::Origin;
-use super::job::JournalRun;
 use super::ledger::Ledger;
+use super::units::JournalRun;
 use crate::checkerboard::UnitId;
 
 /// One unit, computed again. Subtotals are in thirds, as in the journal. Of a list of them, it has the
 /// first that differs, or else the first.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct UnitCheck {
     /// The unit.
     pub unit: u32,
     /// The journal that holds it.
-    pub file: PathBuf,
+    pub file: String,
     /// The host that computed it.
     pub host: String,
     /// The kernel that computed it.
     pub kernel: String,
     /// What the journal says.
+    #[cfg_attr(feature = "serde", serde(with = "crate::serial::AsText"))]
     pub recorded: u128,
     /// What the audit found.
+    #[cfg_attr(feature = "serde", serde(with = "crate::serial::AsText"))]
     pub recomputed: u128,
-}
-
-impl UnitCheck {
     /// Whether the two are equal.
-    pub fn passed(&self) -> bool {
-        self.recorded == self.recomputed
-    }
+    pub passed: bool,
 }
 
 /// The units that one version computed on one host and kernel, by one route.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Source {
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub(crate) struct Source {
     /// The host.
-    pub host: String,
+    pub(crate) host: String,
     /// The kernel, or `none` for plain search.
-    pub kernel: String,
+    pub(crate) kernel: String,
     /// The version of this crate.
-    pub version: String,
+    pub(crate) version: String,
     /// An audit's route, `swapped` or `plain`. A count has none.
-    pub route: Option<String>,
+    pub(crate) route: Option<String>,
     /// How many units they are.
-    pub units: u32,
+    pub(crate) units: u32,
     /// The time that they took, added over all threads.
-    pub core_time: Duration,
+    #[cfg_attr(feature = "serde", serde(rename = "core_hours", with = "crate::serial::Hours"))]
+    pub(crate) core_time: Duration,
 }
 
 /// What an audit found.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct AuditReport {
     /// The units that were computed again, in rising order.
     pub checks: Vec<UnitCheck>,
-    /// The units that were picked, or a shard's share of them. They are more than the checks if the audit was stopped.
+    /// The units that were picked, or a shard's share of them.
+    #[cfg_attr(feature = "serde", serde(rename = "units_picked"))]
     pub picked: usize,
     /// The seed of the sample, if one was drawn.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "seed_as_text"))]
     pub seed: Option<u64>,
     /// The pairs of a host and a kernel in the journals.
     pub sources: usize,
     /// Those that have a unit among the checks.
     pub sources_covered: usize,
     /// What computed the checked units in the count.
-    pub counted_by: Vec<Source>,
+    pub(crate) counted_by: Vec<Source>,
     /// What computed them again, in this run or an earlier one.
-    pub recounted_by: Vec<Source>,
-    /// What this run did. It has no total.
-    pub run: JournalRun,
+    pub(crate) recounted_by: Vec<Source>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) run: JournalRun,
+}
+
+#[cfg(feature = "serde")]
+fn seed_as_text<S: serde::Serializer>(seed: &Option<u64>, out: S) -> Result<S::Ok, S::Error> {
+    serde::Serialize::serialize(&seed.map(|seed| seed.to_string()), out)
 }
 
 impl AuditReport {
@@ -87,9 +93,9 @@ impl AuditReport {
         let check = |&unit: &UnitId| {
             let (held, [host, kernel]) =
                 (&counted.held[&unit], counted.host_and_kernel(unit).map(str::to_owned));
-            let file = counted.files[held.file as usize].clone();
+            let file = counted.files[held.file as usize].display().to_string();
             let [recorded, recomputed] = held.sums.first_difference(&recounted.held[&unit].sums);
-            UnitCheck { unit, file, host, kernel, recorded, recomputed }
+            UnitCheck { unit, file, host, kernel, recorded, recomputed, passed: recorded == recomputed }
         };
         let pairs = |units: &mut dyn Iterator<Item = &UnitId>| {
             BTreeSet::from_iter(units.map(|&unit| counted.host_and_kernel(unit))).len()
@@ -108,7 +114,7 @@ impl AuditReport {
 
     /// Whether every unit that was picked was computed again, and agreed.
     pub fn passed(&self) -> bool {
-        self.checks.len() == self.picked && self.checks.iter().all(UnitCheck::passed)
+        self.checks.len() == self.picked && self.checks.iter().all(|check| check.passed)
     }
 }
 

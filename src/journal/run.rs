@@ -1,20 +1,22 @@
 //! A count or an audit that records each unit, and resumes.
 
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use super::file;
 use super::header::Header;
-use super::job::{Job, JournalRun, Pass};
 use super::ledger::Ledger;
+use super::shard::Shard;
+use super::units::{Attempt, JournalRun, WantedUnits, compute};
 use super::writer::Writer;
 use crate::board::Board;
 use crate::checkerboard::{Format, Plan, Purpose};
-use crate::counter::Counter;
-use crate::data::Shard;
+use crate::count::Count;
 use crate::error::{InputError, Result};
-use crate::question::{Answer, Question};
+use crate::question::Question;
 use crate::schedule::every;
+use crate::settings::Settings;
 use crate::system::Need;
 
 /// How often the journal is looked at and synced.
@@ -28,11 +30,10 @@ const TEND_EVERY: Duration = Duration::from_secs(2);
 /// let directory = tempfile::tempdir()?;
 /// let files = [0, 1].map(|index| directory.path().join(format!("{index}.journal")));
 /// for (index, file) in (0..).zip(&files) {
-///     let run = Counter::new().count_journaled(14, &Journal::new(file).shard(Shard::new(index, 2)?))?;
-///     assert!(run.is_finished());
+///     Counter::new().count_journaled(14, &Journal::new(file).shard(Shard::new(index, 2)?))?;
 /// }
 /// let ledger = Ledger::open(&files)?;
-/// assert_eq!(ledger.total()?.unwrap().value, 365_596);
+/// assert_eq!(ledger.count()?.unwrap().total, 365_596);
 /// assert!(Counter::new().audit(&ledger, &Audit::new().sample(5))?.passed());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -64,7 +65,7 @@ impl Journal {
         self
     }
 
-    /// Stops after this long.
+    /// Stops after this long, with [`Error::Stopped`](crate::Error::Stopped).
     #[must_use]
     pub fn time_limit(self, limit: Duration) -> Self {
         Self { time_limit: Some(limit), ..self }
@@ -106,81 +107,60 @@ impl Journal {
     }
 }
 
-impl Counter {
-    /// Counts with the checkerboard engine, doing only the units that the journal lacks. A cancel token or
-    /// the time limit ends it early with no error: see [`JournalRun::is_finished`].
-    ///
-    /// If the journal is removed, replaced or cut short meanwhile, the count mends it or fails. When it says that
-    /// it is finished, the file at that path holds every unit that it did not skip.
-    pub fn count_journaled(&self, n: u32, journal: &Journal) -> Result<JournalRun> {
-        self.count_board_journaled(&Board::new(n)?, journal)
-    }
+/// What the run did, and the count if the journal is of the whole and has it. Being stopped is no error here.
+pub(crate) fn count_with_journal(
+    settings: &Settings,
+    board: &Board,
+    journal: &Journal,
+) -> Result<(JournalRun, Option<Count>)> {
+    let (start, n) = (Instant::now(), board.n());
+    settings.require_checkerboard("a journal")?;
+    let (empty, shard) = (journal.ledger_for(&settings.question(board)?)?, journal.own_shard());
+    let (backend, threads) = (settings.backend()?, settings.threads_for(n)?);
+    let skipped =
+        journal.skipped(empty, |plan| (0..plan.units()).filter(|&unit| shard.has(plan, unit)).count())?;
+    let plan = skipped.plan().expect("it was made with one");
+    let job = WantedUnits {
+        plan,
+        purpose: Purpose::Count,
+        wanted: &|unit| shard.has(plan, unit),
+        backend,
+        threads,
+        start,
+    };
+    let (run, done) = run_journaled(settings, job, journal, &skipped)?;
+    let count = if journal.shard.is_some() { None } else { done.count()? };
+    let count =
+        count.map(|count| Count { kernel: run.kernel, threads: run.threads, elapsed: run.elapsed, ..count });
+    Ok((run, count))
+}
 
-    /// The same, for a board that may have given queens and blocked squares.
-    ///
-    /// ```
-    /// use queencount::{Board, Counter, Journal, Ledger, Square};
-    ///
-    /// let (file, board) = (tempfile::NamedTempFile::new()?, Board::new(8)?.block(Square::new(0, 0))?);
-    /// let run = Counter::new().squares(true).count_board_journaled(&board, &Journal::new(file.path()))?;
-    /// assert_eq!((run.total.unwrap().value, run.squares[0][0]), (88, 0));
-    /// assert_eq!(Ledger::open([file.path()])?.squares()?, run.squares);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn count_board_journaled(&self, board: &Board, journal: &Journal) -> Result<JournalRun> {
-        let (start, n) = (Instant::now(), board.n());
-        self.require_checkerboard("a journal")?;
-        let (empty, shard) = (journal.ledger_for(&self.question(board)?)?, journal.own_shard());
-        let (backend, threads) = (self.backend()?, self.threads_for(n)?);
-        let skipped =
-            journal.skipped(empty, |plan| (0..plan.units()).filter(|&unit| shard.has(plan, unit)).count())?;
-        let plan = skipped.plan().expect("it was made with one");
-        let job = Job {
-            plan,
-            purpose: Purpose::Count,
-            wanted: &|unit| shard.has(plan, unit),
-            backend,
-            threads,
-            start,
-        };
-        let (run, done) = self.run_journaled(job, journal, &skipped)?;
-        Ok(match journal.shard.map_or_else(|| done.checked(), |_| Ok(None))? {
-            Some((total, Answer { branches, squares, .. })) => {
-                JournalRun { total: Some(total), branches, squares, ..run }
-            }
-            None => run,
-        })
-    }
+/// The job wants only units of the journal's shard. It also returns all that is done, in the journal and `skipped`.
+pub(super) fn run_journaled(
+    settings: &Settings,
+    job: WantedUnits,
+    journal: &Journal,
+    skipped: &Ledger,
+) -> Result<(JournalRun, Ledger)> {
+    let notify = |notice| settings.notify(notice);
+    skipped.notices().iter().cloned().for_each(notify);
+    let writer =
+        Writer::open(&journal.path, Header::new(job.plan, journal.own_shard()), skipped.emptied(), &notify)?;
 
-    /// The job wants only units of the journal's shard. It also returns all that is done, in the journal and `skipped`.
-    pub(super) fn run_journaled(
-        &self,
-        job: Job,
-        journal: &Journal,
-        skipped: &Ledger,
-    ) -> Result<(JournalRun, Ledger)> {
-        let notify = |notice| self.notify(notice);
-        skipped.notices().iter().cloned().for_each(notify);
-        let writer = Writer::open(
-            &journal.path,
-            Header::new(job.plan, journal.own_shard()),
-            skipped.emptied(),
-            &notify,
-        )?;
-
-        let is_late = || journal.time_limit.is_some_and(|limit| job.start.elapsed() >= limit);
-        let (must_stop, mut pass) = (|| is_late() || writer.has_failed(), None::<Pass>);
-        // A later pass computes the units that were deleted during the one before.
-        loop {
-            let done = writer.joined_to(skipped.clone())?;
-            job.check_journals(&done)?;
-            if let Some(pass) = pass.filter(|pass| pass.was_stopped || job.is_finished(&done)) {
-                return Ok((job.report(pass, &done), done));
-            }
-            let work = || self.compute(job, done, &must_stop, &|record| writer.append(record));
-            let outcome = every(TEND_EVERY, || writer.tend(), work)?;
-            writer.settle()?;
-            pass = Some(outcome?.after(pass));
+    let is_late = || journal.time_limit.is_some_and(|limit| job.start.elapsed() >= limit);
+    let has_panicked = AtomicBool::new(false);
+    let must_stop = || is_late() || writer.has_failed() || has_panicked.load(Ordering::Relaxed);
+    let mut attempt = None::<Attempt>;
+    // A later attempt computes the units that were deleted during the one before.
+    loop {
+        let done = writer.joined_to(skipped.clone())?;
+        job.check_journals(&done)?;
+        if let Some(attempt) = attempt.filter(|attempt| attempt.was_stopped || job.is_finished(&done)) {
+            return Ok((job.report(attempt, &done), done));
         }
+        let work = || compute(settings, job, done, &must_stop, &|record| writer.append(record));
+        let outcome = every(TEND_EVERY, || writer.tend(), &has_panicked, work)?;
+        writer.settle()?;
+        attempt = Some(outcome?.after(attempt));
     }
 }

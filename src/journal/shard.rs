@@ -1,16 +1,45 @@
-//! Which units a shard has, and which shards still lack some.
+//! The interleaved shares of a count: which units each has, and which still lack some.
 
 use std::fmt;
 use std::str::FromStr;
 
 use crate::checkerboard::{Plan, UnitId};
-use crate::data::Shard;
 use crate::error::InputError;
+
+/// Share I of K: the units whose numbers leave I when divided by K. It prints and parses as `I/K`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Shard {
+    index: u32,
+    count: u32,
+}
+
+impl Shard {
+    /// All the units.
+    pub const WHOLE: Self = Self { index: 0, count: 1 };
+
+    /// Which share this is, from 0.
+    pub fn index(self) -> u32 {
+        self.index
+    }
+
+    /// How many shares there are.
+    pub fn count(self) -> u32 {
+        self.count
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}/{}", self.index, self.count)
+    }
+}
 
 impl Shard {
     /// Share `index`, from 0, of `count`.
     pub fn new(index: u32, count: u32) -> Result<Self, InputError> {
-        Self::checked(index, count).ok_or_else(|| InputError::NoShard(format!("{index}/{count}")))
+        (index < count)
+            .then_some(Self { index, count })
+            .ok_or_else(|| InputError::NoShard(format!("{index}/{count}")))
     }
 
     pub(super) fn has(self, plan: &Plan, unit: UnitId) -> bool {
@@ -31,12 +60,11 @@ impl FromStr for Shard {
 
 /// The shards of one K that still lack units. It prints them as `sbatch --array` takes them: `0-2,5`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Unfinished {
+pub(crate) struct Unfinished {
     /// K.
-    pub count: u32,
+    pub(crate) count: u32,
     /// Each I, in rising order.
-    pub indices: Vec<u32>,
+    pub(crate) indices: Vec<u32>,
 }
 
 impl fmt::Display for Unfinished {

@@ -5,16 +5,17 @@
 //! again. Units that are gone from among others were deleted, most likely as wrong, and are left to be computed.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
+use super::fault::JournalChange;
 use super::file;
 use super::format::{Codec, Record};
 use super::header::Header;
 use super::ledger::Ledger;
-use crate::data::JournalChange;
 use crate::error::{Error, Result};
 use crate::notice::Notice;
 
@@ -119,7 +120,7 @@ impl<'a> Writer<'a> {
         };
         self.restore(state, change).map_err(|cause| Error::JournalLost {
             path: self.path.to_owned(),
-            change,
+            change: change.to_string(),
             cause: Box::new(cause),
             saved: self.save_elsewhere(&state.known),
         })
@@ -145,7 +146,12 @@ impl<'a> Writer<'a> {
         (&*state.file).write_all(lines.as_bytes()).map_err(Error::io("write", self.path))?;
         if !missing.is_empty() || change == JournalChange::Removed {
             let (restored, dropped) = (lost.len() as u32, dropped.len() as u32);
-            (self.notify)(Notice::JournalMended { path: self.path.to_owned(), change, restored, dropped });
+            (self.notify)(Notice::JournalMended {
+                path: self.path.to_owned(),
+                change: change.to_string(),
+                restored,
+                dropped,
+            });
         }
         (state.known, state.stamp, state.is_suspect) = (found, self.stamp(state)?, false);
         Ok(())

@@ -16,14 +16,14 @@ const SELECTORS: [char; 2] = ['\u{fe0e}', '\u{fe0f}'];
 
 /// One drawn row.
 #[derive(Debug)]
-pub(super) struct Cells {
+pub(super) struct DrawnRow {
     /// One for each square, in lower case.
     pub(super) marks: Vec<char>,
     /// What parts the squares, if anything does.
     pub(super) separator: Option<char>,
 }
 
-impl Cells {
+impl DrawnRow {
     /// `None` if some cell holds more than one mark.
     pub(super) fn of(line: &str) -> Option<Self> {
         let line = without_row_numbers(line);

@@ -5,10 +5,11 @@ use std::hash::Hash;
 
 use super::read::Reading;
 use crate::board::Board;
-use crate::counting::count;
-use crate::data::Published;
-use crate::error::InputError;
+use crate::counting::count_board;
+use crate::error::{Error, InputError};
 use crate::limits::MAX_N;
+use crate::published::Published;
+use crate::settings::Settings;
 use crate::solution::Solution;
 
 /// It takes under a second.
@@ -36,14 +37,13 @@ pub struct Collection {
 
 /// What a [`Collection`] lacks of the solutions of one board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Gaps {
+pub(crate) struct Gaps {
     /// The size of the board.
-    pub n: u32,
+    pub(crate) n: u32,
     /// How many it lacks, if the board's total is known.
-    pub missing: Option<u128>,
+    pub(crate) missing: Option<u128>,
     /// The first that it lacks, in lexicographic order. None is named past [`MAX_N`].
-    pub first_missing: Option<Solution>,
+    pub(crate) first_missing: Option<Solution>,
 }
 
 impl Collection {
@@ -74,7 +74,7 @@ impl Collection {
 
     /// What it lacks of the solutions of an `n` × `n` board. A search finds whether it lacks any. How many is by a count
     /// up to N=18, and beyond that by the published total.
-    pub fn gaps(&self, n: u32) -> crate::error::Result<Gaps> {
+    pub(crate) fn gaps(&self, n: u32) -> Result<Gaps, Error> {
         if n > MAX_N {
             return Ok(Gaps { n, missing: None, first_missing: None });
         }
@@ -82,7 +82,7 @@ impl Collection {
         let held = self.small.keys().filter(|solution| solution.n() == n).count() as u128;
         let total = match n {
             _ if first_missing.is_none() => Some(held),
-            ..=LARGEST_COUNTED => Some(count(n)?),
+            ..=LARGEST_COUNTED => Some(count_board(&Settings::default(), &Board::new(n)?)?.total),
             _ => Published::total(n).map(|published| published.value),
         };
         Ok(Gaps { n, missing: total.map(|total| total - held), first_missing })

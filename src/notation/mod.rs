@@ -6,13 +6,12 @@
 mod board;
 mod cells;
 mod collection;
-mod fault;
 mod print;
 mod read;
-mod svg;
 mod text;
 
-pub use collection::{Collection, Gaps};
-pub use fault::ParseError;
+pub use collection::Collection;
+pub(crate) use collection::Gaps;
 pub use print::{Notation, SolutionWriter};
 pub use read::{Reading, Shape, SolutionChecker};
+pub use text::ParseError;

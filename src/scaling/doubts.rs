@@ -1,7 +1,6 @@
 //! Finds the signs that a study was disturbed.
 
 use super::statistics::{ScalingRow, TimedRun};
-use crate::data::Doubt;
 
 /// A worker that is in a task and not running has had its core taken. The system itself takes less than this share.
 const TAKEN_SHARE: f64 = 0.1;
@@ -22,11 +21,24 @@ pub(super) fn doubts(runs: &[TimedRun], rows: &[ScalingRow], cores: usize) -> Ve
     };
     let unranked = |[fewer, more]: &[ScalingRow; 2]| {
         let overlap = fewer.paces()[0] <= more.paces()[1] && more.paces()[0] <= fewer.paces()[1];
-        (overlap && !more.oversubscribed && fewer.spread().max(more.spread()) > NARROW_SPREAD)
+        (overlap && !more.oversubscribed && fewer.spread.max(more.spread) > NARROW_SPREAD)
             .then_some(Doubt::WideSpread { threads: [fewer.threads, more.threads] })
     };
     // One of each kind says enough.
     rows.iter().rev().find_map(taken).into_iter().chain(rows.array_windows().find_map(unranked)).collect()
+}
+
+/// A reason to doubt a [`Scaling`](crate::Scaling).
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+pub(crate) enum Doubt {
+    #[error("other programs took up to {:.0}% of the cores' time from the runs on {threads} thread(s)", 100.0 * .share)]
+    CoresTaken { threads: usize, share: f64 },
+    #[error("the spread is too wide to rank {} and {} threads: give more rounds, or a quieter machine", .threads[0], .threads[1])]
+    WideSpread { threads: [usize; 2] },
+    #[error(
+        "the sample's pieces allow a speedup of only {most_speedup:.1} on {threads} threads: sample for longer, or scale weakly"
+    )]
+    CoarseSample { threads: usize, most_speedup: f64 },
 }
 
 #[cfg(test)]

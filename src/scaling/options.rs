@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use crate::data::Engine;
+use crate::engine::Engine;
 use crate::error::{InputError, Result};
 use crate::kernel::Kernel;
 use crate::limits::MAX_THREADS;
@@ -106,7 +106,6 @@ impl Study {
     /// ```
     /// let study = queencount::Study::new().threads([2]).repeat(1).sample_for(std::time::Duration::from_millis(100));
     /// let scaling = queencount::Counter::new().scale(22, &study)?;
-    /// assert_eq!(scaling.sample.unwrap().unit, "cells");
     /// assert_eq!(scaling.runs[0].work, scaling.runs[1].work);
     /// # Ok::<(), queencount::Error>(())
     /// ```
@@ -128,9 +127,9 @@ impl Study {
         Self { pins, ..self }
     }
 
-    /// Records what each worker did, in [`Scaling::timeline`](crate::Scaling::timeline).
+    /// Records what each worker did.
     #[must_use]
-    pub fn timeline(self, keeps_timeline: bool) -> Self {
+    pub(crate) fn timeline(self, keeps_timeline: bool) -> Self {
         Self { keeps_timeline, ..self }
     }
 

@@ -8,6 +8,7 @@ use crate::schedule::{Replay, TaskTimes, Teams};
 /// The speedup that the serial steps and the workers' waits allow. It is no measurement: it knows nothing of
 /// memory, caches or clock speeds.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Projection {
     /// The workers that the tasks were dealt to.

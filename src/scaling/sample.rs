@@ -2,26 +2,36 @@
 
 use std::time::Duration;
 
+use super::doubts::Doubt;
 use crate::backtrack::{RandomSubtrees, rows_of_a_short_subtree};
 use crate::checkerboard::{Slices, Workload};
 use crate::counting::Job;
-use crate::data::Doubt;
 use crate::error::Result;
 use crate::question::Question;
-use crate::schedule::{Crew, Replay, Watch, Worked};
+use crate::schedule::{Finished, Replay, Watch, Workers};
 use crate::simd::Backend;
 
 /// A sample whose pieces keep fewer of the threads busy says more about itself than about the machine.
 const LEAST_BUSY_SHARE: f64 = 0.8;
 
 /// What a study timed in place of a whole count.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Sample {
-    /// What [`TimedRun::work`](crate::TimedRun::work) counts: `cells`, or for backtracking `subtrees`.
-    pub unit: &'static str,
-    /// Whether each run did it once for each of its threads.
-    pub is_weak: bool,
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Sample {
+    /// `weak` if each run did it once for each of its threads, and else `strong`.
+    pub(crate) scaling: String,
+    /// What a run's work counts: `cells`, or for backtracking `subtrees`.
+    pub(crate) unit: String,
+}
+
+impl Sample {
+    pub(super) fn new(unit: &str, is_weak: bool) -> Self {
+        Self { scaling: if is_weak { "weak" } else { "strong" }.to_owned(), unit: unit.to_owned() }
+    }
+
+    pub(crate) fn is_weak(&self) -> bool {
+        self.scaling == "weak"
+    }
 }
 
 pub(super) enum Drawn {
@@ -66,10 +76,10 @@ impl Drawn {
         &self,
         question: &Question,
         copies: usize,
-        crew: &Crew,
+        crew: &Workers,
         backend: Backend,
         watch: Watch,
-    ) -> Result<Worked<u128>> {
+    ) -> Result<Finished<u128>> {
         Ok(match self {
             Self::Slices(workload, slices) => {
                 slices.run(workload, copies, crew, backend, watch)?.with(|sums| vec![sums[0].total])

@@ -10,16 +10,18 @@ use super::projection::{Projection, TimeSpent};
 use super::sample::{Drawn, Sample};
 use super::statistics::{Amdahl, ScalingRow, TimedRun};
 use crate::board::Board;
-use crate::counter::Counter;
-use crate::data::{Count, Doubt, Engine};
+use crate::counting::{choose_job, rough_seconds};
+use crate::engine::Engine;
 use crate::error::{Error, InputError, Result};
 use crate::kernel::Kernel;
 use crate::question::Question;
-use crate::schedule::{Crew, Stint, TaskTimes, Teams, Watch, Worked};
+use crate::schedule::{Finished, Interval, TaskTimes, Teams, Watch, Workers};
+use crate::settings::Settings;
 use crate::system::Machine;
 
 /// What a study measured of one series. Each run did what a count does on its threads, and was checked.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Scaling {
     /// The size of the board.
@@ -30,37 +32,52 @@ pub struct Scaling {
     pub kernel: Kernel,
     /// The rows whose placements were the backtracking engine's tasks, on the most threads.
     pub split_rows: Option<u32>,
-    /// The same, if the options fixed them for all the runs.
+    /// Those rows, if the options fixed them for all the runs.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub fixed_split_rows: Option<u32>,
     /// The tasks in a run on the most threads.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub tasks: usize,
-    /// The machine.
-    pub machine: Machine,
-    /// Each timed run, in the order of running.
-    pub runs: Vec<TimedRun>,
-    /// The runs, summed up by rising thread count.
-    pub rows: Vec<ScalingRow>,
-    /// The fit, if three rows or more had a core for each thread.
-    pub amdahl: Option<Amdahl>,
-    /// What [`Study::project`] asked for.
-    pub projections: Vec<Projection>,
-    /// False if a cancel token ended the study early.
+    /// False if it was stopped before its last run.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub finished: bool,
+    /// What tells it from the other series of its study, such as `N=16, backtrack split at 2 rows, avx2`.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub name: String,
     /// What [`Study::label`] named it.
     pub label: Option<String>,
     /// What was timed, if not the whole count.
-    pub sample: Option<Sample>,
+    pub(crate) sample: Option<Sample>,
     /// Whether the workers were bound to cores.
+    #[cfg_attr(feature = "serde", serde(default, rename = "pinned"))]
     pub is_pinned: bool,
     /// Why its numbers may mislead.
-    pub doubts: Vec<Doubt>,
-    /// The last run on the most threads so far, if [`Study::timeline`] asked for it.
-    pub timeline: Vec<Stint>,
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub warnings: Vec<String>,
+    /// The machine.
+    pub machine: Machine,
+    /// The runs, summed up by rising thread count.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub rows: Vec<ScalingRow>,
+    pub(crate) amdahl: Option<Amdahl>,
+    /// What [`Study::project`] asked for.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub projections: Vec<Projection>,
+    /// Each timed run, in the order of running.
+    pub runs: Vec<TimedRun>,
+    /// The last run on the most threads so far, if the study keeps that.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) timeline: Vec<Interval>,
 }
 
 impl Scaling {
-    /// What tells it from the other series of its study, such as `N=16, backtrack split at 2 rows, avx2`.
-    pub fn name(&self) -> String {
+    /// The share of the work that acts as if it were serial, by a fit of Amdahl's law. That needs three rows that had a
+    /// core for each thread.
+    pub fn serial_fraction(&self) -> Option<f64> {
+        self.amdahl.map(|fit| fit.serial_fraction)
+    }
+
+    pub(crate) fn name_from_options(&self) -> String {
         let grain = self
             .fixed_split_rows
             .map(|rows| format!(" split at {rows} row{}", if rows == 1 { "" } else { "s" }));
@@ -70,7 +87,7 @@ impl Scaling {
 
 /// Why a run is made.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Run {
+pub(super) enum PlannedRun {
     /// It also draws any sample.
     WarmUp {
         threads: usize,
@@ -86,7 +103,7 @@ pub(super) enum Run {
 }
 
 pub(super) struct Timer<'a> {
-    counter: Counter,
+    settings: Settings,
     question: Question,
     study: &'a Study,
     /// Empty unless the workers are pinned.
@@ -102,23 +119,24 @@ pub(super) struct Timer<'a> {
 impl<'a> Timer<'a> {
     /// Refuses a series that cannot run on the `most` threads.
     pub(super) fn new(
-        counter: &Counter,
+        settings: &Settings,
         series: Series,
         study: &'a Study,
         machine: &Machine,
         hardware_threads: &'a [usize],
         most: usize,
     ) -> Result<Self> {
-        let counter = series.engine.into_iter().fold(counter.clone(), Counter::engine);
-        let counter = series
-            .split_rows
-            .into_iter()
-            .fold(series.kernel.into_iter().fold(counter, Counter::kernel), Counter::split_rows);
-        if let Some(option) = counter.backtracking_option().filter(|_| study.sample_for.is_some()) {
+        let mut settings = Settings {
+            engine: series.engine.unwrap_or(settings.engine),
+            kernel: series.kernel.unwrap_or(settings.kernel),
+            split_rows: series.split_rows.or(settings.split_rows),
+            ..settings.clone()
+        };
+        if let Some(option) = settings.backtracking_option().filter(|_| study.sample_for.is_some()) {
             return Err(InputError::Conflict("a sample", option).into());
         }
-        let question = counter.question(&Board::new(series.n)?)?;
-        let job = counter.job(&question, most)?;
+        let question = settings.question(&Board::new(series.n)?)?;
+        let job = choose_job(&settings, &question, most)?;
         if let (_, Some(shortfall)) = job.memory().fit(job.useful_threads(most)) {
             return Err(InputError::from(shortfall).into());
         }
@@ -126,9 +144,9 @@ impl<'a> Timer<'a> {
         let scaling = Scaling {
             n: series.n,
             engine: job.engine(),
-            kernel: counter.backend()?.kernel(),
+            kernel: settings.backend()?.kernel(),
             split_rows: job.split_rows().filter(|_| study.sample_for.is_none()),
-            fixed_split_rows: counter.split_rows,
+            fixed_split_rows: settings.split_rows,
             tasks: job.tasks(),
             machine: machine.clone(),
             runs: Vec::new(),
@@ -137,27 +155,30 @@ impl<'a> Timer<'a> {
             projections: Vec::new(),
             finished: false,
             label: study.label.clone(),
-            sample: study.sample_for.map(|_| Sample { unit, is_weak: study.is_weak }),
+            sample: study.sample_for.map(|_| Sample::new(unit, study.is_weak)),
             is_pinned: study.pins,
-            doubts: Vec::new(),
+            name: String::new(),
+            warnings: Vec::new(),
             timeline: Vec::new(),
         };
-        let (teams, counter) = (job.teams(), counter.engine(job.engine()));
+        settings.engine = job.engine();
+        let teams = job.teams();
         Ok(Self {
-            counter,
+            settings,
             question,
             study,
             hardware_threads,
             teams,
             drawn: None,
             times_spent: Vec::new(),
-            scaling,
+            scaling: Scaling { name: scaling.name_from_options(), ..scaling },
         })
     }
 
     /// Roughly how long one thread takes.
     pub(super) fn rough_seconds(&self) -> Result<f64> {
-        let whole = || self.counter.rough_seconds(&self.counter.job(&self.question, 1)?, &self.question);
+        let whole =
+            || rough_seconds(&self.settings, &choose_job(&self.settings, &self.question, 1)?, &self.question);
         self.study.sample_for.map_or_else(whole, |length| Ok(length.as_secs_f64()))
     }
 
@@ -166,40 +187,41 @@ impl<'a> Timer<'a> {
         if self.teams.is_some() {
             Ok(None)
         } else {
-            Ok(self.counter.job(&self.question, threads)?.split_rows())
+            Ok(choose_job(&self.settings, &self.question, threads)?.split_rows())
         }
     }
 
     /// One for each grain that only the projections have.
-    pub(super) fn runs_for_projections(&self) -> Result<Vec<Run>> {
+    pub(super) fn runs_for_projections(&self) -> Result<Vec<PlannedRun>> {
         let mut grains = [1]
             .iter()
             .chain(&self.study.project)
             .map(|&threads| Ok((self.grain(threads)?, threads)))
             .collect::<Result<Vec<_>>>()?;
         grains.dedup_by_key(|&mut (grain, _)| grain);
-        Ok(grains[1..].iter().map(|&(_, threads)| Run::ForProjection { threads }).collect())
+        Ok(grains[1..].iter().map(|&(_, threads)| PlannedRun::ForProjection { threads }).collect())
     }
 
-    fn crew(&self, threads: usize) -> Result<Crew> {
-        if self.study.pins { Crew::pinned(threads, self.hardware_threads) } else { Crew::new(threads) }
+    fn crew(&self, threads: usize) -> Result<Workers> {
+        if self.study.pins { Workers::pinned(threads, self.hardware_threads) } else { Workers::new(threads) }
     }
 
     /// Returns how long it took.
-    pub(super) fn run(&mut self, run: Run, watch: Watch) -> Result<Duration> {
-        let (start, processor, backend) = (Instant::now(), ProcessTime::now(), self.counter.backend()?);
+    pub(super) fn run(&mut self, run: PlannedRun, watch: Watch) -> Result<Duration> {
+        let (start, processor, backend) = (Instant::now(), ProcessTime::now(), self.settings.backend()?);
         let (round, threads, cut_for) = match (run, self.study.sample_for) {
-            (Run::WarmUp { .. }, Some(length)) => {
-                let drawn = Drawn::of(self.counter.job(&self.question, 1)?, length, backend, watch)?;
+            (PlannedRun::WarmUp { .. }, Some(length)) => {
+                let drawn =
+                    Drawn::of(choose_job(&self.settings, &self.question, 1)?, length, backend, watch)?;
                 (self.scaling.tasks, self.drawn) = (drawn.tasks(), Some((drawn, None)));
                 return Ok(length);
             }
-            (Run::WarmUp { threads }, None) => (0, threads, threads),
-            (Run::Timed { round, threads }, _) => (round, threads, threads),
-            (Run::ForProjection { threads }, _) => (0, 1, threads),
+            (PlannedRun::WarmUp { threads }, None) => (0, threads, threads),
+            (PlannedRun::Timed { round, threads }, _) => (round, threads, threads),
+            (PlannedRun::ForProjection { threads }, _) => (0, 1, threads),
         };
         let is_replayed =
-            threads == 1 && !self.study.project.is_empty() && !matches!(run, Run::WarmUp { .. });
+            threads == 1 && !self.study.project.is_empty() && !matches!(run, PlannedRun::WarmUp { .. });
         let is_timeline = self.study.keeps_timeline
             && round > 0
             && self.scaling.runs.iter().all(|run| run.threads <= threads);
@@ -210,10 +232,10 @@ impl<'a> Timer<'a> {
             crew = self.crew(threads)?;
             self.run_sample(&mut timed, &crew, watch)?
         } else {
-            let job = self.counter.job(&self.question, cut_for)?;
+            let job = choose_job(&self.settings, &self.question, cut_for)?;
             crew = self.crew(job.useful_threads(threads))?;
             let worked = job.run(&self.question, &crew, backend, watch)?;
-            Count::of(&self.question, &job, backend.kernel(), threads, &worked).checked()?;
+            self.question.count(worked.results[0].clone()).checked()?;
             (timed.tasks, timed.split_rows) = (job.tasks(), job.split_rows());
             worked.with(|_| Vec::new())
         };
@@ -235,10 +257,10 @@ impl<'a> Timer<'a> {
     }
 
     /// Nothing is published for a sample, but each run must find the same.
-    fn run_sample(&mut self, timed: &mut TimedRun, crew: &Crew, watch: Watch) -> Result<Worked<u128>> {
+    fn run_sample(&mut self, timed: &mut TimedRun, crew: &Workers, watch: Watch) -> Result<Finished<u128>> {
         let (drawn, known) = self.drawn.as_mut().expect("the warm-up drew it");
         let copies = if self.study.is_weak { timed.threads } else { 1 };
-        let worked = drawn.run(&self.question, copies, crew, self.counter.backend()?, watch)?;
+        let worked = drawn.run(&self.question, copies, crew, self.settings.backend()?, watch)?;
         (timed.work, timed.tasks) = (copies as f64 * drawn.work(), copies * drawn.tasks());
         let (found, expected) =
             (worked.results[0], *known.get_or_insert(worked.results[0] / copies as u128) * copies as u128);
@@ -270,7 +292,8 @@ impl<'a> Timer<'a> {
         let rows = ScalingRow::of(&scaling.runs, cores);
         let strong = self.drawn.as_ref().filter(|_| !self.study.is_weak);
         let coarse = strong.and_then(|(drawn, _)| rows.iter().find_map(|row| drawn.doubt(row.threads)));
-        let doubts = doubts(&scaling.runs, &rows, cores).into_iter().chain(coarse).collect();
-        Ok(Scaling { amdahl: Amdahl::fit(&rows), rows, projections, finished, doubts, ..scaling })
+        let doubts = doubts(&scaling.runs, &rows, cores).into_iter().chain(coarse);
+        let warnings = doubts.map(|doubt| doubt.to_string()).collect();
+        Ok(Scaling { amdahl: Amdahl::fit(&rows), rows, projections, finished, warnings, ..scaling })
     }
 }

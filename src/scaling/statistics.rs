@@ -7,6 +7,7 @@ const FEWEST_FITTED_ROWS: usize = 3;
 
 /// One timed count.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct TimedRun {
     /// The round, from 1.
@@ -16,20 +17,24 @@ pub struct TimedRun {
     /// The time that it took, planning and starting the threads included.
     pub seconds: f64,
     /// The share of that time that the workers spent in tasks.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub busy: f64,
     /// The time that the whole process ran on any core meanwhile.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub processor_seconds: f64,
-    /// How much it did: 1 for a whole count, and for a [`Sample`](crate::Sample), how many of its `unit`.
+    /// How much it did: 1 for a whole count, and for a sample its cells, or its subtrees if it backtracks.
+    #[cfg_attr(feature = "serde", serde(default = "whole_count"))]
     pub work: f64,
     /// The tasks that it was cut into.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub tasks: usize,
     /// The rows whose placements were the backtracking engine's tasks.
     pub split_rows: Option<u32>,
 }
 
 impl TimedRun {
-    /// A whole count of which no more is known, such as one of a saved study.
-    pub fn new(round: u32, threads: usize, seconds: f64) -> Self {
+    /// A whole count of which no more is known.
+    pub(crate) fn new(round: u32, threads: usize, seconds: f64) -> Self {
         Self {
             round,
             threads,
@@ -43,8 +48,15 @@ impl TimedRun {
     }
 }
 
+/// The first release's runs were all whole counts.
+#[cfg(feature = "serde")]
+fn whole_count() -> f64 {
+    1.0
+}
+
 /// The runs on one thread count.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
 #[non_exhaustive]
 pub struct ScalingRow {
     /// The threads that ran.
@@ -52,16 +64,22 @@ pub struct ScalingRow {
     /// How many runs there were.
     pub runs: usize,
     /// Their median, in seconds.
+    #[cfg_attr(feature = "serde", serde(rename = "median_seconds"))]
     pub median: f64,
     /// The shortest, in seconds.
+    #[cfg_attr(feature = "serde", serde(rename = "min_seconds"))]
     pub min: f64,
     /// The longest, in seconds.
+    #[cfg_attr(feature = "serde", serde(rename = "max_seconds"))]
     pub max: f64,
+    /// The longest run less the shortest, as a share of the median.
+    pub spread: f64,
     /// Its throughput over that of one thread.
     pub speedup: f64,
     /// The speedup for each thread.
     pub efficiency: f64,
     /// The Karp-Flatt serial fraction, which one thread has not, nor a sample that grows.
+    #[cfg_attr(feature = "serde", serde(rename = "karp_flatt"))]
     pub serial_fraction: Option<f64>,
     /// The median of [`TimedRun::busy`].
     pub busy: f64,
@@ -76,7 +94,7 @@ pub struct ScalingRow {
 impl ScalingRow {
     /// A row for each thread count among `runs`, in rising order, on a machine with this many usable `cores`. There
     /// are none without a run on one thread.
-    pub fn of(runs: &[TimedRun], cores: usize) -> Vec<Self> {
+    pub(crate) fn of(runs: &[TimedRun], cores: usize) -> Vec<Self> {
         if runs.iter().any(|run| run.threads == 1) { rows(runs, cores) } else { Vec::new() }
     }
 
@@ -91,26 +109,21 @@ impl ScalingRow {
         let gap = (1.0 / self.throughput - 1.0 / other.throughput).abs();
         (own_most < least || most < own_least) && gap > (own_most - own_least).max(most - least)
     }
-
-    /// The longest run less the shortest, as a share of the median.
-    pub fn spread(&self) -> f64 {
-        (self.max - self.min) / self.median
-    }
 }
 
 /// Amdahl's law, fitted by least squares to the rows that had a core for each thread.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Amdahl {
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Amdahl {
     /// The share of the work that acts as if it were serial, from 0 to 1.
-    pub serial_fraction: f64,
+    pub(crate) serial_fraction: f64,
     /// The rows that were fitted.
-    pub points: usize,
+    pub(crate) points: usize,
 }
 
 impl Amdahl {
     /// The speedup that the fit gives these threads.
-    pub fn speedup(&self, threads: f64) -> f64 {
+    pub(crate) fn speedup(&self, threads: f64) -> f64 {
         1.0 / (self.serial_fraction + (1.0 - self.serial_fraction) / threads)
     }
 
@@ -144,12 +157,15 @@ fn rows(runs: &[TimedRun], cores: usize) -> Vec<ScalingRow> {
     let row = |threads: usize| {
         let (speedup, share) =
             (work(threads) / work(1) * median(seconds(1)) / median(seconds(threads)), 1.0 / threads as f64);
+        let (min, max) =
+            (seconds(threads).fold(f64::INFINITY, f64::min), seconds(threads).fold(0.0, f64::max));
         ScalingRow {
             threads,
             runs: on(threads).count(),
             median: median(seconds(threads)),
-            min: seconds(threads).fold(f64::INFINITY, f64::min),
-            max: seconds(threads).fold(0.0, f64::max),
+            min,
+            max,
+            spread: (max - min) / median(seconds(threads)),
             speedup,
             efficiency: speedup * share,
             serial_fraction: (threads > 1 && work(threads) == work(1))
@@ -161,6 +177,44 @@ fn rows(runs: &[TimedRun], cores: usize) -> Vec<ScalingRow> {
         }
     };
     BTreeSet::from_iter(runs.iter().map(|run| run.threads)).into_iter().map(row).collect()
+}
+
+/// How two studies differ on one thread count.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Ratio {
+    /// The threads that both ran on.
+    pub threads: usize,
+    /// The second's median time over the first's, for the same work.
+    pub time: f64,
+    /// Whether their runs lie apart, and their medians by more than the runs of either do. One run cannot tell.
+    pub is_beyond_noise: Option<bool>,
+}
+
+impl Ratio {
+    /// One for each thread count that both have.
+    ///
+    /// ```
+    /// use queencount::{Counter, Ratio, Study};
+    ///
+    /// let study = Study::new().threads([2]).repeat(2);
+    /// let [small, large] = [Counter::new().scale(8, &study)?, Counter::new().scale(9, &study)?];
+    /// assert_eq!(Ratio::between(&small.rows, &large.rows)[1].threads, 2);
+    /// # Ok::<(), queencount::Error>(())
+    /// ```
+    pub fn between(first: &[ScalingRow], second: &[ScalingRow]) -> Vec<Self> {
+        let ratio = |first: &ScalingRow| {
+            let second = second.iter().find(|second| second.threads == first.threads)?;
+            Some(Self {
+                threads: first.threads,
+                time: first.throughput / second.throughput,
+                is_beyond_noise: (first.runs.min(second.runs) > 1)
+                    .then(|| first.differs_clearly_from(second)),
+            })
+        };
+        first.iter().filter_map(ratio).collect()
+    }
 }
 
 #[cfg(test)]
@@ -183,7 +237,7 @@ mod tests {
             (3, [4.0, 3.0, 11.0, 2.0, 0.5, 0.25])
         );
         assert_eq!(
-            (rows[1].spread(), rows[1].serial_fraction, rows[1].oversubscribed),
+            (rows[1].spread, rows[1].serial_fraction, rows[1].oversubscribed),
             (2.0, Some(1.0 / 3.0), true)
         );
     }
@@ -211,5 +265,16 @@ mod tests {
     #[test]
     fn more_than_linear_speedup_fits_as_no_serial_work() {
         assert_eq!(Amdahl::fit(&rows_of(&[(1, 9.0), (2, 4.0), (3, 2.0)], 3)).unwrap().serial_fraction, 0.0);
+    }
+
+    #[test]
+    fn only_a_difference_wider_than_the_spread_is_beyond_the_noise() {
+        let rows = |seconds: &[f64]| {
+            ScalingRow::of(&Vec::from_iter(seconds.iter().map(|&seconds| TimedRun::new(1, 1, seconds))), 1)
+        };
+        let verdict =
+            |seconds: &[f64]| Ratio::between(&rows(&[9.0, 10.0, 11.0]), &rows(seconds))[0].is_beyond_noise;
+        let verdicts = [&[13.0, 14.0][..], &[10.5, 30.0, 30.0], &[11.1, 11.2], &[30.0]].map(verdict);
+        assert_eq!(verdicts, [Some(true), Some(false), Some(false), None]);
     }
 }

@@ -1,17 +1,16 @@
 //! Runs tasks on rayon workers, alone or in teams, with progress and cancelling.
 
-mod crew;
 mod monitor;
-mod pool;
+mod queue;
 mod replay;
-mod roster;
-mod stints;
 mod teams;
+mod timeline;
+mod workers;
 
-pub(crate) use crew::{Crew, Worked};
 pub use monitor::{CancelToken, Progress};
-pub(crate) use monitor::{Monitor, Stopped, Watch, Work, every};
+pub(crate) use monitor::{Monitor, REPORT_EVERY, Stopped, Watch, Work, every};
+pub(crate) use queue::{TaskSize, Teams};
 pub(crate) use replay::{Replay, TaskTimes};
-pub(crate) use roster::{Cut, Teams};
-pub use stints::{Activity, Stint};
 pub(crate) use teams::Teamwork;
+pub(crate) use timeline::{Activity, Interval};
+pub(crate) use workers::{Finished, Workers};

@@ -2,21 +2,22 @@
 //! counters and calls back, so a slow callback never holds a worker up.
 
 use std::cell::Cell;
+use std::panic::AssertUnwindSafe;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, mpsc};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{panic, thread};
 
 use crate::error::{Error, Result};
 
 /// How often progress is reported and the time limit looked at.
-const REPORT_EVERY: Duration = Duration::from_millis(100);
+pub(crate) const REPORT_EVERY: Duration = Duration::from_millis(100);
 
 /// How often a worker adds its progress to the shared counters.
 const SHARE_EVERY: Duration = Duration::from_millis(20);
 
-/// All the work, in the fixed point of [`Shared::done`]. One tile is 10⁻¹² of it at N=32.
+/// All the work, in the fixed point of [`RunState::done`]. One tile is 10⁻¹² of it at N=32.
 const WHOLE: f64 = (1u64 << 60) as f64;
 
 /// Stops a computation from another thread, within a second or two. Clones share one flag.
@@ -67,6 +68,13 @@ pub struct Progress {
     pub remaining: Option<Duration>,
 }
 
+impl Progress {
+    pub(crate) fn at_steady_pace(fraction: f64, elapsed: Duration) -> Self {
+        let remaining = Duration::try_from_secs_f64(elapsed.as_secs_f64() * (1.0 - fraction) / fraction).ok();
+        Self { fraction, elapsed, remaining }
+    }
+}
+
 /// The work was told to stop.
 #[derive(Debug)]
 pub(crate) struct Stopped;
@@ -109,7 +117,7 @@ pub(crate) struct Watch<'a> {
 #[repr(align(128))]
 struct Padded(AtomicU64);
 
-pub(super) struct Shared<'a> {
+pub(super) struct RunState<'a> {
     cancel: Option<&'a CancelToken>,
     halted: AtomicBool,
     work: Work,
@@ -124,10 +132,10 @@ impl<'a> Watch<'a> {
         self,
         work: Work,
         threads: usize,
-        compute: impl FnOnce(&Shared<'a>) -> Result<T>,
+        compute: impl FnOnce(&RunState<'a>) -> Result<T>,
     ) -> Result<T> {
         let (start, halted) = (Instant::now(), AtomicBool::new(self.is_told_to_stop()));
-        let shared = Shared {
+        let shared = RunState {
             cancel: self.cancel,
             halted,
             work,
@@ -146,11 +154,17 @@ impl<'a> Watch<'a> {
                 report(&shared.progress(start.elapsed(), threads));
             }
         };
-        let result = every(REPORT_EVERY, look, || compute(&shared))??;
+        let result = every(REPORT_EVERY, look, &shared.halted, || compute(&shared))??;
         if let Some(report) = on_progress {
             report(&Progress { fraction: 1.0, elapsed: start.elapsed(), remaining: Some(Duration::ZERO) });
         }
         Ok(result)
+    }
+
+    pub(crate) fn report(self, progress: &Progress) {
+        if let Some(report) = self.on_progress {
+            report(progress);
+        }
     }
 
     fn is_told_to_stop(self) -> bool {
@@ -158,23 +172,34 @@ impl<'a> Watch<'a> {
     }
 }
 
-/// Calls `chore` on another thread after each `interval`, for as long as `main` runs.
-pub(crate) fn every<T>(interval: Duration, chore: impl Fn() + Send, main: impl FnOnce() -> T) -> Result<T> {
+/// Calls `chore` on another thread after each `interval`, for as long as `main` runs. If it panics, `must_stop` is set
+/// for `main` to see, and the panic goes on in the caller once that has ended.
+pub(crate) fn every<T>(
+    interval: Duration,
+    chore: impl Fn() + Send,
+    must_stop: &AtomicBool,
+    main: impl FnOnce() -> T,
+) -> Result<T> {
     thread::scope(|scope| {
-        let (_running, ended) = mpsc::channel::<()>();
+        let (running, ended) = mpsc::channel::<()>();
         let repeat = move || {
             while ended.recv_timeout(interval) == Err(mpsc::RecvTimeoutError::Timeout) {
-                chore();
+                panic::catch_unwind(AssertUnwindSafe(&chore))
+                    .inspect_err(|_| must_stop.store(true, Relaxed))?;
             }
+            Ok(())
         };
-        thread::Builder::new()
+        let chores = thread::Builder::new()
             .spawn_scoped(scope, repeat)
             .map_err(|cause| Error::Threads(cause.to_string()))?;
-        Ok(main())
+        let outcome = main();
+        drop(running);
+        chores.join().flatten().unwrap_or_else(|cause| panic::resume_unwind(cause));
+        Ok(outcome)
     })
 }
 
-impl Shared<'_> {
+impl RunState<'_> {
     pub(super) fn halt(&self) {
         self.halted.store(true, Relaxed);
     }
@@ -200,7 +225,7 @@ impl Shared<'_> {
 
 /// One worker's line to the [`Watch`].
 pub(crate) struct Monitor<'a> {
-    shared: Option<&'a Shared<'a>>,
+    shared: Option<&'a RunState<'a>>,
     unshared: Cell<f64>,
     shared_at: Cell<Instant>,
 }
@@ -214,7 +239,7 @@ impl Monitor<'_> {
     /// Fails when the work should stop. It costs two loads.
     #[inline]
     pub(crate) fn check(&self) -> Result<(), Stopped> {
-        let stop = |shared: &Shared| {
+        let stop = |shared: &RunState| {
             shared.halted.load(Relaxed) || shared.cancel.is_some_and(CancelToken::is_cancelled)
         };
         if self.shared.is_some_and(stop) { Err(Stopped) } else { Ok(()) }
@@ -240,7 +265,7 @@ mod tests {
     fn progress(work: Work, done: f64, worked: Duration, threads: usize) -> Progress {
         let [done, microseconds] =
             [(done * WHOLE) as u64, worked.as_micros() as u64].map(|x| Padded(x.into()));
-        Shared { cancel: None, halted: false.into(), work, done, microseconds }
+        RunState { cancel: None, halted: false.into(), work, done, microseconds }
             .progress(Duration::ZERO, threads)
     }
 

@@ -5,9 +5,9 @@ use std::collections::BinaryHeap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::pool::time_to_start_a_thread;
-use super::roster::{Cut, Duty, Open, Roster, Teams};
-use super::stints::{Activity, Stint};
+use super::queue::{Assignment, OpenTask, TaskSize, Teams, WorkQueue};
+use super::timeline::{Activity, Interval};
+use super::workers::time_to_start_a_thread;
 
 /// How long the steps of one task take.
 #[derive(Clone, Debug, Default)]
@@ -20,11 +20,11 @@ pub(crate) struct TaskTimes {
 
 impl TaskTimes {
     /// Those of each task, from a run on one thread.
-    pub(crate) fn of(stints: &[Stint]) -> Vec<Self> {
+    pub(crate) fn of(stints: &[Interval]) -> Vec<Self> {
         assert!(stints.iter().all(|stint| stint.worker == 0));
-        let of_task = |stints: &[Stint]| {
+        let of_task = |stints: &[Interval]| {
             let mut times = Self::default();
-            for &Stint { activity, start, end, .. } in stints {
+            for &Interval { activity, start, end, .. } in stints {
                 match activity {
                     Activity::Whole | Activity::Opening => times.alone = end - start,
                     Activity::Preparation(_) => times.preparations.push(end - start),
@@ -79,44 +79,48 @@ fn alone(tasks: &[TaskTimes], starts: &[Duration]) -> Replay {
 }
 
 fn in_teams(tasks: &[TaskTimes], most_open: usize, starts: &[Duration]) -> Replay {
-    let mut roster = Roster::new(tasks.len(), most_open);
-    let mut duties = Vec::from_iter(starts.iter().map(|_| Duty::Wait));
+    let mut roster = WorkQueue::new(tasks.len(), most_open);
+    let mut duties = Vec::from_iter(starts.iter().map(|_| Assignment::Wait));
     let mut events = BinaryHeap::from_iter(starts.iter().copied().zip(0..).map(Reverse));
     let (mut free, mut wakings, mut end) = (Vec::new(), Vec::new(), Duration::ZERO);
-    let next_part = |open: &Arc<Open<()>>| open.claim().map(|part| &tasks[open.task].parts[part]);
+    let next_part = |open: &Arc<OpenTask<()>>| open.claim().map(|part| &tasks[open.task].parts[part]);
     while let Some(Reverse((now, worker))) = events.pop() {
-        if let Duty::TakeParts(open) = &duties[worker]
+        if let Assignment::TakeParts(open) = &duties[worker]
             && let Some(&time) = next_part(open)
         {
             events.push(Reverse((now + time, worker)));
             continue;
         }
         let mut last = match &duties[worker] {
-            &Duty::Open(task) => {
+            &Assignment::Open(task) => {
                 let TaskTimes { preparations, parts, .. } = &tasks[task];
                 let cost = parts.iter().sum::<Duration>().as_secs_f64();
-                roster.opened(task, (), Cut { preparations: preparations.len(), parts: parts.len(), cost });
+                roster.opened(
+                    task,
+                    (),
+                    TaskSize { preparations: preparations.len(), parts: parts.len(), cost },
+                );
                 Some(task)
             }
-            Duty::Prepare(open, _) => {
+            Assignment::Prepare(open, _) => {
                 roster.prepared(open.task);
                 Some(open.task)
             }
-            Duty::TakeParts(open) => {
+            Assignment::TakeParts(open) => {
                 roster.left(open.task);
                 end = now;
                 None
             }
-            Duty::Wait | Duty::Leave => None,
+            Assignment::Wait | Assignment::Leave => None,
         };
         free.push((worker, now));
         while let Some(&(worker, since)) = free.last() {
             duties[worker] = roster.assign(last.take());
             let time = match &duties[worker] {
-                &Duty::Open(task) => tasks[task].alone,
-                Duty::Prepare(open, index) => tasks[open.task].preparations[*index],
-                Duty::TakeParts(open) => next_part(open).copied().unwrap_or_default(),
-                Duty::Wait | Duty::Leave => break,
+                &Assignment::Open(task) => tasks[task].alone,
+                Assignment::Prepare(open, index) => tasks[open.task].preparations[*index],
+                Assignment::TakeParts(open) => next_part(open).copied().unwrap_or_default(),
+                Assignment::Wait | Assignment::Leave => break,
             };
             free.pop();
             wakings.extend((since < now).then_some([since, now]));

@@ -3,8 +3,8 @@
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::monitor::Monitor;
-use super::roster::{Cut, Duty, Roster, Teams};
-use super::stints::{Activity, Logbook};
+use super::queue::{Assignment, TaskSize, Teams, WorkQueue};
+use super::timeline::{Activity, WorkerLog};
 use crate::error::{Error, Result};
 
 /// Tasks that several workers can share. No method may wait for another rayon job.
@@ -17,7 +17,7 @@ pub(crate) trait Teamwork: Sync {
     fn tasks(&self) -> usize;
     fn teams(&self) -> Teams;
     fn tools(&self) -> Self::Tools;
-    fn open(&self, task: usize) -> (Self::Open, Cut);
+    fn open(&self, task: usize) -> (Self::Open, TaskSize);
     fn prepare(
         &self,
         open: &Self::Open,
@@ -40,19 +40,19 @@ pub(crate) trait Teamwork: Sync {
 ///
 /// A worker sleeps only while another is running a duty, and no duty waits. So any number of the workers finish
 /// the run, whenever they start, and a pool that is small or busy cannot deadlock.
-pub(super) struct Office<T> {
+pub(super) struct SharedQueue<T> {
     /// It has none once a worker has failed.
-    roster: Mutex<Option<Roster<T>>>,
+    roster: Mutex<Option<WorkQueue<T>>>,
     changed: Condvar,
 }
 
-impl<T> Office<T> {
+impl<T> SharedQueue<T> {
     pub(super) fn new(work: &impl Teamwork<Open = T>, threads: usize) -> Self {
-        let roster = Roster::new(work.tasks(), work.teams().most_open(threads));
+        let roster = WorkQueue::new(work.tasks(), work.teams().most_open(threads));
         Self { roster: Mutex::new(Some(roster)), changed: Condvar::new() }
     }
 
-    fn lock(&self) -> MutexGuard<'_, Option<Roster<T>>> {
+    fn lock(&self) -> MutexGuard<'_, Option<WorkQueue<T>>> {
         self.roster.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -61,14 +61,14 @@ impl<T> Office<T> {
         &self,
         work: &impl Teamwork<Open = T>,
         monitor: &Monitor,
-        logbook: &mut Logbook,
+        logbook: &mut WorkerLog,
     ) -> Result<()> {
         let (dismiss_others, mut tools) = (DismissOnDrop(self), work.tools());
         let mut duty = self.report(None, |_| false)?;
         loop {
             monitor.check()?;
             duty = match duty {
-                Duty::Open(task) => {
+                Assignment::Open(task) => {
                     logbook.begin(task, Activity::Opening);
                     let (content, cut) = work.open(task);
                     logbook.end();
@@ -77,14 +77,14 @@ impl<T> Office<T> {
                         true
                     })?
                 }
-                Duty::Prepare(open, index) => {
+                Assignment::Prepare(open, index) => {
                     logbook.begin(open.task, Activity::Preparation(index));
                     work.prepare(&open.content, index, &mut tools, monitor)?;
                     logbook.end();
                     let task = { open }.task;
                     self.report(Some(task), |roster| roster.prepared(task))?
                 }
-                Duty::TakeParts(open) => {
+                Assignment::TakeParts(open) => {
                     let claimed = std::iter::from_fn(|| open.claim());
                     let logged = claimed.inspect(|&part| logbook.begin(open.task, Activity::Part(part)));
                     work.do_parts(&open.content, logged, &mut tools, monitor)?;
@@ -97,7 +97,7 @@ impl<T> Office<T> {
                         false
                     })?
                 }
-                Duty::Wait | Duty::Leave => {
+                Assignment::Wait | Assignment::Leave => {
                     std::mem::forget(dismiss_others);
                     return Ok(());
                 }
@@ -106,14 +106,20 @@ impl<T> Office<T> {
     }
 
     /// Makes a `change`, which says whether the sleepers should look again, and waits for the next duty.
-    fn report(&self, last: Option<usize>, change: impl FnOnce(&mut Roster<T>) -> bool) -> Result<Duty<T>> {
+    fn report(
+        &self,
+        last: Option<usize>,
+        change: impl FnOnce(&mut WorkQueue<T>) -> bool,
+    ) -> Result<Assignment<T>> {
         let mut roster = self.lock();
         if change(roster.as_mut().ok_or(Error::Stopped)?) {
             self.changed.notify_all();
         }
         loop {
             match roster.as_mut().ok_or(Error::Stopped)?.assign(last) {
-                Duty::Wait => roster = self.changed.wait(roster).unwrap_or_else(PoisonError::into_inner),
+                Assignment::Wait => {
+                    roster = self.changed.wait(roster).unwrap_or_else(PoisonError::into_inner)
+                }
                 duty => return Ok(duty),
             }
         }
@@ -121,7 +127,7 @@ impl<T> Office<T> {
 }
 
 /// A worker that fails or panics never ends its duty, so nobody may wait for that.
-struct DismissOnDrop<'a, T>(&'a Office<T>);
+struct DismissOnDrop<'a, T>(&'a SharedQueue<T>);
 
 impl<T> Drop for DismissOnDrop<'_, T> {
     fn drop(&mut self) {

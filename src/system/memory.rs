@@ -7,7 +7,6 @@ use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 use super::control_group;
 use crate::error::{InputError, Result};
 use crate::limits::MB;
-use crate::schedule::Teams;
 
 /// A need this small is not worth the time that asking the system for its free memory takes.
 const TRIFLE: u64 = 64 * MB;
@@ -25,8 +24,9 @@ const HELPERS: u64 = 2;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Need {
     pub(crate) shared: u64,
-    /// For each task that is open, where workers are in teams throughout.
+    /// For each task that is open, and how many of those some threads have at most.
     pub(crate) per_team: u64,
+    pub(crate) teams_of: fn(usize) -> usize,
     pub(crate) per_thread: u64,
 }
 
@@ -58,13 +58,11 @@ impl From<Shortfall> for InputError {
 
 impl Need {
     pub(crate) const fn shared(bytes: u64) -> Self {
-        Self { shared: bytes, per_team: 0, per_thread: 0 }
+        Self { shared: bytes, per_team: 0, teams_of: |threads| threads, per_thread: 0 }
     }
 
     pub(crate) fn on(self, threads: usize) -> u64 {
-        self.shared
-            + self.per_team * Teams::Throughout.most_open(threads) as u64
-            + self.per_thread * threads as u64
+        self.shared + self.per_team * (self.teams_of)(threads) as u64 + self.per_thread * threads as u64
     }
 
     fn as_counted(self, counted: Counted, threads: usize, free: u64) -> u64 {

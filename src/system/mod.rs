@@ -3,9 +3,7 @@
 mod control_group;
 mod machine;
 mod memory;
-mod topology;
 
 pub use machine::Machine;
+pub(crate) use machine::{Cache, Topology};
 pub(crate) use memory::{Need, Shortfall};
-pub use topology::Cache;
-pub(crate) use topology::Topology;

@@ -1,26 +1,22 @@
 //! Real processes that are signalled, killed, doubled, or short of disk or memory.
 
-use std::process::Command;
 use std::thread::sleep;
 use std::time::Duration;
 
 use crate::running::{Running, after, limited, wait_until};
-use crate::shell::Shell;
+use crate::shell::{BINARY, Shell};
 
-/// Under `nohup` or in the background, a child inherits the ignoring of a signal, and rightly keeps it.
-fn reaches_children(signal: &&str) -> bool {
-    (cfg!(target_os = "linux") || *signal != "HUP")
-        && !Command::new("sh").args(["-c", &format!("kill -{signal} $$")]).status().unwrap().success()
-}
-
+#[cfg(target_os = "linux")]
 #[test]
 fn each_signal_saves_and_exits_3() {
     let shell = Shell::new();
-    for signal in ["INT", "TERM", "USR1", "HUP"].into_iter().filter(reaches_children) {
-        let (before, running) =
-            (shell.read("j").lines().count(), Running::start(&shell, "23 --journal j -t 1"));
+    for signal in ["INT", "TERM", "USR1", "HUP"] {
+        // Under `nohup` or in the background, a child would inherit the ignoring of a signal, and rightly keep it.
+        let mut command = shell.program("env");
+        command.args(["--default-signal", BINARY, "21", "--journal", "j", "-t", "1"]);
+        let (before, running) = (shell.read("j").lines().count(), Running::of(command));
         wait_until(|| shell.read("j").lines().count() > before + 1);
-        shell.refuses("23 --journal j", "in use");
+        shell.refuses("21 --journal j", "in use");
         shell.run("merge j").ends(3, "no total yet");
         let saved = running.signal(signal).ends(3, "To resume");
         assert!(

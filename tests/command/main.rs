@@ -11,6 +11,8 @@ mod formats;
 mod interrupt;
 mod journal;
 mod list;
+#[cfg(target_os = "linux")]
+mod memory;
 mod overwrite;
 mod questions;
 mod reading;

@@ -261,3 +261,31 @@ fn bad_options_are_typed_errors() {
     let missing = *Kernel::ALL.iter().find(|kernel| !Kernel::usable().contains(kernel)).unwrap();
     assert_eq!(refusal(Counter::new().kernel(missing)), InputError::MissingKernel(missing));
 }
+
+#[test]
+fn options_parse_from_their_names() {
+    assert!(Kernel::ALL.iter().all(|&kernel| kernel.name().to_uppercase().parse() == Ok(kernel)));
+    assert_eq!(("auto".parse(), "svg".parse()), (Ok(Engine::Auto), Ok(queencount::Notation::Svg)));
+    assert_eq!("side-by-side".parse(), Ok(queencount::Shape::SideBySide));
+    let message = "fast".parse::<Engine>().unwrap_err().to_string();
+    assert_eq!(message, "\"fast\" is no engine: give one of auto, backtrack, checkerboard");
+}
+
+#[test]
+fn a_listing_reports_progress() {
+    let (sender, fractions) = std::sync::mpsc::channel();
+    let counter = Counter::new().on_progress(move |progress| sender.send(progress.fraction).unwrap());
+    let mut listed = 0;
+    let take = |batch: &[_]| {
+        // A report falls due half way.
+        if listed < 7100 && listed + batch.len() >= 7100 {
+            std::thread::sleep(std::time::Duration::from_millis(110));
+        }
+        listed += batch.len();
+        std::ops::ControlFlow::Continue(())
+    };
+    counter.list(&Board::new(12).unwrap(), take).unwrap();
+    let fractions = Vec::from_iter(fractions.try_iter());
+    assert!(fractions.is_sorted() && fractions.last() == Some(&1.0), "{fractions:?}");
+    assert!(fractions.iter().any(|fraction| (0.35..0.65).contains(fraction)), "{fractions:?}");
+}

@@ -2,7 +2,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use queencount::{
-    Audit, Breakdown, Counter, Engine, Error, InputError, Journal, JournalFault, Kernel, Ledger, Shard,
+    Audit, CancelToken, Counter, Engine, Error, InputError, Journal, Kernel, Ledger, Shard, Study,
 };
 use tempfile::TempDir;
 
@@ -17,14 +17,22 @@ fn stored(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name)
 }
 
+/// Runs the journal at `path`, and returns any total and how many units that added to the file.
+fn run(counter: Counter, n: u32, journal: &Journal, path: &Path) -> Result<(Option<u128>, u32), Error> {
+    let lines = || fs::read(path).unwrap_or_default().split_inclusive(|&byte| byte == b'\n').count().max(1);
+    let before = lines();
+    let count = counter.count_journaled(n, journal)?;
+    Ok((count.map(|count| count.total), (lines() - before) as u32))
+}
+
 /// The total, and the units that had to be computed.
 fn resume(n: u32, path: &Path) -> Result<(u128, u32), Error> {
-    let run = Counter::new().threads(1).count_journaled(n, &Journal::new(path))?;
-    Ok((run.total.unwrap().value, run.units_computed))
+    run(Counter::new().threads(1), n, &Journal::new(path), path)
+        .map(|(total, computed)| (total.unwrap(), computed))
 }
 
 fn merged(path: &Path) -> Option<u128> {
-    Ledger::open([path]).unwrap().total().unwrap().map(|total| total.value)
+    Ledger::open([path]).unwrap().count().unwrap().map(|count| count.total)
 }
 
 #[test]
@@ -56,18 +64,19 @@ fn stored_journals_of_format_1_open_whole_resume_and_pass_an_audit() {
 
 #[test]
 fn stored_journals_of_format_2_open_whole_and_pass_an_audit() {
-    for name in ["squares", "branches-1", "branches-2", "given", "blocked"] {
+    let plain = Counter::new().engine(Engine::Backtrack);
+    for (name, counter) in [
+        ("squares", plain.clone().squares(true)),
+        ("branches-1", plain.clone().branches(1)),
+        ("branches-2", plain.clone().branches(2)),
+        ("given", plain.clone()),
+        ("blocked", plain),
+    ] {
         let ledger = Ledger::open([stored(&format!("format-2/{name}.journal"))]).unwrap();
-        let counter = match ledger.breakdown() {
-            Breakdown::Branches(rows) => Counter::new().branches(rows),
-            other => Counter::new().squares(other == Breakdown::Squares),
-        };
-        let expected = counter.engine(Engine::Backtrack).count_board(ledger.board().unwrap()).unwrap();
-        assert_eq!((ledger.total().unwrap().unwrap().value, ledger.notices()), (expected.total, &[][..]));
-        assert_eq!(
-            (ledger.branches().unwrap(), ledger.squares().unwrap()),
-            (expected.branches, expected.squares)
-        );
+        let (found, expected) =
+            (ledger.count().unwrap().unwrap(), counter.count_board(ledger.board().unwrap()).unwrap());
+        assert_eq!((found.total, ledger.notices()), (expected.total, &[][..]));
+        assert_eq!((found.branches, found.squares), (expected.branches, expected.squares));
         assert!(Counter::new().audit(&ledger, &Audit::new().all()).unwrap().passed(), "{name}");
     }
 }
@@ -182,19 +191,19 @@ fn shards_of_any_number_merge_on_any_kernel() {
     let run = |index, count, kernel, skip: &[PathBuf]| {
         let path = directory.path().join(format!("{index}-of-{count}"));
         let journal = Journal::new(&path).shard(Shard::new(index, count).unwrap()).skip_done(skip);
-        let run = Counter::new().kernel(kernel).count_journaled(14, &journal).unwrap();
-        assert!(run.is_finished() && run.total.is_none());
-        (path, run.units_computed)
+        let (total, computed) = run(Counter::new().kernel(kernel), 14, &journal, &path).unwrap();
+        assert_eq!(total, None);
+        (path, computed)
     };
     let mut files = vec![run(1, 5, Kernel::Portable, &[]).0, run(4, 5, Kernel::Auto, &[]).0];
     let begun = Ledger::open(&files).unwrap();
-    assert_eq!((begun.total().unwrap(), begun.unfinished()[0].to_string()), (None, "0,2-3".to_owned()));
+    assert_eq!(begun.count().unwrap(), None);
 
     let (more, computed): (Vec<_>, Vec<_>) = (0..3).map(|index| run(index, 3, Kernel::Auto, &files)).unzip();
     assert_eq!(computed.iter().sum::<u32>(), begun.units() - begun.units_done());
     let (empty, repeats) = (run(99_999, 100_000, Kernel::Auto, &[]), run(0, 2, Kernel::Auto, &[]));
     files.extend(more.into_iter().chain([empty.0, repeats.0]));
-    assert_eq!((empty.1, Ledger::open(&files).unwrap().total().unwrap().unwrap().value), (0, 365_596));
+    assert_eq!((empty.1, Ledger::open(&files).unwrap().count().unwrap().unwrap().total), (0, 365_596));
 }
 
 #[test]
@@ -203,9 +212,54 @@ fn a_locked_journal_is_refused_and_can_still_be_merged() {
     resume(8, &path).unwrap();
     let holder = fs::File::open(&path).unwrap();
     holder.lock_shared().unwrap();
-    assert!(matches!(
-        resume(8, &path),
-        Err(Error::Input(InputError::Journal { fault: JournalFault::InUse, .. }))
-    ));
+    assert!(resume(8, &path).unwrap_err().to_string().contains("in use"));
     assert_eq!(merged(&path), Some(92));
+}
+
+#[test]
+fn every_computation_reports_a_stop_in_the_same_way() {
+    let ((_directory, path), token) = (scratch(), CancelToken::new());
+    token.cancel();
+    let (counter, ledger) =
+        (Counter::new().cancel_token(token), Ledger::open([stored("format-1-n15.journal")]).unwrap());
+    let outcomes = [
+        counter.count(15).map(drop),
+        counter.term(15, 0x76c).map(drop),
+        counter.count_journaled(15, &Journal::new(&path)).map(drop),
+        Counter::new()
+            .count_journaled(15, &Journal::new(&path).time_limit(std::time::Duration::ZERO))
+            .map(drop),
+        counter.audit(&ledger, &Audit::new()).map(drop),
+        counter.scale(15, &Study::new()).map(drop),
+        counter.estimate(15, std::time::Duration::ZERO).map(drop),
+        counter.selftest(),
+    ];
+    assert!(outcomes.iter().all(|outcome| matches!(outcome, Err(Error::Stopped))), "{outcomes:?}");
+}
+
+/// Each of these counts would take days if it ran on.
+#[test]
+fn a_callbacks_panic_stops_the_work_and_reaches_the_caller() {
+    let panics = |work: &dyn Fn()| {
+        let cause = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).unwrap_err();
+        assert_eq!(cause.downcast_ref::<&str>(), Some(&"from the callback"));
+    };
+    let (_directory, path) = scratch();
+    for threads in [1, 2] {
+        let counter = Counter::new().threads(threads).on_progress(|_| panic!("from the callback"));
+        panics(&|| drop(counter.count(26)));
+        panics(&|| drop(counter.count_journaled(26, &Journal::new(&path))));
+    }
+    // The notice comes from the thread that looks after the journal, or from a worker.
+    fs::remove_file(&path).unwrap();
+    let removed = path.clone();
+    let counter = Counter::new().threads(1).on_progress(move |_| drop(fs::remove_file(&removed)));
+    panics(&|| {
+        drop(
+            counter
+                .clone()
+                .on_notice(|_| panic!("from the callback"))
+                .count_journaled(26, &Journal::new(&path)),
+        )
+    });
 }

@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use queencount::{Board, Flaw, MAX_CHECKED_N, ParseError, Shape, SolutionChecker};
+use queencount::{Board, Flaw, ParseError, Shape, SolutionChecker};
 
 use crate::brute_force;
 use crate::printers::{PROSE, Printer, UNPLACED, joined, printers, printers_of_digits};
+
+const MAX_CHECKED_N: u32 = 1_000_000;
 
 type Found = Result<Vec<Result<Vec<u32>, Flaw>>, ParseError>;
 

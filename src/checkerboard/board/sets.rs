@@ -1,4 +1,4 @@
-//! Sets of rows or columns of one parity.
+//! Sets of rows or columns of one parity, and the cells that they name.
 
 /// Whether a row or column is even or odd; also the colour of a square, by row + column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -113,4 +113,45 @@ impl std::ops::BitAnd for Set {
 /// The most placements that `rows` rows can have on one column set.
 pub(crate) fn factorial(rows: u32) -> u64 {
     (1..=u64::from(rows)).product()
+}
+
+/// For each line of one parity, its bit in a *centred* mask. The nearer to the centre, the higher, and of two that are
+/// equally near the first. An odd board's middle line is lowest, so that each two bits from the top are each other's flip.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Centred([u16; 16]);
+
+impl Centred {
+    pub(crate) fn of(n: u32, parity: Parity) -> Self {
+        let mut lines = Vec::from_iter(0..parity.lines(n));
+        lines.sort_by_key(|&line| (2 * parity.line(line) + 1).abs_diff(n).wrapping_sub(1));
+        let mut bits = [0; 16];
+        for (bit, &line) in lines.iter().rev().enumerate() {
+            bits[line as usize] = 1 << bit;
+        }
+        Self(bits)
+    }
+
+    pub(crate) fn mask(&self, set: Set) -> u16 {
+        set.members().map(|line| self.0[line as usize]).sum()
+    }
+}
+
+/// Columns of one parity, and how many symmetries fail to move their cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::NoUninit)]
+#[repr(C)]
+pub(crate) struct ColumnSet {
+    pub(crate) set: Set,
+    pub(crate) ties: u16,
+}
+
+impl ColumnSet {
+    /// The ties of a set that only pads a tile, so that it has the lanes of a wider one. Its cells weigh nothing.
+    pub(crate) const PADDING: u16 = 3;
+}
+
+/// The rows of the parity that probes, with the weight of their cells by the ties of their two column sets.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ProbeRows {
+    pub(crate) rows: Set,
+    pub(crate) weights: [u32; 3],
 }

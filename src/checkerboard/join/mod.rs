@@ -4,21 +4,33 @@
 //! into `lanes`, lets the others `meet` those, and fills or reads `tables`. `eighths` is another way to find
 //! the costly colour's placements.
 
+#[cfg(test)]
+mod bounds;
 mod eighths;
+mod fold;
+mod groups;
+mod lane_maker;
 mod lanes;
-mod lists;
-mod meet;
+mod lister;
+mod lookup;
+mod offsets;
+mod pair_tables;
+mod probes;
+mod sieve;
 mod sliced;
-mod source;
 mod steps;
-mod tables;
+mod table;
+mod tally;
 mod tuning;
+mod weights;
 
 pub(crate) use eighths::{Inner, InnerTile, Stock};
-pub(crate) use lists::{MAX_ROWS, ProbeUse, Queens, SharedProbes};
-pub(crate) use meet::{BATCH, BLOCK, MAX_HITS, Visitor};
+pub(crate) use fold::Links;
+pub(crate) use lister::{MAX_ROWS, Queens};
+pub(crate) use lookup::{BATCH, BLOCK, MAX_HITS, Visitor};
+pub(crate) use probes::{ProbeUse, SharedProbes};
 pub(crate) use sliced::{NewJoin, joins};
-pub(crate) use source::{LaneSource, MAX_BUNDLED, Meeting, common_rows, most_table_bytes};
-pub(crate) use steps::{Join, SharedLanes};
-pub(crate) use tables::{Cells, Links, MAX_TALLIED_ROWS, STRETCH, Table, Weighted, can_mix_ties};
+pub(crate) use steps::{Join, LaneSource, MAX_BUNDLED, Meeting, SharedLanes, common_rows, most_table_bytes};
+pub(crate) use table::{MAX_TALLIED_ROWS, STRETCH, Table, TableCells};
 pub(crate) use tuning::JoinTuning;
+pub(crate) use weights::{Weighted, can_mix_ties};

@@ -3,19 +3,20 @@
 use std::sync::Arc;
 
 use super::eighths::{EighthLister, Inner, InnerTile, Pairs, Stock};
-use super::lanes::{LaneMaker, Lanes, Slots, Span};
-use super::lists::{
-    List, Lister, ProbeMaker, Probes, ProbesBySet, Queens, Shared, SharedLists, SharedProbes,
-};
-use super::meet::{Lookup, Sieve, Tally, Visitor};
-use super::source::{LaneSource, common_rows};
-use super::steps::{Join, SharedLanes};
-use super::tables::{Links, Table, Weighted};
+use super::fold::Links;
+use super::lane_maker::LaneMaker;
+use super::lanes::{Lanes, Slots, Span};
+use super::lister::{List, Lister, Queens};
+use super::lookup::{Lookup, Visitor};
+use super::probes::{ListedProbes, ProbeMaker, Probes, ProbesBySet, SharedLists, SharedProbes};
+use super::sieve::Sieve;
+use super::steps::{Join, LaneSource, SharedLanes, common_rows};
+use super::table::Table;
+use super::tally::Tally;
 use super::tuning::JoinTuning;
+use super::weights::Weighted;
 use crate::checkerboard::board::{Diagonals, ProbeRows, Quarter, Role, Set};
-use crate::checkerboard::tile::Tile;
-use crate::checkerboard::tile::bound::Bound;
-use crate::checkerboard::tile::image::Part;
+use crate::checkerboard::tile::{Bound, Rectangle, Tile};
 use crate::schedule::{Monitor, Stopped};
 use crate::simd::{Backend, JoinOps, PickOps, hot_loop, with_simd};
 
@@ -103,7 +104,7 @@ impl<S: JoinOps + PickOps> BitSliced<S> {
         &mut self,
         source: LaneSource,
         quarter: Quarter,
-        sets_of: &dyn Fn(Part) -> Vec<Set>,
+        sets_of: &dyn Fn(Rectangle) -> Vec<Set>,
         spare: usize,
         table: &mut Table,
         monitor: &Monitor,
@@ -119,12 +120,12 @@ impl<S: JoinOps + PickOps> BitSliced<S> {
             }
             let probes = match self.shared.get(simd, quarter, &sets, &mut self.lister, &mut self.probe_maker)
             {
-                Some(Shared::Unsieved(probes)) => {
+                Some(ListedProbes::Unsieved(probes)) => {
                     self.tally.pairs.avoid(0);
                     self.tally.meet(simd, lanes.span(tree.blocks.clone()), probes, sets.len(), table);
                     continue;
                 }
-                Some(Shared::Sieved(list)) => Probes::of(list).below(sets.len()),
+                Some(ListedProbes::Sieved(list)) => Probes::of(list).below(sets.len()),
                 None => self.probe_maker.list(
                     simd,
                     &mut self.lister,
@@ -159,7 +160,7 @@ impl<S: JoinOps + PickOps> BitSliced<S> {
         self.lookup.pairs.start(quarter);
         let sets = Vec::from_iter(widest.sets_of(quarter));
         let probes = match self.shared.get(simd, quarter, &sets, &mut self.lister, &mut self.probe_maker) {
-            Some(Shared::Sieved(list)) => Probes::of(list).below(sets.len()),
+            Some(ListedProbes::Sieved(list)) => Probes::of(list).below(sets.len()),
             _ => self.probe_maker.list(
                 simd,
                 &mut self.lister,

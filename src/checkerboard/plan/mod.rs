@@ -7,7 +7,6 @@ mod bands;
 mod cells;
 mod layout;
 mod outer;
-mod ranked;
 mod ranking;
 mod rectangle;
 

@@ -13,7 +13,7 @@ use crate::checkerboard::board::{Centred, ColumnSet, Parity, ProbeRows, Role, Se
 const FEWEST_UNITS: usize = 4096;
 
 #[derive(Clone, Copy)]
-struct Ranked {
+struct RankedOuterSets {
     rank: u16,
     set: Set,
     /// Whether a flip of an odd board, which the plan uses on this set, fails to move it.
@@ -24,8 +24,8 @@ struct Ranked {
 pub(super) struct OuterCells {
     split: Split,
     /// By parity.
-    rows: [Vec<Ranked>; 2],
-    columns: [Vec<Ranked>; 2],
+    rows: [Vec<RankedOuterSets>; 2],
+    columns: [Vec<RankedOuterSets>; 2],
 }
 
 impl OuterCells {
@@ -36,13 +36,14 @@ impl OuterCells {
             let (lines, centred, flips) = (parity.lines(n), Centred::of(n, parity), n % 2 == 1);
             let mask = |set: Set| centred.mask(set.on_colour(costly, lines));
             let all = Set::all(lines, split.set_size(parity));
-            let mut sets = Vec::from_iter(
-                all.filter(|&set| !(flips && is_outer) || set <= set.flip(lines)).map(|set| Ranked {
-                    rank: if flips { mask(set).max(mask(set.flip(lines))) } else { mask(set) },
-                    set,
-                    is_own_flip: flips && is_outer && set == set.flip(lines),
-                }),
-            );
+            let mut sets =
+                Vec::from_iter(all.filter(|&set| !(flips && is_outer) || set <= set.flip(lines)).map(
+                    |set| RankedOuterSets {
+                        rank: if flips { mask(set).max(mask(set.flip(lines))) } else { mask(set) },
+                        set,
+                        is_own_flip: flips && is_outer && set == set.flip(lines),
+                    },
+                ));
             sets.sort_by_key(|ranked| ranked.rank);
             sets
         };
@@ -55,7 +56,7 @@ impl OuterCells {
     }
 
     /// How a set compares with the even rows of `leg`. No symmetry of an odd board takes even lines to odd ones.
-    fn compare(&self, leg: usize, parity: Parity, set: &Ranked) -> Ordering {
+    fn compare(&self, leg: usize, parity: Parity, set: &RankedOuterSets) -> Ordering {
         if self.split.n % 2 == 1 && parity == Parity::Odd {
             Ordering::Less
         } else {
@@ -64,12 +65,17 @@ impl OuterCells {
     }
 
     /// Those of `all` that rank no higher than the even rows of `leg`.
-    fn within<'a>(&self, leg: usize, parity: Parity, all: &'a [Vec<Ranked>; 2]) -> &'a [Ranked] {
+    fn within<'a>(
+        &self,
+        leg: usize,
+        parity: Parity,
+        all: &'a [Vec<RankedOuterSets>; 2],
+    ) -> &'a [RankedOuterSets] {
         let sets = &all[parity as usize];
         &sets[..sets.partition_point(|set| self.compare(leg, parity, set).is_le())]
     }
 
-    fn ties(&self, leg: usize, parity: Parity, set: &Ranked) -> u16 {
+    fn ties(&self, leg: usize, parity: Parity, set: &RankedOuterSets) -> u16 {
         u16::from(self.compare(leg, parity, set).is_eq()) + u16::from(set.is_own_flip)
     }
 }

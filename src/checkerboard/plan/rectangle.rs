@@ -3,7 +3,7 @@
 use super::cells::{Dealt, Scope, SplitCells};
 use super::layout::Layout;
 use crate::checkerboard::board::{ColumnSet, Parity, ProbeRows, Set, Split};
-use crate::data::Square;
+use crate::square::Square;
 
 pub(super) struct Rectangle {
     /// By parity.

@@ -1,18 +1,19 @@
 //! The one place where routes are chosen.
 
+use super::cost::PER_TILE;
 use super::credits::Credits;
 use super::eighths::Eighths;
-use super::empty::Empty;
 use super::plain::Plain;
 use super::quarters::Quarters;
-use super::route::Route;
+use super::route::{Cost, Extent, Footprint, Part, Parts, Piece, Route, Worker};
 use super::swapped::Swapped;
 use super::tuning::Tuning;
 use super::turns::Turns;
 use crate::checkerboard::board::{Role, Split};
 use crate::checkerboard::join::{MAX_TALLIED_ROWS, Meeting};
 use crate::checkerboard::plan::Layout;
-use crate::question::{Breakdown, Question};
+use crate::question::{Breakdown, Question, Sums};
+use crate::schedule::Stopped;
 
 /// What the sums are for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,5 +71,37 @@ impl Routes {
 
     pub(crate) fn of(&self, split: Split) -> &dyn Route {
         &*self.0[(split.even_rows - split.n % 2) as usize]
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Empty;
+
+/// The one part, of all the units.
+struct Zeros([Part; 1]);
+
+impl Route for Empty {
+    fn parts<'a>(&'a self, piece: &'a Piece) -> Box<dyn Parts + 'a> {
+        let units = piece.only_band().units.iter().map(|unit| unit.id).collect();
+        Box::new(Zeros([Part { units, cost: piece.cost(self), cells: 0.0 }]))
+    }
+
+    fn cost(&self, _: Extent) -> Cost {
+        Cost { per_unit: PER_TILE, ..Cost::default() }
+    }
+
+    fn bytes(&self, _: &[Extent]) -> Footprint {
+        Footprint::default()
+    }
+}
+
+impl Parts for Zeros {
+    fn list(&self) -> &[Part] {
+        &self.0
+    }
+
+    fn sum(&mut self, part: usize, worker: &mut Worker) -> Result<Vec<Sums>, Stopped> {
+        worker.monitor.advance(self.0[part].cost);
+        Ok(vec![Sums::default(); self.0[part].units.len()])
     }
 }

@@ -7,10 +7,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::piece::{BandPiece, Extent, Piece};
-use super::route::{Bytes, Cost, Footprint, Part, Parts, Route, Worker};
-use super::shared::bytes::{self, PER_LANE, PER_PROBE, PER_SORTED_LANE};
-use super::shared::cost::Prices;
+use super::bytes;
+use super::bytes::{PER_LANE, PER_PROBE, PER_SORTED_LANE};
+use super::cost::Prices;
+use super::route::{BandPiece, Bytes, Cost, Extent, Footprint, Part, Parts, Piece, Route, Worker};
 use super::tuning::Tuning;
 use crate::checkerboard::board::{Parity, Role, Set, Split};
 use crate::checkerboard::join::{Inner, InnerTile, Stock, Weighted};
@@ -29,17 +29,17 @@ pub(super) struct Eighths {
 }
 
 /// A part is one outer cell, on a *pass*: as many inner tiles as have their tables kept at once.
-struct OuterCells<'a> {
+struct Passes<'a> {
     /// For each unit and leg.
     inners: Vec<Inner>,
-    places: Vec<Place<'a>>,
+    places: Vec<Pass<'a>>,
     parts: Vec<Part>,
     /// One for each tile of a pass.
     tables: Vec<Weighted>,
     stock: Stock,
 }
 
-struct Place<'a> {
+struct Pass<'a> {
     cell: Tile<'a>,
     inner: usize,
     pass: Range<usize>,
@@ -48,13 +48,8 @@ struct Place<'a> {
 impl Route for Eighths {
     fn parts<'a>(&'a self, piece: &'a Piece) -> Box<dyn Parts + 'a> {
         let stock = Stock::new(self.tuning.stock_entries);
-        let mut cells = OuterCells {
-            inners: Vec::new(),
-            places: Vec::new(),
-            parts: Vec::new(),
-            tables: Vec::new(),
-            stock,
-        };
+        let mut cells =
+            Passes { inners: Vec::new(), places: Vec::new(), parts: Vec::new(), tables: Vec::new(), stock };
         for unit in 0..piece.only_band().units.len() {
             self.add_parts(piece.only_band(), unit, &mut cells);
         }
@@ -112,7 +107,7 @@ impl Eighths {
         [bits - column_bits, column_bits]
     }
 
-    fn add_parts<'a>(&self, band: &'a BandPiece, unit: usize, all: &mut OuterCells<'a>) {
+    fn add_parts<'a>(&self, band: &'a BandPiece, unit: usize, all: &mut Passes<'a>) {
         let (units, cost) = (Arc::from([band.units[unit].id]), self.cost(band.extent()));
         for (leg, rows) in band.units[unit].by_leg.iter().enumerate() {
             let whole = band.whole(leg);
@@ -124,7 +119,7 @@ impl Eighths {
                 for (pass, cells) in passes.iter().cloned() {
                     let cost = of_outer_cell * cells as f64 / inner_cells as f64;
                     all.parts.push(Part { units: Arc::clone(&units), cost, cells: cells as f64 });
-                    all.places.push(Place {
+                    all.places.push(Pass {
                         cell: whole.with_columns(Role::Costly, outer),
                         inner: all.inners.len(),
                         pass,
@@ -151,14 +146,14 @@ impl Eighths {
     }
 }
 
-impl Parts for OuterCells<'_> {
+impl Parts for Passes<'_> {
     fn list(&self) -> &[Part] {
         &self.parts
     }
 
     /// One can take many seconds, so its cost is reported bit by bit.
     fn sum(&mut self, part: usize, Worker { join, monitor }: &mut Worker) -> Result<Vec<Sums>, Stopped> {
-        let Place { cell, inner, pass } = &self.places[part];
+        let Pass { cell, inner, pass } = &self.places[part];
         let inner = &self.inners[*inner];
         let outer = join.list_outer(cell);
         if outer.is_empty() {

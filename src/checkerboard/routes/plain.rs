@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use super::piece::{Extent, Piece};
-use super::route::{Bytes, Cost, Footprint, Part, Parts, Route, Worker};
-use super::shared::cost::Prices;
+use super::cost::Prices;
+use super::route::{Bytes, Cost, Extent, Footprint, Part, Parts, Piece, Route, Worker};
 use crate::checkerboard::board::{ProbeRows, Split};
 use crate::checkerboard::plain;
 use crate::checkerboard::tile::Tile;

@@ -3,11 +3,10 @@
 //! On a nearly balanced split, many costly pairs fit. So that colour is tallied too, and the sum is the dot product of
 //! the two tables. On a lopsided one, few of its pairs fit, and each of those looks up its cell.
 
-use super::piece::Extent;
-use super::route::{Bytes, Worker};
-use super::shared::bytes;
-use super::shared::cost::Prices;
-use super::shared::stepwise::{Step, Stepwise};
+use super::bytes;
+use super::cost::Prices;
+use super::route::{Bytes, Extent, Worker};
+use super::stepwise::{JoinStep, Stepwise};
 use super::tuning::Tuning;
 use crate::checkerboard::board::{Role, Split};
 use crate::checkerboard::join::{
@@ -28,7 +27,7 @@ pub(super) struct Quarters {
 }
 
 #[derive(Default)]
-pub(super) struct Tables {
+pub(super) struct QuarterTables {
     cheap: Weighted,
     /// For a tally: those of all the tiles, one below another.
     costly: Table,
@@ -53,11 +52,11 @@ impl Quarters {
 }
 
 fn tally(
-    step: Step,
-    tables: &mut Tables,
+    step: JoinStep,
+    tables: &mut QuarterTables,
     Worker { join, monitor }: &mut Worker,
 ) -> Result<Vec<u128>, Stopped> {
-    let Step { tiles, rows, .. } = step;
+    let JoinStep { tiles, rows, .. } = step;
     let lanes = LaneSource::tallied(tiles);
     join.tally(lanes, common_rows(rows), &mut tables.costly, monitor)?;
     let mut sums = vec![0; tiles.len()];
@@ -69,7 +68,7 @@ fn tally(
 }
 
 fn look_up(
-    step: Step,
+    step: JoinStep,
     cheap: &mut Weighted,
     Worker { join, monitor }: &mut Worker,
 ) -> Result<Vec<u128>, Stopped> {
@@ -84,9 +83,14 @@ fn look_up(
 }
 
 impl Stepwise for Quarters {
-    type Tables = Tables;
+    type Tables = QuarterTables;
 
-    fn step(&self, step: Step, tables: &mut Tables, worker: &mut Worker) -> Result<Vec<u128>, Stopped> {
+    fn step(
+        &self,
+        step: JoinStep,
+        tables: &mut QuarterTables,
+        worker: &mut Worker,
+    ) -> Result<Vec<u128>, Stopped> {
         if self.meeting == Meeting::Tally {
             tally(step, tables, worker)
         } else {

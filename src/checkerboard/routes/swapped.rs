@@ -8,10 +8,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::piece::{Extent, Piece};
-use super::route::{Cost, Footprint, Part, Parts, Route, Worker};
-use super::shared::bytes;
-use super::shared::stepwise::{Step, Stepwise};
+use super::bytes;
+use super::route::{Cost, Extent, Footprint, Part, Parts, Piece, Route, Worker};
+use super::stepwise::{JoinStep, Stepwise};
 use super::tuning::Tuning;
 use crate::checkerboard::board::{ColumnSet, Parity, ProbeRows, Role, Set, Split};
 use crate::checkerboard::join::MAX_BUNDLED;
@@ -114,7 +113,7 @@ impl<R: Stepwise> Parts for Batches<'_, R> {
             } else {
                 let (tiles, rows) =
                     (&Vec::from_iter(batch.iter().map(tile)), &Vec::from_iter(batch.iter().map(even_rows)));
-                inner.step(Step { tiles, rows, track: 0 }, &mut self.tables, worker)?
+                inner.step(JoinStep { tiles, rows, track: 0 }, &mut self.tables, worker)?
             };
             all.extend(
                 totals.into_iter().map(|total| Sums { total, items: inner.take_items(&mut self.tables) }),

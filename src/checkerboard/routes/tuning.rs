@@ -1,7 +1,7 @@
 //! The measured thresholds and sizes. Any values give the same counts, so tests replace them.
 
 use crate::checkerboard::board::{Role, Split};
-use crate::checkerboard::join::{self, JoinTuning};
+use crate::checkerboard::join::{JoinTuning, can_mix_ties};
 use crate::checkerboard::tile::{Sides, Tiling};
 
 /// The limits of one route's tiles.
@@ -114,7 +114,7 @@ impl Tuning {
         let sets = |placements: f64| ((placements / split.placements_per_set(Role::Costly)) as usize).max(1);
         Tiling {
             most: Sides { lanes: sets(limits.lanes), probes: sets(limits.probes) }.within(limits.sides),
-            mixes_ties: self.mixes_ties && join::can_mix_ties(split),
+            mixes_ties: self.mixes_ties && can_mix_ties(split),
             is_folded: false,
             shares_lanes: self.shares_lanes,
         }

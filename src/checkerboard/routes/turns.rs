@@ -1,10 +1,11 @@
 //! The route of a turned split. Both colours are tallied, and from each set of rows to its turn, one of the two tables
 //! stays as it is. Up to N=24 the turns are the bands of a bundle. On larger boards they are the legs of one band.
 
+use super::bytes;
+use super::bytes::{PER_LANE, PER_SORTED_LANE};
+use super::cost::Prices;
 use super::route::{Bytes, Worker};
-use super::shared::bytes::{self, PER_LANE, PER_SORTED_LANE};
-use super::shared::cost::Prices;
-use super::shared::stepwise::{Step, Stepwise};
+use super::stepwise::{JoinStep, Stepwise};
 use super::tuning::Tuning;
 use crate::checkerboard::board::{ProbeRows, Role, Split};
 use crate::checkerboard::join::{LaneSource, Links, Table, Weighted, most_table_bytes};
@@ -39,16 +40,21 @@ impl Turns {
 }
 
 #[derive(Default)]
-pub(super) struct Tables {
+pub(super) struct TurnTables {
     by_track: Vec<KeptTables>,
     links: Links,
 }
 
 impl Stepwise for Turns {
-    type Tables = Tables;
+    type Tables = TurnTables;
 
-    fn step(&self, step: Step, tables: &mut Tables, worker: &mut Worker) -> Result<Vec<u128>, Stopped> {
-        let Tables { by_track, links } = tables;
+    fn step(
+        &self,
+        step: JoinStep,
+        tables: &mut TurnTables,
+        worker: &mut Worker,
+    ) -> Result<Vec<u128>, Stopped> {
+        let TurnTables { by_track, links } = tables;
         by_track.resize_with(by_track.len().max(step.track + 1), KeptTables::default);
         let sum = |(slot, tile): (usize, &Tile)| match step.rows[slot] {
             Some(rows) => by_track[step.track].sum(slot, tile, rows, links, worker),
@@ -103,7 +109,7 @@ impl Stepwise for Turns {
 
 /// With the columns, all that a table depends on.
 #[derive(Clone, Copy, PartialEq)]
-struct Content {
+struct TableContent {
     image: u64,
     weights: [u32; 3],
 }
@@ -113,7 +119,7 @@ struct Content {
 struct KeptTables {
     columns: LastColumns,
     /// By role. A table that is not whole has none.
-    contents: [Option<Content>; 2],
+    contents: [Option<TableContent>; 2],
     /// It is not weighed if the tile is folded.
     cheap: Weighted,
     costly: Table,
@@ -134,7 +140,8 @@ impl KeptTables {
             self.contents = [None; 2];
         }
         for role in Role::BOTH {
-            let wanted = Some(Content { image: image::of_rows(tile, role, rows), weights: rows.weights });
+            let wanted =
+                Some(TableContent { image: image::of_rows(tile, role, rows), weights: rows.weights });
             if self.contents[role as usize].take() != wanted {
                 let lanes = LaneSource::alone(slot, role, tile);
                 match role {
@@ -159,7 +166,7 @@ impl KeptTables {
 mod tests {
     use super::*;
     use crate::checkerboard::plan::Plan;
-    use crate::checkerboard::routes::Piece;
+    use crate::checkerboard::routes::route::Piece;
 
     #[test]
     fn one_colour_keeps_its_table_from_each_leg_to_the_next() {

@@ -1,7 +1,10 @@
-//! How one board is counted, as settled before any work is cut.
+//! How one board is counted, as settled before any work is cut: its routes, and the probes that its workers share.
 
-use crate::checkerboard::join::{self, NewJoin, SharedProbes};
-use crate::checkerboard::plan::Layout;
+use std::sync::Arc;
+
+use crate::checkerboard::board::{Quarter, Role, Set};
+use crate::checkerboard::join::{NewJoin, ProbeUse, SharedProbes, joins};
+use crate::checkerboard::plan::{Layout, Plan};
 use crate::checkerboard::routes::{Footprint, Piece, Purpose, Route, Routes, Tuning};
 use crate::question::Question;
 use crate::simd::Backend;
@@ -24,7 +27,7 @@ impl Method {
     }
 
     pub(crate) fn joins(&self, backend: Backend, shared: SharedProbes) -> NewJoin {
-        join::joins(backend, self.tuning.join, shared)
+        joins(backend, self.tuning.join, shared)
     }
 
     pub(crate) fn route(&self, piece: &Piece) -> &dyn Route {
@@ -33,5 +36,46 @@ impl Method {
 
     pub(crate) fn bytes(&self, piece: &Piece) -> Footprint {
         self.route(piece).bytes(&Vec::from_iter(piece.bands.iter().map(|band| band.extent())))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Sharing {
+    pub(super) probes: SharedProbes,
+    /// Those that are listed before any piece is summed. Any others are listed when they are first needed.
+    pub(super) listed_first: Vec<Quarter>,
+    /// About what they take once all are made.
+    pub(super) bytes: f64,
+}
+
+impl Sharing {
+    /// A count that `wants_all` units will need them all.
+    pub(super) fn of(plan: &Plan, method: &Method, wants_all: bool) -> Self {
+        let (mut sharing, budget) = (Self::default(), method.tuning.shared_probe_bytes);
+        let splits = plan.bands().chunk_by(|a, b| a.split == b.split).filter(|_| budget > 0.0);
+        let mut widest = Vec::from_iter(splits.filter_map(<[_]>::last));
+        // The more bands a split has, the more often its probes are used.
+        widest.sort_by_key(|band| std::cmp::Reverse(band.column_sets()));
+        for band in widest {
+            let (route, piece) =
+                (method.routes.of(band.split), Piece::of_units(plan, &Vec::from_iter(band.units.clone())));
+            let (whole, units) = (piece.only_band().whole(0), &piece.only_band().units);
+            for role in [Role::Cheap, Role::Costly] {
+                let is_shared =
+                    |&probe_use: &_| probe_use == ProbeUse::Unsieved || method.tuning.shares_sieved_probes;
+                let Some(probe_use) = route.probe_use(role).filter(is_shared) else { continue };
+                let rows = units.iter().flat_map(|unit| &unit.by_leg[0]);
+                let quarters = Vec::from_iter(rows.map(|&rows| whole.probe_quarter(role, rows)));
+                let sets: Arc<[Set]> = whole.sets_of(quarters[0]).collect();
+                let probes = band.split.typical_placements(quarters[0].rows.len()) * sets.len() as f64;
+                let each = probes * SharedProbes::BYTES_PER_PROBE;
+                for &quarter in quarters.iter().take(((budget - sharing.bytes) / each) as usize) {
+                    sharing.probes.share(quarter, sets.clone(), probe_use);
+                    sharing.listed_first.extend(wants_all.then_some(quarter));
+                    sharing.bytes += each;
+                }
+            }
+        }
+        sharing
     }
 }

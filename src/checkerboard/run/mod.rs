@@ -1,16 +1,14 @@
 //! Which worker does what, and when? Tasks, and running or sampling them by their routes.
 
-mod forecast;
 mod method;
 mod sampler;
-mod sharing;
 mod tasks;
 mod teamwork;
 mod term;
 mod workload;
 
 #[cfg(test)]
-pub(super) use method::Method;
+pub(crate) use method::Method;
 pub(crate) use sampler::{Sampler, Slices};
 pub(crate) use teamwork::Subtotal;
 pub(crate) use term::LoneTerm;

@@ -7,14 +7,14 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use super::sharing::Sharing;
+use super::method::Sharing;
 use super::tasks::Task;
 use super::teamwork::Pieces;
 use super::workload::Workload;
 use crate::checkerboard::routes::{Part, Worker};
 use crate::error::Result;
 use crate::question::Sums;
-use crate::schedule::{Crew, Stopped, TaskTimes, Watch, Work, Worked};
+use crate::schedule::{Finished, Stopped, TaskTimes, Watch, Work, Workers};
 use crate::simd::Backend;
 
 /// Steps of this size round a circle leave the most even gaps, wherever they stop.
@@ -166,7 +166,7 @@ impl Slices {
             own.cost += slice.cost;
             all.cost += slice.cost;
             let alone = Self(vec![(slice.clone(), TaskTimes::default())]);
-            let worked = alone.run(workload, 1, &Crew::new(1)?, backend, watch)?;
+            let worked = alone.run(workload, 1, &Workers::new(1)?, backend, watch)?;
             slices.push((slice, TaskTimes::of(&worked.stints).remove(0)));
             time += worked.busy;
             if time + time / 2 / slices.len() as u32 >= length || slices.len() == MOST_SLICES {
@@ -190,10 +190,10 @@ impl Slices {
         &self,
         workload: &Workload,
         copies: usize,
-        crew: &Crew,
+        crew: &Workers,
         backend: Backend,
         watch: Watch,
-    ) -> Result<Worked<Sums>> {
+    ) -> Result<Finished<Sums>> {
         let piece = &|index: usize| {
             let (slice, _) = &self.0[index / copies];
             (workload.piece(&slice.task), slice.parts.clone())

@@ -6,15 +6,14 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::method::Method;
-use super::sharing::Sharing;
+use super::method::{Method, Sharing};
 use crate::checkerboard::board::Quarter;
 use crate::checkerboard::join::{Join, NewJoin, SharedLanes};
 use crate::checkerboard::plan::UnitId;
 use crate::checkerboard::routes::{Piece, Worker};
 use crate::error::Result;
 use crate::question::{Items, Sums};
-use crate::schedule::{Crew, Cut, Monitor, Teams, Teamwork, Watch, Work, Worked};
+use crate::schedule::{Finished, Monitor, TaskSize, Teams, Teamwork, Watch, Work, Workers};
 use crate::simd::Backend;
 
 pub(super) const ALL_PARTS: Range<usize> = 0..usize::MAX;
@@ -43,12 +42,12 @@ impl Pieces<'_> {
     pub(super) fn run(
         self,
         sharing: Sharing,
-        crew: &Crew,
+        crew: &Workers,
         backend: Backend,
         watch: Watch,
         work: Work,
-    ) -> Result<Worked<Sums>> {
-        let run = Run {
+    ) -> Result<Finished<Sums>> {
+        let run = Summing {
             new_join: self.method.joins(backend, sharing.probes),
             listed_first: sharing.listed_first,
             pieces: self,
@@ -61,7 +60,7 @@ impl Pieces<'_> {
     }
 }
 
-struct Run<'a> {
+struct Summing<'a> {
     pieces: Pieces<'a>,
     new_join: NewJoin,
     /// If there are any, they are the parts of the first task. So nobody waits for them later, and the workers have
@@ -71,7 +70,7 @@ struct Run<'a> {
     units_open: AtomicUsize,
 }
 
-enum OpenTask {
+enum Opened {
     Probes,
     Piece(OpenPiece),
 }
@@ -93,7 +92,7 @@ struct Share {
     start: Instant,
 }
 
-impl Run<'_> {
+impl Summing<'_> {
     fn tasks_before_pieces(&self) -> usize {
         self.listed_first.len().min(1)
     }
@@ -148,9 +147,9 @@ impl Run<'_> {
     }
 }
 
-impl Teamwork for Run<'_> {
+impl Teamwork for Summing<'_> {
     type Tools = Box<dyn Join>;
-    type Open = OpenTask;
+    type Open = Opened;
 
     fn tasks(&self) -> usize {
         self.tasks_before_pieces() + self.pieces.count
@@ -164,11 +163,11 @@ impl Teamwork for Run<'_> {
         (self.new_join)()
     }
 
-    fn open(&self, task: usize) -> (OpenTask, Cut) {
+    fn open(&self, task: usize) -> (Opened, TaskSize) {
         let Some(index) = task.checked_sub(self.tasks_before_pieces()) else {
             return (
-                OpenTask::Probes,
-                Cut { preparations: 0, parts: self.listed_first.len(), cost: f64::MAX },
+                Opened::Probes,
+                TaskSize { preparations: 0, parts: self.listed_first.len(), cost: f64::MAX },
             );
         };
         let (piece, wanted) = (self.pieces.piece)(index);
@@ -183,20 +182,14 @@ impl Teamwork for Run<'_> {
         }
         self.units_open.fetch_add(units.len(), Ordering::Relaxed);
         let cost = listed.iter().map(|part| part.cost).sum();
-        let cut = Cut { preparations: parts.team_lanes().len(), parts: listed.len(), cost };
+        let cut = TaskSize { preparations: parts.team_lanes().len(), parts: listed.len(), cost };
         drop(parts);
         let lanes = (0..cut.preparations).map(|_| OnceLock::new()).collect();
-        (OpenTask::Piece(OpenPiece { piece, first_part: wanted.start, lanes, units: Mutex::new(units) }), cut)
+        (Opened::Piece(OpenPiece { piece, first_part: wanted.start, lanes, units: Mutex::new(units) }), cut)
     }
 
-    fn prepare(
-        &self,
-        open: &OpenTask,
-        index: usize,
-        join: &mut Self::Tools,
-        monitor: &Monitor,
-    ) -> Result<()> {
-        let OpenTask::Piece(OpenPiece { piece, lanes, .. }) = open else { return Ok(()) };
+    fn prepare(&self, open: &Opened, index: usize, join: &mut Self::Tools, monitor: &Monitor) -> Result<()> {
+        let Opened::Piece(OpenPiece { piece, lanes, .. }) = open else { return Ok(()) };
         let parts = self.pieces.method.route(piece).parts(piece);
         let (source, cost) = parts.team_lanes()[index];
         let made = join.make_shared_lanes(source, monitor)?;
@@ -207,12 +200,12 @@ impl Teamwork for Run<'_> {
 
     fn do_parts(
         &self,
-        open: &OpenTask,
+        open: &Opened,
         claimed: impl Iterator<Item = usize>,
         join: &mut Self::Tools,
         monitor: &Monitor,
     ) -> Result<()> {
-        let OpenTask::Piece(open) = open else {
+        let Opened::Piece(open) = open else {
             for part in claimed {
                 monitor.check()?;
                 join.list_shared_probes(self.listed_first[part]);

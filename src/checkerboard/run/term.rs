@@ -1,14 +1,13 @@
 //! The tasks of one term.
 
-use super::method::Method;
-use super::sharing::Sharing;
+use super::method::{Method, Sharing};
 use super::teamwork::Pieces;
 use crate::checkerboard::board::{ColumnSet, Forbidden, Parity, ProbeRows, Set};
 use crate::checkerboard::plan::Layout;
 use crate::checkerboard::routes::{BandPiece, Piece, Purpose, UnitRows};
 use crate::error::Result;
 use crate::question::{Items, Question};
-use crate::schedule::{Crew, Teams, Watch, Work};
+use crate::schedule::{Teams, Watch, Work, Workers};
 use crate::simd::Backend;
 use crate::system::Need;
 
@@ -50,7 +49,7 @@ impl LoneTerm {
         self.piece.as_ref().map(|piece| self.method.bytes(piece)).unwrap_or_default().need()
     }
 
-    pub(crate) fn run(&self, crew: &Crew, backend: Backend, watch: Watch) -> Result<u128> {
+    pub(crate) fn run(&self, crew: &Workers, backend: Backend, watch: Watch) -> Result<u128> {
         let Some(piece) = &self.piece else { return Ok(0) };
         // Neighbouring parts share their lanes, so each thread starts on a run of its own.
         let (parts, tasks) = (self.parts(), crew.threads().min(self.parts()));

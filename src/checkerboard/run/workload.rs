@@ -1,15 +1,17 @@
-//! The tasks of a count or an audit, and running them.
+//! The tasks of a count or an audit: running them, and how long they would take on any number of threads.
 
-use super::method::Method;
-use super::sharing::Sharing;
-use super::tasks::{self, Task};
+use std::time::Duration;
+
+use super::method::{Method, Sharing};
+use super::tasks;
+use super::tasks::Task;
 use super::teamwork::{ALL_PARTS, Pieces, Subtotal};
 use crate::checkerboard::join::NewJoin;
 use crate::checkerboard::plan::{Band, Plan, UnitId};
 use crate::checkerboard::routes::{Extent, Footprint, Piece, Purpose};
 use crate::error::Result;
 use crate::question::Sums;
-use crate::schedule::{Crew, Teams, Watch, Work, Worked};
+use crate::schedule::{Finished, Replay, TaskTimes, Teams, Watch, Work, Workers};
 use crate::simd::Backend;
 use crate::system::Need;
 
@@ -37,17 +39,24 @@ fn cost_by(method: &Method, plan: &Plan, wanted: impl Fn(UnitId) -> bool) -> f64
 
 impl Workload {
     /// The `wanted` units, in tasks that are the same for any number of threads.
-    pub(crate) fn new(plan: Plan, purpose: Purpose, wanted: impl Fn(UnitId) -> bool) -> Result<Self> {
+    pub(crate) fn new(plan: Plan, purpose: Purpose, wanted: impl Fn(UnitId) -> bool) -> Self {
+        Self::by(Method::standard(plan.question(), plan.layout(), purpose), plan, wanted)
+    }
+
+    /// What the list of its tasks takes at most.
+    pub(crate) fn memory_for_tasks(plan: &Plan) -> Need {
+        Need::shared((plan.units() as usize * (1 + size_of::<Task>())) as u64)
+    }
+
+    /// About its [`memory`](Self::memory), with no tasks made: the widest bands stand in for them.
+    pub(crate) fn rough_memory(plan: &Plan, purpose: Purpose) -> Need {
         let method = Method::standard(plan.question(), plan.layout(), purpose);
-        let tasks = Need::shared((plan.units() as usize * (1 + size_of::<Task>())) as u64);
-        if tasks.require().is_err() {
-            // The tasks that would tell a worker's need do not fit either, so the widest bands stand in.
-            let widest = plan.bands().chunk_by(|a, b| a.split == b.split).filter_map(<[_]>::last);
-            let bytes = widest.map(|band| method.routes.of(band.split).bytes(&[Extent::of(band)]));
-            Need { shared: tasks.shared, ..bytes.fold(Footprint::default(), Footprint::max).need() }
-                .require()?;
+        let widest = plan.bands().chunk_by(|a, b| a.split == b.split).filter_map(<[_]>::last);
+        let bytes = widest.map(|band| method.routes.of(band.split).bytes(&[Extent::of(band)]));
+        Need {
+            shared: Self::memory_for_tasks(plan).shared,
+            ..bytes.fold(Footprint::default(), Footprint::max).need()
         }
-        Ok(Self::by(method, plan, wanted))
     }
 
     pub(in crate::checkerboard) fn by(method: Method, plan: Plan, wanted: impl Fn(UnitId) -> bool) -> Self {
@@ -122,11 +131,11 @@ impl Workload {
     /// Hands each unit to `finished` as soon as it is whole. The one result is their sum.
     pub(crate) fn run(
         &self,
-        crew: &Crew,
+        crew: &Workers,
         backend: Backend,
         watch: Watch,
         finished: impl Fn(Subtotal) -> Result<()> + Sync,
-    ) -> Result<Worked<Sums>> {
+    ) -> Result<Finished<Sums>> {
         let pieces = Pieces {
             method: &self.method,
             items: self.plan.items(),
@@ -136,5 +145,29 @@ impl Workload {
             finished: &finished,
         };
         pieces.run(self.sharing(), crew, backend, watch, self.work)
+    }
+}
+
+impl Workload {
+    /// The seconds on `threads`, where each unit of cost takes `pace` seconds.
+    pub(crate) fn seconds_on(&self, threads: usize, pace: f64) -> f64 {
+        let threads = self.useful_threads(threads);
+        if self.teams() == Teams::AtTheEnd {
+            // Nothing is prepared, so nobody waits until the last parts, which are a tile each.
+            return pace * self.work.to_do / threads as f64;
+        }
+        let tasks = Vec::from_iter(self.tasks().iter().map(|task| self.times(task, pace)));
+        Replay::of(&tasks, Some(self.teams()), threads).end.as_secs_f64()
+    }
+
+    fn times(&self, task: &Task, pace: f64) -> TaskTimes {
+        let piece = self.piece(task);
+        let parts = self.method.route(&piece).parts(&piece);
+        let time = |cost: f64| Duration::try_from_secs_f64(pace * cost).unwrap_or_default();
+        TaskTimes {
+            alone: Duration::ZERO,
+            preparations: parts.team_lanes().iter().map(|&(_, cost)| time(cost)).collect(),
+            parts: parts.list().iter().map(|part| time(part.cost)).collect(),
+        }
     }
 }

@@ -9,10 +9,10 @@ use crate::checkerboard::join::Join;
 use crate::checkerboard::plan::{Format, Plan, UnitId};
 use crate::checkerboard::routes::{Extent, Piece, Purpose, Worker};
 use crate::checkerboard::run::Workload;
-use crate::data::Square;
 use crate::limits::MB;
 use crate::question::{Breakdown, Question};
 use crate::schedule::{Monitor, Teams};
+use crate::square::Square;
 
 /// Up to here every step of a task is tried. A larger board has up to 10¹² of them, so a few parts of each of its bands
 /// are begun.
@@ -56,7 +56,7 @@ fn try_route(workload: &Workload, piece: &Piece) {
 
 /// Tasks on bands that are among the `tried` already have only their units checked.
 fn check(plan: &Plan, purpose: Purpose, wanted: &dyn Fn(UnitId) -> bool, tried: &mut HashSet<[UnitId; 2]>) {
-    let workload = Workload::new(plan.clone(), purpose, wanted).unwrap();
+    let workload = Workload::new(plan.clone(), purpose, wanted);
     let (need, teams) = (workload.memory(), workload.teams());
     assert!(need.per_team == 0 || teams == Teams::Throughout);
     let per_thread = need.per_thread + need.per_team;

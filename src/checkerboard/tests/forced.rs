@@ -8,9 +8,9 @@ use crate::checkerboard::plan::{Layout, Plan};
 use crate::checkerboard::routes::{Purpose, Tuning, Worker};
 use crate::checkerboard::run::{LoneTerm, Method, Sampler, Subtotal, Workload};
 use crate::checkerboard::tile::Sides;
-use crate::data::Published;
+use crate::published::Published;
 use crate::question::{Question, THIRDS};
-use crate::schedule::{Crew, Monitor, Watch};
+use crate::schedule::{Monitor, Watch, Workers};
 use crate::simd::Backend;
 
 /// Each sends all the splits that it can along one route.
@@ -91,7 +91,7 @@ fn count(n: u32, layout: Layout, purpose: Purpose, tuning: Tuning, backend: Back
         routes.lock().unwrap().extend(names.filter(|_| sums.total > 0).map(str::to_owned));
         Ok(())
     };
-    let worked = workload.run(&Crew::new(1).unwrap(), backend, Watch::default(), note_route).unwrap();
+    let worked = workload.run(&Workers::new(1).unwrap(), backend, Watch::default(), note_route).unwrap();
     let expected = THIRDS * Published::total(n).unwrap().value;
     assert_eq!(worked.results[0].total, expected, "N={n} on {backend:?}, {layout:?}, {tuning:?}");
 
@@ -188,7 +188,7 @@ fn plain_search_gives_the_published_totals_in_every_layout() {
 
 #[test]
 fn the_terms_add_up_however_they_are_cut() {
-    let (mut random, crew) = (fastrand::Rng::with_seed(5), Crew::new(3).unwrap());
+    let (mut random, crew) = (fastrand::Rng::with_seed(5), Workers::new(3).unwrap());
     for (n, backend) in
         [11, 12].into_iter().flat_map(|n| Backend::all().into_iter().map(move |backend| (n, backend)))
     {

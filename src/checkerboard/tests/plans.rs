@@ -3,8 +3,8 @@
 use crate::board::Board;
 use crate::checkerboard::board::Set;
 use crate::checkerboard::plan::{Layout, Plan};
-use crate::data::Square;
 use crate::question::{Breakdown, Question, THIRDS};
+use crate::square::Square;
 
 #[test]
 fn the_weights_cover_every_cell_once_on_every_board() {

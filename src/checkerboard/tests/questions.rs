@@ -8,10 +8,10 @@ use crate::board::Board;
 use crate::checkerboard::plan::{Layout, Plan};
 use crate::checkerboard::routes::{Purpose, Tuning};
 use crate::checkerboard::run::{Method, Workload};
-use crate::data::Square;
 use crate::question::{Breakdown, Question};
-use crate::schedule::{Crew, Watch};
+use crate::schedule::{Watch, Workers};
 use crate::simd::Backend;
+use crate::square::Square;
 
 /// It is as likely to have each group of symmetries.
 fn any_board(n: u32, random: &mut fastrand::Rng) -> Board {
@@ -32,7 +32,7 @@ fn any_board(n: u32, random: &mut fastrand::Rng) -> Board {
 
 fn compare_with_backtracking(seed: u64, boards: usize) {
     let (mut random, crew, mut met) =
-        (fastrand::Rng::with_seed(seed), Crew::new(1).unwrap(), BTreeSet::new());
+        (fastrand::Rng::with_seed(seed), Workers::new(1).unwrap(), BTreeSet::new());
     for backend in Backend::all().into_iter().cycle().take(boards) {
         let (n, like) = (random.u32(2..=13), [19, 20, 24, 32][random.usize(..4)]);
         let breakdown = [Breakdown::None, Breakdown::Branches(1), Breakdown::Branches(2), Breakdown::Squares]

@@ -8,10 +8,10 @@ use crate::board::Board;
 use crate::checkerboard::plan::{Layout, Plan, UnitId};
 use crate::checkerboard::routes::{Purpose, Tuning};
 use crate::checkerboard::run::{Method, Subtotal, Workload};
-use crate::data::Published;
 use crate::error::Error;
+use crate::published::Published;
 use crate::question::{Breakdown, Question, Sums, THIRDS};
-use crate::schedule::{Activity, Crew, Watch};
+use crate::schedule::{Activity, Watch, Workers};
 use crate::simd::Backend;
 
 fn any_workload(random: &mut fastrand::Rng) -> Workload {
@@ -33,7 +33,7 @@ fn any_workload(random: &mut fastrand::Rng) -> Workload {
 }
 
 /// Each unit's subtotal, and how many tasks had their parts done by several workers.
-fn count(workload: &Workload, crew: &Crew, backend: Backend) -> (Vec<(UnitId, Sums)>, usize) {
+fn count(workload: &Workload, crew: &Workers, backend: Backend) -> (Vec<(UnitId, Sums)>, usize) {
     let units = Mutex::new(Vec::new());
     let record = |Subtotal { unit, sums, .. }| {
         units.lock().unwrap().push((unit, sums));
@@ -55,7 +55,7 @@ fn count(workload: &Workload, crew: &Crew, backend: Backend) -> (Vec<(UnitId, Su
 
 fn count_in_teams(workloads: usize) {
     let (mut random, mut teams) = (fastrand::Rng::with_seed(workloads as u64), 0);
-    let crews = [1, 2, 3, 7, 16, 48].map(|threads| Crew::new(threads).unwrap());
+    let crews = [1, 2, 3, 7, 16, 48].map(|threads| Workers::new(threads).unwrap());
     for backend in Backend::all().into_iter().cycle().take(workloads) {
         let workload = any_workload(&mut random);
         let (alone, _) = count(&workload, &crews[0], backend);
@@ -83,7 +83,7 @@ fn teams_are_right_in_thousands_of_counts() {
 #[test]
 fn a_failure_wakes_the_workers_that_wait() {
     let (workload, crew) =
-        (Workload::new(Plan::new(14), Purpose::Count, |_| true).unwrap(), Crew::new(32).unwrap());
+        (Workload::new(Plan::new(14), Purpose::Count, |_| true), Workers::new(32).unwrap());
     for failing in (0..workload.plan.units()).step_by(3) {
         let finished = AtomicU32::new(0);
         let fail = |_| match finished.fetch_add(1, Ordering::Relaxed) == failing {

@@ -8,7 +8,7 @@ use crate::checkerboard::plan::{Band, Layout, Plan, UnitId};
 use crate::checkerboard::routes::{BandPiece, Piece, Purpose};
 use crate::checkerboard::run::{Method, Subtotal, Workload};
 use crate::checkerboard::tile::{Sides, Tiling};
-use crate::schedule::{Crew, Watch};
+use crate::schedule::{Watch, Workers};
 use crate::simd::Backend;
 
 fn bands_of(plan: &Plan, even_rows: u32) -> Vec<&Band> {
@@ -36,13 +36,13 @@ fn a_bundle_gives_each_wanted_unit_its_own_subtotal_once() {
             [&|_| true, &|unit| unit != plan.band_of(unit).units.start, &|unit| unit % 41 != 0];
         for (wanted, backend) in choices.into_iter().zip(Backend::all().into_iter().cycle()) {
             let (workload, found) =
-                (Workload::new(plan.clone(), Purpose::Count, wanted).unwrap(), Mutex::new(Vec::new()));
+                (Workload::new(plan.clone(), Purpose::Count, wanted), Mutex::new(Vec::new()));
             assert!(workload.tasks().iter().any(|task| workload.piece(task).bands.len() > 1));
             let record = |subtotal: Subtotal| {
                 found.lock().unwrap().push((subtotal.unit, subtotal.sums.total));
                 Ok(())
             };
-            workload.run(&Crew::new(2).unwrap(), backend, Watch::default(), record).unwrap();
+            workload.run(&Workers::new(2).unwrap(), backend, Watch::default(), record).unwrap();
             let mut found = found.into_inner().unwrap();
             found.sort_unstable();
             assert_eq!(

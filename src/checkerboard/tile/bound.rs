@@ -1,8 +1,7 @@
 //! Applies the proof in `spread` to the costly colour of a tile.
 
 use super::rectangle::Tile;
-use crate::checkerboard::board::spread::{self, Spread};
-use crate::checkerboard::board::{ProbeRows, Quarter, Role, Set};
+use crate::checkerboard::board::{ProbeRows, Quarter, Role, Set, Spread, spread};
 
 /// The spread that a column set of the costly probes must have, or else its cells are empty throughout a tile.
 pub(crate) struct Bound {

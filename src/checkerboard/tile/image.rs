@@ -14,7 +14,7 @@ use crate::checkerboard::board::{Parity, ProbeRows, Quarter, Role, Set};
 
 /// A rectangle of cells that is counted: some of a colour's lanes, with the probes that they meet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Part {
+pub(crate) enum Rectangle {
     /// All of a tile that is not folded.
     Whole,
     /// The images whose lanes' set has its edge. They need some three quarters of the probes.
@@ -23,7 +23,7 @@ pub(crate) enum Part {
     OffEdge,
 }
 
-impl Part {
+impl Rectangle {
     /// The first has the most probes.
     pub(crate) fn all(tile: &Tile) -> &'static [Self] {
         if tile.is_folded { &[Self::OnEdge, Self::OffEdge] } else { &[Self::Whole] }

@@ -3,7 +3,7 @@
 pub(crate) mod bound;
 pub(crate) mod image;
 mod rectangle;
-mod tiling;
 
-pub(crate) use rectangle::{LastColumns, Sides, Tile};
-pub(crate) use tiling::Tiling;
+pub(crate) use bound::Bound;
+pub(crate) use image::{Outline, Rectangle};
+pub(crate) use rectangle::{LastColumns, Sides, Tile, Tiling};

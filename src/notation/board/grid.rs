@@ -2,34 +2,36 @@
 
 use super::size::sized;
 use crate::board::Board;
-use crate::data::Square;
-use crate::notation::cells::{BLANK, Cells, QUEENS, is_frame};
-use crate::notation::fault::{Parsed, quoted, wrong};
+use crate::notation::cells::{BLANK, DrawnRow, QUEENS, is_frame};
+use crate::notation::text::{Parsed, quoted, wrong};
+use crate::square::Square;
 
 const FREE: [char; 4] = ['.', '·', '_', BLANK];
 const BLOCKED: [char; 3] = ['*', '#', 'x'];
 
 const HOW_TO_WRITE: &str = "write . for free, * or # for blocked, and Q for a queen";
 
-enum Line {
-    Row(Cells),
+enum GridLine {
+    Row(DrawnRow),
     Size(String),
     Prose,
 }
 
 /// A row's line and marks.
-type Row<'a> = (u64, &'a [char]);
+type RowMarks<'a> = (u64, &'a [char]);
 
 pub(super) fn read(lines: &[(u64, String)], wanted: Option<u32>) -> Parsed<Board> {
     let (mut size, mut drawn) = (None, Vec::new());
     for (line, text) in lines {
         match understand(text).or_else(|cause| wrong(*line, cause))? {
-            Line::Row(cells) => drawn.push((*line, cells)),
-            Line::Size(stated) if size.is_none() && drawn.iter().all(|(_, cells)| is_blank(&cells.marks)) => {
+            GridLine::Row(cells) => drawn.push((*line, cells)),
+            GridLine::Size(stated)
+                if size.is_none() && drawn.iter().all(|(_, cells)| is_blank(&cells.marks)) =>
+            {
                 size = Some((*line, sized(*line, &stated, wanted)?));
             }
-            Line::Size(_) => return wrong(*line, "a size stands once, above the grid"),
-            Line::Prose => {}
+            GridLine::Size(_) => return wrong(*line, "a size stands once, above the grid"),
+            GridLine::Prose => {}
         }
     }
     let rows = rows_of(&drawn);
@@ -65,18 +67,19 @@ pub(super) fn read(lines: &[(u64, String)], wanted: Option<u32>) -> Parsed<Board
     Ok(board)
 }
 
-fn understand(text: &str) -> Result<Line, String> {
+fn understand(text: &str) -> Result<GridLine, String> {
     let is_separator = |sign: char| sign.is_whitespace() || ",;|\"'=:".contains(sign);
     let words = Vec::from_iter(text.split(is_separator).filter(|word| !word.is_empty()));
     let is_rule = text.contains(['-', '=', '`']) && words.concat().chars().all(|sign| "-`".contains(sign));
     let is_ruler = words.len() > 2 && words.windows(2).all(|two| follows(two[0], two[1]));
     if text.is_empty() || is_frame(text) || is_rule || is_ruler {
-        return Ok(Line::Prose);
+        return Ok(GridLine::Prose);
     } else if let Some(size) = stated_size(&words).filter(|_| !text.contains('|')) {
-        return Ok(Line::Size(size.to_owned()));
-    } else if let Some(cells) = Cells::of(text).filter(|cells| cells.marks.iter().all(|&sign| is_mark(sign)))
+        return Ok(GridLine::Size(size.to_owned()));
+    } else if let Some(cells) =
+        DrawnRow::of(text).filter(|cells| cells.marks.iter().all(|&sign| is_mark(sign)))
     {
-        return Ok(Line::Row(cells));
+        return Ok(GridLine::Row(cells));
     }
     let is_word = |letters: &str| letters.chars().filter(|&letter| !is_mark(letter)).count() > 1;
     let has_word = text.split(|sign: char| !sign.is_alphabetic()).any(is_word);
@@ -86,10 +89,10 @@ fn understand(text: &str) -> Result<Line, String> {
     let is_title = has_word && !has_squares && !text.starts_with([',', ';', '|']);
     let is_comment = text.starts_with(['#', '$', '%', '/']) && (has_word || !has_squares);
     match words.concat().chars().find(|&sign| !is_mark(sign)) {
-        Some(_) if is_title || is_comment => Ok(Line::Prose),
+        Some(_) if is_title || is_comment => Ok(GridLine::Prose),
         Some(_) if has_word => Err(format!("{} is neither a title nor a row: {HOW_TO_WRITE}", quoted(text))),
         Some(sign) => Err(format!("{sign:?} is no square: {HOW_TO_WRITE}")),
-        None if words.is_empty() => Ok(Line::Prose),
+        None if words.is_empty() => Ok(GridLine::Prose),
         None => Err("a cell of this row has more than one square".to_owned()),
     }
 }
@@ -136,12 +139,12 @@ fn names_squares(text: &str) -> bool {
 }
 
 /// Empty cells are free squares. But where free squares have a mark, they only pad the grid, as in a spreadsheet.
-fn rows_of(drawn: &[(u64, Cells)]) -> Vec<Row<'_>> {
+fn rows_of(drawn: &[(u64, DrawnRow)]) -> Vec<RowMarks<'_>> {
     let mut rows = Vec::from_iter(drawn.iter().map(|(line, cells)| (*line, &cells.marks[..])));
     let unpadded =
         drawn.iter().map(|(line, cells)| (*line, cells.unpadded())).filter(|(_, marks)| !marks.is_empty());
     let unpadded = Vec::from_iter(unpadded);
-    let is_square = |rows: &[Row]| rows.iter().all(|(_, marks)| marks.len() == rows.len());
+    let is_square = |rows: &[RowMarks]| rows.iter().all(|(_, marks)| marks.len() == rows.len());
     let has_free_marks =
         unpadded.iter().any(|(_, marks)| marks.iter().any(|mark| FREE.contains(mark) && *mark != BLANK));
     let is_unparted = drawn.iter().any(|(_, cells)| cells.separator.is_none() && cells.marks.len() > 1);

@@ -6,8 +6,7 @@ mod statements;
 
 use std::io::{BufRead, Read};
 
-use super::fault::{ParseError, Parsed, wrong};
-use super::text::Text;
+use super::text::{ParseError, Parsed, Text, wrong};
 use crate::board::Board;
 
 /// A hundred times what the fullest board takes.

@@ -2,7 +2,7 @@
 
 use crate::board::Board;
 use crate::limits::MAX_N;
-use crate::notation::fault::{Parsed, quoted, wrong};
+use crate::notation::text::{Parsed, quoted, wrong};
 
 /// The empty board of the size that `line` has, which must be any that is `wanted`.
 pub(super) fn sized(line: u64, size: &str, wanted: Option<u32>) -> Parsed<Board> {

@@ -2,8 +2,8 @@
 
 use super::size::sized;
 use crate::board::Board;
-use crate::data::Square;
-use crate::notation::fault::{Parsed, quoted, wrong};
+use crate::notation::text::{Parsed, quoted, wrong};
+use crate::square::Square;
 
 const PUNCTUATION: [char; 6] = ['[', ']', '{', '}', '=', ':'];
 

@@ -13,7 +13,7 @@ use super::shape::Shape;
 use super::style::Style;
 use super::survey::survey;
 use crate::limits::{MAX_CHECKED_N, MAX_N};
-use crate::notation::fault::{ParseError, Parsed, quoted, wrong};
+use crate::notation::text::{ParseError, Parsed, quoted, wrong};
 use crate::solution::{Flaw, Solution};
 
 /// The style is found from this many phrases, or bytes if they come first.

@@ -1,13 +1,14 @@
 //! What may be a solution, as it was written, and the check of it.
 
 use super::phrases::{LineSpan, OPENERS, Phrase};
-use super::rows::{self, Row};
+use super::rows;
+use super::rows::Row;
 use super::shape::Shape;
 use super::tokens::{UNPLACED, has_letters};
-use crate::data::Square;
 use crate::limits::MAX_CHECKED_N;
 use crate::notation::cells::QUEENS;
 use crate::solution::{Flaw, columns_of};
+use crate::square::Square;
 
 /// No board from N=2 up to this has a solution, and so few numbers are common in prose.
 pub(super) const FEWEST_QUEENS: usize = 4;

@@ -6,11 +6,11 @@ use super::draft::{Draft, FEWEST_QUEENS, Syntax};
 use super::parsers::parse;
 use super::phrases::{OPENERS, Pause, Phrase};
 use super::rows::Row;
-use crate::notation::cells::{BLANK, Cells, is_frame};
+use crate::notation::cells::{BLANK, DrawnRow, is_frame};
 
 /// A draft that the next phrase may add to.
 #[derive(Debug)]
-struct Open {
+struct OpenDraft {
     draft: Draft,
     /// The wording of its last phrase, and the queens on its last line.
     last_wording: String,
@@ -24,7 +24,7 @@ struct Open {
 
 #[derive(Debug, Default)]
 pub(super) struct Gatherer {
-    open: Option<Open>,
+    open: Option<OpenDraft>,
     /// Whether a rule stands before the next phrase. It counts as a blank line.
     follows_rule: bool,
     pub(super) finished: Vec<Draft>,
@@ -46,7 +46,7 @@ impl Gatherer {
             return;
         }
         let drafts = read(phrase);
-        let is_mid_board = self.open.as_ref().is_some_and(Open::lacks_rows);
+        let is_mid_board = self.open.as_ref().is_some_and(OpenDraft::lacks_rows);
         if drafts.iter().all(|draft| is_mid_board && draft.is_only_rules()) && is_rule(phrase) {
             self.follows_rule = true;
             return;
@@ -58,7 +58,7 @@ impl Gatherer {
             self.finish();
             let (last_wording, on_last_line) = (draft.form.wording.clone(), draft.len());
             let is_bracketed = !phrase.label.is_empty();
-            self.open = Some(Open {
+            self.open = Some(OpenDraft {
                 draft,
                 last_wording,
                 on_last_line,
@@ -80,10 +80,10 @@ impl Gatherer {
 
 fn is_rule(phrase: &Phrase) -> bool {
     !phrase.text.contains(char::is_alphanumeric)
-        && Cells::of(&phrase.text).as_ref().and_then(Row::of).is_some_and(|row| row.may_be_a_rule())
+        && DrawnRow::of(&phrase.text).as_ref().and_then(Row::of).is_some_and(|row| row.may_be_a_rule())
 }
 
-impl Open {
+impl OpenDraft {
     /// Adds the phrase, if it goes on with this draft.
     fn extend(&mut self, phrase: &Phrase, pause: Pause) -> bool {
         let syntax = self.draft.form.syntax;

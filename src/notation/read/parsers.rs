@@ -6,9 +6,10 @@ use super::draft::{Draft, FEWEST_QUEENS, Syntax};
 use super::phrases::Phrase;
 use super::rows::Row;
 use super::shape::Shape;
-use super::tokens::{self, Number, UNPLACED, is_spacing, wording};
+use super::tokens;
+use super::tokens::{Number, UNPLACED, is_spacing, wording};
 use crate::limits::MAX_CHECKED_N;
-use crate::notation::cells::{Cells, rows_in};
+use crate::notation::cells::{DrawnRow, rows_in};
 
 /// The most solutions in one line or list. A parser gives one more, so that the excess shows and takes no memory.
 pub(super) const MOST_DRAFTS: usize = 100_000;
@@ -253,7 +254,7 @@ fn grid(phrase: &Phrase) -> Option<Draft> {
         return Some(draft);
     }
     let texts = rows_in(text);
-    let rows = Vec::from_iter(texts.iter().filter_map(|text| Row::of(&Cells::of(text)?)));
+    let rows = Vec::from_iter(texts.iter().filter_map(|text| Row::of(&DrawnRow::of(text)?)));
     let background = rows.iter().find(|row| row.width > 2 && 2 * rows.len() >= texts.len())?.background();
     let damage = (rows.len() < texts.len()).then_some("one of its rows cannot be read");
     Some(Draft { rows, damage, ..Draft::new(Syntax::Grid, format!("/{background}"), Vec::new()) })
@@ -270,7 +271,7 @@ fn labelled_row(phrase: &Phrase) -> Option<Draft> {
 }
 
 fn row(syntax: Syntax, label: &str, text: &str) -> Option<Draft> {
-    let cells = Cells::of(text)?;
+    let cells = DrawnRow::of(text)?;
     let row = Row::of(&cells)?;
     let wording = format!("{label}{}{}", cells.separator.unwrap_or('·'), row.background());
     Some(Draft { rows: vec![row], ..Draft::new(syntax, wording, Vec::new()) })

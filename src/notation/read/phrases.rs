@@ -4,11 +4,11 @@ use std::collections::VecDeque;
 use std::io::BufRead;
 use std::ops::Range;
 
-use super::tokens::{self, UNPLACED, has_letters, is_spacing};
+use super::tokens;
+use super::tokens::{UNPLACED, has_letters, is_spacing};
 use crate::limits::MAX_CHECKED_N;
-use crate::notation::cells::{BLANK, Cells};
-use crate::notation::fault::{Parsed, wrong};
-use crate::notation::text::{LONGEST_LINE, Text};
+use crate::notation::cells::{BLANK, DrawnRow};
+use crate::notation::text::{LONGEST_LINE, Parsed, Text, wrong};
 
 const DEEPEST: usize = 100;
 
@@ -72,7 +72,7 @@ struct Bracket {
 
 /// A part of the buffer that is ready to be given.
 #[derive(Debug)]
-enum Cut {
+enum Stretch {
     /// Lines, or what stands beside the lists on a line.
     Outside {
         end: usize,
@@ -89,7 +89,7 @@ pub(super) struct Phrases<R> {
     buffer: String,
     scanned: usize,
     given: usize,
-    cuts: VecDeque<Cut>,
+    cuts: VecDeque<Stretch>,
     open: Vec<Bracket>,
     last_read: u64,
     /// The line at `given`.
@@ -123,9 +123,9 @@ impl<R: BufRead> Phrases<R> {
     pub(super) fn read(&mut self) -> Parsed<Option<Phrase>> {
         loop {
             let phrase = match self.cuts.pop_front() {
-                Some(Cut::Outside { end, meets_list }) => self.give_outside(end, meets_list),
-                Some(Cut::List(inside)) => Some(self.give_list(inside)),
-                Some(Cut::Closed) => {
+                Some(Stretch::Outside { end, meets_list }) => self.give_outside(end, meets_list),
+                Some(Stretch::List(inside)) => Some(self.give_list(inside)),
+                Some(Stretch::Closed) => {
                     self.pause = Pause::Closed;
                     None
                 }
@@ -172,14 +172,17 @@ impl<R: BufRead> Phrases<R> {
     fn close(&mut self, at: usize) {
         match self.open.pop() {
             Some(Bracket { start: Some(start), .. }) if is_list(&self.buffer[start + 1..at]) => {
-                self.cuts.extend([Cut::Outside { end: start, meets_list: true }, Cut::List(start + 1..at)]);
+                self.cuts.extend([
+                    Stretch::Outside { end: start, meets_list: true },
+                    Stretch::List(start + 1..at),
+                ]);
                 for outer in &mut self.open {
                     outer.start = None;
                     outer.lists_within += 1;
                 }
             }
             Some(Bracket { lists_within: 2.., .. }) => {
-                self.cuts.extend([Cut::Outside { end: at, meets_list: false }, Cut::Closed]);
+                self.cuts.extend([Stretch::Outside { end: at, meets_list: false }, Stretch::Closed]);
             }
             _ => {}
         }
@@ -213,7 +216,7 @@ impl<R: BufRead> Phrases<R> {
     /// Gives up the rest of the buffer as plain lines.
     fn release(&mut self) -> bool {
         self.open.iter_mut().for_each(|bracket| bracket.start = None);
-        self.cuts.push_back(Cut::Outside { end: self.buffer.len(), meets_list: false });
+        self.cuts.push_back(Stretch::Outside { end: self.buffer.len(), meets_list: false });
         true
     }
 
@@ -244,7 +247,7 @@ impl<R: BufRead> Phrases<R> {
         if line_end.is_some() {
             (self.line, self.follows_list, self.pause) = (self.line + 1, false, self.pause.max(next_pause));
             if self.given < end {
-                self.cuts.push_front(Cut::Outside { end, meets_list });
+                self.cuts.push_front(Stretch::Outside { end, meets_list });
             }
         }
         phrase
@@ -283,7 +286,7 @@ fn is_list(inside: &str) -> bool {
         && (tokens::numbers(inside).nth(1).is_some()
             || inside.matches(['"', '\'']).nth(3).is_some()
             || !tokens::has_words(inside) && !inside.contains(|mark: char| mark.is_ascii_digit())
-            || Cells::of(inside).is_some())
+            || DrawnRow::of(inside).is_some())
 }
 
 /// Whether the text beside a list may be more than its label: another solution, or a spoilt one in a list of lists.
@@ -322,13 +325,13 @@ fn without_comment(line: &str) -> &str {
         };
         is_marker && follows_solution(&line[..at])
     };
-    let is_drawn = |cells: Cells| {
+    let is_drawn = |cells: DrawnRow| {
         let is_mark = |&mark: &char| !mark.is_alphanumeric() && mark != BLANK || "qxo".contains(mark);
         cells.unpadded().len() > 1 && cells.unpadded().iter().all(is_mark)
             || cells.marks.len() > 3 && cells.unpadded().len() == 1
     };
     match line.match_indices(['#', '%', '/']).find(is_comment) {
-        Some((at, _)) if !Cells::of(line).is_some_and(is_drawn) => line[..at].trim_end(),
+        Some((at, _)) if !DrawnRow::of(line).is_some_and(is_drawn) => line[..at].trim_end(),
         _ => line,
     }
 }

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::data::Square;
-use crate::notation::cells::{BLANK, Cells, QUEENS};
+use crate::notation::cells::{BLANK, DrawnRow, QUEENS};
 use crate::solution::Flaw;
+use crate::square::Square;
 
 /// Empty squares may have two of these, for the board's colours.
 const SHADES: &str = "■□▪▫◼◻⬛⬜█░▒▓";
@@ -48,7 +48,7 @@ impl Row {
         (row.width > 0).then_some(row)
     }
 
-    pub(super) fn of(cells: &Cells) -> Option<Self> {
+    pub(super) fn of(cells: &DrawnRow) -> Option<Self> {
         let is_padded = cells.unpadded().len() > 2 && !cells.unpadded().contains(&BLANK);
         let marks = if is_padded && cells.separator.is_some() { cells.unpadded() } else { &cells.marks };
         // With no queen's glyph, one shade is the queen.

@@ -1,6 +1,6 @@
 //! The ways to read a line of numbers.
 
-use crate::notation::fault::ParseError;
+use crate::notation::text::ParseError;
 
 /// How to read numbers, where the text could mean two things. Marks, squares and FEN are read in any shape.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -7,7 +7,8 @@ use super::draft::{Draft, FEWEST_QUEENS, Form, Syntax};
 use super::parsers::parse_as;
 use super::phrases::{Pause, Phrase};
 use super::shape::Shape;
-use super::tokens::{self, UNPLACED, wording};
+use super::tokens;
+use super::tokens::{UNPLACED, wording};
 
 #[derive(Debug)]
 pub(super) struct Style {

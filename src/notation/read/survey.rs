@@ -10,7 +10,7 @@ use super::phrases::Phrase;
 use super::shape::Shape;
 use super::style::Style;
 use crate::limits::MAX_CHECKED_N;
-use crate::notation::fault::Parsed;
+use crate::notation::text::Parsed;
 
 /// Each line of prose is compared with every form that is kept.
 const MOST_FORMS: usize = 16;

@@ -4,7 +4,7 @@ use crate::checkerboard::board::{Centred, ColumnSet, Parity, ProbeRows, Quarter,
 use crate::checkerboard::tile::Tile;
 
 /// The rows of some queens, and above them their columns, each as a centred mask of 16 bits.
-pub(super) type Lines = u32;
+pub(super) type LineMasks = u32;
 
 /// The rows of the inner quarter, or its columns.
 pub(super) struct Side<T> {
@@ -107,12 +107,12 @@ impl Inner {
         })
     }
 
-    pub(super) fn lines_of(&self, row: u32, column: u32) -> Lines {
+    pub(super) fn lines_of(&self, row: u32, column: u32) -> LineMasks {
         u32::from(self.rows.centred.mask(Set(1 << row)))
             | u32::from(self.columns.centred.mask(Set(1 << column))) << 16
     }
 
-    /// The positions in [`Lines`] of a tile's head, from its highest bit down.
+    /// The positions in [`LineMasks`] of a tile's head, from its highest bit down.
     pub(super) fn head_positions(&self) -> impl Iterator<Item = u32> + use<> {
         let top = |first: u32, lines: u32, bits: u32| (first + lines - bits..first + lines).rev();
         top(16, self.columns.lines, self.columns.head_bits).chain(top(

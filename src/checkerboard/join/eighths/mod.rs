@@ -8,11 +8,9 @@ mod lister;
 mod pairs;
 #[cfg(test)]
 mod plain;
-mod stock;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use inner::{Inner, InnerTile};
-pub(super) use lister::EighthLister;
-pub(super) use pairs::Pairs;
-pub(crate) use stock::Stock;
+pub(crate) use lister::{EighthLister, Stock};
+pub(crate) use pairs::Pairs;

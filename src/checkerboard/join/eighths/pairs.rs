@@ -3,10 +3,10 @@
 //! The shorter list gives the lanes, 32 at a time, and the other the probes, a vector at a time. For each *field* of a
 //! few lines, a table holds the lanes that avoid each choice of them. The tables stay in registers.
 
-use super::inner::{Inner, InnerTile, Lines};
-use super::stock::{SLACK, Stock};
+use super::inner::{Inner, InnerTile, LineMasks};
+use super::lister::{SLACK, Stock};
 use crate::bits::low_bits;
-use crate::checkerboard::join::tables::{Integer, Table, in_width};
+use crate::checkerboard::join::table::{Integer, Table, in_width};
 use crate::simd::{JoinOps, PickOps, hot_loop};
 
 const LANES: usize = 32;
@@ -33,10 +33,10 @@ const HAS_LINE: [[u32; 16]; 4] = {
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 pub(crate) struct Pairs {
     /// A queue of probes, each with the lanes that it fits and has not yet been paired with.
-    probes: [Lines; ROOM],
+    probes: [LineMasks; ROOM],
     fitting: [u32; ROOM],
     /// Each pair's rows and columns, halved.
-    found: [Lines; ROOM],
+    found: [LineMasks; ROOM],
 }
 
 impl Pairs {
@@ -64,7 +64,7 @@ impl Pairs {
             _ => Self::meet::<S, 5>,
         };
         let (mut sum, mut found) = (0, 0);
-        let mut look_up = |found: &mut [Lines]| {
+        let mut look_up = |found: &mut [LineMasks]| {
             sum += u128::from(in_width!(table.width(), I => look_up::<I>(simd, inner, table, found)))
         };
         for [one, other] in stock.meetings(tile.head) {
@@ -165,7 +165,7 @@ impl Pairs {
 /// The first `len` of some lines, which have slack after them.
 #[derive(Clone, Copy)]
 struct Entries<'a> {
-    lines: &'a [Lines],
+    lines: &'a [LineMasks],
     len: usize,
 }
 
@@ -209,7 +209,7 @@ fn halved<S: PickOps>(simd: S, lines: S::Masks) -> S::Masks {
 
 /// The sum of the cells of the pairs that were `found`, which it overwrites.
 #[inline(never)]
-fn look_up<I: Integer>(simd: impl JoinOps, inner: &Inner, table: &Table, found: &mut [Lines]) -> u64 {
+fn look_up<I: Integer>(simd: impl JoinOps, inner: &Inner, table: &Table, found: &mut [LineMasks]) -> u64 {
     let (cells, stride, rows, columns) =
         (table.cells::<I>(), table.stride(), &*inner.rows.places, &*inner.columns.places);
     // With all the places known first, their cells are fetched together.

@@ -4,7 +4,7 @@ use crate::checkerboard::board::{Diagonals, Quarter, Set};
 
 /// Some queens of the inner quarter.
 #[derive(Clone, Copy)]
-struct Placement {
+struct EighthPlacement {
     rows: u16,
     columns: u16,
     diagonals: Diagonals,
@@ -12,15 +12,15 @@ struct Placement {
 
 /// The placements of any size on one eighth that stay off the `outer` queens' diagonals. A quarter is a board itself, so
 /// its squares have two colours, and those are its eighths.
-fn eighth(inner: Quarter, colour: u32, outer: Diagonals) -> Vec<Placement> {
-    let mut all = vec![Placement { rows: 0, columns: 0, diagonals: outer }];
+fn eighth(inner: Quarter, colour: u32, outer: Diagonals) -> Vec<EighthPlacement> {
+    let mut all = vec![EighthPlacement { rows: 0, columns: 0, diagonals: outer }];
     for row in inner.rows.members() {
         for before in all.clone() {
             for column in (0..inner.width()).filter(|column| (row + column) % 2 == colour) {
                 let diagonals = inner.attacks_from(row, column);
                 if before.diagonals & diagonals == 0 && before.columns >> column & 1 == 0 {
                     let (rows, columns) = (before.rows | 1 << row, before.columns | 1 << column);
-                    all.push(Placement { rows, columns, diagonals: before.diagonals | diagonals });
+                    all.push(EighthPlacement { rows, columns, diagonals: before.diagonals | diagonals });
                 }
             }
         }

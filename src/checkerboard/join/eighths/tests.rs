@@ -1,8 +1,11 @@
 //! The lister and the pairs together, on tables that are made up.
 
-use super::{EighthLister, Inner, Pairs, Stock, plain};
+use super::inner::Inner;
+use super::lister::{EighthLister, Stock};
+use super::pairs::Pairs;
+use super::plain;
 use crate::checkerboard::board::{ColumnSet, Diagonals, Forbidden, Parity, ProbeRows, Role, Set, Split};
-use crate::checkerboard::join::tables::{Table, Width};
+use crate::checkerboard::join::table::{Table, Width};
 use crate::checkerboard::tile::Tile;
 use crate::simd::{Backend, with_simd};
 

@@ -3,11 +3,10 @@
 //! A placement of one colour is part of as many solutions as the other colour has placements in its cell. So the
 //! join shows each one, and it is *credited* with that count. Start at `step`.
 
-mod counts;
 mod pairs;
 mod route;
 mod squares;
 mod starts;
 mod step;
 
-pub(super) use route::Credits;
+pub(crate) use route::Credits;

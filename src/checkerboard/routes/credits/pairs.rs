@@ -1,4 +1,9 @@
 //! Finds the cell of each pair that the join shows, and hands it on.
+//!
+//! A table that is filled one placement at a time.
+//!
+//! Nothing useful bounds a costly colour's count. So a cell holds the last digit of its count, and notes each
+//! carry. What reads the table is linear in it, and reads it once more for each further digit.
 
 use crate::checkerboard::board::{ColumnSet, ProbeRows, Role};
 use crate::checkerboard::join::{BATCH, BLOCK, LaneSource, Queens, STRETCH, Visitor};
@@ -13,7 +18,7 @@ const _: () = assert!(2 * (ColumnSet::PADDING as usize) < TIES);
 
 /// A placement of one colour.
 #[derive(Clone, Copy)]
-pub(super) struct Pair {
+pub(super) struct FittingPair {
     /// Its places in the block and in the batch.
     pub(super) lane: usize,
     pub(super) probe: usize,
@@ -26,7 +31,7 @@ pub(super) struct Pair {
 pub(super) trait Consumer {
     fn begin_block(&mut self, _lanes: &[Queens]) {}
     fn begin_batch(&mut self, _probes: &[Queens]) {}
-    fn take(&mut self, pair: Pair);
+    fn take(&mut self, pair: FittingPair);
     /// At most [`MAX_HITS`](crate::checkerboard::join::MAX_HITS) pairs were taken since it began.
     fn end_batch(&mut self, _probes: &[Queens], _pairs: usize) {}
     fn end_block(&mut self, _lanes: &[Queens]) {}
@@ -103,12 +108,90 @@ impl<C: Consumer> Visitor for Locator<C> {
         for &hit in hits {
             let (lane, probe) = (hit as usize & lane_mask, (hit >> lane_bits) as usize % BATCH);
             let place = (self.of_lanes[lane] + self.of_probes[probe]) as usize;
-            self.consumer.take(Pair { lane, probe, cell: place >> TIE_BITS, ties: place % TIES });
+            self.consumer.take(FittingPair { lane, probe, cell: place >> TIE_BITS, ties: place % TIES });
         }
         self.consumer.end_batch(probes, hits.len());
     }
 
     fn end_block(&mut self, lanes: &[Queens]) {
         self.consumer.end_block(lanes);
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Counts {
+    base: u16,
+    digits: Vec<u16>,
+    carries: Vec<usize>,
+}
+
+impl Counts {
+    /// The base is at least 2.
+    pub(super) fn reset(&mut self, cells: usize, base: u16) {
+        self.base = base;
+        self.digits.clear();
+        self.digits.reserve_exact(cells);
+        self.digits.resize(cells, 0);
+        self.carries.clear();
+    }
+
+    #[inline(always)]
+    pub(super) fn add_one(&mut self, cell: usize) {
+        let digit = &mut self.digits[cell];
+        *digit += 1;
+        if *digit == self.base {
+            self.carry(cell);
+        }
+    }
+
+    #[cold]
+    fn carry(&mut self, cell: usize) {
+        self.digits[cell] = 0;
+        self.carries.push(cell);
+    }
+
+    /// Hands `read` every cell's digit, with what a digit is worth, from the last to the first.
+    pub(super) fn for_each_digit(
+        &mut self,
+        mut read: impl FnMut(&[u16], u128) -> Result<(), Stopped>,
+    ) -> Result<(), Stopped> {
+        let mut worth = 1;
+        loop {
+            read(&self.digits, worth)?;
+            if self.carries.is_empty() {
+                return Ok(());
+            }
+            self.digits.fill(0);
+            std::mem::take(&mut self.carries).into_iter().for_each(|cell| self.add_one(cell));
+            worth *= u128::from(self.base);
+        }
+    }
+}
+
+impl Consumer for &mut Counts {
+    #[inline(always)]
+    fn take(&mut self, pair: FittingPair) {
+        self.add_one(pair.cell);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_count_is_exact_below_at_and_past_each_carry() {
+        let small = (0..100).map(|count| (3, count));
+        for (base, count) in small.chain([65_534, 65_535, 65_536, 200_000].map(|count| (u16::MAX, count))) {
+            let (mut counts, mut found) = (Counts::default(), [0; 2]);
+            counts.reset(2, base);
+            (0..count).for_each(|_| counts.add_one(1));
+            let read = |digits: &[u16], worth| {
+                found = [0, 1].map(|cell| found[cell] + worth * u128::from(digits[cell]));
+                Ok(())
+            };
+            counts.for_each_digit(read).unwrap();
+            assert_eq!(found, [0, count]);
+        }
     }
 }

@@ -1,13 +1,14 @@
 //! What the route answers.
 
-use super::pairs;
-use super::step::{self, Tables, Wanted};
+use super::step::{CreditTables, Wanted};
+use super::{pairs, step};
 use crate::checkerboard::board::{Role, Split};
 use crate::checkerboard::join::{LaneSource, Queens};
+use crate::checkerboard::routes::bytes;
+use crate::checkerboard::routes::bytes::{PER_LANE, PER_SORTED_LANE};
+use crate::checkerboard::routes::cost::Prices;
 use crate::checkerboard::routes::route::{Bytes, Worker};
-use crate::checkerboard::routes::shared::bytes::{self, PER_LANE, PER_SORTED_LANE};
-use crate::checkerboard::routes::shared::cost::Prices;
-use crate::checkerboard::routes::shared::stepwise::{Step, Stepwise};
+use crate::checkerboard::routes::stepwise::{JoinStep, Stepwise};
 use crate::checkerboard::routes::tuning::Tuning;
 use crate::checkerboard::tile::{Sides, Tile, Tiling, bound};
 use crate::question::{Breakdown, Question, Symmetry};
@@ -21,7 +22,7 @@ const QUEENS: f64 = size_of::<Queens>() as f64 * 4.0 / 3.0;
 const SORTED_QUEENS: f64 = 3.0 * QUEENS;
 
 #[derive(Debug)]
-pub(in crate::checkerboard::routes) struct Credits {
+pub(crate) struct Credits {
     split: Split,
     wanted: Wanted,
     tiling: Tiling,
@@ -30,7 +31,7 @@ pub(in crate::checkerboard::routes) struct Credits {
 }
 
 impl Credits {
-    pub(in crate::checkerboard::routes) fn new(split: Split, question: &Question, tuning: &Tuning) -> Self {
+    pub(crate) fn new(split: Split, question: &Question, tuning: &Tuning) -> Self {
         let (wanted, limits) = match (question.breakdown(), question.symmetry()) {
             (Breakdown::Branches(2), _) => (Wanted::Starts, tuning.tiles_for_starts),
             // The other symmetries take row 0 to all four edges.
@@ -46,10 +47,15 @@ impl Credits {
 }
 
 impl Stepwise for Credits {
-    type Tables = Tables;
+    type Tables = CreditTables;
     const TAKES_BUNDLES: bool = false;
 
-    fn step(&self, step: Step, tables: &mut Tables, worker: &mut Worker) -> Result<Vec<u128>, Stopped> {
+    fn step(
+        &self,
+        step: JoinStep,
+        tables: &mut CreditTables,
+        worker: &mut Worker,
+    ) -> Result<Vec<u128>, Stopped> {
         let ([tile], &[rows]) = (step.tiles, step.rows) else { unreachable!("this route takes no bundle") };
         let run = |rows| {
             step::Crediting { tile, rows, wanted: self.wanted, tuning: &self.tuning }.run(tables, worker)
@@ -57,7 +63,7 @@ impl Stepwise for Credits {
         Ok(vec![rows.filter(|&rows| !bound::is_empty(tile, rows)).map_or(Ok(0), run)?])
     }
 
-    fn take_items(&self, tables: &mut Tables) -> Vec<u128> {
+    fn take_items(&self, tables: &mut CreditTables) -> Vec<u128> {
         std::mem::take(&mut tables.sums.items)
     }
 

@@ -3,8 +3,7 @@
 //! That would take an addition for each queen. So they go to the lane and to the probe first, from those to their
 //! pairs of queens on two rows, and only at the end to squares.
 
-use super::counts::Counts;
-use super::pairs::{Consumer, Pair, TIES};
+use super::pairs::{Consumer, Counts, FittingPair, TIES};
 use crate::checkerboard::board::Quarter;
 use crate::checkerboard::join::{BATCH, BLOCK, MAX_ROWS, Queens};
 use crate::question::Sums;
@@ -13,14 +12,14 @@ use crate::question::Sums;
 const MOST_PENDING_CREDIT: u64 = 1 << 63;
 
 /// The credits of one quarter's placements.
-struct Side<const PLACEMENTS: usize> {
+struct QuarterCredits<const PLACEMENTS: usize> {
     quarter: Quarter,
     /// A lane meets at most 2¹⁵ probes, each for under 2³² solutions that weigh at most 24: under 2⁵² in all.
     pending: [u64; PLACEMENTS],
     by_pair: Box<[[u64; 256]; MAX_ROWS / 2]>,
 }
 
-impl<const PLACEMENTS: usize> Side<PLACEMENTS> {
+impl<const PLACEMENTS: usize> QuarterCredits<PLACEMENTS> {
     fn new(quarter: Quarter) -> Self {
         Self { quarter, pending: [0; _], by_pair: bytemuck::zeroed_box() }
     }
@@ -62,8 +61,8 @@ impl<const PLACEMENTS: usize> Side<PLACEMENTS> {
 pub(super) struct SquareCredits<'a, V> {
     others: &'a [V],
     weights: [u64; TIES],
-    lanes: Side<BLOCK>,
-    probes: Side<BATCH>,
+    lanes: QuarterCredits<BLOCK>,
+    probes: QuarterCredits<BATCH>,
     /// What the pairs of either side hold together, for each two rows.
     pending: u64,
     most_pending: u64,
@@ -80,8 +79,8 @@ impl<'a, V> SquareCredits<'a, V> {
         Self {
             others,
             weights,
-            lanes: Side::new(lanes),
-            probes: Side::new(probes),
+            lanes: QuarterCredits::new(lanes),
+            probes: QuarterCredits::new(probes),
             pending: 0,
             most_pending: most_pending.min(MOST_PENDING_CREDIT),
             sums: Sums { total: 0, items: vec![0; lanes.n.pow(2) as usize] },
@@ -104,7 +103,7 @@ impl<'a, V> SquareCredits<'a, V> {
 
 impl<V: Copy + Into<u64>> Consumer for SquareCredits<'_, V> {
     #[inline(always)]
-    fn take(&mut self, pair: Pair) {
+    fn take(&mut self, pair: FittingPair) {
         let credit = self.others[pair.cell].into() * self.weights[pair.ties];
         self.lanes.pending[pair.lane] += credit;
         self.probes.pending[pair.probe] += credit;
@@ -128,7 +127,7 @@ pub(super) struct Counting<'a, V>(pub(super) SquareCredits<'a, V>, pub(super) &'
 
 impl<V: Copy + Into<u64>> Consumer for Counting<'_, V> {
     #[inline(always)]
-    fn take(&mut self, pair: Pair) {
+    fn take(&mut self, pair: FittingPair) {
         self.0.take(pair);
         self.1.add_one(pair.cell);
     }
@@ -163,7 +162,7 @@ mod tests {
         // Twelve such blocks pass 64 bits.
         for _ in 0..12 {
             (0..BLOCK << 15)
-                .for_each(|hit| credits.take(Pair { lane: hit % BLOCK, probe: 0, cell: 0, ties: 0 }));
+                .for_each(|hit| credits.take(FittingPair { lane: hit % BLOCK, probe: 0, cell: 0, ties: 0 }));
             credits.end_batch(&placements[..1], 0);
             credits.end_block(&placements);
         }

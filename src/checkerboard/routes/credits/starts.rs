@@ -4,8 +4,7 @@
 //! placement knows the start. If not, the cheap colour is counted by its queen, and a costly placement takes all
 //! of its cell's counts at once.
 
-use super::counts::Counts;
-use super::pairs::{Consumer, Pair, TIES};
+use super::pairs::{Consumer, Counts, FittingPair, TIES};
 use crate::checkerboard::board::Quarter;
 use crate::checkerboard::join::{BATCH, BLOCK, MAX_HITS, Queens};
 use crate::question::Sums;
@@ -42,14 +41,14 @@ impl Tops {
     }
 
     #[inline(always)]
-    fn of(&self, pair: Pair) -> [usize; 2] {
+    fn of(&self, pair: FittingPair) -> [usize; 2] {
         [self.of_lanes[pair.lane], self.of_probes[pair.probe]].map(usize::from)
     }
 }
 
 /// What is done with a placement, given the columns of its lane's and its probe's [`Tops`].
 pub(super) trait ByTops {
-    fn take(&mut self, pair: Pair, tops: [usize; 2]);
+    fn take(&mut self, pair: FittingPair, tops: [usize; 2]);
     fn end_batch(&mut self, _pairs: usize) {}
 }
 
@@ -71,7 +70,7 @@ impl<B: ByTops> Consumer for WithTops<B> {
     }
 
     #[inline(always)]
-    fn take(&mut self, pair: Pair) {
+    fn take(&mut self, pair: FittingPair) {
         self.1.take(pair, self.0.of(pair));
     }
 
@@ -108,7 +107,7 @@ pub(super) struct WholeStarts<'a, V> {
 
 impl<V: Copy + Into<u64>> ByTops for WholeStarts<'_, V> {
     #[inline(always)]
-    fn take(&mut self, pair: Pair, [lane, probe]: [usize; 2]) {
+    fn take(&mut self, pair: FittingPair, [lane, probe]: [usize; 2]) {
         self.starts.0[lane % WIDTH][probe % WIDTH] +=
             u128::from(self.others[pair.cell].into() * self.weights[pair.ties]);
     }
@@ -119,7 +118,7 @@ pub(super) struct CountsByTop<'a, const TOPS: usize>(pub(super) &'a mut Counts);
 
 impl<const TOPS: usize> ByTops for CountsByTop<'_, TOPS> {
     #[inline(always)]
-    fn take(&mut self, pair: Pair, [lane, probe]: [usize; 2]) {
+    fn take(&mut self, pair: FittingPair, [lane, probe]: [usize; 2]) {
         self.0.add_one(pair.cell * TOPS + lane + probe);
     }
 }
@@ -162,7 +161,7 @@ impl<'a, const TOPS: usize> HalfStarts<'a, TOPS> {
 
 impl<const TOPS: usize> ByTops for HalfStarts<'_, TOPS> {
     #[inline(always)]
-    fn take(&mut self, pair: Pair, [lane, probe]: [usize; 2]) {
+    fn take(&mut self, pair: FittingPair, [lane, probe]: [usize; 2]) {
         let (pending, others) =
             (&mut self.pending[pair.ties][(lane + probe) % WIDTH], self.others[pair.cell]);
         *pending = std::array::from_fn(|top| pending[top] + u32::from(others[top]));
@@ -184,7 +183,8 @@ mod tests {
     fn pending_counts_hold_the_fullest_cells_until_they_are_flushed() {
         let mut starts = HalfStarts::<WIDTH>::new(&[u16::MAX; WIDTH], [24; _], usize::MAX);
         for _ in 0..40 {
-            (0..MAX_HITS).for_each(|_| starts.take(Pair { lane: 0, probe: 0, cell: 0, ties: 0 }, [0, 3]));
+            (0..MAX_HITS)
+                .for_each(|_| starts.take(FittingPair { lane: 0, probe: 0, cell: 0, ties: 0 }, [0, 3]));
             starts.end_batch(MAX_HITS);
         }
         assert_eq!(starts.flush().0[3], [40 * MAX_HITS as u128 * 65_535 * 24; WIDTH]);

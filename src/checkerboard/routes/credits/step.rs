@@ -1,11 +1,11 @@
 //! Credits the cells of one tile on one set of probe rows.
 
-use super::counts::Counts;
-use super::pairs::{self, visit};
+use super::pairs;
+use super::pairs::{Counts, visit};
 use super::squares::{Counting, SquareCredits};
 use super::starts::{CountsByTop, HalfStarts, Starts, WholeStarts, WithTops, has_top};
 use crate::checkerboard::board::{ProbeRows, Quarter, Role};
-use crate::checkerboard::join::{Cells, LaneSource, Table};
+use crate::checkerboard::join::{LaneSource, Table, TableCells};
 use crate::checkerboard::routes::route::Worker;
 use crate::checkerboard::routes::tuning::Tuning;
 use crate::checkerboard::tile::Tile;
@@ -22,7 +22,7 @@ pub(super) enum Wanted {
 }
 
 #[derive(Default)]
-pub(in crate::checkerboard::routes) struct Tables {
+pub(crate) struct CreditTables {
     cheap: Table,
     counts: Counts,
     /// Only its items are kept from step to step.
@@ -44,8 +44,8 @@ pub(super) fn tops(n: u32, tuning: &Tuning) -> usize {
 
 impl Crediting<'_> {
     /// Adds to the items of the `tables`, and returns the tile's sum.
-    pub(super) fn run(&self, tables: &mut Tables, worker: &mut Worker) -> Result<u128, Stopped> {
-        let Tables { cheap, counts, sums } = tables;
+    pub(super) fn run(&self, tables: &mut CreditTables, worker: &mut Worker) -> Result<u128, Stopped> {
+        let CreditTables { cheap, counts, sums } = tables;
         sums.items.resize(self.tile.n.pow(2) as usize, 0);
         let [credits_costly, credits_cheap] = Role::BOTH.map(|role| self.credits(role));
         if self.wanted == Wanted::Starts && credits_costly && credits_cheap {
@@ -67,8 +67,8 @@ impl Crediting<'_> {
             )?;
             let counts = credits_cheap.then_some(&mut *counts);
             total = match cheap.read() {
-                Cells::Narrow(cheap) => self.credit(Role::Costly, (cheap, 1), counts, sums, worker)?,
-                Cells::Wide(cheap) => self.credit(Role::Costly, (cheap, 1), counts, sums, worker)?,
+                TableCells::Narrow(cheap) => self.credit(Role::Costly, (cheap, 1), counts, sums, worker)?,
+                TableCells::Wide(cheap) => self.credit(Role::Costly, (cheap, 1), counts, sums, worker)?,
             };
         } else {
             visit(self.tile, Role::Costly, self.rows, &mut *counts, worker)?;

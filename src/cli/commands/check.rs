@@ -1,0 +1,284 @@
+//! `queencount check`.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::io::{BufRead, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde_json::{Value, json};
+
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::input::is_stdin;
+use crate::cli::output::{print, print_json};
+use crate::cli::{human, input, messages, values};
+use crate::limits::{MAX_CHECKED_N, MAX_N};
+use crate::notation::{Collection, Gaps, ParseError, Reading, Shape, SolutionChecker};
+use crate::solution::{Flaw, Solution};
+
+/// The JSON report is printed at the end, so it names only this many flaws, and as many repeats.
+const MOST_KEPT: usize = 1000;
+
+/// The summary names no more sizes than this.
+const MOST_SIZES: usize = 32;
+
+/// Check solutions, as people type them and programs print them
+///
+/// It reads lists of columns, pairs, squares, drawn boards and FEN, up to N=1,000,000, and passes over titles and
+/// comments. It exits 0 when all are valid, 1 when one is not, and 2 when the input holds no solution or cannot be read
+/// in one way.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  queencount check 1 3 0 2
+  queencount check 15863724
+  queencount check '[2,4,1,3]' 'b4 d3 a2 c1'
+  queencount check --file solutions.txt --size 8 --complete")]
+pub struct CheckArgs {
+    /// One solution, or several with each in its own quotes, or a file's name [default: read stdin]
+    #[arg(value_name = "SOLUTION", allow_negative_numbers = true)]
+    words: Vec<String>,
+    /// Read the solutions from FILE
+    #[arg(short, long, value_name = "FILE", conflicts_with = "words")]
+    file: Option<PathBuf>,
+    /// How to read lines of numbers, where they could mean two things
+    #[arg(long, default_value = "auto", value_parser = values::shape())]
+    format: Shape,
+    /// Count a board of any other size as invalid
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_CHECKED_N)))]
+    size: Option<u32>,
+    /// Also require each solution of their N exactly once, and say how many are missing
+    #[arg(long)]
+    complete: bool,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Default)]
+struct Findings {
+    checked: u64,
+    invalid: u64,
+    repeats: u64,
+    passed_over: u64,
+    first_flaws: Vec<(u64, Flaw)>,
+    /// Each with the line that it repeats.
+    first_repeats: Vec<[u64; 2]>,
+    seen: Collection,
+    valid_sizes: BTreeSet<u32>,
+    completeness: Option<Gaps>,
+}
+
+impl CheckArgs {
+    pub fn run(&self) -> Outcome {
+        let mut findings = Findings::default();
+        let printed = match self.read(&mut findings) {
+            Ok(()) if findings.checked == 0 => {
+                return Err(Failure::input(
+                    "line 1: the input is empty, or only comments: it holds no solution",
+                ));
+            }
+            Ok(()) => {
+                findings.completeness =
+                    self.complete.then(|| findings.completeness(self.size)).transpose()?;
+                if self.json { print_json(&findings.as_json()) } else { print(findings.summary()) }
+            }
+            Err(Failure::ClosedPipe) => Err(Failure::ClosedPipe),
+            Err(failure) => return Err(failure),
+        };
+        match findings.fault() {
+            Some(fault) if !matches!(printed, Err(Failure::Failed(_))) => Err(Failure::check(fault)),
+            _ => printed,
+        }
+    }
+
+    fn read(&self, findings: &mut Findings) -> Outcome {
+        let path = self.path()?;
+        let mut checker = SolutionChecker::new(self.open(path)?).shape(self.format);
+        if let Some(n) = self.size {
+            checker = checker.size(n);
+        }
+        for reading in &mut checker {
+            let reading = reading.map_err(|error| match error {
+                ParseError::Io(cause) => {
+                    Failure::io("read", input::name(path.unwrap_or(Path::new("-"))), cause)
+                }
+                ParseError::Doubtful { .. } => {
+                    Failure::input(format_args!("{error}. Mend it, or put \"# \" before it to pass it over"))
+                }
+                ParseError::Ambiguous { shape, .. } => {
+                    Failure::input(format_args!("{error}. Give --format columns or --format {shape}"))
+                }
+                error => Failure::input(error),
+            })?;
+            if let Some(finding) = findings.add(reading).filter(|_| !self.json) {
+                print(finding)?;
+            }
+        }
+        findings.passed_over = checker.lines_passed_over();
+        Ok(())
+    }
+
+    /// The file to read, unless the arguments are the solutions.
+    fn path(&self) -> Outcome<Option<&Path>> {
+        // `2413` is checked itself, even if a file happens to have that name.
+        let is_typed =
+            |word: &str| word.chars().all(|mark| mark.is_ascii_digit() || " ,.Qq[]".contains(mark));
+        let has_extension = |word: &&String| {
+            let extension = word.rsplit_once('.').filter(|_| !is_typed(word) && !word.contains([' ', '[']));
+            extension.is_some_and(|(_, extension)| extension.starts_with(char::is_alphabetic))
+        };
+        match &self.words[..] {
+            [] => Ok(Some(self.file.as_deref().unwrap_or(Path::new("-")))),
+            [word] if is_stdin(word.as_ref()) || Path::new(word).exists() && !is_typed(word) => {
+                Ok(Some(word.as_ref()))
+            }
+            words => words.iter().find(has_extension).map_or(Ok(None), |word| {
+                Err(Failure::input(format_args!(
+                    "{word} is no solution: name one file that exists, with --file"
+                )))
+            }),
+        }
+    }
+
+    fn open(&self, path: Option<&Path>) -> Outcome<Box<dyn BufRead>> {
+        let Some(path) = path else {
+            let between = if self.words.iter().all(|word| is_whole_solution(word)) { "\n" } else { " " };
+            return Ok(Box::new(io::Cursor::new(self.words.join(between) + "\n")));
+        };
+        if is_stdin(path) && io::stdin().is_terminal() {
+            messages::say("type a solution on each line, and end with Ctrl-D");
+        }
+        input::open(path)
+    }
+}
+
+/// Whether an argument holds several columns or squares, and so is no part of a longer list.
+fn is_whole_solution(word: &str) -> bool {
+    let parts = word.split(|c: char| !c.is_ascii_alphanumeric() && c != '.').filter(|part| !part.is_empty());
+    parts.count() > 1 || word.len() >= 4 && word.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// As in "N=4, N=8".
+fn named(sizes: impl ExactSizeIterator<Item = u32>) -> String {
+    let more = sizes.len().saturating_sub(MOST_SIZES);
+    let named = Vec::from_iter(sizes.take(MOST_SIZES).map(|n| format!("N={n}"))).join(", ");
+    if more > 0 { format!("{named} and {more} more") } else { named }
+}
+
+impl Findings {
+    /// Returns what is to be said of it.
+    fn add(&mut self, reading: Reading) -> Option<String> {
+        let (line, first) = (reading.line, self.seen.add(&reading));
+        self.checked += 1;
+        self.valid_sizes.extend(reading.columns.is_ok().then_some(reading.n));
+        if let Some(first) = first {
+            self.repeats += 1;
+            self.first_repeats.extend((self.first_repeats.len() < MOST_KEPT).then_some([line, first]));
+            return Some(format!("line {line}: a repeat of the solution in line {first}"));
+        }
+        let flaw = reading.columns.err()?;
+        self.invalid += 1;
+        self.first_flaws.extend((self.first_flaws.len() < MOST_KEPT).then(|| (line, flaw.clone())));
+        Some(format!("line {line}: {flaw}"))
+    }
+
+    /// The size of a spoilt solution counts only where there is no other to go by.
+    fn completeness(&self, size: Option<u32>) -> Outcome<Gaps> {
+        let n = match Vec::from_iter(self.valid_sizes.iter().copied())[..] {
+            [n] => n,
+            [] => size.or(self.seen.sizes().max()).unwrap_or_default(),
+            [a, b, ..] => {
+                return Err(Failure::input(format_args!(
+                    "--complete needs boards of one size, and these have N={a} and N={b}: give --size"
+                )));
+            }
+        };
+        Ok(self.seen.gaps(n)?)
+    }
+
+    fn is_complete(&self, gaps: &Gaps) -> bool {
+        gaps.missing == Some(0) && self.repeats == 0
+    }
+
+    fn finding(&self, gaps: &Gaps) -> String {
+        let n = gaps.n;
+        let missing = gaps.missing.map_or("nearly all are".to_owned(), |missing| {
+            format!("{missing} {}", if missing == 1 { "is" } else { "are" })
+        });
+        let mut faults = Vec::from_iter(match gaps.first_missing {
+            _ if gaps.missing == Some(0) => None,
+            Some(first) => {
+                Some(format!("{missing} missing, and the first missing solution of N={n} is {first}"))
+            }
+            None => {
+                Some(format!("N={n} has far more solutions, and the first can be named only up to N={MAX_N}"))
+            }
+        });
+        faults.extend(self.first_repeats.first().map(|[line, first]| {
+            format!(
+                "{}, first in line {line}, of the solution in line {first}",
+                human::several(self.repeats, "repeat")
+            )
+        }));
+        if faults.is_empty() {
+            format!("complete: every solution of N={n} is there, once")
+        } else {
+            format!("not complete: {}", faults.join("; "))
+        }
+    }
+
+    fn summary(&self) -> String {
+        let Self { checked, invalid, repeats, passed_over, .. } = *self;
+        let passed = if passed_over > 0 {
+            format!("; {} passed over", human::several(passed_over, "line"))
+        } else {
+            String::new()
+        };
+        let mut lines = Vec::from_iter((repeats > 0).then(|| {
+            format!("{}, and {} distinct", human::several(repeats, "repeat"), checked - invalid - repeats)
+        }));
+        lines.push(format!(
+            "{} checked: {} valid, {invalid} invalid{passed}; {}",
+            human::several(checked, "solution"),
+            checked - invalid,
+            named(self.seen.sizes()),
+        ));
+        lines.extend(self.completeness.as_ref().map(|gaps| self.finding(gaps)));
+        lines.join("\n")
+    }
+
+    fn fault(&self) -> Option<String> {
+        let which =
+            if self.invalid > 1 { format!("{} are invalid, first ", self.invalid) } else { String::new() };
+        let flaw = self.first_flaws.first().map(|(line, flaw)| format!("{which}line {line}: {flaw}"));
+        let incomplete = self.completeness.as_ref().filter(|gaps| !self.is_complete(gaps));
+        flaw.or(incomplete.map(|gaps| self.finding(gaps)))
+    }
+
+    fn as_json(&self) -> Value {
+        let flaw = |(line, flaw): &(u64, Flaw)| {
+            let queens = if let Flaw::Attack { queens, .. } = flaw {
+                Some(queens.map(|queen| [queen.row, queen.column]))
+            } else {
+                None
+            };
+            json!({ "line": line, "cause": flaw.to_string(), "queens": queens })
+        };
+        let completeness = self.completeness.as_ref();
+        json!({
+            "passed": self.fault().is_none(),
+            "checked": self.checked,
+            "valid": self.checked - self.invalid,
+            "invalid": self.invalid,
+            "sizes": Vec::from_iter(self.seen.sizes()),
+            "flaws": Vec::from_iter(self.first_flaws.iter().map(flaw)),
+            "repeats": self.repeats,
+            "repeated": Vec::from_iter(self.first_repeats.iter().map(|[line, first]| json!({ "line": line, "first_line": first }))),
+            "lines_passed_over": self.passed_over,
+            "complete": completeness.map(|gaps| self.is_complete(gaps)),
+            "missing": completeness.and_then(|gaps| gaps.missing).map(|missing| missing.to_string()),
+            "first_missing": completeness.and_then(|gaps| gaps.first_missing.as_ref()).map(Solution::columns),
+        })
+    }
+}

@@ -1,0 +1,184 @@
+//! A comparison in each format.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::io::Write;
+
+use serde_json::json;
+
+use super::saved::Saved;
+use crate::cli::study::{Curve, Figure, Passage, cell, for_spreadsheets, optional};
+use crate::cli::{human, output};
+use crate::scaling::{Ratio, ScalingRow};
+
+/// One series, beside the one that it is compared with.
+pub struct Column {
+    pub saved: Saved,
+    /// That one's place. The first has none, nor has one that no earlier one is like.
+    pub baseline: Option<usize>,
+    pub ratios: Vec<Ratio>,
+}
+
+impl Column {
+    fn ratio(&self, threads: usize) -> Option<&Ratio> {
+        self.ratios.iter().find(|ratio| ratio.threads == threads)
+    }
+}
+
+/// From 1, as people count.
+fn number(place: usize) -> String {
+    format!("#{}", place + 1)
+}
+
+fn notes(all: &[Column]) -> Vec<String> {
+    let mut notes = Vec::new();
+    for (place, Column { saved, baseline, .. }) in all.iter().enumerate() {
+        let alone = (place > 0 && baseline.is_none())
+            .then(|| "no earlier study did the same work, so it has no ratios".to_owned());
+        notes.extend(
+            alone
+                .iter()
+                .chain(&saved.scaling.warnings)
+                .map(|warning| format!("Warning: {}: {warning}", number(place))),
+        );
+    }
+    notes
+}
+
+fn machine(saved: &Saved) -> String {
+    format!(
+        "{}, {}, queencount {}",
+        saved.scaling.machine.processor,
+        human::several(saved.scaling.machine.usable_cores, "usable core"),
+        saved.scaling.machine.version
+    )
+}
+
+pub fn blocks(all: &[Column]) -> Vec<Passage> {
+    let name = |(place, column): (usize, &Column)| {
+        Passage::Text(format!(
+            "Study {}: {}, on {}",
+            number(place),
+            column.saved.title,
+            machine(&column.saved)
+        ))
+    };
+    let mut headings = vec!["threads".to_owned()];
+    for (place, column) in all.iter().enumerate() {
+        headings.extend(["median", "speedup"].map(|heading| format!("{} {heading}", number(place))));
+        headings.extend(column.baseline.into_iter().flat_map(|baseline| {
+            [format!("{} / {}", number(place), number(baseline)), "beyond noise".to_owned()]
+        }));
+    }
+    let row = |threads: usize| {
+        let mut cells = vec![threads.to_string()];
+        for column in all {
+            let row = column.saved.scaling.rows.iter().find(|row| row.threads == threads);
+            cells.extend(
+                row.map_or_else(absent, |row| [human::seconds(row.median), format!("{:.2}", row.speedup)]),
+            );
+            let verdict = |ratio: &Ratio| {
+                ratio
+                    .is_beyond_noise
+                    .map_or("unknown", |is_beyond| if is_beyond { "yes" } else { "no" })
+                    .to_owned()
+            };
+            let ratio = column
+                .ratio(threads)
+                .map_or_else(absent, |ratio| [human::number(ratio.time), verdict(ratio)]);
+            cells.extend(ratio.into_iter().filter(|_| column.baseline.is_some()));
+        }
+        cells
+    };
+    let threads =
+        BTreeSet::from_iter(all.iter().flat_map(|column| &column.saved.scaling.rows).map(|row| row.threads));
+    let table = Passage::Table([headings].into_iter().chain(threads.into_iter().map(row)).collect());
+    let key = "A ratio is of the median times for the same work, so below 1 is faster. It is beyond the noise if the runs lie apart, and the medians by more than the runs of either do. One run cannot tell.";
+    all.iter()
+        .enumerate()
+        .map(name)
+        .chain([table])
+        .chain([key.to_owned()].into_iter().chain(notes(all)).map(Passage::Text))
+        .collect()
+}
+
+fn absent() -> [String; 2] {
+    ["-", "-"].map(str::to_owned)
+}
+
+pub fn write_csv(all: &[Column], out: &mut dyn Write) -> io::Result<()> {
+    let columns = "study,label,n,engine,kernel,sample,threads,runs,median_seconds,min_seconds,max_seconds,speedup,baseline,ratio,beyond_noise,warnings";
+    let mut rows = vec![cell::headings(columns)];
+    for (place, column @ Column { saved, .. }) in all.iter().enumerate() {
+        for row in &saved.scaling.rows {
+            let (ratio, sample) = (
+                column.ratio(row.threads),
+                saved.scaling.sample.as_ref().map_or("", |sample| &sample.scaling),
+            );
+            let mut cells =
+                vec![(place + 1).to_string(), for_spreadsheets(&saved.study), saved.scaling.n.to_string()];
+            cells.extend(
+                [saved.scaling.engine.name(), saved.scaling.kernel.name(), sample].map(for_spreadsheets),
+            );
+            cells.extend([row.threads, row.runs].map(|count| count.to_string()));
+            cells.extend([row.median, row.min, row.max, row.speedup].map(|value| value.to_string()));
+            cells.extend([
+                optional(column.baseline.map(|baseline| baseline + 1)),
+                optional(ratio.map(|ratio| ratio.time)),
+                optional(ratio.and_then(|ratio| ratio.is_beyond_noise)),
+                for_spreadsheets(&saved.scaling.warnings.join("; ")),
+            ]);
+            rows.push(cells);
+        }
+    }
+    cell::write_csv(rows, out)
+}
+
+pub fn write_json(all: &[Column], out: &mut dyn Write) -> io::Result<()> {
+    let study = |(place, column @ Column { saved, .. }): (usize, &Column)| {
+        let row = |row: &ScalingRow| {
+            json!({
+                "threads": row.threads,
+                "runs": row.runs,
+                "median_seconds": row.median,
+                "min_seconds": row.min,
+                "max_seconds": row.max,
+                "speedup": row.speedup,
+                "ratio": column.ratio(row.threads).map(|ratio| ratio.time),
+                "beyond_noise": column.ratio(row.threads).and_then(|ratio| ratio.is_beyond_noise),
+            })
+        };
+        json!({
+            "study": place + 1,
+            "label": saved.study,
+            "n": saved.scaling.n,
+            "engine": saved.scaling.engine,
+            "kernel": saved.scaling.kernel,
+            "sample": saved.scaling.sample.as_ref().map(|sample| &sample.scaling),
+            "machine": machine(saved),
+            "baseline": column.baseline.map(|baseline| baseline + 1),
+            "warnings": saved.scaling.warnings,
+            "rows": Vec::from_iter(saved.scaling.rows.iter().map(row)),
+        })
+    };
+    output::write_json(&json!({ "studies": Vec::from_iter(all.iter().enumerate().map(study)) }), out)
+}
+
+pub fn write_svg(all: &[Column], out: &mut dyn Write) -> io::Result<()> {
+    let curves = all.iter().enumerate().map(|(place, Column { saved, .. })| Curve {
+        name: format!("{} {}", number(place), saved.title),
+        rows: &saved.scaling.rows,
+        projections: &[],
+        physical_cores: saved.scaling.machine.usable_physical_cores,
+    });
+    let machines = all
+        .iter()
+        .enumerate()
+        .map(|(place, column)| format!("{} ran on {}", number(place), machine(&column.saved)));
+    Figure {
+        title: "Studies compared".to_owned(),
+        curves: curves.collect(),
+        notes: machines.chain(notes(all)).collect(),
+    }
+    .write_svg(out)
+}

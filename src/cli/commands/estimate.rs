@@ -1,0 +1,77 @@
+//! `queencount estimate`.
+
+use std::time::Duration;
+
+use clap::Args;
+
+use crate::cli::failure::Outcome;
+use crate::cli::options::{BreakingDown, Given, KernelChoice, Reporting, Threads};
+use crate::cli::output::{print, print_json};
+use crate::cli::progress::Reporter;
+use crate::cli::{human, json, signals, values};
+use crate::counting::Estimate;
+
+/// Project the time and memory of a count, from a sample of its real work
+///
+/// The threads may be more than this machine has. Each is taken to have a core like this machine's.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  queencount estimate 24
+  queencount estimate 24 --squares
+  queencount estimate 28 --threads 64 --sample-for 5m")]
+pub struct EstimateArgs {
+    /// The size of the board, from 0 to 32
+    #[arg(value_parser = values::size, allow_negative_numbers = true, required_unless_present = "board")]
+    n: Option<u32>,
+    /// How long to sample; longer narrows the range
+    #[arg(long, value_name = "TIME", default_value = "5s", value_parser = values::time)]
+    sample_for: Duration,
+    #[command(flatten)]
+    breaking_down: BreakingDown,
+    #[command(flatten)]
+    given: Given,
+    #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
+    kernel: KernelChoice,
+    #[command(flatten)]
+    reporting: Reporting,
+}
+
+impl EstimateArgs {
+    pub fn run(&self) -> Outcome {
+        let board = self.given.board(self.n, self.reporting.quiet)?;
+        let reporter = Reporter::new(format_args!("sampling N={}", board.n()), self.reporting.quiet);
+        let counter = self.threads.apply(reporter.counter()).kernel(self.kernel.kernel);
+        let estimate = self
+            .breaking_down
+            .apply(counter)
+            .cancel_token(signals::token())
+            .estimate_board(&board, self.sample_for)?;
+        drop(reporter);
+        if self.reporting.json { print_json(&json::of(&estimate)) } else { print(as_text(&estimate)) }
+    }
+}
+
+fn hours(time: Duration) -> f64 {
+    time.as_secs_f64() / 3600.0
+}
+
+fn as_text(estimate: &Estimate) -> String {
+    let Estimate { n, kernel, shards, units, time, .. } = *estimate;
+    let (samples, threads) =
+        (human::several(estimate.samples, "sample"), human::several(estimate.threads, "thread"));
+    let [least, most] = estimate.core_time_range.map(|time| human::number(hours(time)));
+    let (core_hours, memory) = (human::number(hours(estimate.core_time)), human::bytes(estimate.memory));
+    format!(
+        "N={n}, projected from {samples} on the {kernel} kernel\n\
+         core-hours  {core_hours} (likely {least} to {most})\n\
+         time        {} on {threads}\n\
+         memory      at most {memory} on {threads}\n\
+         shards      {shards}, of {} each\n\
+         units       {units}",
+        human::time(time),
+        human::time(time / shards),
+    )
+}

@@ -1,0 +1,116 @@
+//! `queencount list`.
+
+use std::io;
+use std::io::{IsTerminal, Write};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use clap::Args;
+
+use crate::board::Board;
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::options::{KernelChoice, Selection, Threads};
+use crate::cli::output::{Output, is_stdout};
+use crate::cli::progress::Reporter;
+use crate::cli::{signals, values};
+use crate::counter::Counter;
+use crate::error::InputError;
+use crate::limits::MAX_DRAWN;
+use crate::notation::{Notation, SolutionWriter};
+use crate::solution::Solution;
+
+/// Print the solutions in lexicographic order
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  queencount list 6                                   Print each row's column, from 0
+  queencount list 8 --queen b4 --queen d5 --format board
+  queencount list 8 --unique --format svg -o 8.svg    Draw the twelve classes
+  queencount list 24 --limit 1")]
+pub struct ListArgs {
+    /// The size of the board, from 0 to 32
+    #[arg(value_parser = values::size, allow_negative_numbers = true, required_unless_present = "board")]
+    n: Option<u32>,
+    /// How to write the solutions
+    #[arg(long, default_value = "columns", value_parser = values::notation())]
+    format: Notation,
+    /// Short for --format json
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+    /// Print columns from 1
+    #[arg(long)]
+    one_based: bool,
+    /// Stop after K solutions
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    limit: Option<u64>,
+    /// Write to FILE, replacing an old one only when the new one is finished
+    #[arg(short, long, value_name = "FILE", default_value = "-", hide_default_value = true)]
+    output: PathBuf,
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
+    kernel: KernelChoice,
+    /// Show no progress or remarks; warnings and errors still show
+    #[arg(short, long)]
+    quiet: bool,
+}
+
+impl ListArgs {
+    pub fn run(&self) -> Outcome {
+        let (board, notation) = (
+            self.selection.given.board(self.n, self.quiet)?,
+            if self.json { Notation::Json } else { self.format },
+        );
+        notation.check_size(board.n())?;
+        // Such a board has millions of solutions, and even the first thousand may take minutes.
+        let is_surely_too_many = board.n() > 16 && self.selection.given.is_empty();
+        if notation == Notation::Svg
+            && is_surely_too_many
+            && self.limit.is_none_or(|limit| limit > MAX_DRAWN as u64)
+        {
+            return Err(too_many_to_draw());
+        }
+        // A bar would break into the solutions on a terminal.
+        let is_quiet = self.quiet || is_stdout(&self.output) && io::stdout().is_terminal();
+        let reporter = Reporter::new(format_args!("listing N={}", board.n()), is_quiet);
+        let counter = self.threads.apply(reporter.counter());
+        let counter = counter.kernel(self.kernel.kernel).unique(self.selection.unique);
+        // A draft must be removed on a signal, but a stream may block, and so must not wait for the token.
+        let is_stream = is_stdout(&self.output) || self.output.exists() && !self.output.is_file();
+        let counter = if is_stream { counter } else { counter.cancel_token(signals::token()) };
+        let output = Output::create(&self.output)?;
+        output.fill(|out| match self.write(&counter, &board, SolutionWriter::new(out, notation)) {
+            Err(cause) if cause.get_ref().is_some_and(|cause| cause.is::<InputError>()) => {
+                Ok(Err(too_many_to_draw()))
+            }
+            outcome => outcome,
+        })
+    }
+
+    fn write(
+        &self,
+        counter: &Counter,
+        board: &Board,
+        writer: SolutionWriter<impl Write>,
+    ) -> io::Result<Outcome> {
+        let (mut writer, mut left, mut written) =
+            (writer.one_based(self.one_based), self.limit.unwrap_or(u64::MAX), Ok(()));
+        let take = |batch: &[Solution]| {
+            let wanted = left.min(batch.len() as u64);
+            (written, left) = (writer.write(&batch[..wanted as usize]), left - wanted);
+            if written.is_ok() && left > 0 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        };
+        if self.limit != Some(0)
+            && let Err(error) = counter.list(board, take)
+        {
+            return Ok(Err(error.into()));
+        }
+        written.and_then(|()| writer.finish()).map(|_| Ok(()))
+    }
+}
+
+fn too_many_to_draw() -> Failure {
+    Failure::input(format_args!("{}: give --limit {MAX_DRAWN} or less", InputError::TooManyToDraw))
+}

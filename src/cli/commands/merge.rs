@@ -1,0 +1,181 @@
+//! `queencount merge`.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde_json::{Value, json};
+
+use crate::cli::answer::{SquareExports, deliver};
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::input::is_stdin;
+use crate::cli::options::{Reporting, Threads};
+use crate::cli::output::{Output, is_stdout, print_json, resolve};
+use crate::cli::progress::Reporter;
+use crate::cli::{human, json, messages, signals};
+use crate::count::Count;
+use crate::error::Error;
+use crate::journal::{Ledger, Unfinished};
+use crate::published::Verdict;
+use crate::question::Breakdown;
+
+/// Add up journals, or show how far they have come
+///
+/// It takes no lock and changes no input, so it can watch a run. While units are missing it prints no
+/// total, names the unfinished shards and exits 3.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  queencount merge q26/*.journal
+  queencount merge q26/*.journal -o q26.journal    Also write one sorted journal
+  queencount merge q26.journal --unique            Count up to rotation and reflection
+  queencount merge q26.journal audit/*.journal     Name every unit on which they differ")]
+pub struct MergeArgs {
+    /// Journals of one count, in shards of any K
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Write all the units to FILE, as one sorted journal
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Print the count up to rotation and reflection, derived from the total
+    #[arg(long)]
+    unique: bool,
+    #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
+    reporting: Reporting,
+    #[command(flatten)]
+    exports: SquareExports,
+}
+
+impl MergeArgs {
+    pub fn run(&self) -> Outcome {
+        let journal_takes_stdout = self.output.as_deref().is_some_and(is_stdout);
+        if journal_takes_stdout && self.reporting.json {
+            return Err(Failure::input("--json and -o - cannot both write to stdout"));
+        }
+        let ledger = read_journals(&self.files)?;
+        let breakdown = ledger.breakdown();
+        let is_given = ledger.board().is_some_and(|board| board.queens().len() + board.blocked().len() > 0);
+        if self.unique && (is_given || breakdown != Breakdown::None) {
+            return Err(Failure::input(
+                "--unique needs journals of the plain total: these have branches, squares, given queens or blocked squares",
+            ));
+        }
+        let exports = self.exports.open(breakdown, self.reporting.json || journal_takes_stdout)?;
+        let total = match ledger.count() {
+            Err(Error::WrongTotal { count, finding }) if self.reporting.json => {
+                let _ = print_json(&as_json(&ledger, Some(&count), Breakdown::None));
+                return Err(Error::WrongTotal { count, finding }.into());
+            }
+            total => total?,
+        };
+        if let Some(path) = self.output.as_ref().filter(|_| ledger.n().is_some()) {
+            if path != Path::new("-")
+                && path.is_file()
+                && self.files.iter().any(|file| resolve(file) == resolve(path))
+            {
+                return Err(Failure::input(format_args!(
+                    "{} is one of the inputs, which merge never changes: give -o another name",
+                    path.display()
+                )));
+            }
+            Output::for_journal(path, ledger.clone())?.fill(|out| ledger.write_to(out).map(Ok))?;
+        }
+        let unique =
+            total.as_ref().filter(|_| self.unique).map(|total| self.count_unique(total)).transpose()?;
+        let failure = unique.clone().filter(|count| count.verdict.is_failure());
+        let shown = unique.as_ref().or(total.as_ref());
+        let report = self.reporting.json.then(|| as_json(&ledger, shown, breakdown));
+        let printed = match shown.filter(|_| failure.is_none()) {
+            Some(count) if journal_takes_stdout => exports.write(|export, out| export(count, out)),
+            Some(count) => deliver(count, breakdown, exports, report),
+            None => report.as_ref().map_or(Ok(()), print_json),
+        };
+        report_checks(&total.ok_or_else(|| gaps(&ledger))?, self.reporting.quiet);
+        if let Some(count) = failure {
+            return Err(Error::Mismatch(Box::new(count)).into());
+        }
+        if let Some(Count { n, verdict, elapsed, .. }) = unique.filter(|_| !self.reporting.quiet) {
+            messages::say(format_args!(
+                "N={n}: the unique count took {}, and {verdict}",
+                human::time(elapsed)
+            ));
+        }
+        printed
+    }
+
+    /// A count that fails its check is returned too, so that a report can show it.
+    fn count_unique(&self, total: &Count) -> Outcome<Count> {
+        let reporter =
+            Reporter::new(format_args!("symmetric solutions of N={}", total.n), self.reporting.quiet);
+        match self.threads.apply(reporter.counter()).cancel_token(signals::token()).count_unique_of(total) {
+            Err(Error::Mismatch(count)) => Ok(*count),
+            count => Ok(count?),
+        }
+    }
+}
+
+/// Warns of what it passes over, and names every unit on which the journals disagree.
+pub fn read_journals(files: &[PathBuf]) -> Outcome<Ledger> {
+    let mut ledger = Ledger::new();
+    for file in files {
+        match if is_stdin(file) { ledger.add(io::stdin().lock(), "stdin") } else { ledger.add_file(file) } {
+            Ok(()) | Err(Error::Disagreement(_)) => {}
+            Err(error) => return Err(error.into()),
+        }
+    }
+    ledger.notices().iter().for_each(messages::warn);
+    ledger.disagreements().for_each(messages::error);
+    let disagreements = ledger.disagreements().len();
+    match disagreements {
+        0 => Ok(ledger),
+        units => Err(Failure::check(format_args!(
+            "the journals differ on {}: `audit --unit` on each tells which is wrong",
+            human::several(units, "unit")
+        ))),
+    }
+}
+
+/// Says what a total that has passed its checks was checked against.
+pub fn report_checks(total: &Count, quiet: bool) {
+    let Count { n, total: value, verdict, .. } = total;
+    if matches!(verdict, Verdict::Mismatch(_)) {
+        messages::warn(format_args!("N={n}: the units add up to {value}, which {verdict}"));
+    } else if !quiet {
+        messages::say(format_args!("N={n}: the total {verdict}"));
+    }
+    if total.agrees_modulo_eight.is_some() && !quiet {
+        messages::say(
+            "mod 8, it equals the published number of half-turn-symmetric solutions.\n\
+             That check is weak, as most weights are multiples of 8: the real one is `queencount audit`",
+        );
+    }
+}
+
+fn gaps(ledger: &Ledger) -> Failure {
+    let Some(n) = ledger.n() else { return Failure::incomplete("no total: the journals hold no units yet") };
+    let (done, units) = (ledger.units_done(), ledger.units());
+    let (share, time) = (human::percent(ledger.fraction()), human::time(ledger.core_time()));
+    let shards = |shards: &Unfinished| format!("\nunfinished shards of {}: --array={shards}", shards.count);
+    Failure::incomplete(format_args!(
+        "N={n}: no total yet: {done} of {units} units are done, about {share} of the work, in {time} of core time{}",
+        ledger.unfinished().iter().map(shards).collect::<String>()
+    ))
+}
+
+fn as_json(ledger: &Ledger, count: Option<&Count>, breakdown: Breakdown) -> Value {
+    let shards = |shards: &Unfinished| json!({ "shards": shards.count, "array": shards.to_string() });
+    let report = json!({
+        "n": ledger.n(),
+        "finished": count.is_some(),
+        "count": null,
+        "units": ledger.units(),
+        "units_done": ledger.units_done(),
+        "fraction": ledger.fraction(),
+        "core_hours": ledger.core_time().as_secs_f64() / 3600.0,
+        "unfinished": Vec::from_iter(ledger.unfinished().iter().map(shards)),
+    });
+    let counted = count.map(|count| json::without(json::of_count(count, breakdown), &json::OF_THE_RUN));
+    json::joined(report, counted.unwrap_or_default())
+}

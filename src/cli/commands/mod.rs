@@ -1,0 +1,57 @@
+//! The commands, one to a file.
+
+mod audit;
+mod check;
+mod compare;
+mod completions;
+mod count;
+mod estimate;
+mod info;
+mod list;
+mod merge;
+mod scale;
+mod selftest;
+mod term;
+mod trace;
+
+use clap::Subcommand;
+
+use super::failure::Outcome;
+
+#[derive(Subcommand)]
+pub enum Command {
+    Count(count::CountArgs),
+    Term(term::TermArgs),
+    List(list::ListArgs),
+    Check(check::CheckArgs),
+    Trace(trace::TraceArgs),
+    Scale(scale::ScaleArgs),
+    Compare(compare::CompareArgs),
+    Estimate(estimate::EstimateArgs),
+    Merge(merge::MergeArgs),
+    Audit(audit::AuditArgs),
+    Info(info::InfoArgs),
+    Selftest(selftest::SelftestArgs),
+    Completions(completions::CompletionsArgs),
+}
+
+impl Command {
+    /// `cli` builds the whole command line, for a command that describes it.
+    pub fn run(self, cli: fn() -> clap::Command) -> Outcome {
+        match self {
+            Self::Count(command) => command.run(),
+            Self::Term(command) => command.run(),
+            Self::List(command) => command.run(),
+            Self::Check(command) => command.run(),
+            Self::Trace(command) => command.run(),
+            Self::Scale(command) => command.run(),
+            Self::Compare(command) => command.run(),
+            Self::Estimate(command) => command.run(),
+            Self::Merge(command) => command.run(),
+            Self::Audit(command) => command.run(),
+            Self::Info(command) => command.run(),
+            Self::Selftest(command) => command.run(),
+            Self::Completions(command) => command.run(cli()),
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! `queencount scale`.
+
+mod caption;
+mod data;
+mod table;
+mod timeline;
+
+use std::io;
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+
+use crate::board::Board;
+use crate::cli::exports::Exports;
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::options::{Reporting, explain_split};
+use crate::cli::progress::Reporter;
+use crate::cli::study::{Curve, Figure, StudyExports, document};
+use crate::cli::values::Several;
+use crate::cli::{human, signals, values};
+use crate::engine::Engine;
+use crate::error::Error;
+use crate::kernel::Kernel;
+use crate::scaling::{Scaling, Series, Study};
+
+/// Time the count on several thread counts
+///
+/// Each combination of a board, an engine, a kernel and a depth is a series. Each round runs every series on every
+/// thread count once.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  queencount scale 19
+  queencount scale 20 --threads 1..16 --export-svg scaling.svg --export-csv runs.csv
+  queencount scale 16..17 --engine backtrack,checkerboard --label laptop --export-json laptop.json
+  queencount scale 26 --sample-for 5s --weak --pin
+  queencount scale 16 --engine backtrack --split-rows 1,2 --project 16,64,256")]
+pub struct ScaleArgs {
+    /// The size of the board, from 0 to 32, or several, such as 16..20 or 18,20
+    #[arg(value_name = "N", value_parser = values::size_list, allow_negative_numbers = true)]
+    sizes: Several<u32>,
+    /// Thread counts, such as 1,2,6 or 1..16; one thread is always timed [default: 1, 2, 4, ... and the cores]
+    #[arg(short, long, value_name = "LIST", value_parser = values::thread_list, allow_hyphen_values = true)]
+    threads: Option<Several<usize>>,
+    /// Rounds, each of which times every thread count once
+    #[arg(long, value_name = "R", default_value_t = Study::DEFAULT_REPEAT, allow_negative_numbers = true)]
+    repeat: u32,
+    /// Project the speedup that serial steps and load balance allow on these thread counts
+    #[arg(long, value_name = "LIST", value_parser = values::thread_list, allow_hyphen_values = true)]
+    project: Option<Several<usize>>,
+    /// Methods of counting, parted by commas
+    #[arg(long, default_value = "auto", value_delimiter = ',', value_parser = values::engine())]
+    engine: Vec<Engine>,
+    /// Vector instructions to use, parted by commas
+    #[arg(long, default_value = "auto", value_delimiter = ',', value_parser = values::kernel())]
+    kernel: Vec<Kernel>,
+    /// Backtrack with one task for each placement of the first D rows; several are like 1,2 or 1..3
+    #[arg(long, value_name = "D", value_parser = values::depth_list, allow_negative_numbers = true)]
+    split_rows: Option<Several<u32>>,
+    /// Time a fair sample of the real work, about this long on one thread, and not the whole count
+    #[arg(long, value_name = "TIME", value_parser = values::time, conflicts_with_all = ["project", "split_rows"])]
+    sample_for: Option<Duration>,
+    /// Scale weakly: do the sample once for each thread
+    #[arg(long, requires = "sample_for")]
+    weak: bool,
+    /// Bind each worker to a core: physical cores first, and then their siblings (Linux only)
+    #[arg(long)]
+    pin: bool,
+    /// Name the study in its exports
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    label: Option<String>,
+    #[command(flatten)]
+    reporting: Reporting,
+    #[command(flatten)]
+    exports: StudyExports,
+    /// Write what each worker did on the most threads, for Perfetto
+    #[arg(long, value_name = "FILE")]
+    export_timeline: Option<PathBuf>,
+}
+
+type StudyExport = fn(&[Scaling], &mut dyn Write) -> io::Result<()>;
+
+impl ScaleArgs {
+    pub fn run(&self) -> Outcome {
+        let token = signals::token();
+        let formats: [StudyExport; 5] = [
+            data::write_csv,
+            data::write_json,
+            |all, out| document::write_markdown(table::blocks(all), out),
+            write_svg,
+            timeline::write,
+        ];
+        let paths = self.exports.paths().into_iter().chain([self.export_timeline.as_deref()]);
+        let exports = Exports::open(paths.zip(formats), self.reporting.json)?;
+        let largest = Board::new(self.sizes.0.iter().copied().max().unwrap_or(0))?;
+        let reporter = Reporter::new(
+            if self.sizes.0.len() > 1 { "scale".to_owned() } else { format!("scale N={}", largest.n()) },
+            self.reporting.quiet,
+        );
+        let mut all = Vec::new();
+        match reporter.counter().cancel_token(token).scale_into(&self.series(), &self.study(), &mut all) {
+            Ok(()) | Err(Error::Stopped) => {}
+            Err(error) => return Err(explain_split(error, &largest)),
+        }
+        drop(reporter);
+        let runs: usize = all.iter().map(|scaling| scaling.runs.len()).sum();
+        if runs == 0 {
+            return Err(Failure::incomplete("stopped before any run was finished, so nothing is exported"));
+        }
+
+        let summary: StudyExport = if self.reporting.json {
+            data::write_json
+        } else {
+            |all, out| document::write_text(table::blocks(all), out)
+        };
+        exports.or_on_stdout(summary)?.write(|export, out| export(&all, out))?;
+        if all[0].finished {
+            return Ok(());
+        }
+        Err(Failure::incomplete(format_args!(
+            "stopped early: the results are those of {}",
+            human::several(runs, "finished run")
+        )))
+    }
+
+    fn study(&self) -> Study {
+        let [threads, project] =
+            [&self.threads, &self.project].map(|list| list.clone().unwrap_or_default().0);
+        let mut study =
+            Study::new().threads(threads).repeat(self.repeat).project(project).weak(self.weak).pin(self.pin);
+        if let Some(label) = &self.label {
+            study = study.label(label);
+        }
+        if let Some(length) = self.sample_for {
+            study = study.sample_for(length);
+        }
+        study.timeline(self.export_timeline.is_some())
+    }
+
+    /// Each combination, once.
+    fn series(&self) -> Vec<Series> {
+        let depths = &self.split_rows.clone().unwrap_or_default().0;
+        // Beside an engine that takes them, the depths do not concern the other.
+        let is_only_checkerboard = self.engine.iter().all(|&engine| engine == Engine::Checkerboard);
+        let mut all = Vec::new();
+        for (&n, &engine) in
+            self.sizes.0.iter().flat_map(|n| self.engine.iter().map(move |engine| (n, engine)))
+        {
+            for plain in self.kernel.iter().map(|&kernel| Series::new(n).engine(engine).kernel(kernel)) {
+                let is_split = !depths.is_empty() && (engine != Engine::Checkerboard || is_only_checkerboard);
+                let own = if is_split {
+                    depths.iter().map(|&rows| plain.split_rows(rows)).collect()
+                } else {
+                    vec![plain]
+                };
+                for series in own {
+                    if !all.contains(&series) {
+                        all.push(series);
+                    }
+                }
+            }
+        }
+        all
+    }
+}
+
+fn write_svg(all: &[Scaling], out: &mut dyn Write) -> io::Result<()> {
+    let curves = all.iter().filter(|scaling| !scaling.rows.is_empty()).map(|scaling| Curve {
+        name: scaling.name.clone(),
+        rows: &scaling.rows,
+        projections: &scaling.projections,
+        physical_cores: scaling.machine.usable_physical_cores,
+    });
+    let notes = [caption::machine(all)].into_iter().chain(caption::warnings(all)).collect();
+    Figure { title: caption::title(all), curves: curves.collect(), notes }.write_svg(out)
+}

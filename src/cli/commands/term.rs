@@ -1,0 +1,53 @@
+//! `queencount term`.
+
+use clap::Args;
+use serde_json::json;
+
+use crate::cli::failure::Outcome;
+use crate::cli::options::{KernelChoice, Reporting, Threads};
+use crate::cli::output::{print, print_json};
+use crate::cli::progress::{LONG_RUN, Reporter};
+use crate::cli::{human, json, messages, signals, values};
+
+/// Count one term of the split by square colour
+///
+/// A term is the number of solutions whose queens on even squares (row + column even) stand in exactly
+/// some rows, with no symmetry weight. All the terms add up to the count. One term checks a piece of a
+/// board that is too large to count whole.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  queencount term 24 0x333333    Print 446977386")]
+pub struct TermArgs {
+    /// The size of the board, from 0 to 32
+    #[arg(value_parser = values::size, allow_negative_numbers = true)]
+    n: u32,
+    /// The rows, as a hex mask with bit r for row r
+    #[arg(value_parser = values::mask, allow_negative_numbers = true)]
+    rows: u32,
+    #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
+    kernel: KernelChoice,
+    #[command(flatten)]
+    reporting: Reporting,
+}
+
+impl TermArgs {
+    pub fn run(&self) -> Outcome {
+        let label = format!("term {} {:#x}", self.n, self.rows);
+        let reporter = Reporter::new(&label, self.reporting.quiet);
+        let counter = self.threads.apply(reporter.counter()).kernel(self.kernel.kernel);
+        let term = counter.cancel_token(signals::token()).term(self.n, self.rows)?;
+        drop(reporter);
+        if term.elapsed >= LONG_RUN && !self.reporting.quiet {
+            let (time, threads) = (human::time(term.elapsed), human::several(term.threads, "thread"));
+            messages::say(format_args!("{label} took {time} ({}, {threads})", term.kernel));
+        }
+        if !self.reporting.json {
+            return print(term.total);
+        }
+        let counted = json::only(json::of(&term), &["n", "count", "kernel", "threads", "seconds"]);
+        print_json(&json::joined(counted, json!({ "rows": format!("{:#x}", self.rows) })))
+    }
+}

@@ -1,0 +1,170 @@
+//! Flags that several commands share.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::failure::{Failure, Outcome};
+use super::{human, input, messages, values};
+use crate::board::Board;
+use crate::counter::Counter;
+use crate::engine::Engine;
+use crate::error::{Error, InputError};
+use crate::kernel::Kernel;
+use crate::notation::ParseError;
+use crate::question::Breakdown;
+use crate::square::Square;
+
+#[derive(Args)]
+pub struct Threads {
+    /// Threads to work on [default: RAYON_NUM_THREADS, else the usable cores]
+    #[arg(short, long, value_name = "T", value_parser = values::threads, allow_negative_numbers = true)]
+    threads: Option<usize>,
+}
+
+impl Threads {
+    pub fn apply(&self, counter: Counter) -> Counter {
+        if let Some(threads) = self.threads { counter.threads(threads) } else { counter }
+    }
+}
+
+#[derive(Args)]
+pub struct KernelChoice {
+    /// Vector instructions to use; auto takes the widest
+    #[arg(long, default_value = "auto", value_parser = values::kernel())]
+    pub kernel: Kernel,
+}
+
+#[derive(Args)]
+pub struct MethodFlags {
+    /// Method of counting; auto takes the faster
+    #[arg(long, default_value = "auto", value_parser = values::engine())]
+    pub engine: Engine,
+    #[command(flatten)]
+    pub kernel: KernelChoice,
+    /// Backtrack with one task for each placement of the first D rows
+    #[arg(long, value_name = "D", allow_negative_numbers = true)]
+    pub split_rows: Option<u32>,
+}
+
+impl MethodFlags {
+    /// Splits at no more than `most_rows`.
+    pub fn apply(&self, counter: Counter, most_rows: u32) -> Counter {
+        let counter = counter.engine(self.engine).kernel(self.kernel.kernel);
+        match self.split_rows {
+            Some(rows) if most_rows > 0 => counter.split_rows(rows.min(most_rows)),
+            _ => counter,
+        }
+    }
+}
+
+/// Where a split is too deep for `board`, it names one that works.
+pub fn explain_split(error: Error, board: &Board) -> Failure {
+    match error {
+        Error::Input(cause @ InputError::TooManySubtrees { .. }) => {
+            Failure::input(format_args!("{cause}, such as --split-rows {}", board.deepest_split()))
+        }
+        _ => error.into(),
+    }
+}
+
+/// Which solutions are meant.
+#[derive(Args)]
+pub struct Selection {
+    /// Take solutions up to rotation and reflection
+    #[arg(long, conflicts_with_all = ["queen", "block", "board"])]
+    pub unique: bool,
+    #[command(flatten)]
+    pub given: Given,
+}
+
+/// What stands on the board beforehand.
+#[derive(Args)]
+pub struct Given {
+    /// Take the board from FILE: a grid of . * # and Q, JSON, or an instance from CSPLib; N may be left out
+    #[arg(long, value_name = "FILE")]
+    board: Option<PathBuf>,
+    /// Fix a queen on ROW,COL (from 0, row 0 on top) or on a square such as b4; repeatable
+    #[arg(long, value_name = "SQUARE", allow_hyphen_values = true)]
+    queen: Vec<String>,
+    /// Forbid a square; repeatable
+    #[arg(long, value_name = "SQUARE", allow_hyphen_values = true)]
+    block: Vec<String>,
+}
+
+impl Given {
+    pub fn is_empty(&self) -> bool {
+        self.board.is_none() && self.queen.is_empty() && self.block.is_empty()
+    }
+
+    /// As a shell would take them again.
+    pub fn flags(&self) -> impl Iterator<Item = String> {
+        let board = self.board.iter().map(|path| ("--board", path.to_string_lossy()));
+        let squares = [("--queen", &self.queen), ("--block", &self.block)]
+            .into_iter()
+            .flat_map(|(flag, squares)| squares.iter().map(move |square| (flag, square.into())));
+        board
+            .chain(squares)
+            .map(|(flag, value)| format!("{flag} {}", shlex::try_quote(&value).unwrap_or_default()))
+    }
+
+    /// The command line has N, or a file, or both.
+    pub fn board(&self, n: Option<u32>, is_quiet: bool) -> Outcome<Board> {
+        let board = match &self.board {
+            Some(path) => read_board(path, n, is_quiet)?,
+            None => Board::new(n.unwrap_or_default())?,
+        };
+        let n = board.n();
+        let board = self.queen.iter().try_fold(board, |board, text| board.queen(Square::parse(text, n)?))?;
+        Ok(self.block.iter().try_fold(board, |board, text| board.block(Square::parse(text, n)?))?)
+    }
+}
+
+fn read_board(path: &Path, n: Option<u32>, is_quiet: bool) -> Outcome<Board> {
+    let (name, text) = (input::name(path), input::open(path)?);
+    let board = match n {
+        Some(n) => Board::read_of_size(text, n),
+        None => Board::read(text),
+    };
+    let board = board.map_err(|error| match error {
+        ParseError::Io(cause) => Failure::io("read", &name, cause),
+        error => Failure::input(format_args!("{name}: {error}")),
+    })?;
+    if !is_quiet {
+        let (n, queens) = (board.n(), human::several(board.queens().len(), "queen"));
+        messages::say(format_args!("{name}: {n}×{n}, {queens}, {} blocked", board.blocked().len()));
+    }
+    Ok(board)
+}
+
+/// What is counted beside the total.
+#[derive(Args)]
+pub struct BreakingDown {
+    /// Count under each placement of the first 1 or 2 rows
+    #[arg(long, value_name = "ROWS", allow_negative_numbers = true)]
+    branches: Option<u32>,
+    /// Count the solutions that have a queen on each square
+    #[arg(long, conflicts_with = "branches")]
+    squares: bool,
+}
+
+impl BreakingDown {
+    pub fn breakdown(&self) -> Breakdown {
+        self.branches
+            .map_or(if self.squares { Breakdown::Squares } else { Breakdown::None }, Breakdown::Branches)
+    }
+
+    pub fn apply(&self, counter: Counter) -> Counter {
+        if let Some(rows) = self.branches { counter.branches(rows) } else { counter.squares(self.squares) }
+    }
+}
+
+#[derive(Args)]
+pub struct Reporting {
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Show no progress or remarks; warnings and errors still show
+    #[arg(short, long)]
+    pub quiet: bool,
+}

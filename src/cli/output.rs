@@ -1,0 +1,244 @@
+//! Where results go: stdout, or a file that is replaced only by a finished one, and never at the cost of a
+//! journal.
+
+use std::fmt::Display;
+use std::fs::{File, TryLockError};
+use std::io::{BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+use std::{fs, io};
+
+use encoding_rs_io::DecodeReaderBytes;
+use serde_json::Value;
+use tempfile::NamedTempFile;
+
+use super::failure::{Failure, Outcome};
+use crate::journal::Ledger;
+
+/// Whether `path` is `-`, or leads to the same place, as `/dev/stdout` does. Opened anew, that would have a position
+/// of its own, and the two would write over each other.
+pub fn is_stdout(path: &Path) -> bool {
+    path == Path::new("-") || leads_to_stdout(path).unwrap_or(false)
+}
+
+/// It opens nothing, as opening a named pipe would wait for its other end.
+#[cfg(unix)]
+fn leads_to_stdout(path: &Path) -> io::Result<bool> {
+    use std::os::fd::AsFd;
+    use std::os::unix::fs::MetadataExt;
+
+    let stdout = File::from(io::stdout().as_fd().try_clone_to_owned()?).metadata()?;
+    let file = fs::metadata(path)?;
+    Ok((file.dev(), file.ino()) == (stdout.dev(), stdout.ino()) && path != Path::new("/dev/null"))
+}
+
+#[cfg(not(unix))]
+fn leads_to_stdout(path: &Path) -> io::Result<bool> {
+    Ok(same_file::Handle::from_path(path)? == same_file::Handle::stdout()?)
+}
+
+/// Prints a line on stdout.
+pub fn print(line: impl Display) -> Outcome {
+    writeln!(io::stdout(), "{line}").map_err(stdout_failure)
+}
+
+pub fn print_json(report: &Value) -> Outcome {
+    write_json(report, &mut io::stdout()).map_err(stdout_failure)
+}
+
+pub fn write_json(report: &Value, out: &mut dyn Write) -> io::Result<()> {
+    let mut report = report.clone();
+    unsign_zeros(&mut report);
+    writeln!(out, "{report:#}")
+}
+
+/// The sum of no floats is `-0.0`.
+fn unsign_zeros(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(unsign_zeros),
+        Value::Object(fields) => fields.values_mut().for_each(unsign_zeros),
+        Value::Number(number) if number.is_f64() && number.as_f64() == Some(0.0) => *value = 0.0.into(),
+        _ => {}
+    }
+}
+
+pub fn stdout_failure(cause: io::Error) -> Failure {
+    Failure::io("write to", "stdout", cause)
+}
+
+/// The file that `path` leads to, whether or not it exists yet.
+pub fn resolve(path: &Path) -> PathBuf {
+    let in_directory = || {
+        let path = std::path::absolute(path).ok()?;
+        let name = fs::read_link(&path).ok().or(path.file_name().map(PathBuf::from))?;
+        Some(path.parent()?.canonicalize().ok()?.join(name))
+    };
+    path.canonicalize().ok().or_else(in_directory).unwrap_or_else(|| path.to_owned())
+}
+
+pub struct Output {
+    name: String,
+    /// The units that it will hold.
+    units: Ledger,
+    /// That of the old file, when it was found to be replaceable.
+    checked: Option<LastChange>,
+    sink: Sink,
+}
+
+#[derive(PartialEq)]
+struct LastChange {
+    len: u64,
+    modified: SystemTime,
+}
+
+fn stamp(path: &Path) -> Option<LastChange> {
+    let metadata = fs::metadata(path).ok()?;
+    Some(LastChange { len: metadata.len(), modified: metadata.modified().ok()? })
+}
+
+enum Sink {
+    /// Stdout, a device or a pipe, which cannot be replaced.
+    Stream(Box<dyn Write>),
+    /// A file that takes the target's place once it is finished, and is otherwise removed.
+    Draft(NamedTempFile, PathBuf),
+}
+
+impl Output {
+    /// Fails now if `path` cannot be written, or holds any part of a journal.
+    pub fn create(path: &Path) -> Outcome<Self> {
+        Self::for_journal(path, Ledger::new())
+    }
+
+    /// The same, but `path` may hold these `units`.
+    pub fn for_journal(path: &Path, units: Ledger) -> Outcome<Self> {
+        if is_stdout(path) {
+            return Ok(Self {
+                name: "stdout".to_owned(),
+                units,
+                checked: None,
+                sink: Sink::Stream(Box::new(io::stdout())),
+            });
+        }
+        let name = path.display().to_string();
+        let sink = Sink::open(path).map_err(|cause| Failure::io("write to", &name, cause))?;
+        let checked = stamp(path);
+        if let Sink::Draft(_, target) = &sink {
+            refuse_to_lose(target, &name, &units)?;
+        }
+        Ok(Self { name, units, checked, sink })
+    }
+
+    /// Lets `write` fill the output, and puts it in place if that succeeds.
+    pub fn fill(self, write: impl FnOnce(&mut dyn Write) -> io::Result<Outcome>) -> Outcome {
+        let failure = |cause| Failure::io("write to", &self.name, cause);
+        match self.sink {
+            Sink::Stream(mut stream) => {
+                write(&mut stream).map_err(failure)??;
+                stream.flush().map_err(failure)
+            }
+            Sink::Draft(mut draft, target) => {
+                write(draft.as_file_mut()).map_err(failure)??;
+                draft.as_file().sync_all().map_err(failure)?;
+                // A count may have begun a journal there meanwhile.
+                if self.checked.is_none() || stamp(&target) != self.checked {
+                    refuse_to_lose(&target, &self.name, &self.units)?;
+                }
+                match draft.persist(&target) {
+                    Ok(_) => Ok(()),
+                    Err(refusal) => write_in_place(refusal.file, &target, &self.name),
+                }
+            }
+        }
+    }
+}
+
+/// For a file that no other can be renamed onto, such as one that is mounted into a container.
+fn write_in_place(draft: NamedTempFile, target: &Path, name: &str) -> Outcome {
+    let copy = || {
+        let (mut finished, mut old) = (draft.reopen()?, File::create(target)?);
+        io::copy(&mut finished, &mut old)?;
+        old.sync_all()
+    };
+    copy().map_err(|cause| match draft.keep() {
+        Ok((_, kept)) => Failure::check(format_args!(
+            "cannot write to {name}: {cause}. The result is in {}",
+            kept.display()
+        )),
+        Err(_) => Failure::io("write to", name, cause),
+    })
+}
+
+/// Fails if a count is writing to `target`, or if that has a unit's line which is not among `units`.
+fn refuse_to_lose(target: &Path, name: &str, units: &Ledger) -> Outcome {
+    let failure = |cause| Failure::io("read", name, cause);
+    let old = match File::open(target) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(()),
+        old => old.map_err(failure)?,
+    };
+    let reason = if matches!(old.try_lock_shared(), Err(TryLockError::WouldBlock)) {
+        "is in use by another process".to_owned()
+    } else {
+        // PowerShell saves UTF-16, with a byte-order mark.
+        match units.first_line_beyond(BufReader::new(DecodeReaderBytes::new(&old))).map_err(failure)? {
+            Some(line) if units.n().is_some() => {
+                format!("is a journal that holds work which the inputs lack, first in line {line}")
+            }
+            Some(line) => format!("is a journal, to judge by line {line}"),
+            None => return Ok(()),
+        }
+    };
+    Err(Failure::input(format_args!("{name} {reason}: give the output another name")))
+}
+
+impl Sink {
+    fn open(path: &Path) -> io::Result<Self> {
+        let is_descriptor =
+            ["/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|start| path.starts_with(start));
+        // Opening an old file also shows whether its permissions allow replacing it.
+        let permissions = match File::options().append(true).open(path) {
+            Ok(old) if is_descriptor || !old.metadata()?.is_file() => return Ok(Self::Stream(Box::new(old))),
+            Ok(old) => Some(old.metadata()?.permissions()),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound && names_a_file(path) => None,
+            Err(cause) => return Err(cause),
+        };
+        let target = resolve(path);
+        let beside = tempfile::Builder::new()
+            .prefix(".queencount-")
+            .make_in(target.parent().unwrap_or(path), |path| File::create_new(path));
+        let draft = match (beside, permissions) {
+            (Ok(draft), Some(permissions)) => draft.as_file().set_permissions(permissions).map(|()| draft)?,
+            // The old file can be written, though its directory cannot.
+            (Err(_), Some(_)) => NamedTempFile::with_prefix("queencount-")?,
+            (draft, None) => draft?,
+        };
+        Ok(Self::Draft(draft, target))
+    }
+}
+
+fn names_a_file(path: &Path) -> bool {
+    path.file_name().is_some() && !path.to_string_lossy().ends_with(std::path::is_separator)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn json_has_no_negative_zero() {
+        let mut text = Vec::new();
+        write_json(&json!({ "sums": [-0.0, -0.5, 0] }), &mut text).unwrap();
+        assert_eq!(String::from_utf8(text).unwrap().replace([' ', '\n'], ""), r#"{"sums":[0.0,-0.5,0]}"#);
+    }
+
+    #[test]
+    fn a_file_that_cannot_be_renamed_onto_is_written_in_place() {
+        let (old, mut draft) = (NamedTempFile::new().unwrap(), NamedTempFile::new().unwrap());
+        fs::write(&old, "an older and longer result").unwrap();
+        draft.write_all(b"new").unwrap();
+        write_in_place(draft, old.path(), "old").unwrap();
+        // The handle is still that of the same file.
+        assert_eq!(io::read_to_string(old.as_file()).unwrap(), "new");
+    }
+}

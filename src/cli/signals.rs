@@ -1,0 +1,70 @@
+//! Signals end a command with exit code 3: at once, or through a token if it has something to save.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
+
+use signal_hook::consts::signal;
+use signal_hook::flag;
+
+use super::failure::{Failure, INCOMPLETE, Outcome};
+use crate::schedule::CancelToken;
+
+static EXIT_AT_ONCE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(true.into()));
+static RECEIVED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+pub fn install() -> Outcome {
+    let failure = |cause| Failure::io("handle", "signals", cause);
+    for signal in stopping_signals() {
+        flag::register_conditional_shutdown(signal, INCOMPLETE.into(), EXIT_AT_ONCE.clone())
+            .map_err(failure)?;
+        flag::register(signal, RECEIVED.clone()).map_err(failure)?;
+    }
+    // Past a limit on file size, the write should fail and be reported.
+    #[cfg(unix)]
+    flag::register(signal::SIGXFSZ, Arc::default()).map_err(failure)?;
+    Ok(())
+}
+
+/// From now on, signals cancel this token and do no more.
+pub fn token() -> CancelToken {
+    EXIT_AT_ONCE.store(false, Ordering::SeqCst);
+    RECEIVED.clone().into()
+}
+
+/// The same, and so do those that would otherwise end the process with nothing put back.
+pub fn token_for_every_signal() -> Outcome<CancelToken> {
+    #[cfg(unix)]
+    for signal in [signal::SIGQUIT, signal::SIGUSR2, signal::SIGALRM] {
+        if ignored_signals() >> (signal - 1) & 1 == 0 {
+            flag::register(signal, RECEIVED.clone())
+                .map_err(|cause| Failure::io("handle", "signals", cause))?;
+        }
+    }
+    Ok(token())
+}
+
+#[cfg(unix)]
+fn stopping_signals() -> impl Iterator<Item = i32> {
+    let ignored = ignored_signals();
+    [signal::SIGINT, signal::SIGTERM, signal::SIGUSR1, signal::SIGHUP]
+        .into_iter()
+        .filter(move |signal| ignored >> (signal - 1) & 1 == 0)
+}
+
+#[cfg(not(unix))]
+fn stopping_signals() -> impl Iterator<Item = i32> {
+    [signal::SIGINT, signal::SIGTERM].into_iter()
+}
+
+/// A bit for each signal that the parent set to be ignored, which a handler would undo. Where the system does
+/// not tell, a stderr that is no terminal is taken as a sign of `nohup`.
+#[cfg(unix)]
+fn ignored_signals() -> u128 {
+    use std::io::IsTerminal;
+
+    let told = || {
+        let status = std::fs::read_to_string("/proc/self/status").ok()?;
+        u128::from_str_radix(status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?.trim(), 16).ok()
+    };
+    told().unwrap_or_else(|| u128::from(!std::io::stderr().is_terminal()) << (signal::SIGHUP - 1))
+}

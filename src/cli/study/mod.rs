@@ -1,0 +1,36 @@
+//! What the views of one study and of several have in common.
+
+pub(crate) mod cell;
+pub(crate) mod document;
+mod plot;
+
+use std::path::{Path, PathBuf};
+
+pub(crate) use cell::{for_spreadsheets, headings, optional};
+use clap::Args;
+pub(crate) use document::{Passage, percent};
+pub(crate) use plot::{Curve, Figure};
+
+#[derive(Args)]
+#[command(next_help_heading = "Exports")]
+pub struct StudyExports {
+    /// Write the times, as a table for programs
+    #[arg(long, value_name = "FILE")]
+    export_csv: Option<PathBuf>,
+    /// Write everything, as --json prints it
+    #[arg(long, value_name = "FILE")]
+    export_json: Option<PathBuf>,
+    /// Write the summary and the machine
+    #[arg(long, value_name = "FILE")]
+    export_markdown: Option<PathBuf>,
+    /// Plot the time, the speedup and the efficiency
+    #[arg(long, value_name = "FILE")]
+    export_svg: Option<PathBuf>,
+}
+
+impl StudyExports {
+    /// Those of the CSV, the JSON, the Markdown and the plot.
+    pub fn paths(&self) -> [Option<&Path>; 4] {
+        [&self.export_csv, &self.export_json, &self.export_markdown, &self.export_svg].map(Option::as_deref)
+    }
+}

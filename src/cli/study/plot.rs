@@ -1,0 +1,398 @@
+//! Studies as a figure: time, speedup and efficiency.
+
+use std::error::Error;
+use std::io;
+use std::io::Write;
+
+use plotters::coord::Shift;
+use plotters::element::DashedPathElement;
+use plotters::prelude::*;
+use plotters::style::RGBColor;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use super::cell::one_line;
+use crate::scaling::{Projection, ScalingRow};
+
+/// In pixels.
+const WIDTH: u32 = 1200;
+const TITLE: u32 = 40;
+const PANELS: u32 = 380;
+const LINE: i32 = 22;
+const MARGIN: i32 = 24;
+
+/// The characters that fit on a line.
+const LINE_LENGTH: usize = 150;
+
+const FONT: &str = "sans-serif";
+const GREY: RGBColor = RGBColor(110, 110, 110);
+
+type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+type Plotted = Result<(), Box<dyn Error>>;
+type Pixel = (i32, i32);
+
+pub struct Curve<'a> {
+    pub name: String,
+    /// The first is of one thread.
+    pub rows: &'a [ScalingRow],
+    pub projections: &'a [Projection],
+    pub physical_cores: usize,
+}
+
+pub struct Figure<'a> {
+    pub title: String,
+    pub curves: Vec<Curve<'a>>,
+    /// They stand under the legend.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Panel {
+    Time,
+    Speedup,
+    Efficiency,
+}
+
+impl Panel {
+    /// What it shows of a run on some `threads`.
+    fn value(self, threads: usize, seconds: f64, speedup: f64) -> f64 {
+        match self {
+            Self::Time => seconds,
+            Self::Speedup => speedup,
+            Self::Efficiency => 100.0 * speedup / threads as f64,
+        }
+    }
+
+    /// The median, the shortest run and the longest.
+    fn measured(self, row: &ScalingRow) -> [f64; 3] {
+        [row.median, row.min, row.max]
+            .map(|seconds| self.value(row.threads, seconds, row.speedup * row.median / seconds))
+    }
+
+    /// They start from the run on one thread.
+    fn projected(self, curve: &Curve) -> Vec<(usize, f64)> {
+        let speedups = curve.projections.iter().map(|projection| (projection.threads, projection.speedup));
+        let point =
+            |(threads, speedup)| (threads, self.value(threads, curve.rows[0].median / speedup, speedup));
+        [(1, 1.0)].into_iter().filter(|_| !curve.projections.is_empty()).chain(speedups).map(point).collect()
+    }
+
+    /// From one thread to the `most`. A sample that grows with the threads would keep its time.
+    fn ideal(self, curve: &Curve, most: usize) -> [(usize, f64); 2] {
+        let (first, last) = (&curve.rows[0], &curve.rows[curve.rows.len() - 1]);
+        let grows = last.throughput * last.median > 1.5 * first.throughput * first.median;
+        [1, most].map(|threads| {
+            (
+                threads,
+                self.value(threads, first.median / if grows { 1.0 } else { threads as f64 }, threads as f64),
+            )
+        })
+    }
+}
+
+impl Figure<'_> {
+    pub fn write_svg(&self, out: &mut dyn Write) -> io::Result<()> {
+        let (mut svg, notes) = (String::new(), self.lines_of_notes());
+        let height = TITLE + PANELS + (LINE as usize * (self.legend_lines() + notes.len() + 1)) as u32;
+        self.draw(&SVGBackend::with_string(&mut svg, (WIDTH, height)).into_drawing_area(), &notes)
+            .map_err(|cause| io::Error::other(cause.to_string()))?;
+        out.write_all(svg.as_bytes())
+    }
+
+    fn legend_columns(&self) -> usize {
+        let longest = self.curves.iter().map(|curve| curve.name.chars().count()).max().unwrap_or(0);
+        (LINE_LENGTH / (longest + 10)).clamp(1, 4)
+    }
+
+    fn legend_lines(&self) -> usize {
+        self.curves.len().div_ceil(self.legend_columns())
+    }
+
+    fn lines_of_notes(&self) -> Vec<String> {
+        let has = |test: fn(&Curve) -> bool| self.curves.iter().any(test);
+        let key = [
+            (true, "Points are measured medians, and bars span the runs. Dotted lines are ideal scaling."),
+            (
+                has(|curve| curve.rows.iter().any(|row| row.oversubscribed)),
+                " Hollow points have more threads than cores.",
+            ),
+            (has(|curve| !curve.projections.is_empty()), " Dashed lines are projections, not measurements."),
+        ];
+        let key = String::from_iter(key.into_iter().filter_map(|(is_shown, text)| is_shown.then_some(text)));
+        let wrapped = |note: &String| {
+            Vec::from_iter(textwrap::wrap(&one_line(note), LINE_LENGTH).into_iter().map(String::from))
+        };
+        [key].iter().chain(&self.notes).flat_map(wrapped).collect()
+    }
+
+    fn draw(&self, figure: &Area, notes: &[String]) -> Plotted {
+        figure.fill(&WHITE)?;
+        figure.draw_text(&one_line(&self.title), &(FONT, 22).into(), (MARGIN, 12))?;
+        let (panels, footer) = figure.split_vertically(TITLE).1.split_vertically(PANELS);
+        for (panel, area) in
+            [Panel::Time, Panel::Speedup, Panel::Efficiency].into_iter().zip(panels.split_evenly((1, 3)))
+        {
+            self.draw_panel(panel, &area)?;
+        }
+        let columns = self.legend_columns();
+        for (place, curve) in self.curves.iter().enumerate() {
+            let x = MARGIN + (place % columns * (WIDTH as usize - 2 * MARGIN as usize) / columns) as i32;
+            let (y, mark) = (LINE / 2 + LINE * (place / columns) as i32, Mark::of_curve(place));
+            footer.draw(&PathElement::new([(x, y), (x + 32, y)], mark.colour.stroke_width(2)))?;
+            draw_point(&footer, mark, (x + 16, y), false)?;
+            footer.draw_text(&one_line(&curve.name), &text(17, HPos::Left), (x + 40, y))?;
+        }
+        for (line, note) in (self.legend_lines() as i32..).zip(notes) {
+            footer.draw_text(
+                note,
+                &text(16, HPos::Left).color(&GREY),
+                (MARGIN, LINE * line + LINE * 3 / 4),
+            )?;
+        }
+        Ok(figure.present()?)
+    }
+
+    fn draw_panel(&self, panel: Panel, area: &Area) -> Plotted {
+        let threads = |curve: &Curve| {
+            curve
+                .rows
+                .iter()
+                .map(|row| row.threads)
+                .chain(curve.projections.iter().map(|projection| projection.threads))
+                .max()
+        };
+        let most = self.curves.iter().filter_map(threads).fold(2, usize::max);
+        // Each curve has an ideal time of its own, and many would hide the measurements.
+        let has_ideal = panel != Panel::Time || self.curves.len() <= 2;
+        let ideals = Vec::from_iter(
+            self.curves
+                .iter()
+                .take(if panel == Panel::Time { 2 } else { 1 })
+                .filter(|_| has_ideal)
+                .map(|curve| panel.ideal(curve, most)),
+        );
+        let measured = self.curves.iter().flat_map(|curve| curve.rows).flat_map(|row| panel.measured(row));
+        let lines = self
+            .curves
+            .iter()
+            .flat_map(|curve| panel.projected(curve))
+            .chain(ideals.iter().flatten().copied());
+        let [least, top] = measured
+            .chain(lines.map(|(_, value)| value))
+            .fold([f64::MAX, 0.0], |[least, top], value| [value.min(least), value.max(top)]);
+        let (name, up) = match panel {
+            Panel::Time => ("time (s)", Axis::decades(least, top)),
+            Panel::Speedup => ("speedup", Axis::doubling(least, top)),
+            Panel::Efficiency => ("efficiency (%)", Axis::linear(top)),
+        };
+        let mut across = Axis::doubling(1.0, most as f64);
+        if most <= 6 {
+            across.ticks = (1..=most).map(|threads| threads as f64).collect();
+        }
+
+        let chart = ChartBuilder::on(area)
+            .margin(14)
+            .margin_top(34)
+            .margin_left(64)
+            .margin_bottom(54)
+            .build_cartesian_2d(across.span.clone(), up.span.clone())?;
+        let pixel = |x: f64, y: f64| {
+            let ((x, y), (left, top)) = (chart.backend_coord(&(x, y)), area.get_base_pixel());
+            (x - left, y - top)
+        };
+        let at = |(threads, value): (usize, f64)| pixel(across.place(threads as f64), up.place(value));
+        let [(left, bottom), (right, top)] =
+            [pixel(across.span.start, up.span.start), pixel(across.span.end, up.span.end)];
+        for &tick in &across.ticks {
+            let x = pixel(across.place(tick), up.span.start).0;
+            area.draw(&PathElement::new([(x, bottom), (x, top)], BLACK.mix(0.1)))?;
+            area.draw_text(
+                &tick_label(tick),
+                &text(if most > 512 { 13 } else { 16 }, HPos::Center),
+                (x, bottom + 14),
+            )?;
+        }
+        for &tick in &up.ticks {
+            let y = pixel(across.span.start, up.place(tick)).1;
+            area.draw(&PathElement::new([(left, y), (right, y)], BLACK.mix(0.1)))?;
+            area.draw_text(&tick_label(tick), &text(16, HPos::Right), (left - 6, y))?;
+        }
+        area.draw(&PathElement::new([(left, top), (left, bottom), (right, bottom)], BLACK))?;
+        area.draw_text("threads", &text(18, HPos::Center), (i32::midpoint(left, right), bottom + 36))?;
+        area.draw_text(name, &text(18, HPos::Left), (MARGIN, top - 20))?;
+
+        let mut ends = Vec::from_iter(
+            self.curves.iter().map(|curve| curve.physical_cores).filter(|cores| (1..=most).contains(cores)),
+        );
+        ends.sort_unstable();
+        ends.dedup();
+        for (place, cores) in (0..).zip(ends) {
+            let x = pixel(across.place(cores as f64), up.span.start).0;
+            let (side, offset) =
+                if x > i32::midpoint(left, right) { (HPos::Right, -5) } else { (HPos::Left, 5) };
+            area.draw(&PathElement::new([(x, bottom), (x, top)], GREY))?;
+            area.draw_text(
+                &format!("physical cores end at {cores}"),
+                &text(14, side).color(&GREY),
+                (x + offset, bottom - 10 - 15 * place),
+            )?;
+        }
+        for ideal in ideals {
+            area.draw(&DashedPathElement::new(ideal.map(at), 2, 4, GREY.stroke_width(2)))?;
+        }
+        self.curves
+            .iter()
+            .enumerate()
+            .try_for_each(|(place, curve)| draw_curve(area, panel, curve, Mark::of_curve(place), &at))
+    }
+}
+
+fn text(size: u32, side: HPos) -> TextStyle<'static> {
+    TextStyle::from((FONT, size)).pos(Pos::new(side, VPos::Center))
+}
+
+fn draw_curve(
+    area: &Area,
+    panel: Panel,
+    curve: &Curve,
+    mark: Mark,
+    at: &dyn Fn((usize, f64)) -> Pixel,
+) -> Plotted {
+    let (line, points) = (
+        mark.colour.stroke_width(2),
+        Vec::from_iter(
+            curve.rows.iter().map(|row| panel.measured(row).map(|value| at((row.threads, value)))),
+        ),
+    );
+    area.draw(&DashedPathElement::new(
+        Vec::from_iter(panel.projected(curve).into_iter().map(at)),
+        9,
+        6,
+        line,
+    ))?;
+    area.draw(&PathElement::new(Vec::from_iter(points.iter().map(|&[median, ..]| median)), line))?;
+    for (row, &[median, (x, low), (_, high)]) in curve.rows.iter().zip(&points) {
+        area.draw(&PathElement::new(
+            [(x - 5, low), (x + 5, low), (x, low), (x, high), (x - 5, high), (x + 5, high)],
+            mark.colour,
+        ))?;
+        draw_point(area, mark, median, row.oversubscribed)?;
+    }
+    Ok(())
+}
+
+fn draw_point(area: &Area, mark: Mark, at: Pixel, is_hollow: bool) -> Plotted {
+    area.draw(&Polygon::new(mark.outline(at), if is_hollow { WHITE } else { mark.colour }))?;
+    Ok(area.draw(&PathElement::new(mark.outline(at), mark.colour))?)
+}
+
+/// A logarithmic axis names no more ticks than this.
+const MOST_TICKS: usize = 9;
+
+pub struct Axis {
+    is_logarithmic: bool,
+    /// Where its ends are, after any logarithm.
+    pub span: std::ops::Range<f64>,
+    pub ticks: Vec<f64>,
+}
+
+impl Axis {
+    /// From 0 to a little past `most`.
+    pub fn linear(most: f64) -> Self {
+        let magnitude = 10f64.powf((most / 6.0).log10().floor());
+        let step = [1.0, 2.0, 5.0, 10.0]
+            .map(|step| step * magnitude)
+            .into_iter()
+            .find(|step| most / step <= 7.0)
+            .unwrap_or(most);
+        let ticks = (0..=(1.06 * most / step) as u32).map(|tick| f64::from(tick) * step).collect();
+        Self { is_logarithmic: false, span: 0.0..1.06 * most, ticks }
+    }
+
+    /// For thread counts and speedups: the powers of two, from `least` to `most`.
+    pub fn doubling(least: f64, most: f64) -> Self {
+        let powers = least.log2().ceil() as i32..=(1.05 * most).log2().floor() as i32;
+        Self::logarithmic(least, most, powers.map(|power| 2f64.powi(power)).collect())
+    }
+
+    /// For times: 1, 2 and 5 of each decade, or only the decades.
+    pub fn decades(least: f64, most: f64) -> Self {
+        let (least, most) = (least / 1.3, most * 1.3);
+        let steps: &[f64] = match most / least {
+            ..6.0 => &[1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0],
+            ..1000.0 => &[1.0, 2.0, 5.0],
+            _ => &[1.0],
+        };
+        let decades =
+            (least.log10().floor() as i32..=most.log10().floor() as i32).map(|power| 10f64.powi(power));
+        let ticks = decades.flat_map(|decade| steps.iter().map(move |step| step * decade));
+        Self::logarithmic(least, most, ticks.filter(|tick| (least..=most).contains(tick)).collect())
+    }
+
+    fn logarithmic(least: f64, most: f64, ticks: Vec<f64>) -> Self {
+        let margin = 0.05 * (most / least).log2().max(1.0);
+        let ticks = ticks.iter().copied().step_by(ticks.len().div_ceil(MOST_TICKS).max(1)).collect();
+        Self { is_logarithmic: true, span: least.log2() - margin..most.log2() + margin, ticks }
+    }
+
+    pub fn place(&self, value: f64) -> f64 {
+        if self.is_logarithmic { value.log2() } else { value }
+    }
+}
+
+/// With three significant digits, and no zeros after them.
+fn tick_label(tick: f64) -> String {
+    let rounded: f64 = format!("{tick:.2e}").parse().unwrap_or(tick);
+    if tick >= 1000.0 { format!("{tick:.0}") } else { rounded.to_string() }
+}
+
+/// Blues and oranges, from dark to light, with black and grey.
+const COLOURS: [RGBColor; 8] = [
+    RGBColor(0, 90, 170),
+    RGBColor(230, 140, 0),
+    RGBColor(20, 20, 20),
+    RGBColor(86, 180, 233),
+    RGBColor(135, 75, 0),
+    RGBColor(190, 120, 200),
+    RGBColor(125, 125, 125),
+    RGBColor(60, 20, 130),
+];
+
+/// In pixels. They are not as many as the colours, so that forty curves differ in one or the other.
+const SHAPES: [&[(i32, i32)]; 5] = [
+    &[(2, -4), (4, -2), (4, 2), (2, 4), (-2, 4), (-4, 2), (-4, -2), (-2, -4)],
+    &[(-4, -4), (4, -4), (4, 4), (-4, 4)],
+    &[(0, -6), (5, 4), (-5, 4)],
+    &[(0, -6), (5, 0), (0, 6), (-5, 0)],
+    &[(0, 6), (5, -4), (-5, -4)],
+];
+
+#[derive(Clone, Copy)]
+pub struct Mark {
+    pub colour: RGBColor,
+    shape: &'static [(i32, i32)],
+}
+
+impl Mark {
+    pub fn of_curve(place: usize) -> Self {
+        Self { colour: COLOURS[place % COLOURS.len()], shape: SHAPES[place % SHAPES.len()] }
+    }
+
+    /// A closed line round a pixel.
+    pub fn outline(self, (x, y): (i32, i32)) -> Vec<(i32, i32)> {
+        self.shape.iter().chain(&self.shape[..2]).map(|(across, down)| (x + across, y + down)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ticks_are_round_and_few() {
+        let labels = |axis: Axis| Vec::from_iter(axis.ticks.into_iter().map(tick_label)).join(" ");
+        assert_eq!(labels(Axis::doubling(1.0, 256.0)), "1 2 4 8 16 32 64 128 256");
+        assert_eq!(labels(Axis::doubling(1.0, 65536.0)), "1 4 16 64 256 1024 4096 16384 65536");
+        assert_eq!(labels(Axis::linear(104.0)), "0 20 40 60 80 100");
+        assert_eq!(labels(Axis::decades(0.021, 0.9)), "0.02 0.05 0.1 0.2 0.5 1");
+    }
+}

@@ -1,0 +1,161 @@
+//! Computes the units that a count or an audit still lacks, and makes a record of each.
+
+use std::borrow::Cow;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::{Duration, Instant, SystemTime};
+
+use super::fault::JournalFault;
+use super::format;
+use super::format::{Origin, Record};
+use super::ledger::Ledger;
+use crate::checkerboard::{Plan, Purpose, Subtotal, UnitId};
+use crate::counting::fitting_workload;
+use crate::error::{Error, Result};
+use crate::kernel::Kernel;
+use crate::schedule::{Progress, Watch, Workers};
+use crate::settings::Settings;
+use crate::simd::Backend;
+
+/// What a run with a journal did, whether or not it was stopped.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub(crate) struct JournalRun {
+    /// The units of the count, or of its shard.
+    pub(crate) units: u32,
+    /// Those that are done now, by this run or an earlier one.
+    pub(crate) units_done: u32,
+    /// Those that this run did.
+    pub(crate) units_computed: u32,
+    /// The kernel that ran, never [`Kernel::Auto`].
+    pub(crate) kernel: Kernel,
+    /// The threads that ran.
+    pub(crate) threads: usize,
+    /// The time that this run took.
+    #[cfg_attr(feature = "serde", serde(rename = "seconds", with = "crate::serial::Seconds"))]
+    pub(crate) elapsed: Duration,
+    /// If it stopped before it had finished any unit, about how long a worker takes to finish one: on average,
+    /// and at most. A run that is no longer will get no further.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) unit_time: Option<[Duration; 2]>,
+}
+
+impl JournalRun {
+    /// Whether nothing is left to do. If something is, the same call resumes.
+    pub(crate) fn is_finished(&self) -> bool {
+        self.units_done == self.units
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct WantedUnits<'a> {
+    pub(super) plan: &'a Plan,
+    pub(super) purpose: Purpose,
+    pub(super) wanted: &'a dyn Fn(UnitId) -> bool,
+    pub(super) backend: Backend,
+    pub(super) threads: usize,
+    pub(super) start: Instant,
+}
+
+/// What one run of the workers did.
+#[derive(Clone, Copy)]
+pub(super) struct Attempt {
+    pub(super) was_stopped: bool,
+    computed: u32,
+    threads: usize,
+    unit_time: Option<[Duration; 2]>,
+}
+
+impl Attempt {
+    pub(super) fn after(self, earlier: Option<Self>) -> Self {
+        earlier.map_or(self, |earlier| Self {
+            computed: earlier.computed + self.computed,
+            threads: earlier.threads,
+            ..self
+        })
+    }
+}
+
+impl WantedUnits<'_> {
+    pub(super) fn units(&self) -> impl Iterator<Item = UnitId> {
+        (0..self.plan.units()).filter(|&unit| (self.wanted)(unit))
+    }
+
+    pub(super) fn is_finished(&self, done: &Ledger) -> bool {
+        self.units().all(|unit| done.has(unit))
+    }
+
+    /// A count's own units must never pass for their audit.
+    pub(super) fn check_journals(&self, done: &Ledger) -> Result<()> {
+        let is_counted =
+            Vec::from_iter(done.origins.iter().map(|origin| Origin::parse(origin).audit_route.is_none()));
+        match done.held.values().find(|held| self.purpose != Purpose::Count && is_counted[held.origin]) {
+            Some(held) => Err(JournalFault::NotOfAnAudit.of(&done.files[held.file as usize])),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn report(&self, attempt: Attempt, done: &Ledger) -> JournalRun {
+        JournalRun {
+            units: self.units().count() as u32,
+            units_done: self.units().filter(|&unit| done.has(unit)).count() as u32,
+            units_computed: attempt.computed,
+            kernel: self.backend.kernel(),
+            threads: attempt.threads,
+            elapsed: self.start.elapsed(),
+            unit_time: attempt.unit_time.filter(|_| attempt.computed == 0),
+        }
+    }
+}
+
+/// Hands `keep` each wanted unit that is not `done`. Being stopped is no error.
+pub(super) fn compute(
+    settings: &Settings,
+    job: WantedUnits,
+    done: Ledger,
+    must_stop: &(dyn Fn() -> bool + Sync),
+    keep: &(dyn Fn(Record) -> Result<()> + Sync),
+) -> Result<Attempt> {
+    let (backend, threads) = (job.backend, job.threads);
+    let mut workload =
+        fitting_workload(job.plan.clone(), job.purpose, |unit| (job.wanted)(unit) && !done.has(unit))?;
+    workload.work.done_before = workload.cost(|unit| (job.wanted)(unit) && done.has(unit));
+    drop(done);
+    let mut need = workload.memory();
+    need.shared += Ledger::bytes(job.plan, job.units().count());
+    let crew = Workers::new(settings.threads_that_fit(workload.useful_threads(threads), need)?)?;
+
+    let kernel = if job.purpose == Purpose::Plain { "none" } else { backend.kernel().name() };
+    let origin = &format::origin(kernel, job.purpose, &sysinfo::System::host_name().unwrap_or_default());
+    let (computed, time_left, watch) = (AtomicU32::new(0), Mutex::new(None), settings.watch());
+    let record = |Subtotal { unit, sums, took }| {
+        let finished_at = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+        let milliseconds = (took.as_secs_f64() * 1e3).round() as u64;
+        keep(Record { unit, sums: Cow::Owned(sums), milliseconds, finished_at, origin })?;
+        computed.fetch_add(1, Ordering::Relaxed);
+        Ok(())
+    };
+    let note_pace = |progress: &Progress| {
+        time_left.lock().iter_mut().for_each(|time_left| **time_left = progress.remaining);
+        watch.report(progress);
+    };
+    let watch = Watch { must_stop: Some(must_stop), on_progress: Some(&note_pace), ..watch };
+    let was_stopped = match workload.run(&crew, backend, watch, record) {
+        Err(Error::Stopped) => true,
+        outcome => outcome.map(|_| false)?,
+    };
+
+    let computed = computed.into_inner();
+    let unit_time = (was_stopped && computed == 0).then(|| {
+        // With no pace yet, costs are taken as the nanoseconds that they roughly are.
+        let pace = time_left
+            .into_inner()
+            .ok()
+            .flatten()
+            .map_or(1e-9, |left| left.as_secs_f64() * crew.threads() as f64 / workload.work.to_do);
+        workload
+            .cost_of_a_unit(crew.threads())
+            .map(|cost| Duration::try_from_secs_f64(cost * pace).unwrap_or(Duration::MAX))
+    });
+    Ok(Attempt { was_stopped, computed, threads: crew.threads(), unit_time })
+}

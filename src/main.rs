@@ -1,0 +1,5 @@
+//! The `queencount` command, which is in `cli/`.
+
+fn main() -> std::process::ExitCode {
+    queencount::cli::main()
+}

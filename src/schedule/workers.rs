@@ -1,0 +1,270 @@
+//! The workers of a computation.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError, mpsc};
+use std::time::{Duration, Instant};
+use std::{io, thread};
+
+use core_affinity::CoreId;
+use rayon::{Scope, ThreadBuilder, ThreadPool, ThreadPoolBuilder};
+
+use super::monitor::{Monitor, RunState, Watch, Work};
+use super::teams::{SharedQueue, Teamwork};
+use super::timeline::{Activity, Interval, WorkerLog};
+use crate::error::{Error, Result};
+
+pub(crate) struct Workers {
+    threads: usize,
+    /// With no pool of its own, a crew is the calling thread, or part of the pool that this belongs to.
+    pool: Option<Pool>,
+    /// The hardware threads that the workers are bound to in turn, if any.
+    pinned_to: Vec<usize>,
+}
+
+/// What a run gave, and how its time was spent.
+pub(crate) struct Finished<T> {
+    pub(crate) results: Vec<T>,
+    /// From the workers' start to the last one's end.
+    pub(crate) span: Duration,
+    /// The time in tasks, summed over the workers.
+    pub(crate) busy: Duration,
+    /// If the [`Watch`] asked for them.
+    pub(crate) stints: Vec<Interval>,
+}
+
+impl<T> Finished<T> {
+    /// The most that gathering the results of these many tasks takes, in lists that grow by doubling.
+    pub(crate) fn bytes(tasks: usize) -> u64 {
+        (4 * tasks * size_of::<(usize, T)>()) as u64
+    }
+
+    pub(crate) fn with<U>(self, results: impl FnOnce(Vec<T>) -> Vec<U>) -> Finished<U> {
+        Finished { results: results(self.results), span: self.span, busy: self.busy, stints: self.stints }
+    }
+}
+
+impl Workers {
+    /// The size of the rayon pool that the caller runs in, if any. Asking never starts the global pool.
+    pub(crate) fn ambient_threads() -> Option<usize> {
+        rayon::current_thread_index().map(|_| rayon::current_num_threads())
+    }
+
+    pub(crate) fn new(threads: usize) -> Result<Self> {
+        let needs_pool = threads > Self::ambient_threads().unwrap_or(1);
+        Ok(Self { threads, pool: needs_pool.then(|| Pool::new(threads)).transpose()?, pinned_to: Vec::new() })
+    }
+
+    /// It always has threads of its own, so that the caller's stay free.
+    pub(crate) fn pinned(threads: usize, hardware_threads: &[usize]) -> Result<Self> {
+        Ok(Self { threads, pool: Some(Pool::new(threads)?), pinned_to: hardware_threads.to_vec() })
+    }
+
+    fn pin(&self, worker: usize) -> Result<()> {
+        match self.pinned_to.iter().cycle().nth(worker) {
+            Some(&id) if !core_affinity::set_for_current(CoreId { id }) => {
+                Err(Error::Threads(format!("cannot bind a worker to core {id}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn threads(&self) -> usize {
+        self.threads
+    }
+
+    /// Does every task, each on one worker with its own `tools`. They are claimed, and their results come, in order.
+    pub(crate) fn run<Task: Sync, Tools, T: Send>(
+        &self,
+        tasks: &[Task],
+        watch: Watch,
+        work: Work,
+        tools: impl Fn() -> Tools + Sync,
+        perform: impl Fn(&mut Tools, &Task, &Monitor) -> Result<T> + Sync,
+    ) -> Result<Finished<T>> {
+        let cursor = AtomicUsize::new(0);
+        let worked = self.on_each_worker(watch, work, |monitor, logbook| {
+            let (mut tools, mut done) = (tools(), Vec::new());
+            loop {
+                let index = cursor.fetch_add(1, Ordering::Relaxed);
+                let Some(task) = tasks.get(index) else { return Ok(done) };
+                monitor.check()?;
+                logbook.begin(index, Activity::Whole);
+                done.push((index, perform(&mut tools, task, monitor)?));
+            }
+        })?;
+        Ok(worked.with(|by_worker| {
+            let mut done = Vec::from_iter(by_worker.into_iter().flatten());
+            done.sort_by_key(|&(index, _)| index);
+            done.into_iter().map(|(_, result)| result).collect()
+        }))
+    }
+
+    /// Does every task, on as many workers as the roster gives it.
+    pub(crate) fn run_in_teams(
+        &self,
+        tasks: &impl Teamwork,
+        watch: Watch,
+        work: Work,
+    ) -> Result<Finished<()>> {
+        let office = SharedQueue::new(tasks, self.threads);
+        self.on_each_worker(watch, work, |monitor, logbook| office.serve(tasks, monitor, logbook))
+    }
+
+    /// The first failure stops them all.
+    fn on_each_worker<T: Send>(
+        &self,
+        watch: Watch,
+        work: Work,
+        serve: impl Fn(&Monitor, &mut WorkerLog) -> Result<T> + Sync,
+    ) -> Result<Finished<T>> {
+        watch.over(work, self.threads, |shared| {
+            let (reports, began) = (Mutex::new(Vec::new()), Instant::now());
+            let worker = |number| {
+                let (halt_others, mut logbook) =
+                    (HaltOnDrop(shared), WorkerLog::new(number, began, watch.keeps_stints));
+                let report = self.pin(number).and_then(|()| serve(&shared.monitor(), &mut logbook));
+                logbook.end();
+                if report.is_ok() {
+                    std::mem::forget(halt_others);
+                }
+                reports.lock().unwrap_or_else(PoisonError::into_inner).push((report, logbook));
+            };
+            self.start(&worker, shared)?;
+            let mut worked = Finished {
+                results: Vec::new(),
+                span: began.elapsed(),
+                busy: Duration::ZERO,
+                stints: Vec::new(),
+            };
+            let mut reports = reports.into_inner().unwrap_or_else(PoisonError::into_inner);
+            // A failure comes before the stops that it caused.
+            reports.sort_by_key(|(report, _)| matches!(report, Err(Error::Stopped)));
+            for (report, logbook) in reports {
+                worked.results.push(report?);
+                worked.busy += logbook.busy;
+                worked.stints.extend(logbook.kept.into_iter().flatten());
+            }
+            Ok(worked)
+        })
+    }
+
+    fn start<'a>(&self, worker: &'a (dyn Fn(usize) + Sync), shared: &RunState) -> Result<()> {
+        let spawn =
+            |scope: &Scope<'a>| (0..self.threads).for_each(|number| scope.spawn(move |_| worker(number)));
+        match &self.pool {
+            Some(pool) => pool.scope(spawn, || shared.halt())?,
+            None if self.threads == 1 => worker(0),
+            None => rayon::scope(spawn),
+        }
+        Ok(())
+    }
+}
+
+/// Stops the other workers when one fails or panics, lest they run on for days.
+struct HaltOnDrop<'a>(&'a RunState<'a>);
+
+impl Drop for HaltOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.halt();
+    }
+}
+
+pub(super) struct Pool {
+    pool: ThreadPool,
+    /// They wait for the first jobs, since an idle thread would spin, and then have to be woken.
+    unstarted: Mutex<Vec<ThreadBuilder>>,
+}
+
+impl Pool {
+    pub(super) fn new(threads: usize) -> Result<Self> {
+        let mut unstarted = Vec::new();
+        let builder = ThreadPoolBuilder::new().num_threads(threads).spawn_handler(|thread| {
+            // With one thread for certain, every job ends even if no other can be started.
+            if thread.index() == 0 {
+                return named(&thread).spawn(|| thread.run()).map(drop);
+            }
+            unstarted.push(thread);
+            Ok(())
+        });
+        let pool = builder.build().map_err(|cause| Error::Threads(cause.to_string()))?;
+        Ok(Self { pool, unstarted: Mutex::new(unstarted) })
+    }
+
+    /// Runs the jobs that `spawn` gives. If a thread cannot be started, it calls `halt`, and fails when they have ended.
+    pub(super) fn scope<'a>(&self, spawn: impl FnOnce(&Scope<'a>), halt: impl FnOnce()) -> Result<()> {
+        self.pool.in_place_scope(|scope| {
+            spawn(scope);
+            let (failed, failures) = mpsc::channel();
+            start(std::mem::take(&mut self.unstarted.lock().unwrap_or_else(PoisonError::into_inner)), failed);
+            failures.recv().map_or(Ok(()), |cause| {
+                halt();
+                Err(Error::Threads(cause.to_string()))
+            })
+        })
+    }
+}
+
+fn named(thread: &ThreadBuilder) -> thread::Builder {
+    thread::Builder::new().name(format!("queencount-{}", thread.index()))
+}
+
+/// Each new thread first starts half of those that are left.
+fn start(mut threads: Vec<ThreadBuilder>, failed: mpsc::Sender<io::Error>) {
+    while let Some(first) = threads.pop() {
+        let (half, also_failed) = (threads.split_off(threads.len().div_ceil(2)), failed.clone());
+        let started = named(&first).spawn(move || {
+            start(half, also_failed);
+            first.run();
+        });
+        if let Err(cause) = started {
+            // Nobody listens after the first failure.
+            let _ = failed.send(cause);
+        }
+    }
+}
+
+/// How long starting one thread takes here.
+pub(super) fn time_to_start_a_thread() -> Duration {
+    let mut times = [(); 9].map(|()| {
+        let start = Instant::now();
+        let started = thread::Builder::new().spawn(move || start.elapsed());
+        started.ok().and_then(|thread| thread.join().ok()).unwrap_or_default()
+    });
+    times.sort_unstable();
+    times[times.len() / 2]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn results_come_in_the_order_of_the_tasks() {
+        let tasks = Vec::from_iter(0..1000);
+        let worked = Workers::new(5)
+            .unwrap()
+            .run(&tasks, Watch::default(), Work::UNMEASURED, || (), |(), &task, _| Ok(task))
+            .unwrap();
+        assert_eq!(worked.results, tasks);
+    }
+
+    #[test]
+    fn a_failure_stops_the_other_workers_and_is_the_one_reported() {
+        let wait_or_fail = |(): &mut (), &fails: &bool, monitor: &Monitor| -> Result<()> {
+            if fails {
+                return Err(Error::Threads("failed".into()));
+            }
+            loop {
+                monitor.check()?;
+            }
+        };
+        let outcome = Workers::new(3).unwrap().run(
+            &[false, false, true],
+            Watch::default(),
+            Work::UNMEASURED,
+            || (),
+            wait_or_fail,
+        );
+        assert!(matches!(outcome, Err(Error::Threads(_))));
+    }
+}
