@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use crate::engine::Engine;
-use crate::kernel::Kernel;
+use crate::method::{Engine, Kernel};
 use crate::published::Verdict;
 #[cfg(feature = "serde")]
 use crate::serial::CountText;

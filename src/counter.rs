@@ -10,10 +10,9 @@ use crate::counting::{
     Estimate, MOST_KEPT, all_passed, count_board, count_term, count_unique_of, estimate_board,
     list_solutions, self_checks,
 };
-use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::journal::{Audit, AuditReport, Journal, Ledger, count_with_journal, run_audit};
-use crate::kernel::Kernel;
+use crate::method::{Engine, Kernel};
 use crate::notice::Notice;
 use crate::scaling::{Scaling, Series, Study, run_study};
 use crate::schedule::{CancelToken, Progress};

@@ -4,8 +4,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::count::Count;
-use crate::kernel::Kernel;
 use crate::limits::{MAX_DRAWN, MAX_FILES, MAX_N, MAX_SUBTREES, MB};
+use crate::method::Kernel;
 use crate::square::Square;
 
 /// The result of anything in this crate that can fail.

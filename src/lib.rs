@@ -22,10 +22,7 @@
 //!
 //! With the `serde` feature, results and studies are serde types, in the form of the command's JSON. Options such as
 //! [`Engine`] and [`Kernel`] parse from the names that its flags take.
-#![cfg_attr(
-    not(feature = "cli"),
-    allow(dead_code, unused_imports, reason = "some things serve only the command")
-)]
+#![cfg_attr(not(feature = "cli"), allow(unused, reason = "some of it serves only the command"))]
 
 mod backtrack;
 mod bits;
@@ -37,12 +34,11 @@ pub mod cli;
 mod count;
 mod counter;
 mod counting;
-mod engine;
 mod error;
 mod journal;
-mod kernel;
 mod limits;
 mod lines;
+mod method;
 mod names;
 mod notation;
 mod notice;
@@ -63,11 +59,10 @@ pub use board::Board;
 pub use count::{Branch, Classes, Count};
 pub use counter::{Counter, count};
 pub use counting::Estimate;
-pub use engine::Engine;
 pub use error::{Error, InputError, Result};
 pub use journal::{Audit, AuditReport, Journal, Ledger, Shard, UnitCheck};
-pub use kernel::Kernel;
 pub use limits::MAX_N;
+pub use method::{Engine, Kernel};
 pub use notation::{Collection, Notation, ParseError, Reading, Shape, SolutionChecker, SolutionWriter};
 pub use notice::Notice;
 pub use published::{Published, Verdict};

@@ -2,9 +2,8 @@
 
 use std::str::FromStr;
 
-use crate::engine::Engine;
 use crate::error::InputError;
-use crate::kernel::Kernel;
+use crate::method::{Engine, Kernel};
 use crate::notation::{Notation, Shape};
 
 fn named<T: Copy>(

@@ -74,7 +74,7 @@ impl Question {
         self.breakdown
     }
 
-    pub(crate) fn is_plain_total(&self) -> bool {
+    pub(crate) fn is_unconstrained_total(&self) -> bool {
         self.breakdown == Breakdown::None && self.board.constraints().is_none()
     }
 

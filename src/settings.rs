@@ -4,10 +4,9 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::board::Board;
-use crate::engine::Engine;
 use crate::error::{InputError, Result};
-use crate::kernel::Kernel;
 use crate::limits::MAX_THREADS;
+use crate::method::{Engine, Kernel};
 use crate::notice::Notice;
 use crate::question::{Breakdown, Question};
 use crate::schedule::{CancelToken, Progress, Watch, Workers};
@@ -37,7 +36,7 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    /// The same threads and cancel token, and no other option.
+    /// These threads and this cancel token, and no other option.
     pub(crate) fn for_inner_work(&self) -> Self {
         Self { threads: self.threads, cancel: self.cancel.clone(), ..Self::default() }
     }
@@ -129,8 +128,8 @@ impl Settings {
         refuse(job, engine.or(self.backtracking_option()).or(self.unique.then_some("unique solutions")))
     }
 
-    /// The same, for a job that takes no question from the options.
-    pub(crate) fn require_plain_checkerboard(&self, job: &'static str) -> Result<()> {
+    /// Refuses as [`Self::require_checkerboard`] does, and also branches and squares, for a job that has its own question.
+    pub(crate) fn require_checkerboard_alone(&self, job: &'static str) -> Result<()> {
         self.require_checkerboard(job).and(refuse(job, self.breakdown_option()))
     }
 }

@@ -7,7 +7,7 @@ use super::wave::new_counter;
 use crate::bits::ones;
 use crate::board::Board;
 use crate::error::Result;
-use crate::schedule::{Finished, Watch, Work, Workers};
+use crate::schedule::{Watch, Work, Worked, Workers};
 use crate::simd::Backend;
 
 /// The most, where a board is too small for its subtrees to last.
@@ -62,12 +62,12 @@ impl RandomSubtrees {
         &self,
         board: &Board,
         copies: usize,
-        crew: &Workers,
+        workers: &Workers,
         backend: Backend,
         watch: Watch,
-    ) -> Result<Finished<u128>> {
+    ) -> Result<Worked<u128>> {
         let tasks = Vec::from_iter(self.0.iter().cycle().take(copies * self.len()));
-        crew.run(
+        workers.run(
             &tasks,
             watch,
             Work::UNMEASURED,

@@ -9,7 +9,7 @@ use crate::board::Board;
 use crate::error::{InputError, Result};
 use crate::limits::MAX_SUBTREES;
 use crate::question::{Answer, Breakdown, Question};
-use crate::schedule::{Finished, Watch, Work, Workers};
+use crate::schedule::{Watch, Work, Worked, Workers};
 use crate::simd::Backend;
 use crate::system::Need;
 
@@ -38,7 +38,7 @@ impl<'a> Subtrees<'a> {
     /// One subtree for each placement of the first `rows` rows.
     pub(crate) fn at_rows(board: &'a Board, rows: u32) -> Result<Self> {
         let count = Self::count(board, rows).ok_or(InputError::TooManySubtrees { rows })?;
-        Need::shared((count * size_of::<Prefix>()) as u64 + Finished::<u128>::bytes(count)).require()?;
+        Need::shared((count * size_of::<Prefix>()) as u64 + Worked::<u128>::bytes(count)).require()?;
         let mut prefixes = Vec::with_capacity(count);
         prefixes.extend(wanted_prefixes(board, rows));
         Ok(Self { board, mirrored: board.is_symmetric(), rows, prefixes })
@@ -89,7 +89,8 @@ fn estimated_placements(board: &Board, prefixes: &[Prefix], rows: usize, looks_a
     placements_by_row(board, prefixes, rows, looks_ahead, DESCENTS).iter().sum::<f64>().max(1.0)
 }
 
-/// The same for each row, by Knuth's method: a random descent that has so many choices at each row stands for their product.
+/// About how many placements a search tries on each row, by Knuth's method: a random descent that has so many choices at
+/// each row stands for their product.
 fn placements_by_row(
     board: &Board,
     prefixes: &[Prefix],
@@ -138,15 +139,15 @@ impl Subtrees<'_> {
     pub(crate) fn run(
         &self,
         question: &Question,
-        crew: &Workers,
+        workers: &Workers,
         backend: Backend,
         watch: Watch,
-    ) -> Result<(Answer, Finished<u128>)> {
+    ) -> Result<(Answer, Worked<u128>)> {
         let work = watch.on_progress.map_or(Work::UNMEASURED, |_| Work::new(self.estimated_placements()));
         let n = self.board.n() as usize;
         let items = Mutex::new(vec![0; n * n]);
         let worked = if question.breakdown() == Breakdown::Squares {
-            crew.run(
+            workers.run(
                 &self.prefixes,
                 watch,
                 work,
@@ -165,7 +166,7 @@ impl Subtrees<'_> {
                 },
             )?
         } else {
-            crew.run(
+            workers.run(
                 &self.prefixes,
                 watch,
                 work,

@@ -7,10 +7,9 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::Value;
 
-use super::exports::Exports;
 use super::failure::{Failure, Outcome};
 use super::heat_map;
-use super::output::{print, print_json};
+use super::output::{Exports, print, print_json};
 use crate::count::{Branch, Count};
 use crate::question::Breakdown;
 

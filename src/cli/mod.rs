@@ -1,14 +1,11 @@
 //! The `queencount` command. It parses and prints, and the rest of the crate computes.
 
 mod answer;
-mod arguments;
 mod commands;
-mod exports;
 mod failure;
 mod heat_map;
 mod human;
 mod input;
-mod journaling;
 mod json;
 mod machine;
 mod messages;
@@ -19,10 +16,12 @@ mod signals;
 mod study;
 mod values;
 
+use std::ffi::OsString;
 use std::panic;
 use std::process::ExitCode;
 
-use clap::CommandFactory;
+use clap::{CommandFactory, Parser, Subcommand};
+use commands::Command;
 use failure::Failure;
 
 /// Runs the command on this process's arguments.
@@ -34,12 +33,78 @@ pub fn main() -> ExitCode {
         messages::error(format_args!("a bug in queencount{place}, please report it: {cause}"));
     }));
     let run = || {
-        let command = arguments::parse();
+        let command = parse();
         signals::install()?;
-        command.run(arguments::Cli::command)
+        command.run(Cli::command)
     };
     match panic::catch_unwind(run).unwrap_or_else(|_| Err(Failure::check("there is no result"))) {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => failure.report(),
+    }
+}
+
+/// Counts the solutions of the N-Queens problem exactly, on every core and the widest vectors.
+#[derive(Parser)]
+#[command(
+    name = "queencount",
+    version,
+    max_term_width = 100,
+    override_usage = "queencount <N> [OPTIONS]\n       queencount <COMMAND> [OPTIONS]",
+    after_help = "\
+Examples:
+  queencount 19          Count the solutions on a 19x19 board
+  queencount list 6      Print the solutions on a 6x6 board
+  queencount scale 18    Time the count on 1, 2, 4, ... threads
+
+Exit codes:
+  0  done
+  1  a check failed, or reading or writing did
+  2  bad input
+  3  stopped or incomplete"
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+/// Exits on bad input, and after `--help` or `--version`.
+pub fn parse() -> Command {
+    let mut arguments = Vec::from_iter(std::env::args_os());
+    if implies_count(arguments.get(1..).unwrap_or_default()) {
+        arguments.insert(1, "count".into());
+    }
+    Cli::parse_from(arguments).command
+}
+
+/// A first word that is no number or flag may be a mistyped command, which clap explains best.
+fn implies_count(arguments: &[OsString]) -> bool {
+    let names_command = |argument: &OsString| argument.to_str().is_some_and(Command::has_subcommand);
+    match arguments.first().and_then(|first| first.to_str()) {
+        None | Some("-h" | "--help" | "-V" | "--version") => false,
+        Some(flag) if flag.starts_with('-') => !arguments.iter().any(names_command),
+        Some(word) => !word.starts_with(char::is_alphabetic),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_command_has_examples_that_parse() {
+        let cli = Cli::command();
+        for command in cli.get_subcommands() {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            let examples = Vec::from_iter(help.lines().filter(|line| line.starts_with("  queencount ")));
+            assert!(!examples.is_empty(), "{command}");
+            for example in examples {
+                let words = example.trim().split("  ").next().unwrap().split(" > ").next().unwrap();
+                let mut words = Vec::from_iter(shlex::split(words).unwrap().into_iter().map(OsString::from));
+                if implies_count(&words[1..]) {
+                    words.insert(1, "count".into());
+                }
+                assert!(Cli::try_parse_from(words).is_ok(), "{example}");
+            }
+        }
     }
 }

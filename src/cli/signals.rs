@@ -31,7 +31,7 @@ pub fn token() -> CancelToken {
     RECEIVED.clone().into()
 }
 
-/// The same, and so do those that would otherwise end the process with nothing put back.
+/// From now on, every signal cancels this token, even those that would otherwise end the process with nothing put back.
 pub fn token_for_every_signal() -> Outcome<CancelToken> {
     #[cfg(unix)]
     for signal in [signal::SIGQUIT, signal::SIGUSR2, signal::SIGALRM] {

@@ -5,9 +5,8 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::engine::Engine;
-use crate::kernel::Kernel;
 use crate::limits::MAX_N;
+use crate::method::{Engine, Kernel};
 use crate::notation::{Notation, Shape};
 
 /// No command takes a longer list.

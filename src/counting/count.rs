@@ -66,7 +66,7 @@ pub(crate) fn count_term(settings: &Settings, n: u32, rows: u32) -> Result<Count
     if u64::from(rows) >> n != 0 {
         return Err(InputError::RowsOffBoard { n, rows: rows.into() }.into());
     }
-    settings.require_plain_checkerboard("a term")?;
+    settings.require_checkerboard_alone("a term")?;
     let (backend, threads) = (settings.backend()?, settings.threads_for(n)?);
     let term = LoneTerm::new(n, rows, Purpose::Term);
     let workers = Workers::new(settings.threads_that_fit(threads.min(term.parts()), term.memory())?)?;

@@ -10,7 +10,7 @@ use super::job::fitting_workload;
 use crate::board::Board;
 use crate::checkerboard::{Plan, Purpose, Sampler, Worker};
 use crate::error::Result;
-use crate::kernel::Kernel;
+use crate::method::Kernel;
 use crate::schedule::{Progress, Teams, Watch, Work, Workers};
 use crate::settings::Settings;
 use crate::system::Need;
@@ -70,7 +70,7 @@ pub(crate) fn estimate_board(settings: &Settings, board: &Board, sample_for: Dur
     // A sampler makes lanes of its own.
     let (need, cores) = (workload.memory(), threads.min(num_cpus::get()));
     let alone = Need { per_team: 0, per_thread: need.per_team + need.per_thread, ..need };
-    let crew = Workers::new(settings.threads_that_fit(cores, alone)?)?;
+    let workers = Workers::new(settings.threads_that_fit(cores, alone)?)?;
     let (sampler, tasks) = (Sampler::new(&workload), workload.tasks().len());
 
     let (start, drawn, watch) = (Instant::now(), AtomicUsize::new(0), settings.watch());
@@ -80,8 +80,8 @@ pub(crate) fn estimate_board(settings: &Settings, board: &Board, sample_for: Dur
         watch.report(&Progress { fraction, elapsed, remaining });
     };
     let watched = Watch { on_progress: Some(&report_time), ..watch };
-    let worked = crew.run(
-        &vec![(); crew.threads()],
+    let worked = workers.run(
+        &vec![(); workers.threads()],
         watched,
         Work::new(1.0),
         workload.joins(backend),
@@ -102,8 +102,11 @@ pub(crate) fn estimate_board(settings: &Settings, board: &Board, sample_for: Dur
     let (seconds, factor) = (pace * workload.work.to_do, 1.0 + margin + DRIFT);
     let on_threads = workload.seconds_on(threads, pace).min(seconds);
     // Each shard would make the lanes that teams share all over again, in smaller bundles.
-    let most_shards =
-        if question.is_plain_total() && workload.teams() == Teams::Throughout { 1.0 } else { MOST_SHARDS };
+    let most_shards = if question.is_unconstrained_total() && workload.teams() == Teams::Throughout {
+        1.0
+    } else {
+        MOST_SHARDS
+    };
     let time = |seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
     Ok(Estimate {
         n,

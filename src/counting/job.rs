@@ -5,10 +5,10 @@ use std::time::Instant;
 use crate::backtrack::Subtrees;
 use crate::board::Board;
 use crate::checkerboard::{Plan, Purpose, Sampler, UnitId, Worker, Workload};
-use crate::engine::Engine;
 use crate::error::{InputError, Result};
+use crate::method::Engine;
 use crate::question::{Answer, Breakdown, Question};
-use crate::schedule::{Finished, Teams, Watch, Work, Workers};
+use crate::schedule::{Teams, Watch, Work, Worked, Workers};
 use crate::settings::Settings;
 use crate::simd::Backend;
 use crate::system::Need;
@@ -78,7 +78,7 @@ impl Job<'_> {
 
     pub(crate) fn memory(&self) -> Need {
         match self {
-            Self::Backtrack(subtrees) => Need::shared(Finished::<u128>::bytes(subtrees.prefixes.len())),
+            Self::Backtrack(subtrees) => Need::shared(Worked::<u128>::bytes(subtrees.prefixes.len())),
             Self::Checkerboard(workload) => workload.memory(),
         }
     }
@@ -87,17 +87,17 @@ impl Job<'_> {
     pub(crate) fn run(
         &self,
         question: &Question,
-        crew: &Workers,
+        workers: &Workers,
         backend: Backend,
         watch: Watch,
-    ) -> Result<Finished<Answer>> {
+    ) -> Result<Worked<Answer>> {
         match self {
             Self::Backtrack(subtrees) => {
-                let (answer, worked) = subtrees.run(question, crew, backend, watch)?;
+                let (answer, worked) = subtrees.run(question, workers, backend, watch)?;
                 Ok(worked.with(|_| vec![answer]))
             }
             Self::Checkerboard(workload) => {
-                let worked = workload.run(crew, backend, watch, |_| Ok(()))?;
+                let worked = workload.run(workers, backend, watch, |_| Ok(()))?;
                 let answer = question.answer_from(&worked.results[0])?;
                 Ok(worked.with(|_| vec![answer]))
             }
@@ -134,7 +134,9 @@ pub(crate) fn choose_job<'a>(settings: &Settings, question: &'a Question, thread
             Err(InputError::Conflict("the checkerboard engine", option).into())
         }
         (Engine::Checkerboard, None) => checkerboard(Plan::of(question)),
-        (Engine::Auto, None) if is_large && question.is_plain_total() => checkerboard(Plan::of(question)),
+        (Engine::Auto, None) if is_large && question.is_unconstrained_total() => {
+            checkerboard(Plan::of(question))
+        }
         (Engine::Auto, None) if is_large => {
             let subtrees = cut_search(settings, question, threads)?;
             let workload = faster_workload(

@@ -10,8 +10,8 @@ use std::time::Instant;
 
 use crate::backtrack::{Prefix, Prefixes, SubtreeLister, rows_of_a_short_subtree};
 use crate::board::Board;
-use crate::engine::Engine;
 use crate::error::{InputError, Result};
+use crate::method::Engine;
 use crate::schedule::{Progress, REPORT_EVERY, Watch, Work, Workers};
 use crate::settings::Settings;
 use crate::solution::Solution;
@@ -88,7 +88,7 @@ pub(crate) fn list_solutions(
     settings.check_unique(board)?;
     let (n, backend) = (board.n(), settings.backend()?);
     let need = Need { per_thread: (WINDOW * most * size_of::<Solution>()) as u64, ..Need::shared(0) };
-    let crew = Workers::new(settings.threads_that_fit(settings.threads_for(n)?, need)?)?;
+    let workers = Workers::new(settings.threads_that_fit(settings.threads_for(n)?, need)?)?;
     let unwatched = Watch { on_progress: None, ..settings.watch() };
     let is_wanted = |solution: &Solution| !settings.unique || solution.canonical() == *solution;
     // The least of a class starts no further right than its mirror image.
@@ -101,17 +101,18 @@ pub(crate) fn list_solutions(
     // The window starts small, so that the first solution comes at once.
     let (mut size, mut pace) = (1, Pace::new(settings.watch()));
     loop {
-        let window: Vec<Prefix> = prefixes.by_ref().take(size * crew.threads()).collect();
+        let window: Vec<Prefix> = prefixes.by_ref().take(size * workers.threads()).collect();
         if window.is_empty() {
             pace.report(1.0);
             return Ok(());
         }
         let tools = || SubtreeLister::new(backend, board);
-        let listed = crew.run(&window, unwatched, Work::UNMEASURED, tools, |lister, prefix, monitor| {
-            let mut solutions = lister.list(prefix, most, monitor)?;
-            solutions.iter_mut().for_each(|solutions| solutions.retain(is_wanted));
-            Ok(solutions)
-        })?;
+        let listed =
+            workers.run(&window, unwatched, Work::UNMEASURED, tools, |lister, prefix, monitor| {
+                let mut solutions = lister.list(prefix, most, monitor)?;
+                solutions.iter_mut().for_each(|solutions| solutions.retain(is_wanted));
+                Ok(solutions)
+            })?;
         for (&prefix, kept) in window.iter().zip(listed.results) {
             let flow = match kept {
                 Some(solutions) if solutions.is_empty() => ControlFlow::Continue(()),

@@ -9,11 +9,11 @@ use crate::limits::MAX_N;
 use crate::schedule::{Monitor, Stopped, Watch, Work, Workers};
 
 impl Classes {
-    pub(crate) fn of(n: u32, solutions: u128, crew: &Workers, watch: Watch) -> Result<Self> {
+    pub(crate) fn of(n: u32, solutions: u128, workers: &Workers, watch: Watch) -> Result<Self> {
         if n <= 1 {
             return Ok(Self { of_one: solutions, solutions, ..Self::default() });
         }
-        let Symmetric { half_turn, quarter_turn } = Symmetric::count(n, crew, watch)?;
+        let Symmetric { half_turn, quarter_turn } = Symmetric::count(n, workers, watch)?;
         Ok(Self {
             of_one: 0,
             of_two: quarter_turn / 2,
@@ -36,7 +36,7 @@ struct Symmetric {
 }
 
 impl Symmetric {
-    fn count(n: u32, crew: &Workers, watch: Watch) -> Result<Self> {
+    fn count(n: u32, workers: &Workers, watch: Watch) -> Result<Self> {
         // The first queen stands left of the middle, and the mirror gives the rest. A task fixes the second too.
         let second_columns = if n >= 4 { Vec::from_iter((0..n).map(|column| 1 << column)) } else { vec![0] };
         let mut tasks = Vec::from_iter(
@@ -50,7 +50,7 @@ impl Symmetric {
             monitor.advance(1.0);
             Ok(search.found)
         };
-        let found = crew.run(&tasks, watch, Work::new(tasks.len() as f64), || (), search)?.results;
+        let found = workers.run(&tasks, watch, Work::new(tasks.len() as f64), || (), search)?.results;
         Ok(Self {
             half_turn: found.iter().map(|part| 2 * part.half_turn).sum(),
             quarter_turn: found.iter().map(|part| 2 * part.quarter_turn).sum(),

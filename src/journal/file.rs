@@ -7,8 +7,7 @@ use std::path::Path;
 
 use same_file::Handle;
 
-use super::fault::JournalFault;
-use super::header::Header;
+use super::header::{Header, JournalFault};
 use super::ledger::Ledger;
 use super::reader::{Reader, Start};
 use crate::checkerboard::Format;

@@ -3,9 +3,8 @@
 use std::io::BufRead;
 use std::path::Path;
 
-use super::fault::JournalFault;
 use super::format::{Record, TORN_MARK};
-use super::header::{Header, MAGIC};
+use super::header::{Header, JournalFault, MAGIC};
 use crate::error::{Error, Result};
 use crate::lines::{End, Lines};
 

@@ -71,7 +71,7 @@ impl Journal {
         Self { time_limit: Some(limit), ..self }
     }
 
-    /// Counts in this journal format, so that a new shard can join a count that was begun in it. Only the plain total
+    /// Counts in this journal format, so that a new shard can join a count that was begun in it. Only the unconstrained total
     /// from N=25 has a choice, of 1 or the faster 2. Without this, a count keeps to the format of its own journal, or
     /// else of those that it skips, or else takes the fastest. An audit always takes that of the journals it audits.
     #[must_use]

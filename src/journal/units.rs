@@ -5,14 +5,14 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant, SystemTime};
 
-use super::fault::JournalFault;
 use super::format;
 use super::format::{Origin, Record};
+use super::header::JournalFault;
 use super::ledger::Ledger;
 use crate::checkerboard::{Plan, Purpose, Subtotal, UnitId};
 use crate::counting::fitting_workload;
 use crate::error::{Error, Result};
-use crate::kernel::Kernel;
+use crate::method::Kernel;
 use crate::schedule::{Progress, Watch, Workers};
 use crate::settings::Settings;
 use crate::simd::Backend;
@@ -123,7 +123,7 @@ pub(super) fn compute(
     drop(done);
     let mut need = workload.memory();
     need.shared += Ledger::bytes(job.plan, job.units().count());
-    let crew = Workers::new(settings.threads_that_fit(workload.useful_threads(threads), need)?)?;
+    let workers = Workers::new(settings.threads_that_fit(workload.useful_threads(threads), need)?)?;
 
     let kernel = if job.purpose == Purpose::Plain { "none" } else { backend.kernel().name() };
     let origin = &format::origin(kernel, job.purpose, &sysinfo::System::host_name().unwrap_or_default());
@@ -140,7 +140,7 @@ pub(super) fn compute(
         watch.report(progress);
     };
     let watch = Watch { must_stop: Some(must_stop), on_progress: Some(&note_pace), ..watch };
-    let was_stopped = match workload.run(&crew, backend, watch, record) {
+    let was_stopped = match workload.run(&workers, backend, watch, record) {
         Err(Error::Stopped) => true,
         outcome => outcome.map(|_| false)?,
     };
@@ -152,10 +152,10 @@ pub(super) fn compute(
             .into_inner()
             .ok()
             .flatten()
-            .map_or(1e-9, |left| left.as_secs_f64() * crew.threads() as f64 / workload.work.to_do);
+            .map_or(1e-9, |left| left.as_secs_f64() * workers.threads() as f64 / workload.work.to_do);
         workload
-            .cost_of_a_unit(crew.threads())
+            .cost_of_a_unit(workers.threads())
             .map(|cost| Duration::try_from_secs_f64(cost * pace).unwrap_or(Duration::MAX))
     });
-    Ok(Attempt { was_stopped, computed, threads: crew.threads(), unit_time })
+    Ok(Attempt { was_stopped, computed, threads: workers.threads(), unit_time })
 }

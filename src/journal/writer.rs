@@ -11,10 +11,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
-use super::fault::JournalChange;
 use super::file;
 use super::format::{Codec, Record};
-use super::header::Header;
+use super::header::{Header, JournalChange};
 use super::ledger::Ledger;
 use crate::error::{Error, Result};
 use crate::notice::Notice;

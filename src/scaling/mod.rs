@@ -1,6 +1,5 @@
 //! Times counts on several thread counts, and compares such studies.
 
-mod doubts;
 mod options;
 mod projection;
 mod sample;

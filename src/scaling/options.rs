@@ -3,10 +3,9 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use crate::engine::Engine;
 use crate::error::{InputError, Result};
-use crate::kernel::Kernel;
 use crate::limits::MAX_THREADS;
+use crate::method::{Engine, Kernel};
 use crate::system::Machine;
 
 const MOST_PROJECTED_THREADS: usize = 1 << 16;

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use super::doubts::Doubt;
+use super::statistics::Doubt;
 use crate::backtrack::{RandomSubtrees, rows_of_a_short_subtree};
 use crate::checkerboard::{Slices, Workload};
 use crate::counting::Job;
 use crate::error::Result;
 use crate::question::Question;
-use crate::schedule::{Finished, Replay, Watch, Workers};
+use crate::schedule::{Replay, Watch, Worked, Workers};
 use crate::simd::Backend;
 
 /// A sample whose pieces keep fewer of the threads busy says more about itself than about the machine.
@@ -76,16 +76,16 @@ impl Drawn {
         &self,
         question: &Question,
         copies: usize,
-        crew: &Workers,
+        workers: &Workers,
         backend: Backend,
         watch: Watch,
-    ) -> Result<Finished<u128>> {
+    ) -> Result<Worked<u128>> {
         Ok(match self {
             Self::Slices(workload, slices) => {
-                slices.run(workload, copies, crew, backend, watch)?.with(|sums| vec![sums[0].total])
+                slices.run(workload, copies, workers, backend, watch)?.with(|sums| vec![sums[0].total])
             }
             Self::Subtrees(subtrees) => subtrees
-                .run(question.board(), copies, crew, backend, watch)?
+                .run(question.board(), copies, workers, backend, watch)?
                 .with(|counts| vec![counts.iter().sum()]),
         })
     }

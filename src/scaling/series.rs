@@ -4,18 +4,16 @@ use std::time::{Duration, Instant};
 
 use cpu_time::ProcessTime;
 
-use super::doubts::doubts;
 use super::options::{Series, Study};
 use super::projection::{Projection, TimeSpent};
 use super::sample::{Drawn, Sample};
-use super::statistics::{Amdahl, ScalingRow, TimedRun};
+use super::statistics::{Amdahl, ScalingRow, TimedRun, doubts};
 use crate::board::Board;
 use crate::counting::{choose_job, rough_seconds};
-use crate::engine::Engine;
 use crate::error::{Error, InputError, Result};
-use crate::kernel::Kernel;
+use crate::method::{Engine, Kernel};
 use crate::question::Question;
-use crate::schedule::{Finished, Interval, TaskTimes, Teams, Watch, Workers};
+use crate::schedule::{Interval, TaskTimes, Teams, Watch, Worked, Workers};
 use crate::settings::Settings;
 use crate::system::Machine;
 
@@ -202,7 +200,7 @@ impl<'a> Timer<'a> {
         Ok(grains[1..].iter().map(|&(_, threads)| PlannedRun::ForProjection { threads }).collect())
     }
 
-    fn crew(&self, threads: usize) -> Result<Workers> {
+    fn workers(&self, threads: usize) -> Result<Workers> {
         if self.study.pins { Workers::pinned(threads, self.hardware_threads) } else { Workers::new(threads) }
     }
 
@@ -225,16 +223,18 @@ impl<'a> Timer<'a> {
         let is_timeline = self.study.keeps_timeline
             && round > 0
             && self.scaling.runs.iter().all(|run| run.threads <= threads);
-        let (watch, mut timed) =
-            (Watch { keeps_stints: is_replayed || is_timeline, ..watch }, TimedRun::new(round, threads, 0.0));
-        let crew;
+        let (watch, mut timed) = (
+            Watch { keeps_timeline: is_replayed || is_timeline, ..watch },
+            TimedRun::new(round, threads, 0.0),
+        );
+        let workers;
         let worked = if self.drawn.is_some() {
-            crew = self.crew(threads)?;
-            self.run_sample(&mut timed, &crew, watch)?
+            workers = self.workers(threads)?;
+            self.run_sample(&mut timed, &workers, watch)?
         } else {
             let job = choose_job(&self.settings, &self.question, cut_for)?;
-            crew = self.crew(job.useful_threads(threads))?;
-            let worked = job.run(&self.question, &crew, backend, watch)?;
+            workers = self.workers(job.useful_threads(threads))?;
+            let worked = job.run(&self.question, &workers, backend, watch)?;
             self.question.count(worked.results[0].clone()).checked()?;
             (timed.tasks, timed.split_rows) = (job.tasks(), job.split_rows());
             worked.with(|_| Vec::new())
@@ -246,21 +246,21 @@ impl<'a> Timer<'a> {
         if is_replayed {
             self.times_spent.push((
                 timed.split_rows,
-                TimeSpent { planning: time - worked.span, tasks: TaskTimes::of(&worked.stints) },
+                TimeSpent { planning: time - worked.span, tasks: TaskTimes::of(&worked.timeline) },
             ));
         }
         if is_timeline {
-            self.scaling.timeline = worked.stints;
+            self.scaling.timeline = worked.timeline;
         }
         self.scaling.runs.extend((round > 0).then_some(timed));
         Ok(time)
     }
 
     /// Nothing is published for a sample, but each run must find the same.
-    fn run_sample(&mut self, timed: &mut TimedRun, crew: &Workers, watch: Watch) -> Result<Finished<u128>> {
+    fn run_sample(&mut self, timed: &mut TimedRun, workers: &Workers, watch: Watch) -> Result<Worked<u128>> {
         let (drawn, known) = self.drawn.as_mut().expect("the warm-up drew it");
         let copies = if self.study.is_weak { timed.threads } else { 1 };
-        let worked = drawn.run(&self.question, copies, crew, self.settings.backend()?, watch)?;
+        let worked = drawn.run(&self.question, copies, workers, self.settings.backend()?, watch)?;
         (timed.work, timed.tasks) = (copies as f64 * drawn.work(), copies * drawn.tasks());
         let (found, expected) =
             (worked.results[0], *known.get_or_insert(worked.results[0] / copies as u128) * copies as u128);

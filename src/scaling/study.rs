@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use super::options::{Series, Study};
 use super::series::{PlannedRun, Scaling, Timer};
-use crate::engine::Engine;
 use crate::error::{Error, InputError, Result};
+use crate::method::Engine;
 use crate::notice::Notice;
 use crate::schedule::{Progress, Watch};
 use crate::settings::Settings;

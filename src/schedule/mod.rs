@@ -13,4 +13,4 @@ pub(crate) use queue::{TaskSize, Teams};
 pub(crate) use replay::{Replay, TaskTimes};
 pub(crate) use teams::Teamwork;
 pub(crate) use timeline::{Activity, Interval};
-pub(crate) use workers::{Finished, Workers};
+pub(crate) use workers::{Worked, Workers};

@@ -109,7 +109,7 @@ pub(crate) struct Watch<'a> {
     pub(crate) must_stop: Option<&'a (dyn Fn() -> bool + Sync)>,
     pub(crate) on_progress: Option<&'a (dyn Fn(&Progress) + Sync)>,
     /// Whether to record what each worker did, and when.
-    pub(crate) keeps_stints: bool,
+    pub(crate) keeps_timeline: bool,
 }
 
 /// On a cache line of its own, away from the flags that workers read all the time.

@@ -118,7 +118,7 @@ impl<T> WorkQueue<T> {
         Self { unopened: 0..tasks, being_opened: 0, most_open, teams: Vec::new() }
     }
 
-    /// For a worker whose `last` duty was on that task.
+    /// For a worker whose `last` assignment was on that task.
     pub(super) fn assign(&mut self, last: Option<usize>) -> Assignment<T> {
         let own = self.teams.iter_mut().find(|team| Some(team.open.task) == last);
         if let Some(team) = own.filter(|team| team.needs_preparer() || team.needs_taker()) {
@@ -144,7 +144,7 @@ impl<T> WorkQueue<T> {
         if is_all_claimed { Assignment::Leave } else { Assignment::Wait }
     }
 
-    /// Ends a [`Assignment::Open`]. The task has at least one part.
+    /// Ends an [`Assignment::Open`]. The task has at least one part.
     pub(super) fn opened(&mut self, task: usize, content: T, cut: TaskSize) {
         assert!(cut.parts > 0);
         self.being_opened -= 1;
@@ -152,14 +152,14 @@ impl<T> WorkQueue<T> {
         self.teams.push(Team { open, preparations_begun: 0, preparations_done: 0, members: 0 });
     }
 
-    /// Ends a [`Assignment::Prepare`]. Returns whether that was the last.
+    /// Ends an [`Assignment::Prepare`]. Returns whether that was the last.
     pub(super) fn prepared(&mut self, task: usize) -> bool {
         let place = self.release(task);
         self.teams[place].preparations_done += 1;
         self.teams[place].is_prepared()
     }
 
-    /// Ends a [`Assignment::TakeParts`]. That happens only when every part is claimed, so the last member leaves them
+    /// Ends an [`Assignment::TakeParts`]. That happens only when every part is claimed, so the last member leaves them
     /// all done. It gets the task, to free it.
     pub(super) fn left(&mut self, task: usize) -> Option<Arc<OpenTask<T>>> {
         let place = self.release(task);

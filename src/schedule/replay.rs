@@ -20,11 +20,11 @@ pub(crate) struct TaskTimes {
 
 impl TaskTimes {
     /// Those of each task, from a run on one thread.
-    pub(crate) fn of(stints: &[Interval]) -> Vec<Self> {
-        assert!(stints.iter().all(|stint| stint.worker == 0));
-        let of_task = |stints: &[Interval]| {
+    pub(crate) fn of(timeline: &[Interval]) -> Vec<Self> {
+        assert!(timeline.iter().all(|interval| interval.worker == 0));
+        let of_task = |timeline: &[Interval]| {
             let mut times = Self::default();
-            for &Interval { activity, start, end, .. } in stints {
+            for &Interval { activity, start, end, .. } in timeline {
                 match activity {
                     Activity::Whole | Activity::Opening => times.alone = end - start,
                     Activity::Preparation(_) => times.preparations.push(end - start),
@@ -33,7 +33,7 @@ impl TaskTimes {
             }
             times
         };
-        stints.chunk_by(|a, b| a.task == b.task).map(of_task).collect()
+        timeline.chunk_by(|a, b| a.task == b.task).map(of_task).collect()
     }
 
     pub(crate) fn total(&self) -> Duration {
@@ -79,23 +79,23 @@ fn alone(tasks: &[TaskTimes], starts: &[Duration]) -> Replay {
 }
 
 fn in_teams(tasks: &[TaskTimes], most_open: usize, starts: &[Duration]) -> Replay {
-    let mut roster = WorkQueue::new(tasks.len(), most_open);
-    let mut duties = Vec::from_iter(starts.iter().map(|_| Assignment::Wait));
+    let mut queue = WorkQueue::new(tasks.len(), most_open);
+    let mut assignments = Vec::from_iter(starts.iter().map(|_| Assignment::Wait));
     let mut events = BinaryHeap::from_iter(starts.iter().copied().zip(0..).map(Reverse));
     let (mut free, mut wakings, mut end) = (Vec::new(), Vec::new(), Duration::ZERO);
     let next_part = |open: &Arc<OpenTask<()>>| open.claim().map(|part| &tasks[open.task].parts[part]);
     while let Some(Reverse((now, worker))) = events.pop() {
-        if let Assignment::TakeParts(open) = &duties[worker]
+        if let Assignment::TakeParts(open) = &assignments[worker]
             && let Some(&time) = next_part(open)
         {
             events.push(Reverse((now + time, worker)));
             continue;
         }
-        let mut last = match &duties[worker] {
+        let mut last = match &assignments[worker] {
             &Assignment::Open(task) => {
                 let TaskTimes { preparations, parts, .. } = &tasks[task];
                 let cost = parts.iter().sum::<Duration>().as_secs_f64();
-                roster.opened(
+                queue.opened(
                     task,
                     (),
                     TaskSize { preparations: preparations.len(), parts: parts.len(), cost },
@@ -103,11 +103,11 @@ fn in_teams(tasks: &[TaskTimes], most_open: usize, starts: &[Duration]) -> Repla
                 Some(task)
             }
             Assignment::Prepare(open, _) => {
-                roster.prepared(open.task);
+                queue.prepared(open.task);
                 Some(open.task)
             }
             Assignment::TakeParts(open) => {
-                roster.left(open.task);
+                queue.left(open.task);
                 end = now;
                 None
             }
@@ -115,8 +115,8 @@ fn in_teams(tasks: &[TaskTimes], most_open: usize, starts: &[Duration]) -> Repla
         };
         free.push((worker, now));
         while let Some(&(worker, since)) = free.last() {
-            duties[worker] = roster.assign(last.take());
-            let time = match &duties[worker] {
+            assignments[worker] = queue.assign(last.take());
+            let time = match &assignments[worker] {
                 &Assignment::Open(task) => tasks[task].alone,
                 Assignment::Prepare(open, index) => tasks[open.task].preparations[*index],
                 Assignment::TakeParts(open) => next_part(open).copied().unwrap_or_default(),

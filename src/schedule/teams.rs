@@ -1,4 +1,4 @@
-//! Workers that do as the roster says, and sleep when it has nothing for them.
+//! Workers that do as the queue says, and sleep when it has nothing for them.
 
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
@@ -36,24 +36,24 @@ pub(crate) trait Teamwork: Sync {
     ) -> Result<()>;
 }
 
-/// The roster of one run, shared by its workers.
+/// The queue of one run, shared by its workers.
 ///
-/// A worker sleeps only while another is running a duty, and no duty waits. So any number of the workers finish
-/// the run, whenever they start, and a pool that is small or busy cannot deadlock.
+/// A worker sleeps only while another is running an assignment, and no assignment waits. So any number of the
+/// workers finish the run, whenever they start, and a pool that is small or busy cannot deadlock.
 pub(super) struct SharedQueue<T> {
     /// It has none once a worker has failed.
-    roster: Mutex<Option<WorkQueue<T>>>,
+    queue: Mutex<Option<WorkQueue<T>>>,
     changed: Condvar,
 }
 
 impl<T> SharedQueue<T> {
     pub(super) fn new(work: &impl Teamwork<Open = T>, threads: usize) -> Self {
-        let roster = WorkQueue::new(work.tasks(), work.teams().most_open(threads));
-        Self { roster: Mutex::new(Some(roster)), changed: Condvar::new() }
+        let queue = WorkQueue::new(work.tasks(), work.teams().most_open(threads));
+        Self { queue: Mutex::new(Some(queue)), changed: Condvar::new() }
     }
 
     fn lock(&self) -> MutexGuard<'_, Option<WorkQueue<T>>> {
-        self.roster.lock().unwrap_or_else(PoisonError::into_inner)
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// One worker's whole run.
@@ -61,38 +61,38 @@ impl<T> SharedQueue<T> {
         &self,
         work: &impl Teamwork<Open = T>,
         monitor: &Monitor,
-        logbook: &mut WorkerLog,
+        log: &mut WorkerLog,
     ) -> Result<()> {
         let (dismiss_others, mut tools) = (DismissOnDrop(self), work.tools());
-        let mut duty = self.report(None, |_| false)?;
+        let mut assignment = self.report(None, |_| false)?;
         loop {
             monitor.check()?;
-            duty = match duty {
+            assignment = match assignment {
                 Assignment::Open(task) => {
-                    logbook.begin(task, Activity::Opening);
+                    log.begin(task, Activity::Opening);
                     let (content, cut) = work.open(task);
-                    logbook.end();
-                    self.report(Some(task), |roster| {
-                        roster.opened(task, content, cut);
+                    log.end();
+                    self.report(Some(task), |queue| {
+                        queue.opened(task, content, cut);
                         true
                     })?
                 }
                 Assignment::Prepare(open, index) => {
-                    logbook.begin(open.task, Activity::Preparation(index));
+                    log.begin(open.task, Activity::Preparation(index));
                     work.prepare(&open.content, index, &mut tools, monitor)?;
-                    logbook.end();
+                    log.end();
                     let task = { open }.task;
-                    self.report(Some(task), |roster| roster.prepared(task))?
+                    self.report(Some(task), |queue| queue.prepared(task))?
                 }
                 Assignment::TakeParts(open) => {
                     let claimed = std::iter::from_fn(|| open.claim());
-                    let logged = claimed.inspect(|&part| logbook.begin(open.task, Activity::Part(part)));
+                    let logged = claimed.inspect(|&part| log.begin(open.task, Activity::Part(part)));
                     work.do_parts(&open.content, logged, &mut tools, monitor)?;
-                    logbook.end();
+                    log.end();
                     // A sleeper must not keep a task's memory, and freeing that must not hold the lock.
                     let (task, mut _closed) = ({ open }.task, None);
-                    self.report(None, |roster| {
-                        _closed = roster.left(task);
+                    self.report(None, |queue| {
+                        _closed = queue.left(task);
                         // If that makes room for another task, this worker will open it.
                         false
                     })?
@@ -105,28 +105,26 @@ impl<T> SharedQueue<T> {
         }
     }
 
-    /// Makes a `change`, which says whether the sleepers should look again, and waits for the next duty.
+    /// Makes a `change`, which says whether the sleepers should look again, and waits for the next assignment.
     fn report(
         &self,
         last: Option<usize>,
         change: impl FnOnce(&mut WorkQueue<T>) -> bool,
     ) -> Result<Assignment<T>> {
-        let mut roster = self.lock();
-        if change(roster.as_mut().ok_or(Error::Stopped)?) {
+        let mut queue = self.lock();
+        if change(queue.as_mut().ok_or(Error::Stopped)?) {
             self.changed.notify_all();
         }
         loop {
-            match roster.as_mut().ok_or(Error::Stopped)?.assign(last) {
-                Assignment::Wait => {
-                    roster = self.changed.wait(roster).unwrap_or_else(PoisonError::into_inner)
-                }
-                duty => return Ok(duty),
+            match queue.as_mut().ok_or(Error::Stopped)?.assign(last) {
+                Assignment::Wait => queue = self.changed.wait(queue).unwrap_or_else(PoisonError::into_inner),
+                assignment => return Ok(assignment),
             }
         }
     }
 }
 
-/// A worker that fails or panics never ends its duty, so nobody may wait for that.
+/// A worker that fails or panics never ends its assignment, so nobody may wait for that.
 struct DismissOnDrop<'a, T>(&'a SharedQueue<T>);
 
 impl<T> Drop for DismissOnDrop<'_, T> {

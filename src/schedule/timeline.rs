@@ -30,7 +30,7 @@ pub(crate) struct Interval {
     pub(crate) end: Duration,
 }
 
-/// One worker's stints.
+/// One worker's intervals.
 pub(super) struct WorkerLog {
     worker: usize,
     began: Instant,
@@ -41,11 +41,11 @@ pub(super) struct WorkerLog {
 }
 
 impl WorkerLog {
-    pub(super) fn new(worker: usize, began: Instant, keeps_stints: bool) -> Self {
-        Self { worker, began, current: None, busy: Duration::ZERO, kept: keeps_stints.then(Vec::new) }
+    pub(super) fn new(worker: usize, began: Instant, keeps_timeline: bool) -> Self {
+        Self { worker, began, current: None, busy: Duration::ZERO, kept: keeps_timeline.then(Vec::new) }
     }
 
-    /// Also ends the stint before.
+    /// Also ends the interval before.
     pub(super) fn begin(&mut self, task: usize, activity: Activity) {
         let now = self.end();
         self.current = Some(Interval { worker: self.worker, task, activity, start: now, end: now });
@@ -54,9 +54,9 @@ impl WorkerLog {
     /// Returns the time.
     pub(super) fn end(&mut self) -> Duration {
         let end = self.began.elapsed();
-        if let Some(stint) = self.current.take() {
-            self.busy += end - stint.start;
-            self.kept.iter_mut().for_each(|kept| kept.push(Interval { end, ..stint }));
+        if let Some(interval) = self.current.take() {
+            self.busy += end - interval.start;
+            self.kept.iter_mut().for_each(|kept| kept.push(Interval { end, ..interval }));
         }
         end
     }

@@ -15,31 +15,31 @@ use crate::error::{Error, Result};
 
 pub(crate) struct Workers {
     threads: usize,
-    /// With no pool of its own, a crew is the calling thread, or part of the pool that this belongs to.
+    /// With no pool of their own, the workers are the calling thread, or part of the pool that this belongs to.
     pool: Option<Pool>,
     /// The hardware threads that the workers are bound to in turn, if any.
     pinned_to: Vec<usize>,
 }
 
 /// What a run gave, and how its time was spent.
-pub(crate) struct Finished<T> {
+pub(crate) struct Worked<T> {
     pub(crate) results: Vec<T>,
     /// From the workers' start to the last one's end.
     pub(crate) span: Duration,
     /// The time in tasks, summed over the workers.
     pub(crate) busy: Duration,
     /// If the [`Watch`] asked for them.
-    pub(crate) stints: Vec<Interval>,
+    pub(crate) timeline: Vec<Interval>,
 }
 
-impl<T> Finished<T> {
+impl<T> Worked<T> {
     /// The most that gathering the results of these many tasks takes, in lists that grow by doubling.
     pub(crate) fn bytes(tasks: usize) -> u64 {
         (4 * tasks * size_of::<(usize, T)>()) as u64
     }
 
-    pub(crate) fn with<U>(self, results: impl FnOnce(Vec<T>) -> Vec<U>) -> Finished<U> {
-        Finished { results: results(self.results), span: self.span, busy: self.busy, stints: self.stints }
+    pub(crate) fn with<U>(self, results: impl FnOnce(Vec<T>) -> Vec<U>) -> Worked<U> {
+        Worked { results: results(self.results), span: self.span, busy: self.busy, timeline: self.timeline }
     }
 }
 
@@ -80,15 +80,15 @@ impl Workers {
         work: Work,
         tools: impl Fn() -> Tools + Sync,
         perform: impl Fn(&mut Tools, &Task, &Monitor) -> Result<T> + Sync,
-    ) -> Result<Finished<T>> {
+    ) -> Result<Worked<T>> {
         let cursor = AtomicUsize::new(0);
-        let worked = self.on_each_worker(watch, work, |monitor, logbook| {
+        let worked = self.on_each_worker(watch, work, |monitor, log| {
             let (mut tools, mut done) = (tools(), Vec::new());
             loop {
                 let index = cursor.fetch_add(1, Ordering::Relaxed);
                 let Some(task) = tasks.get(index) else { return Ok(done) };
                 monitor.check()?;
-                logbook.begin(index, Activity::Whole);
+                log.begin(index, Activity::Whole);
                 done.push((index, perform(&mut tools, task, monitor)?));
             }
         })?;
@@ -99,15 +99,10 @@ impl Workers {
         }))
     }
 
-    /// Does every task, on as many workers as the roster gives it.
-    pub(crate) fn run_in_teams(
-        &self,
-        tasks: &impl Teamwork,
-        watch: Watch,
-        work: Work,
-    ) -> Result<Finished<()>> {
-        let office = SharedQueue::new(tasks, self.threads);
-        self.on_each_worker(watch, work, |monitor, logbook| office.serve(tasks, monitor, logbook))
+    /// Does every task, on as many workers as the queue gives it.
+    pub(crate) fn run_in_teams(&self, tasks: &impl Teamwork, watch: Watch, work: Work) -> Result<Worked<()>> {
+        let shared_queue = SharedQueue::new(tasks, self.threads);
+        self.on_each_worker(watch, work, |monitor, log| shared_queue.serve(tasks, monitor, log))
     }
 
     /// The first failure stops them all.
@@ -116,33 +111,33 @@ impl Workers {
         watch: Watch,
         work: Work,
         serve: impl Fn(&Monitor, &mut WorkerLog) -> Result<T> + Sync,
-    ) -> Result<Finished<T>> {
+    ) -> Result<Worked<T>> {
         watch.over(work, self.threads, |shared| {
             let (reports, began) = (Mutex::new(Vec::new()), Instant::now());
             let worker = |number| {
-                let (halt_others, mut logbook) =
-                    (HaltOnDrop(shared), WorkerLog::new(number, began, watch.keeps_stints));
-                let report = self.pin(number).and_then(|()| serve(&shared.monitor(), &mut logbook));
-                logbook.end();
+                let (halt_others, mut log) =
+                    (HaltOnDrop(shared), WorkerLog::new(number, began, watch.keeps_timeline));
+                let report = self.pin(number).and_then(|()| serve(&shared.monitor(), &mut log));
+                log.end();
                 if report.is_ok() {
                     std::mem::forget(halt_others);
                 }
-                reports.lock().unwrap_or_else(PoisonError::into_inner).push((report, logbook));
+                reports.lock().unwrap_or_else(PoisonError::into_inner).push((report, log));
             };
             self.start(&worker, shared)?;
-            let mut worked = Finished {
+            let mut worked = Worked {
                 results: Vec::new(),
                 span: began.elapsed(),
                 busy: Duration::ZERO,
-                stints: Vec::new(),
+                timeline: Vec::new(),
             };
             let mut reports = reports.into_inner().unwrap_or_else(PoisonError::into_inner);
             // A failure comes before the stops that it caused.
             reports.sort_by_key(|(report, _)| matches!(report, Err(Error::Stopped)));
-            for (report, logbook) in reports {
+            for (report, log) in reports {
                 worked.results.push(report?);
-                worked.busy += logbook.busy;
-                worked.stints.extend(logbook.kept.into_iter().flatten());
+                worked.busy += log.busy;
+                worked.timeline.extend(log.kept.into_iter().flatten());
             }
             Ok(worked)
         })

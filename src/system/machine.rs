@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 use super::control_group;
-use crate::kernel::Kernel;
 use crate::limits::VERSION;
+use crate::method::Kernel;
 
 /// What a report of times should say about the machine.
 #[derive(Clone, Debug, PartialEq)]

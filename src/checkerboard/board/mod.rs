@@ -2,10 +2,8 @@
 
 mod quarter;
 mod sets;
-mod split;
 pub(crate) mod spread;
 
 pub(crate) use quarter::{Diagonals, Forbidden, Key, Quarter};
-pub(crate) use sets::{Centred, ColumnSet, Parity, ProbeRows, Set, factorial};
-pub(crate) use split::{Role, Split};
+pub(crate) use sets::{Centred, ColumnSet, Parity, ProbeRows, Role, Set, Split, factorial};
 pub(crate) use spread::Spread;

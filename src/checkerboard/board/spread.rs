@@ -44,7 +44,7 @@ pub(crate) fn may_hold(n: u32, queens: u32) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::checkerboard::board::split::{Role, Split};
+    use crate::checkerboard::board::sets::{Role, Split};
     use crate::checkerboard::join::MAX_ROWS;
     use crate::checkerboard::plain;
 

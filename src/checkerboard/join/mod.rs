@@ -1,8 +1,17 @@
 //! Which placements of two quarters fit? The bit-sliced kernels, which know tiles and nothing of plans.
 //!
-//! Routes see only the trait in `steps`. `sliced` carries it out: it makes `lists` of placements, turns some
-//! into `lanes`, lets the others `meet` those, and fills or reads `tables`. `eighths` is another way to find
-//! the costly colour's placements.
+//! Routes see only the trait in `steps`. `sliced` carries it out, in this order:
+//!
+//! | files | job |
+//! |---|---|
+//! | `lister` | lists a quarter's placements |
+//! | `lane_maker`, `groups`, `lanes` | turn one quarter's into lanes: a tree of groups, in blocks of bits |
+//! | `probes`, `offsets`, `sieve` | turn the other's into probes, and lead them down the tree |
+//! | `pair_tables` | say which lanes of a block are safe from a probe |
+//! | `tally`, `lookup` | count the pairs that fit in bulk, or pick each out |
+//! | `table`, `weights`, `fold` | hold the counts, weigh them and multiply them |
+//!
+//! `eighths` is another way to find the costly colour's placements.
 
 #[cfg(test)]
 mod bounds;

@@ -99,7 +99,7 @@ impl<S: JoinOps + PickOps> BitSliced<S> {
         )
     }
 
-    /// The same for probes from any `quarter`, in a table with this many `spare` rows and columns.
+    /// Tallies probes from any `quarter`, in a table with this many `spare` rows and columns.
     fn tally_sets(
         &mut self,
         source: LaneSource,

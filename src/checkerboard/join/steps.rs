@@ -135,22 +135,22 @@ pub(crate) struct LaneSource<'a> {
 }
 
 impl<'a> LaneSource<'a> {
-    /// Those of one tile, for a tally.
+    /// A colour's lanes of one tile, for a tally.
     pub(crate) fn alone(slot: usize, role: Role, tile: &'a Tile<'a>) -> Self {
         Self { slot, role, meeting: Meeting::Tally, tiles: std::slice::from_ref(tile) }
     }
 
-    /// The costly ones of all `tiles` together, for a tally.
+    /// The costly lanes of all `tiles` together, for a tally.
     pub(crate) fn tallied(tiles: &'a [Tile<'a>]) -> Self {
         Self { slot: 0, role: Role::Costly, meeting: Meeting::Tally, tiles }
     }
 
-    /// The same, for lookups.
+    /// The costly lanes of all `tiles` together, for lookups.
     pub(crate) fn looked_up(tiles: &'a [Tile<'a>]) -> Self {
         Self { meeting: Meeting::Lookup, ..Self::tallied(tiles) }
     }
 
-    /// Those of one tile, for a visit to each pair.
+    /// A colour's lanes of one tile, for a visit to each pair.
     pub(crate) fn visited(role: Role, tile: &'a Tile<'a>) -> Self {
         // The cheap colour's are tallied as well.
         Self { meeting: Meeting::Visit, ..Self::alone(usize::from(role == Role::Cheap), role, tile) }

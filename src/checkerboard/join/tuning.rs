@@ -10,7 +10,7 @@ pub(crate) struct JoinTuning {
     pub(crate) lanes_per_block: usize,
     /// The fewest blocks in a tallied group. Fewer do not pay for laying out their probes.
     pub(crate) tallied_blocks: usize,
-    /// The same for a bundle, whose lanes are many and whose probes are few.
+    /// The fewest blocks in a tallied group of a bundle, whose lanes are many and whose probes are few.
     pub(crate) bundled_blocks: usize,
     /// The fewest lanes of each column set, on average, in such a group. Fewer leave most packs unfilled.
     pub(crate) tallied_lanes_per_set: usize,

@@ -37,7 +37,7 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    /// That of the plain total, in format 1.
+    /// That of the unconstrained total, in format 1.
     #[cfg(test)]
     pub(crate) fn new(n: u32) -> Self {
         Self::in_format(&Question::total(n), Format::One)

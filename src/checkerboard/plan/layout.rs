@@ -11,9 +11,9 @@ pub(crate) enum Format {
 }
 
 impl Format {
-    /// Those that `question` can be counted in, the best first. Up to N=24 the plain total gains nothing from eighths.
+    /// Those that `question` can be counted in, the best first. Up to N=24 the unconstrained total gains nothing from eighths.
     pub(crate) fn all_for(question: &Question) -> &'static [Self] {
-        match (question.is_plain_total(), question.n()) {
+        match (question.is_unconstrained_total(), question.n()) {
             (true, ..=24) => &[Self::One],
             (true, _) => &[Self::Two, Self::One],
             (false, _) => &[Self::Two],
@@ -52,14 +52,14 @@ impl Layout {
 
     /// The format is one that `question` has.
     pub(crate) fn in_format(question: &Question, format: Format) -> Self {
-        match (question.is_plain_total(), format) {
+        match (question.is_unconstrained_total(), format) {
             (true, Format::One) => Self::of(question.n()),
             (true, Format::Two) => Self::with_outer_cells(question.n()),
             (false, _) => Self::of_format_2(question, question.n()),
         }
     }
 
-    /// For the plain total, in journal format 2.
+    /// For the unconstrained total, in journal format 2.
     pub(crate) fn with_outer_cells(n: u32) -> Self {
         Self {
             format: Format::Two,
@@ -84,7 +84,7 @@ impl Layout {
         }
     }
 
-    /// For the plain total, in journal format 1.
+    /// For the unconstrained total, in journal format 1.
     pub(crate) fn of(n: u32) -> Self {
         let rows_per_unit = match n {
             24..=29 => 32,

@@ -9,7 +9,7 @@ use crate::checkerboard::tile::Sides;
 /// third more placements than is typical.
 pub(crate) const PER_SORTED_LANE: f64 = 37.0;
 
-/// The same, without those buffers.
+/// A lane that is stored, with that allowance and no buffers.
 pub(crate) const PER_LANE: f64 = 12.0;
 
 /// A probe, with its copies on the way down the sieve.

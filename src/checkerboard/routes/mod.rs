@@ -1,5 +1,5 @@
-//! How is a split counted? By a [`Route`], which `choose` picks once. To add one, give it a file here and a
-//! line in `choose`.
+//! How is a split counted? By a [`Route`], which `choose` picks once. Most splits take `quarters` or `turns`, which
+//! `stepwise` cuts into parts. `docs/layout.md` says how to add a route.
 
 mod bytes;
 mod choose;

@@ -14,7 +14,7 @@ use super::workload::Workload;
 use crate::checkerboard::routes::{Part, Worker};
 use crate::error::Result;
 use crate::question::Sums;
-use crate::schedule::{Finished, Stopped, TaskTimes, Watch, Work, Workers};
+use crate::schedule::{Stopped, TaskTimes, Watch, Work, Worked, Workers};
 use crate::simd::Backend;
 
 /// Steps of this size round a circle leave the most even gaps, wherever they stop.
@@ -151,7 +151,7 @@ impl Slices {
         watch: Watch,
     ) -> Result<Self> {
         let sampler = Sampler { offset: 0.5, ..Sampler::new(workload) };
-        let watch = Watch { keeps_stints: true, on_progress: None, ..watch };
+        let watch = Watch { keeps_timeline: true, on_progress: None, ..watch };
         let (mut by_split, mut all) = (HashMap::<u32, Taken>::new(), Taken::default());
         let (mut slices, mut time) = (Vec::new(), Duration::ZERO);
         for slice in (0..).map_while(|draw| sampler.slice(draw, FOR_STUDIES)) {
@@ -167,7 +167,7 @@ impl Slices {
             all.cost += slice.cost;
             let alone = Self(vec![(slice.clone(), TaskTimes::default())]);
             let worked = alone.run(workload, 1, &Workers::new(1)?, backend, watch)?;
-            slices.push((slice, TaskTimes::of(&worked.stints).remove(0)));
+            slices.push((slice, TaskTimes::of(&worked.timeline).remove(0)));
             time += worked.busy;
             if time + time / 2 / slices.len() as u32 >= length || slices.len() == MOST_SLICES {
                 break;
@@ -190,10 +190,10 @@ impl Slices {
         &self,
         workload: &Workload,
         copies: usize,
-        crew: &Workers,
+        workers: &Workers,
         backend: Backend,
         watch: Watch,
-    ) -> Result<Finished<Sums>> {
+    ) -> Result<Worked<Sums>> {
         let piece = &|index: usize| {
             let (slice, _) = &self.0[index / copies];
             (workload.piece(&slice.task), slice.parts.clone())
@@ -207,6 +207,6 @@ impl Slices {
             finished: &|_| Ok(()),
         };
         let work = Work::new(copies as f64 * self.0.iter().map(|(slice, _)| slice.cost).sum::<f64>());
-        pieces.run(Sharing { listed_first: Vec::new(), ..workload.sharing() }, crew, backend, watch, work)
+        pieces.run(Sharing { listed_first: Vec::new(), ..workload.sharing() }, workers, backend, watch, work)
     }
 }

@@ -13,7 +13,7 @@ use crate::checkerboard::plan::UnitId;
 use crate::checkerboard::routes::{Piece, Worker};
 use crate::error::Result;
 use crate::question::{Items, Sums};
-use crate::schedule::{Finished, Monitor, TaskSize, Teams, Teamwork, Watch, Work, Workers};
+use crate::schedule::{Monitor, TaskSize, Teams, Teamwork, Watch, Work, Worked, Workers};
 use crate::simd::Backend;
 
 pub(super) const ALL_PARTS: Range<usize> = 0..usize::MAX;
@@ -42,11 +42,11 @@ impl Pieces<'_> {
     pub(super) fn run(
         self,
         sharing: Sharing,
-        crew: &Workers,
+        workers: &Workers,
         backend: Backend,
         watch: Watch,
         work: Work,
-    ) -> Result<Finished<Sums>> {
+    ) -> Result<Worked<Sums>> {
         let run = Summing {
             new_join: self.method.joins(backend, sharing.probes),
             listed_first: sharing.listed_first,
@@ -54,7 +54,7 @@ impl Pieces<'_> {
             sum: Mutex::default(),
             units_open: AtomicUsize::new(0),
         };
-        let worked = crew.run_in_teams(&run, watch, work)?;
+        let worked = workers.run_in_teams(&run, watch, work)?;
         assert_eq!(run.units_open.into_inner(), 0, "each unit is finished once");
         Ok(worked.with(|_| vec![run.sum.into_inner().unwrap_or_else(PoisonError::into_inner)]))
     }

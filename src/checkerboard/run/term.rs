@@ -49,10 +49,10 @@ impl LoneTerm {
         self.piece.as_ref().map(|piece| self.method.bytes(piece)).unwrap_or_default().need()
     }
 
-    pub(crate) fn run(&self, crew: &Workers, backend: Backend, watch: Watch) -> Result<u128> {
+    pub(crate) fn run(&self, workers: &Workers, backend: Backend, watch: Watch) -> Result<u128> {
         let Some(piece) = &self.piece else { return Ok(0) };
         // Neighbouring parts share their lanes, so each thread starts on a run of its own.
-        let (parts, tasks) = (self.parts(), crew.threads().min(self.parts()));
+        let (parts, tasks) = (self.parts(), workers.threads().min(self.parts()));
         let pieces = Pieces {
             method: &self.method,
             items: &Items::default(),
@@ -62,7 +62,7 @@ impl LoneTerm {
             finished: &|_| Ok(()),
         };
         let work = Work::new(piece.cost(self.method.route(piece)));
-        Ok(pieces.run(Sharing::default(), crew, backend, watch, work)?.results[0].total)
+        Ok(pieces.run(Sharing::default(), workers, backend, watch, work)?.results[0].total)
     }
 }
 

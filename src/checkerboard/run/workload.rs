@@ -11,7 +11,7 @@ use crate::checkerboard::plan::{Band, Plan, UnitId};
 use crate::checkerboard::routes::{Extent, Footprint, Piece, Purpose};
 use crate::error::Result;
 use crate::question::Sums;
-use crate::schedule::{Finished, Replay, TaskTimes, Teams, Watch, Work, Workers};
+use crate::schedule::{Replay, TaskTimes, Teams, Watch, Work, Worked, Workers};
 use crate::simd::Backend;
 use crate::system::Need;
 
@@ -131,11 +131,11 @@ impl Workload {
     /// Hands each unit to `finished` as soon as it is whole. The one result is their sum.
     pub(crate) fn run(
         &self,
-        crew: &Workers,
+        workers: &Workers,
         backend: Backend,
         watch: Watch,
         finished: impl Fn(Subtotal) -> Result<()> + Sync,
-    ) -> Result<Finished<Sums>> {
+    ) -> Result<Worked<Sums>> {
         let pieces = Pieces {
             method: &self.method,
             items: self.plan.items(),
@@ -144,7 +144,7 @@ impl Workload {
             piece: &|index| (self.piece(&self.tasks[index]), ALL_PARTS),
             finished: &finished,
         };
-        pieces.run(self.sharing(), crew, backend, watch, self.work)
+        pieces.run(self.sharing(), workers, backend, watch, self.work)
     }
 }
 

@@ -188,7 +188,7 @@ fn plain_search_gives_the_published_totals_in_every_layout() {
 
 #[test]
 fn the_terms_add_up_however_they_are_cut() {
-    let (mut random, crew) = (fastrand::Rng::with_seed(5), Workers::new(3).unwrap());
+    let (mut random, workers) = (fastrand::Rng::with_seed(5), Workers::new(3).unwrap());
     for (n, backend) in
         [11, 12].into_iter().flat_map(|n| Backend::all().into_iter().map(move |backend| (n, backend)))
     {
@@ -200,7 +200,7 @@ fn the_terms_add_up_however_they_are_cut() {
                 n,
                 rows,
             );
-            term.run(&crew, backend, Watch::default()).unwrap()
+            term.run(&workers, backend, Watch::default()).unwrap()
         };
         assert_eq!((0..1 << n).map(term).sum::<u128>(), Published::total(n).unwrap().value);
     }

@@ -1,9 +1,7 @@
 //! The engine as a whole, on work that no quick count with the measured tuning would reach.
 
 mod cells;
-mod dry_join;
 mod dry_run;
-mod eighths;
 mod forced;
 mod plans;
 mod questions;
@@ -30,7 +28,7 @@ fn subtotals(backend: Backend, purpose: Purpose, piece: &Piece) -> Vec<u128> {
 }
 
 fn sums(backend: Backend, question: &Question, purpose: Purpose, piece: &Piece) -> Vec<Sums> {
-    let format = if question.is_plain_total() { Format::One } else { Format::Two };
+    let format = if question.is_unconstrained_total() { Format::One } else { Format::Two };
     sums_by(&Method::standard(question, Layout::in_format(question, format), purpose), backend, piece)
 }
 

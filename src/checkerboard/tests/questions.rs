@@ -31,7 +31,7 @@ fn any_board(n: u32, random: &mut fastrand::Rng) -> Board {
 }
 
 fn compare_with_backtracking(seed: u64, boards: usize) {
-    let (mut random, crew, mut met) =
+    let (mut random, workers, mut met) =
         (fastrand::Rng::with_seed(seed), Workers::new(1).unwrap(), BTreeSet::new());
     for backend in Backend::all().into_iter().cycle().take(boards) {
         let (n, like) = (random.u32(2..=13), [19, 20, 24, 32][random.usize(..4)]);
@@ -40,7 +40,7 @@ fn compare_with_backtracking(seed: u64, boards: usize) {
         let question = &Question::new(&any_board(n, &mut random), breakdown).unwrap();
         let (expected, _) = Subtrees::at_rows(question.board(), 2)
             .unwrap()
-            .run(question, &crew, backend, Watch::default())
+            .run(question, &workers, backend, Watch::default())
             .unwrap();
 
         let measured = force(["", "Tally", "Lookup"][random.usize(..3)], Tuning::for_board(like));
@@ -57,7 +57,7 @@ fn compare_with_backtracking(seed: u64, boards: usize) {
                 Plan::in_layout(question, layout),
                 |_| true,
             );
-            let sums = &workload.run(&crew, backend, Watch::default(), |_| Ok(())).unwrap().results[0];
+            let sums = &workload.run(&workers, backend, Watch::default(), |_| Ok(())).unwrap().results[0];
             assert_eq!(
                 question.answer_from(sums).unwrap(),
                 expected,

@@ -24,7 +24,7 @@ fn any_workload(random: &mut fastrand::Rng) -> Workload {
     let breakdown =
         [Breakdown::Squares, Breakdown::Branches(2)].get(random.usize(..6)).copied().unwrap_or_default();
     let question = &Question::new(&Board::empty(n), breakdown).unwrap();
-    let layout = match question.is_plain_total() {
+    let layout = match question.is_unconstrained_total() {
         true if random.u8(..4) == 0 => in_outer_cells(like),
         true => Layout::of(like),
         false => Layout::of_format_2(question, like),
@@ -33,7 +33,7 @@ fn any_workload(random: &mut fastrand::Rng) -> Workload {
 }
 
 /// Each unit's subtotal, and how many tasks had their parts done by several workers.
-fn count(workload: &Workload, crew: &Workers, backend: Backend) -> (Vec<(UnitId, Sums)>, usize) {
+fn count(workload: &Workload, workers: &Workers, backend: Backend) -> (Vec<(UnitId, Sums)>, usize) {
     let units = Mutex::new(Vec::new());
     let record = |Subtotal { unit, sums, .. }| {
         units.lock().unwrap().push((unit, sums));
@@ -42,11 +42,11 @@ fn count(workload: &Workload, crew: &Workers, backend: Backend) -> (Vec<(UnitId,
         Ok(())
     };
     let mut worked =
-        workload.run(crew, backend, Watch { keeps_stints: true, ..Watch::default() }, record).unwrap();
+        workload.run(workers, backend, Watch { keeps_timeline: true, ..Watch::default() }, record).unwrap();
     assert_eq!(worked.results[0].total, THIRDS * Published::total(workload.plan.n()).unwrap().value);
-    worked.stints.retain(|stint| matches!(stint.activity, Activity::Part(_)));
-    worked.stints.sort_by_key(|stint| stint.task);
-    let by_task = worked.stints.chunk_by(|a, b| a.task == b.task);
+    worked.timeline.retain(|interval| matches!(interval.activity, Activity::Part(_)));
+    worked.timeline.sort_by_key(|interval| interval.task);
+    let by_task = worked.timeline.chunk_by(|a, b| a.task == b.task);
     let teams = by_task.filter(|parts| parts.iter().any(|part| part.worker != parts[0].worker));
     let mut units = units.into_inner().unwrap();
     units.sort_unstable_by_key(|&(unit, _)| unit);
@@ -55,13 +55,13 @@ fn count(workload: &Workload, crew: &Workers, backend: Backend) -> (Vec<(UnitId,
 
 fn count_in_teams(workloads: usize) {
     let (mut random, mut teams) = (fastrand::Rng::with_seed(workloads as u64), 0);
-    let crews = [1, 2, 3, 7, 16, 48].map(|threads| Workers::new(threads).unwrap());
+    let pools = [1, 2, 3, 7, 16, 48].map(|threads| Workers::new(threads).unwrap());
     for backend in Backend::all().into_iter().cycle().take(workloads) {
         let workload = any_workload(&mut random);
-        let (alone, _) = count(&workload, &crews[0], backend);
+        let (alone, _) = count(&workload, &pools[0], backend);
         assert!(alone.iter().map(|&(unit, _)| unit).eq(0..workload.plan.units()));
-        for crew in &crews[1..] {
-            let (units, shared) = count(&workload, crew, backend);
+        for workers in &pools[1..] {
+            let (units, shared) = count(&workload, workers, backend);
             assert_eq!(units, alone, "{:?}", workload.method.tuning);
             teams += shared;
         }
@@ -82,7 +82,7 @@ fn teams_are_right_in_thousands_of_counts() {
 
 #[test]
 fn a_failure_wakes_the_workers_that_wait() {
-    let (workload, crew) =
+    let (workload, workers) =
         (Workload::new(Plan::new(14), Purpose::Count, |_| true), Workers::new(32).unwrap());
     for failing in (0..workload.plan.units()).step_by(3) {
         let finished = AtomicU32::new(0);
@@ -91,7 +91,7 @@ fn a_failure_wakes_the_workers_that_wait() {
             false => Ok(()),
         };
         assert!(matches!(
-            workload.run(&crew, Backend::all()[0], Watch::default(), fail),
+            workload.run(&workers, Backend::all()[0], Watch::default(), fail),
             Err(Error::Threads(_))
         ));
     }

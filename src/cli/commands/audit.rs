@@ -9,8 +9,7 @@ use serde_json::{Value, json};
 
 use super::merge::read_journals;
 use crate::cli::failure::{Failure, Outcome};
-use crate::cli::journaling::Journaling;
-use crate::cli::options::{KernelChoice, Reporting, Threads};
+use crate::cli::options::{Journaling, KernelChoice, Reporting, Threads};
 use crate::cli::output::{print, print_json};
 use crate::cli::progress::Reporter;
 use crate::cli::{human, json, messages, signals};
@@ -41,7 +40,7 @@ pub struct AuditArgs {
     /// Pick this unit; repeatable
     #[arg(long, value_name = "ID", allow_negative_numbers = true)]
     unit: Vec<u32>,
-    /// Use plain search and no part of the join; many times slower
+    /// Use plain search, which shares no code with the count; many times slower
     #[arg(long, conflicts_with = "kernel")]
     plain: bool,
     #[command(flatten)]

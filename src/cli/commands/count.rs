@@ -8,19 +8,19 @@ use serde_json::{Value, json};
 use super::merge::report_checks;
 use crate::board::Board;
 use crate::cli::answer::{SquareExports, SquaresExport, deliver};
-use crate::cli::exports::Exports;
 use crate::cli::failure::{Failure, Outcome};
-use crate::cli::journaling::Journaling;
-use crate::cli::options::{BreakingDown, MethodFlags, Reporting, Selection, Threads, explain_split};
-use crate::cli::output::{print, print_json};
+use crate::cli::options::{
+    BreakingDown, Journaling, MethodFlags, Reporting, Selection, Threads, explain_split,
+};
+use crate::cli::output::{Exports, print, print_json};
 use crate::cli::progress::{LONG_RUN, Reporter};
 use crate::cli::values::Sizes;
 use crate::cli::{human, json, messages, signals, values};
 use crate::count::Count;
 use crate::counter::Counter;
-use crate::engine::Engine;
 use crate::error::Error;
 use crate::journal::{JournalRun, count_with_journal};
+use crate::method::Engine;
 use crate::published::Verdict;
 use crate::question::Breakdown;
 

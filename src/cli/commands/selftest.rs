@@ -8,8 +8,7 @@ use crate::cli::options::{Reporting, Threads};
 use crate::cli::output::{print, print_json};
 use crate::cli::progress::Reporter;
 use crate::counting::{SelfCheck, all_passed, self_checks};
-use crate::engine::Engine;
-use crate::kernel::Kernel;
+use crate::method::{Engine, Kernel};
 
 /// Check every engine and kernel against each other and the published counts
 #[derive(Args)]

@@ -1,14 +1,12 @@
 //! What the views of one study and of several have in common.
 
-pub(crate) mod cell;
 pub(crate) mod document;
 mod plot;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use cell::{for_spreadsheets, headings, optional};
 use clap::Args;
-pub(crate) use document::{Passage, percent};
+pub(crate) use document::{Passage, for_spreadsheets, headings, optional, percent, write_csv_rows};
 pub(crate) use plot::{Curve, Figure};
 
 #[derive(Args)]

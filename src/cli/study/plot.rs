@@ -10,7 +10,7 @@ use plotters::prelude::*;
 use plotters::style::RGBColor;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::cell::one_line;
+use super::document::one_line;
 use crate::scaling::{Projection, ScalingRow};
 
 /// In pixels.

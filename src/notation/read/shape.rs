@@ -11,7 +11,7 @@ pub enum Shape {
     Auto,
     /// Each line is a list of columns.
     Columns,
-    /// The same, under a first line that numbers the rows.
+    /// Each line is a list of columns, under a first line that numbers the rows.
     Headed,
     /// Each line is a solution's number, and then its columns.
     Numbered,

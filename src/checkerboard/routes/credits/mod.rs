@@ -4,9 +4,8 @@
 //! join shows each one, and it is *credited* with that count. Start at `step`.
 
 mod pairs;
-mod route;
 mod squares;
 mod starts;
 mod step;
 
-pub(crate) use route::Credits;
+pub(crate) use step::Credits;

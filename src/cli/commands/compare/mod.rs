@@ -11,9 +11,8 @@ use clap::Args;
 use saved::Saved;
 use views::Column;
 
-use crate::cli::exports::Exports;
 use crate::cli::failure::{Failure, Outcome};
-use crate::cli::output::resolve;
+use crate::cli::output::{Exports, resolve};
 use crate::cli::study::{StudyExports, document};
 use crate::scaling::Ratio;
 

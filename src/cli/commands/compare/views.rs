@@ -7,7 +7,7 @@ use std::io::Write;
 use serde_json::json;
 
 use super::saved::Saved;
-use crate::cli::study::{Curve, Figure, Passage, cell, for_spreadsheets, optional};
+use crate::cli::study::{Curve, Figure, Passage, for_spreadsheets, headings, optional, write_csv_rows};
 use crate::cli::{human, output};
 use crate::scaling::{Ratio, ScalingRow};
 
@@ -108,7 +108,7 @@ fn absent() -> [String; 2] {
 
 pub fn write_csv(all: &[Column], out: &mut dyn Write) -> io::Result<()> {
     let columns = "study,label,n,engine,kernel,sample,threads,runs,median_seconds,min_seconds,max_seconds,speedup,baseline,ratio,beyond_noise,warnings";
-    let mut rows = vec![cell::headings(columns)];
+    let mut rows = vec![headings(columns)];
     for (place, column @ Column { saved, .. }) in all.iter().enumerate() {
         for row in &saved.scaling.rows {
             let (ratio, sample) = (
@@ -131,7 +131,7 @@ pub fn write_csv(all: &[Column], out: &mut dyn Write) -> io::Result<()> {
             rows.push(cells);
         }
     }
-    cell::write_csv(rows, out)
+    write_csv_rows(rows, out)
 }
 
 pub fn write_json(all: &[Column], out: &mut dyn Write) -> io::Result<()> {

@@ -1,9 +1,7 @@
 //! `queencount scale`.
 
-mod caption;
-mod data;
-mod table;
 mod timeline;
+mod views;
 
 use std::io;
 use std::io::Write;
@@ -13,16 +11,15 @@ use std::time::Duration;
 use clap::Args;
 
 use crate::board::Board;
-use crate::cli::exports::Exports;
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::options::{Reporting, explain_split};
+use crate::cli::output::Exports;
 use crate::cli::progress::Reporter;
 use crate::cli::study::{Curve, Figure, StudyExports, document};
 use crate::cli::values::Several;
 use crate::cli::{human, signals, values};
-use crate::engine::Engine;
 use crate::error::Error;
-use crate::kernel::Kernel;
+use crate::method::{Engine, Kernel};
 use crate::scaling::{Scaling, Series, Study};
 
 /// Time the count on several thread counts
@@ -86,9 +83,9 @@ impl ScaleArgs {
     pub fn run(&self) -> Outcome {
         let token = signals::token();
         let formats: [StudyExport; 5] = [
-            data::write_csv,
-            data::write_json,
-            |all, out| document::write_markdown(table::blocks(all), out),
+            views::write_csv,
+            views::write_json,
+            |all, out| document::write_markdown(views::blocks(all), out),
             write_svg,
             timeline::write,
         ];
@@ -111,9 +108,9 @@ impl ScaleArgs {
         }
 
         let summary: StudyExport = if self.reporting.json {
-            data::write_json
+            views::write_json
         } else {
-            |all, out| document::write_text(table::blocks(all), out)
+            |all, out| document::write_text(views::blocks(all), out)
         };
         exports.or_on_stdout(summary)?.write(|export, out| export(&all, out))?;
         if all[0].finished {
@@ -173,6 +170,6 @@ fn write_svg(all: &[Scaling], out: &mut dyn Write) -> io::Result<()> {
         projections: &scaling.projections,
         physical_cores: scaling.machine.usable_physical_cores,
     });
-    let notes = [caption::machine(all)].into_iter().chain(caption::warnings(all)).collect();
-    Figure { title: caption::title(all), curves: curves.collect(), notes }.write_svg(out)
+    let notes = [views::machine_caption(all)].into_iter().chain(views::warnings(all)).collect();
+    Figure { title: views::title(all), curves: curves.collect(), notes }.write_svg(out)
 }

@@ -7,14 +7,14 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::caption;
+use super::views;
 use crate::scaling::Scaling;
 use crate::schedule::{Activity, Interval};
 
 /// Each series is a process, and each worker one of its threads.
 pub fn write(all: &[Scaling], out: &mut dyn Write) -> io::Result<()> {
     let mut out = BufWriter::new(out);
-    let about = json!({ "study": caption::title(all), "machine": caption::machine(all), "warnings": caption::warnings(all) });
+    let about = json!({ "study": views::title(all), "machine": views::machine_caption(all), "warnings": views::warnings(all) });
     write!(out, r#"{{"displayTimeUnit":"ms","otherData":{about},"traceEvents":["#)?;
     for (place, event) in (1..).zip(all).flat_map(|(process, scaling)| events(process, scaling)).enumerate() {
         write!(out, "{}\n{event}", if place > 0 { "," } else { "" })?;
@@ -24,7 +24,7 @@ pub fn write(all: &[Scaling], out: &mut dyn Write) -> io::Result<()> {
 
 fn events(process: usize, scaling: &Scaling) -> impl Iterator<Item = Value> {
     let naming = move |kind: &str, worker: usize, name: String| json!({ "ph": "M", "name": kind, "pid": process, "tid": worker + 1, "args": { "name": name } });
-    let workers = BTreeSet::from_iter(scaling.timeline.iter().map(|stint| stint.worker));
+    let workers = BTreeSet::from_iter(scaling.timeline.iter().map(|interval| interval.worker));
     let names =
         workers.into_iter().map(move |worker| naming("thread_name", worker, format!("worker {worker}")));
     let microseconds = |time: Duration| time.as_nanos() as f64 / 1e3;

@@ -1,4 +1,4 @@
-//! Which vector instructions a count runs on.
+//! How a count is computed: its engine, and the vector instructions that it runs on.
 
 use std::fmt;
 
@@ -10,6 +10,40 @@ use crate::simd::avx512::Avx512;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 use crate::simd::neon::Neon;
 use crate::simd::portable::Portable;
+
+/// A method of counting. The two share no counting logic, so each checks the other.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "lowercase"))]
+#[non_exhaustive]
+pub enum Engine {
+    /// The fastest that can do the job.
+    #[default]
+    Auto,
+    /// Bitmask backtracking under each placement of the first rows. It can do every job.
+    Backtrack,
+    /// The split by square colour. It is far faster, unless the board is small or heavily constrained, and only counts.
+    Checkerboard,
+}
+
+impl Engine {
+    /// Every real engine.
+    pub const ALL: &[Self] = &[Self::Backtrack, Self::Checkerboard];
+
+    /// The name that flags and reports use.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Backtrack => "backtrack",
+            Self::Checkerboard => "checkerboard",
+        }
+    }
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}
 
 /// An instruction set for the engines' inner loops. Every kernel gives the same counts.
 ///

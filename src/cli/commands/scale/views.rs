@@ -1,0 +1,195 @@
+//! A study in each format: as a table for people, and as data for programs.
+
+use std::io;
+use std::io::Write;
+
+use serde_json::json;
+
+use crate::cli::study::{Passage, for_spreadsheets, headings, optional, percent, write_csv_rows};
+use crate::cli::{human, json, machine, output};
+use crate::limits::VERSION;
+use crate::scaling::{Projection, Scaling, ScalingRow, TimedRun};
+use crate::system::Machine;
+
+pub fn blocks(all: &[Scaling]) -> Vec<Passage> {
+    let (machine, sampled) = (&all[0].machine, if all[0].sample.is_some() { ",throughput" } else { "" });
+    let columns =
+        format!("threads,runs,median,spread,speedup,efficiency,Karp-Flatt,busy,processor time{sampled}");
+    let mut blocks = vec![
+        Passage::Text(title(all)),
+        table(all, &columns, |scaling| scaling.rows.iter().map(|row| measured(scaling, row)).collect()),
+    ];
+    if all.iter().flat_map(|scaling| &scaling.rows).any(|row| row.oversubscribed) {
+        blocks.push(Passage::Text(format!(
+            "* more threads than the {}",
+            human::several(machine.usable_cores, "usable core")
+        )));
+    }
+    let fits =
+        Vec::from_iter(all.iter().filter_map(|scaling| Some(prefix(all, scaling) + &amdahl(scaling)?)));
+    if fits.is_empty() && all[0].sample.as_ref().is_none_or(|sample| !sample.is_weak()) {
+        blocks.push(Passage::Text(
+            "No Amdahl fit: it needs three thread counts that have a core for each thread".to_owned(),
+        ));
+    }
+    blocks.extend(fits.into_iter().chain([format!("Machine: {}", machine_caption(all))]).map(Passage::Text));
+    if all.iter().any(|scaling| !scaling.projections.is_empty()) {
+        blocks.push(Passage::Text(
+            "Projection, not a measurement: what serial steps and load balance allow".to_owned(),
+        ));
+        let columns = "threads,projected speedup,projected efficiency,projected time,until all are busy";
+        blocks.push(table(all, columns, |scaling| scaling.projections.iter().map(projected).collect()));
+    }
+    blocks.extend(warnings(all).into_iter().map(Passage::Text));
+    blocks
+}
+
+fn amdahl(scaling: &Scaling) -> Option<String> {
+    let fit = scaling.amdahl?;
+    let limit = Some(fit.speedup(f64::INFINITY)).filter(|limit| limit.is_finite());
+    let limit = limit.map_or("sets no limit".to_owned(), |limit| format!("limits the speedup to {limit:.1}"));
+    Some(format!(
+        "Amdahl fit to {} rows: a serial fraction of {:.4}, which {limit}",
+        fit.points, fit.serial_fraction
+    ))
+}
+
+/// Of several series, each row starts with its own.
+fn table(all: &[Scaling], columns: &str, rows: impl Fn(&Scaling) -> Vec<Vec<String>>) -> Passage {
+    let naming = match all.len() {
+        1 => 0,
+        _ if all.iter().all(|scaling| scaling.fixed_split_rows.is_none()) => 3,
+        _ => 4,
+    };
+    let mut table = vec![[&headings("N,engine,kernel,split rows")[..naming], &headings(columns)].concat()];
+    for scaling in all {
+        let split_rows = scaling.fixed_split_rows.map_or("-".to_owned(), |rows| rows.to_string());
+        let name =
+            [scaling.n.to_string(), scaling.engine.to_string(), scaling.kernel.to_string(), split_rows];
+        table.extend(rows(scaling).iter().map(|row| [&name[..naming], row].concat()));
+    }
+    Passage::Table(table)
+}
+
+fn measured(scaling: &Scaling, row: &ScalingRow) -> Vec<String> {
+    let mut cells = vec![
+        format!("{}{}", row.threads, if row.oversubscribed { '*' } else { ' ' }),
+        row.runs.to_string(),
+        human::seconds(row.median),
+        percent(row.spread),
+        format!("{:.2}", row.speedup),
+        percent(row.efficiency),
+        row.serial_fraction.map_or("-".to_owned(), |fraction| format!("{fraction:.4}")),
+        percent(row.busy),
+        human::seconds(row.processor_seconds),
+    ];
+    cells.extend(scaling.sample.as_ref().map(|sample| format!("{:.3e} {}/s", row.throughput, sample.unit)));
+    cells
+}
+
+fn projected(projection: &Projection) -> Vec<String> {
+    let &Projection { threads, speedup, efficiency, seconds, start_seconds, .. } = projection;
+    vec![
+        threads.to_string(),
+        format!("{speedup:.2}"),
+        percent(efficiency),
+        human::seconds(seconds),
+        human::seconds(start_seconds),
+    ]
+}
+
+/// What was timed, in a line.
+pub fn title(all: &[Scaling]) -> String {
+    let Scaling { n, engine, kernel, split_rows, tasks, sample, label, .. } = &all[0];
+    let mut parts = vec![match all {
+        [_] => {
+            let grain = split_rows
+                .map(|rows| format!(" split at {}", human::several(rows, "row")))
+                .unwrap_or_default();
+            format!("N={n}, {engine}{grain}, {}, {kernel} kernel", human::several(*tasks, "task"))
+        }
+        _ => format!("{} series", all.len()),
+    }];
+    parts.extend(sample.as_ref().map(|sample| {
+        format!(
+            "a sample{}, not a whole count",
+            if sample.is_weak() { " for each thread (weak scaling)" } else { "" }
+        )
+    }));
+    parts.extend(all[0].is_pinned.then(|| "pinned".to_owned()));
+    parts.extend((!all[0].finished).then(|| "stopped early".to_owned()));
+    label.as_ref().map(|label| format!("Study {label}: ")).unwrap_or_default() + &parts.join(", ")
+}
+
+/// What it ran on, in a line.
+pub fn machine_caption(all: &[Scaling]) -> String {
+    let Machine { processor, usable_cores, logical_cores, physical_cores, .. } = &all[0].machine;
+    let mut parts = vec![format!(
+        "{processor}; {logical_cores} logical and {physical_cores} physical cores, {usable_cores} usable"
+    )];
+    parts.extend(
+        all.iter()
+            .all(|scaling| scaling.kernel == all[0].kernel)
+            .then(|| format!("{} kernel", all[0].kernel)),
+    );
+    parts.push(format!("queencount {}", VERSION));
+    parts.extend(machine::details(&all[0].machine).into_iter().map(|(name, text)| format!("{name}: {text}")));
+    parts.join("; ")
+}
+
+pub fn warnings(all: &[Scaling]) -> Vec<String> {
+    let of_series = |scaling: &Scaling| {
+        Vec::from_iter(
+            scaling.warnings.iter().map(|doubt| format!("Warning: {}{doubt}", prefix(all, scaling))),
+        )
+    };
+    all.iter().flat_map(of_series).collect()
+}
+
+/// What a line about one of several series starts with.
+pub fn prefix(all: &[Scaling], scaling: &Scaling) -> String {
+    if all.len() > 1 { format!("{}: ", scaling.name) } else { String::new() }
+}
+
+/// How the runs of a series are marked in the data.
+pub fn sampling(scaling: &Scaling) -> Option<&str> {
+    scaling.sample.as_ref().map(|sample| sample.scaling.as_str())
+}
+
+const COLUMNS: &str = "n,engine,kernel,threads,seconds,round,busy,split_rows,tasks,processor_seconds,work,sample,label,warnings";
+
+/// A row for each run, in the order of running.
+pub fn write_csv(all: &[Scaling], out: &mut dyn Write) -> io::Result<()> {
+    let mut runs =
+        Vec::from_iter(all.iter().flat_map(|scaling| scaling.runs.iter().map(move |run| (scaling, run))));
+    runs.sort_by_key(|(_, run)| run.round);
+    let row = |(scaling, run): (&Scaling, &TimedRun)| {
+        vec![
+            scaling.n.to_string(),
+            scaling.engine.to_string(),
+            scaling.kernel.to_string(),
+            run.threads.to_string(),
+            run.seconds.to_string(),
+            run.round.to_string(),
+            run.busy.to_string(),
+            optional(run.split_rows),
+            run.tasks.to_string(),
+            run.processor_seconds.to_string(),
+            run.work.to_string(),
+            optional(sampling(scaling)),
+            optional(scaling.label.as_deref().map(for_spreadsheets)),
+            scaling.warnings.join("; "),
+        ]
+    };
+    write_csv_rows([headings(COLUMNS)].into_iter().chain(runs.into_iter().map(row)), out)
+}
+
+pub fn write_json(all: &[Scaling], out: &mut dyn Write) -> io::Result<()> {
+    let report = match all {
+        [only] => json::of(only),
+        _ => {
+            json!({ "label": all[0].label, "finished": all[0].finished, "machine": all[0].machine, "series": all })
+        }
+    };
+    output::write_json(&report, out)
+}
