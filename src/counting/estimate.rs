@@ -51,8 +51,8 @@ pub struct Estimate {
     /// The most bytes that one process with those threads needs.
     #[cfg_attr(feature = "serde", serde(rename = "memory_bytes"))]
     pub memory: u64,
-    /// A number of shards that each take about four hours on those threads, but no more than 1000. For the
-    /// plain total up to N=24 it is one, since its shards cost more than the whole.
+    /// A number of shards that each take about four hours on those threads, but no more than 1000. For an
+    /// empty board's total up to N=24 it is one, since its shards cost more than the whole.
     pub shards: u32,
     /// The units that a journal records.
     pub units: u32,
