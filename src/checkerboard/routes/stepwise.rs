@@ -4,7 +4,7 @@
 //! their rows alike. So their first units are summed together, then their second ones, and units are finished
 //! as steadily as in a lone band.
 //!
-//! Where a team shares all the lanes, each step is a part. Otherwise a part is all the steps of a unit on one tile.
+//! Where a team shares all the lanes, each step is a part. Otherwise a part is all the steps of a unit on one tile and leg.
 
 use std::fmt::Debug;
 use std::ops::Range;
@@ -127,7 +127,7 @@ struct Place {
     /// The place of its units in their bands.
     unit: usize,
     tile: usize,
-    /// On each leg.
+    leg: usize,
     steps: Range<usize>,
 }
 
@@ -165,17 +165,18 @@ impl<'a, R: Stepwise> Steps<'a, R> {
         let steps = bands.iter().flat_map(|band| &band.units[unit].by_leg).map(Vec::len).max().unwrap_or(0);
         let per_part = if is_shared(self.route, Role::Cheap, bands[0].extent()) { 1 } else { steps.max(1) };
         for (tile, tiles) in self.tiles.iter().enumerate() {
-            for steps in (0..steps).step_by(per_part).map(|first| first..first + per_part) {
-                let mut part = Part { units: units.clone(), cost: 0.0, cells: 0.0 };
-                for (band, tile) in bands.iter().zip(tiles) {
-                    let legs = band.units[unit].by_leg.iter();
-                    let rows: usize =
-                        legs.map(|rows| rows.len().min(steps.end).saturating_sub(steps.start)).sum();
-                    part.cost += rows as f64 * prices.of_sum(tile.sides());
-                    part.cells += rows as f64 * tile.sides().cells() as f64;
+            for leg in 0..bands[0].legs.len() {
+                for steps in (0..steps).step_by(per_part).map(|first| first..first + per_part) {
+                    let mut part = Part { units: units.clone(), cost: 0.0, cells: 0.0 };
+                    for (band, tile) in bands.iter().zip(tiles) {
+                        let rows =
+                            band.units[unit].by_leg[leg].len().min(steps.end).saturating_sub(steps.start);
+                        part.cost += rows as f64 * prices.of_sum(tile.sides());
+                        part.cells += rows as f64 * tile.sides().cells() as f64;
+                    }
+                    self.parts.push(part);
+                    self.places.push(Place { unit, tile, leg, steps });
                 }
-                self.parts.push(part);
-                self.places.push(Place { unit, tile, steps });
             }
         }
     }
@@ -197,27 +198,22 @@ impl<R: Stepwise> Parts for Steps<'_, R> {
     }
 
     fn sum(&mut self, part: usize, worker: &mut Worker) -> Result<Vec<Sums>, Stopped> {
-        let (bands, Place { unit, tile, steps }) = (&self.piece.bands, &self.places[part]);
-        let legs = bands[0].legs.len();
-        let cost_of_step = self.parts[part].cost / (legs * steps.len()) as f64;
+        let (bands, &Place { unit, tile, leg, ref steps }) = (&self.piece.bands, &self.places[part]);
+        let on_leg = bands
+            .iter()
+            .zip(&self.tiles[tile])
+            .map(|(band, &tile)| Tile { lane_rows: band.legs[leg], ..tile });
+        let (tiles, has_legs) = (&Vec::from_iter(on_leg), bands[0].legs.len() > 1);
         let mut totals = vec![0; bands.len()];
-        for leg in 0..legs {
-            let on_leg = bands
-                .iter()
-                .zip(&self.tiles[*tile])
-                .map(|(band, &tile)| Tile { lane_rows: band.legs[leg], ..tile });
-            let tiles = &Vec::from_iter(on_leg);
-            for number in steps.clone() {
-                let rows = &Vec::from_iter(
-                    bands.iter().map(|band| band.units[*unit].by_leg[leg].get(number).copied()),
-                );
-                if rows.iter().any(Option::is_some) {
-                    let step = JoinStep { tiles, rows, track: if legs > 1 { number } else { 0 } };
-                    let sums = self.route.step(step, &mut self.tables, worker)?;
-                    totals.iter_mut().zip(sums).for_each(|(total, sum)| *total += sum);
-                }
-                worker.monitor.advance(cost_of_step);
+        for number in steps.clone() {
+            let rows =
+                &Vec::from_iter(bands.iter().map(|band| band.units[unit].by_leg[leg].get(number).copied()));
+            if rows.iter().any(Option::is_some) {
+                let step = JoinStep { tiles, rows, track: if has_legs { number } else { 0 } };
+                let sums = self.route.step(step, &mut self.tables, worker)?;
+                totals.iter_mut().zip(sums).for_each(|(total, sum)| *total += sum);
             }
+            worker.monitor.advance(self.parts[part].cost / steps.len() as f64);
         }
         Ok(totals
             .into_iter()

@@ -33,8 +33,9 @@ struct Length {
     parts: usize,
 }
 
-/// An estimate sets the lanes and the first part apart, so many short slices serve it best.
-const FOR_ESTIMATES: Length = Length { times_lanes: 1.0, parts: 2 };
+/// An estimate sets the lanes and the first part apart, so many short slices serve it best. It needs two more parts,
+/// since from leg to leg a long one and a short one alternate.
+const FOR_ESTIMATES: Length = Length { times_lanes: 1.0, parts: 3 };
 
 /// A study times its slices whole, so their start must be a small share of them.
 const FOR_STUDIES: Length = Length { times_lanes: 20.0, parts: 8 };
