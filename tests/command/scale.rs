@@ -84,17 +84,28 @@ fn each_row_is_cut_as_a_count_on_its_threads_is() {
 
 #[test]
 fn a_sample_is_the_same_on_all_threads_or_grows_with_them() {
+    check_samples(&["0", "3", "16", "21", "26 --engine backtrack", "3 --engine checkerboard"]);
     let shell = Shell::new();
-    for board in ["0", "3", "16", "23", "25", "26", "26 --engine backtrack", "3 --engine checkerboard"] {
+    let ran = shell.run("scale 21 --sample-for 1ms -t 64 --repeat 1").ends(0, "allow a speedup of only");
+    assert!(ran.out.contains("a sample, not a whole count") && ran.out.contains("cells/s"), "{ran:?}");
+    shell.refuses("scale 20 --weak", "--sample-for");
+}
+
+#[test]
+#[ignore = "slow tier"]
+fn a_sample_of_a_large_board_is_the_same_on_all_threads_or_grows_with_them() {
+    check_samples(&["23", "25", "26"]);
+}
+
+fn check_samples(boards: &[&str]) {
+    let shell = Shell::new();
+    for board in boards {
         for (flag, growth) in [("", 1.0), ("--weak", 3.0)] {
             let report = shell.json(&format!("scale {board} --sample-for 20ms -t 3 --repeat 1 {flag}"));
             let [alone, together] = [0, 1].map(|run| report["runs"][run]["work"].as_f64().unwrap());
             assert!(alone > 0.0 && together == growth * alone && report["sample"].is_object(), "{report}");
         }
     }
-    let ran = shell.run("scale 25 --sample-for 1ms -t 64 --repeat 1").ends(0, "allow a speedup of only");
-    assert!(ran.out.contains("a sample, not a whole count") && ran.out.contains("cells/s"), "{ran:?}");
-    shell.refuses("scale 20 --weak", "--sample-for");
 }
 
 #[test]

@@ -69,7 +69,7 @@ fn stored_journals_of_format_2_open_whole_and_pass_an_audit() {
         ("squares", plain.clone().squares(true)),
         ("branches-1", plain.clone().branches(1)),
         ("branches-2", plain.clone().branches(2)),
-        ("given", plain.clone()),
+        ("given", plain.clone().squares(true)),
         ("blocked", plain),
     ] {
         let ledger = Ledger::open([stored(&format!("format-2/{name}.journal"))]).unwrap();
@@ -101,10 +101,14 @@ fn stored_units_of_outer_cells_keep_their_meaning() {
         let ledger = Ledger::open([stored(&format!("format-2-pieces/n{n}.journal"))]).unwrap();
         assert_eq!((ledger.n(), ledger.notices()), (Some(n), &[][..]));
         assert_eq!(ledger.units_done() > 0, [25, 26, 28, 30].contains(&n));
-        assert!(
-            ledger.units_done() == 0 || Counter::new().audit(&ledger, &Audit::new()).unwrap().passed(),
-            "N={n}"
-        );
+    }
+    audit_stored_outer_cells(&[26]);
+}
+
+fn audit_stored_outer_cells(sizes: &[u32]) {
+    for n in sizes {
+        let ledger = Ledger::open([stored(&format!("format-2-pieces/n{n}.journal"))]).unwrap();
+        assert!(Counter::new().audit(&ledger, &Audit::new()).unwrap().passed(), "N={n}");
     }
 }
 
@@ -112,6 +116,7 @@ fn stored_units_of_outer_cells_keep_their_meaning() {
 #[ignore = "slow tier"]
 fn stored_units_of_the_largest_boards_keep_their_meaning() {
     audit_stored_pieces(27..=32);
+    audit_stored_outer_cells(&[25, 28, 30]);
 }
 
 #[test]

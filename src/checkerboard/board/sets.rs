@@ -1,7 +1,5 @@
 //! Sets of rows or columns of one parity, the cells that they name, and how a split shares the queens between the colours.
 
-use super::spread;
-
 /// Whether a row or column is even or odd; also the colour of a square, by row + column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Parity {
@@ -201,18 +199,13 @@ impl Split {
         self.even_rows - self.n % 2 * parity as u32
     }
 
-    fn queens(self, role: Role) -> u32 {
+    pub(super) fn queens(self, role: Role) -> u32 {
         self.rows(role).iter().sum()
     }
 
     /// How many more queens the costly colour has.
     pub(crate) fn lead(self) -> u32 {
         self.queens(Role::Costly) - self.queens(Role::Cheap)
-    }
-
-    /// False only when the split provably has no solution.
-    pub(crate) fn is_possible(self) -> bool {
-        spread::may_hold(self.n, self.queens(Role::Costly))
     }
 
     /// About how many placements a quarter of `rows` rows has on one column set: each two queens attack

@@ -5,7 +5,7 @@
 //! of the two is Σ (row − mean row)² + Σ (column − mean column)², which depends only on the rows and
 //! columns used. Lines are measured here in half squares from the centre, which keeps it all in integers.
 
-use super::sets::{Parity, Set};
+use super::sets::{Parity, Role, Set, Split};
 
 /// The sums that the proof needs of a set of lines.
 #[derive(Clone, Copy, Debug)]
@@ -34,8 +34,15 @@ pub(crate) fn columns_need([a, b]: [Spread; 2]) -> i64 {
     4 * queens * (queens * queens - 1) / 3 - rows_give
 }
 
+impl Split {
+    /// False only when the split provably has no solution.
+    pub(crate) fn is_possible(self) -> bool {
+        may_hold(self.n, self.queens(Role::Costly))
+    }
+}
+
 /// Whether one colour of an `n` × `n` board may hold this many queens, on the best rows and columns.
-pub(crate) fn may_hold(n: u32, queens: u32) -> bool {
+fn may_hold(n: u32, queens: u32) -> bool {
     let outermost: i64 = (0..queens).map(|taken| i64::from(n - 1 - taken / 2 * 2).pow(2)).sum();
     let queens = i64::from(queens);
     2 * outermost >= 4 * queens * (queens * queens - 1) / 3
@@ -44,7 +51,6 @@ pub(crate) fn may_hold(n: u32, queens: u32) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::checkerboard::board::sets::{Role, Split};
     use crate::checkerboard::join::MAX_ROWS;
     use crate::checkerboard::plain;
 

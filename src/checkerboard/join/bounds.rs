@@ -3,13 +3,13 @@
 use bytemuck::Zeroable;
 
 use super::groups::{Group, GroupContent};
+use super::lane_source::PACK;
 use super::lanes::{Block, Lanes};
 use super::lister::{MAX_ROWS, Queens};
 use super::lookup::Lookup;
 use super::pair_tables::PairTables;
 use super::probes::{Probes, ProbesBySet};
 use super::sieve::Sieve;
-use super::steps::PACK;
 use super::table::{MAX_TALLIED_ROWS, Table, Width};
 use super::tally::Tally;
 use super::tuning::JoinTuning;

@@ -1,6 +1,4 @@
-//! The tree of groups: lanes that share diagonals.
-//!
-//! Sorts lanes into groups that share diagonals.
+//! Sorts lanes into a tree of groups that share diagonals.
 //!
 //! A probe that uses one of a group's shared diagonals fits none of its lanes, and each central diagonal
 //! stops about half of the probes. Sorting by a fixed order of diagonals would leave most groups defined
@@ -12,10 +10,10 @@
 
 use std::ops::Range;
 
-use super::lane_maker::Ungrouped;
+use super::lane_source::{LaneSource, Meeting, PACK};
 use super::lister::Queens;
-use super::steps::{LaneSource, Meeting, PACK};
 use super::tuning::JoinTuning;
+use super::ungrouped::Ungrouped;
 use crate::checkerboard::board::{Diagonals, Key, Quarter};
 use crate::checkerboard::tile::Rectangle;
 use crate::schedule::{Monitor, Stopped};

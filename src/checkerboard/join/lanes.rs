@@ -6,8 +6,8 @@ use std::sync::Arc;
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
 use super::groups::{EMPTY, Group, Loose};
+use super::lane_source::{LaneSource, Meeting};
 use super::lister::Queens;
-use super::steps::{LaneSource, Meeting};
 use crate::checkerboard::board::{ColumnSet, Diagonals, Key, Quarter, Role};
 use crate::checkerboard::tile::{Rectangle, Tile};
 use crate::simd::{JoinOps, hot_loop, transpose_bits};

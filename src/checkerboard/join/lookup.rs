@@ -6,11 +6,11 @@
 
 use bytemuck::{Zeroable, cast_slice};
 
+use super::lane_source::MAX_BUNDLED;
 use super::lanes::Span;
 use super::lister::Queens;
 use super::offsets::{Offsets, PAIRS_AT_ONCE};
 use super::pair_tables::PairTables;
-use super::steps::MAX_BUNDLED;
 use super::table::{Integer, Table, in_width};
 use super::tuning::JoinTuning;
 use crate::simd::{FLAGS, JoinOps, OVERHANG, hot_loop, keep_first_flags};

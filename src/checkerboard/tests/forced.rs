@@ -1,6 +1,7 @@
 //! Whole counts of small boards, made to take the routes and branches of the largest ones.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 use std::sync::Mutex;
 
 use crate::checkerboard::join::JoinTuning;
@@ -106,16 +107,17 @@ fn count(n: u32, layout: Layout, purpose: Purpose, tuning: Tuning, backend: Back
     routes.into_inner().unwrap()
 }
 
-/// Counts N=8 to 14 on every kernel as if they were the board `like`, with `route` forced.
-fn check_route(route: &str, like: u32) {
-    check_purpose(Purpose::Count, route, like, Layout::of(like), route);
-}
+type Sizes = RangeInclusive<u32>;
 
-fn check_purpose(purpose: Purpose, route: &str, like: u32, layout: Layout, expected: &str) {
+/// The least that have solutions on every route.
+const QUICK: Sizes = 10..=12;
+
+/// Counts these boards on every kernel as if they were the board `like`, with `route` forced.
+fn check(sizes: &Sizes, purpose: Purpose, route: &str, like: u32, layout: Layout, expected: &str) {
     let mut random = fastrand::Rng::with_seed(like.into());
     for backend in Backend::all() {
         let mut taken = BTreeSet::new();
-        for n in 8..=14 {
+        for n in sizes.clone() {
             let forced = force(route, Tuning::for_board(like));
             for tuning in [forced, tiny_tiles(forced, &mut random)] {
                 for join in [tuning.join, tiny_join(&mut random)] {
@@ -127,41 +129,67 @@ fn check_purpose(purpose: Purpose, route: &str, like: u32, layout: Layout, expec
     }
 }
 
-#[test]
-fn tallies_give_the_published_totals() {
-    [19, 20, 32].into_iter().for_each(|like| check_route("Tally", like));
+fn check_route(sizes: &Sizes, route: &str, likes: &[u32]) {
+    likes.iter().for_each(|&like| check(sizes, Purpose::Count, route, like, Layout::of(like), route));
 }
 
-#[test]
-fn lookups_give_the_published_totals() {
-    [19, 20, 32].into_iter().for_each(|like| check_route("Lookup", like));
+fn check_tallies_and_lookups(sizes: &Sizes) {
+    check_route(sizes, "Tally", &[19, 20, 32]);
+    check_route(sizes, "Lookup", &[19, 20, 32]);
 }
 
-#[test]
-fn turns_give_the_published_totals() {
-    [20, 24, 28, 32].into_iter().for_each(|like| check_route("Turns", like));
+fn check_turns(sizes: &Sizes) {
+    check_route(sizes, "Turns", &[20, 24, 28, 32]);
 }
 
-#[test]
-fn eighths_give_the_published_totals() {
-    check_purpose(Purpose::Count, "", 28, in_outer_cells(28), "Eighths");
-    for (n, backend) in (0..8).chain(15..=18).zip(Backend::all().into_iter().cycle()) {
+fn check_eighths(sizes: &Sizes, largest: u32) {
+    check(sizes, Purpose::Count, "", 28, in_outer_cells(28), "Eighths");
+    for (n, backend) in (0..8).chain(15..=largest).zip(Backend::all().into_iter().cycle()) {
         let tuning = Tuning { cells_per_inner_tile: 2000, ..Tuning::for_board(28) };
         count(n, in_outer_cells(28), Purpose::Count, tuning, backend);
     }
-    for n in 8..=18 {
+    for n in 8..=largest {
         let routes =
             count(n, Layout::with_outer_cells(28), Purpose::Count, Tuning::for_board(28), Backend::all()[0]);
         assert!(routes.contains("Eighths") || n < 13, "N={n}: {routes:?}");
     }
 }
 
+fn check_audits(sizes: &Sizes) {
+    for (route, like) in [("Tally", 24), ("Lookup", 20), ("Tally", 32), ("Lookup", 28)] {
+        check(sizes, Purpose::Audit, route, like, Layout::of(like), "Swapped");
+    }
+    check(sizes, Purpose::Audit, "", 28, in_outer_cells(28), "Lookup");
+}
+
+#[test]
+fn tallies_and_lookups_give_the_published_totals() {
+    check_tallies_and_lookups(&QUICK);
+}
+
+#[test]
+fn turns_give_the_published_totals() {
+    check_turns(&QUICK);
+}
+
+#[test]
+fn eighths_give_the_published_totals() {
+    check_eighths(&QUICK, 15);
+}
+
 #[test]
 fn an_audit_gives_the_published_totals() {
-    for (route, like) in [("Tally", 24), ("Lookup", 20), ("Tally", 32), ("Lookup", 28)] {
-        check_purpose(Purpose::Audit, route, like, Layout::of(like), "Swapped");
-    }
-    check_purpose(Purpose::Audit, "", 28, in_outer_cells(28), "Lookup");
+    check_audits(&QUICK);
+}
+
+#[test]
+#[ignore = "slow tier"]
+fn every_route_gives_the_published_totals_of_more_boards() {
+    let sizes = &(8..=14);
+    check_tallies_and_lookups(sizes);
+    check_turns(sizes);
+    check_eighths(sizes, 18);
+    check_audits(sizes);
 }
 
 /// Only the smallest boards have a quarter with no rows, and only from N=15 is a table row four stretches long.

@@ -7,8 +7,18 @@ use crate::question::{Breakdown, Question, THIRDS};
 use crate::square::Square;
 
 #[test]
+fn the_weights_cover_every_cell_once() {
+    check_weights(25);
+}
+
+#[test]
+#[ignore = "slow tier"]
 fn the_weights_cover_every_cell_once_on_every_board() {
-    let others = (2..=26).flat_map(|n| {
+    check_weights(32);
+}
+
+fn check_weights(largest: u32) {
+    let others = (2..=largest - 6).flat_map(|n| {
         let blocked = Board::empty(n).block(Square::new(0, 1)).unwrap();
         [
             (Board::empty(n), Breakdown::Squares),
@@ -18,8 +28,8 @@ fn the_weights_cover_every_cell_once_on_every_board() {
     });
     let others = others.map(|(board, breakdown)| Plan::of(&Question::new(&board, breakdown).unwrap()));
     let with_outer_cells =
-        (0..=27).map(|n| Plan::in_layout(&Question::total(n), Layout::with_outer_cells(n)));
-    for plan in (0..=32).map(Plan::new).chain(with_outer_cells).chain(others) {
+        (0..=largest.min(27)).map(|n| Plan::in_layout(&Question::total(n), Layout::with_outer_cells(n)));
+    for plan in (0..=largest).map(Plan::new).chain(with_outer_cells).chain(others) {
         let (n, mut thirds) = (plan.n(), 0);
         for band in plan.bands() {
             let by_ties = |unit| {

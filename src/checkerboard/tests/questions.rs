@@ -30,11 +30,11 @@ fn any_board(n: u32, random: &mut fastrand::Rng) -> Board {
     board
 }
 
-fn compare_with_backtracking(seed: u64, boards: usize) {
+fn compare_with_backtracking(seed: u64, boards: usize, largest: u32) {
     let (mut random, workers, mut met) =
         (fastrand::Rng::with_seed(seed), Workers::new(1).unwrap(), BTreeSet::new());
     for backend in Backend::all().into_iter().cycle().take(boards) {
-        let (n, like) = (random.u32(2..=13), [19, 20, 24, 32][random.usize(..4)]);
+        let (n, like) = (random.u32(2..=largest), [19, 20, 24, 32][random.usize(..4)]);
         let breakdown = [Breakdown::None, Breakdown::Branches(1), Breakdown::Branches(2), Breakdown::Squares]
             [random.usize(..4)];
         let question = &Question::new(&any_board(n, &mut random), breakdown).unwrap();
@@ -74,11 +74,11 @@ fn compare_with_backtracking(seed: u64, boards: usize) {
 
 #[test]
 fn random_questions_get_the_answers_of_backtracking() {
-    compare_with_backtracking(1, 500);
+    compare_with_backtracking(1, 700, 10);
 }
 
 #[test]
 #[ignore = "slow tier"]
 fn thousands_of_random_questions_get_the_answers_of_backtracking() {
-    compare_with_backtracking(2, 4000);
+    compare_with_backtracking(2, 4000, 13);
 }

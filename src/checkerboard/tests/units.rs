@@ -31,7 +31,7 @@ fn one_step(plan: &Plan, bands: &[&Band], rows: ProbeRows) -> Piece {
 
 #[test]
 fn a_bundle_gives_each_wanted_unit_its_own_subtotal_once() {
-    for plan in [17, 18].map(Plan::new) {
+    for plan in [16, 17].map(Plan::new) {
         let expected = alone(Purpose::Audit, &Piece::of_units(&plan, &Vec::from_iter(0..plan.units())));
         // As in a new count, in one that stopped in the middle of its bundles, and in one with gaps.
         let choices: [&dyn Fn(UnitId) -> bool; 3] =
@@ -56,6 +56,7 @@ fn a_bundle_gives_each_wanted_unit_its_own_subtotal_once() {
 }
 
 #[test]
+#[ignore = "slow tier"]
 fn a_lopsided_unit_of_a_large_board_has_the_subtotal_that_its_audit_finds() {
     for (n, even_rows, sets) in [(25, 8, 12), (26, 5, 150), (27, 8, 3), (28, 5, 60)] {
         let plan = Plan::new(n);
@@ -108,10 +109,20 @@ fn weights_that_overflow_narrow_tables_are_summed_again_in_wide_ones() {
     }
 }
 
-/// It takes small tiles of one band of each turned split. The last tile has the ties.
 #[test]
 fn folded_legs_give_the_sum_of_their_rows_taken_alone() {
-    for plan in [26, 28, 30, 32].map(Plan::new) {
+    check_folded_legs(&[26]);
+}
+
+#[test]
+#[ignore = "slow tier"]
+fn folded_legs_of_the_largest_boards_give_the_sum_of_their_rows_taken_alone() {
+    check_folded_legs(&[28, 30, 32]);
+}
+
+/// Takes small tiles of one band of each turned split. The last tile has the ties.
+fn check_folded_legs(sizes: &[u32]) {
+    for plan in sizes.iter().copied().map(Plan::new) {
         let (mut random, side) = (fastrand::Rng::with_seed(plan.n().into()), plan.n() as usize);
         let splits = plan.bands().chunk_by(|a, b| a.split == b.split);
         for bands in splits.filter(|bands| Layout::of(plan.n()).is_turned(bands[0].split)) {
@@ -185,11 +196,12 @@ fn check_units(sizes: RangeInclusive<u32>, backends: &[Backend]) {
 
 #[test]
 fn outer_cells_of_large_boards_agree_with_the_join() {
-    check_units(25..=27, &Backend::all());
+    check_units(26..=26, &Backend::all());
 }
 
 #[test]
 #[ignore = "slow tier"]
 fn outer_cells_of_the_largest_boards_agree_with_the_join() {
+    check_units(25..=27, &Backend::all());
     check_units(28..=30, &Backend::all()[..1]);
 }

@@ -59,7 +59,7 @@ impl MergeArgs {
         let is_given = ledger.board().is_some_and(|board| board.queens().len() + board.blocked().len() > 0);
         if self.unique && (is_given || breakdown != Breakdown::None) {
             return Err(Failure::input(
-                "--unique needs journals of the unconstrained total: these have branches, squares, given queens or blocked squares",
+                "--unique needs journals of the plain total: these have branches, squares, given queens or blocked squares",
             ));
         }
         let exports = self.exports.open(breakdown, self.reporting.json || journal_takes_stdout)?;

@@ -132,7 +132,7 @@ impl OpenDraft {
             Pause::SameLine => is_same_list(),
             Pause::Wrap => is_same_list() && !is_next_solution,
             _ if next.form.wording != self.last_wording || self.on_last_line > 1 || next.len() > 1 => false,
-            _ if is_parted => !repeats && !(syntax == Syntax::Stack && self.is_full()),
+            _ if is_parted => !(repeats || syntax == Syntax::Stack && self.is_full()),
             _ => !is_next_solution,
         }
     }
