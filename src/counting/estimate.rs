@@ -1,7 +1,7 @@
 //! How long a count will take, from timing a fair sample of its real work.
 //!
-//! Tasks are drawn in proportion to their modelled cost. The mean of measured over modelled time then
-//! scales the model's total without bias, however wrong the model is.
+//! Tasks are drawn in proportion to their modelled cost. Each split's mean of measured over modelled time then
+//! scales its modelled cost, however wrong the model is.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
@@ -92,13 +92,14 @@ pub(crate) fn estimate_board(settings: &Settings, board: &Board, sample_for: Dur
                 if draw >= FEWEST_SAMPLES && (draw >= tasks || start.elapsed() >= sample_for) {
                     return Ok(paces);
                 }
-                paces.push(sampler.pace(draw, &mut Worker { join: &mut **join, monitor })?);
+                paces.push((draw, sampler.pace(draw, &mut Worker { join: &mut **join, monitor })?));
             }
         },
     )?;
 
     let paces = worked.results.concat();
-    let (pace, margin) = mean_and_margin(&paces);
+    let (pace, margin) =
+        (sampler.mean_pace(&paces), margin(&Vec::from_iter(paces.iter().map(|&(_, pace)| pace))));
     let (seconds, factor) = (pace * workload.work.to_do, 1.0 + margin + DRIFT);
     let on_threads = workload.seconds_on(threads, pace).min(seconds);
     // Each shard would make the lanes that teams share all over again, in smaller bundles.
@@ -122,14 +123,14 @@ pub(crate) fn estimate_board(settings: &Settings, board: &Board, sample_for: Dur
     })
 }
 
-/// The mean, and half its 95% interval as a share of it.
-fn mean_and_margin(samples: &[f64]) -> (f64, f64) {
+/// Half the 95% interval of the mean, as a share of it.
+fn margin(samples: &[f64]) -> f64 {
     let (count, freedom) = (samples.len() as f64, samples.len() as f64 - 1.0);
     let mean = samples.iter().sum::<f64>() / count;
     let variance = samples.iter().map(|sample| (sample - mean).powi(2)).sum::<f64>() / freedom;
     // Student's t, to within 1% from three degrees of freedom.
     let t = 1.96 + 2.4 / freedom + 3.6 / freedom.powi(2);
-    (mean, t * (variance / count).sqrt() / mean.max(f64::MIN_POSITIVE))
+    t * (variance / count).sqrt() / mean.max(f64::MIN_POSITIVE)
 }
 
 #[cfg(test)]
@@ -138,9 +139,8 @@ mod tests {
 
     #[test]
     fn the_margin_is_that_of_students_t() {
-        // The standard error is 1.291, and t is 3.182.
-        let (mean, margin) = mean_and_margin(&[2.0, 4.0, 6.0, 8.0]);
-        assert_eq!(mean, 5.0);
+        // The mean is 5, the standard error is 1.291, and t is 3.182.
+        let margin = margin(&[2.0, 4.0, 6.0, 8.0]);
         assert!((margin - 3.182 * 1.291 / 5.0).abs() < 0.01, "{margin}");
     }
 }

@@ -22,7 +22,7 @@ pub enum Notation {
     Json,
     /// `b4 d3 a2 c1`, for N up to 26.
     Algebraic,
-    /// A sheet of at most [`MAX_DRAWN`] drawn boards.
+    /// A sheet of at most 1000 drawn boards.
     Svg,
 }
 

@@ -73,17 +73,26 @@ impl<'a> Sampler<'a> {
         Self { workload, tasks, offset: fastrand::f64() }
     }
 
-    /// The slice that is drawn as number `draw`, if there are any tasks.
-    fn slice(&self, draw: usize, length: Length) -> Option<Slice> {
+    /// The task that is drawn as number `draw`, if there are any, and the share of it that is before the drawn point.
+    fn task(&self, draw: usize) -> Option<(&'a Task, f64)> {
         let point = (self.offset + draw as f64 * GOLDEN_STEP).fract() * self.workload.work.to_do;
         let place = self.tasks.partition_point(|&(_, cost)| cost <= point);
         let &(task, end) = self.tasks.get(place).or(self.tasks.last())?;
+        Some((task, 1.0 - (end - point) / f64::from(task.cost)))
+    }
+
+    fn split_of(&self, task: &Task) -> u32 {
+        self.workload.plan.band_of(task.units.start).split.even_rows
+    }
+
+    fn slice(&self, draw: usize, length: Length) -> Option<Slice> {
+        let (task, share_before) = self.task(draw)?;
         let piece = self.workload.piece(task);
         let parts = self.workload.method.route(&piece).parts(&piece);
         let lanes: f64 = parts.team_lanes().iter().map(|&(_, cost)| cost).sum();
 
         let list = parts.list();
-        let mut before = (1.0 - (end - point) / f64::from(task.cost)) * cost_of(list);
+        let mut before = share_before * cost_of(list);
         let is_drawn = |part: &Part| {
             before -= part.cost;
             before < 0.0
@@ -126,6 +135,25 @@ impl<'a> Sampler<'a> {
         let pace = (seconds - ends[first_warm]) / cost_of(&timed[first_warm..]);
         Ok((seconds + pace * (cost_of(parts.list()) - cost_of(timed))) / f64::from(slice.task.cost))
     }
+
+    /// The pace of the whole count, from those of some draws. Splits differ severalfold in pace, so each counts for its
+    /// share of the cost, and not for how often it happened to be drawn.
+    pub(crate) fn mean_pace(&self, paces: &[(usize, f64)]) -> f64 {
+        let mut by_split = HashMap::<u32, Vec<f64>>::new();
+        for &(draw, pace) in paces {
+            if let Some((task, _)) = self.task(draw) {
+                by_split.entry(self.split_of(task)).or_default().push(pace);
+            }
+        }
+        let (mut seconds, mut cost) = (0.0, f64::MIN_POSITIVE);
+        for (task, _) in &self.tasks {
+            if let Some(own) = by_split.get(&self.split_of(task)) {
+                seconds += f64::from(task.cost) * own.iter().sum::<f64>() / own.len() as f64;
+                cost += f64::from(task.cost);
+            }
+        }
+        seconds / cost
+    }
 }
 
 fn cost_of(parts: &[Part]) -> f64 {
@@ -156,8 +184,7 @@ impl Slices {
         let (mut by_split, mut all) = (HashMap::<u32, Taken>::new(), Taken::default());
         let (mut slices, mut time) = (Vec::new(), Duration::ZERO);
         for slice in (0..).map_while(|draw| sampler.slice(draw, FOR_STUDIES)) {
-            let own =
-                by_split.entry(workload.plan.band_of(slice.task.units.start).split.even_rows).or_default();
+            let own = by_split.entry(sampler.split_of(&slice.task)).or_default();
             own.draws += 1.0;
             all.draws += 1.0;
             // A split whose slices are long must not get more than its share of the time.
@@ -209,5 +236,24 @@ impl Slices {
         };
         let work = Work::new(copies as f64 * self.0.iter().map(|(slice, _)| slice.cost).sum::<f64>());
         pieces.run(Sharing { listed_first: Vec::new(), ..workload.sharing() }, workers, backend, watch, work)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::checkerboard::{Plan, Purpose};
+
+    #[test]
+    fn a_split_that_is_drawn_too_often_counts_for_no_more() {
+        let workload = Workload::new(Plan::new(20), Purpose::Count, |_| true);
+        let sampler = Sampler { offset: 0.5, ..Sampler::new(&workload) };
+        let is_slow = |task: &Task| sampler.split_of(task) == sampler.split_of(sampler.task(0).unwrap().0);
+        let pace_of = |task: &Task| if is_slow(task) { 5.0 } else { 1.0 };
+        let draws = (0..20_000).chain([0; 20_000]);
+        let paces = Vec::from_iter(draws.map(|draw| (draw, pace_of(sampler.task(draw).unwrap().0))));
+        let seconds: f64 = workload.tasks().iter().map(|task| f64::from(task.cost) * pace_of(task)).sum();
+        let expected = seconds / workload.work.to_do;
+        assert!((1.5..4.5).contains(&expected) && (sampler.mean_pace(&paces) - expected).abs() < 0.01);
     }
 }

@@ -20,7 +20,7 @@ use crate::solution::{Flaw, Solution};
 const WINDOW_PHRASES: usize = 4000;
 const WINDOW_BYTES: usize = 1 << 20;
 
-/// Reads and checks a stream of solutions, on boards up to [`MAX_CHECKED_N`](crate::MAX_CHECKED_N). It takes lists of
+/// Reads and checks a stream of solutions, on boards up to N=1,000,000. It takes lists of
 /// columns, pairs, squares, drawn boards and FEN, and passes over titles and comments. It ends after its first error.
 ///
 /// It learns from the start of the text how the solutions are written, and so reads some thousand lines ahead.
