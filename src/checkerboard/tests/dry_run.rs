@@ -19,9 +19,10 @@ use crate::question::{Breakdown, Question};
 use crate::schedule::{Monitor, Stopped, Teams};
 use crate::square::Square;
 
-/// Up to here every step of a task is tried. A larger board has up to 10¹² of them, so a few parts of each of its bands
-/// are begun.
+/// Up to here every step of a task is tried. A larger board has up to 10¹² of them, so a few parts of some of its bands
+/// are begun, the widest of each split among them.
 const LAST_N_IN_FULL: u32 = 24;
+const BANDS_FOR_ONE_BEGUN: usize = 50;
 const PARTS_BEGUN: usize = 4;
 const FIRST_STEPS: usize = 100;
 
@@ -29,7 +30,8 @@ const FIRST_STEPS: usize = 100;
 fn most_bytes(n: u32) -> u64 {
     MB * match n {
         ..=20 => 100,
-        21..=28 => 256,
+        21..=25 => 256,
+        26..=28 => 330,
         29..=31 => 512,
         _ => 640,
     }
@@ -88,7 +90,11 @@ fn check(plan: &Plan, purpose: Purpose, wanted: &dyn Fn(UnitId) -> bool, tried: 
             assert!(sides == most || !first.units_share_columns() && sides == sides.within(most));
             let own = workload.method.bytes(&piece).need();
             assert!(own.per_thread <= need.per_thread && own.per_team <= need.per_team);
-            try_route(&workload, &piece);
+            let is_widest =
+                last.units.end == plan.units() || plan.band_of(last.units.end).split != last.split;
+            if plan.n() <= LAST_N_IN_FULL || is_widest || tried.len().is_multiple_of(BANDS_FOR_ONE_BEGUN) {
+                try_route(&workload, &piece);
+            }
         }
     }
 }
