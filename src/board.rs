@@ -49,10 +49,8 @@ impl Square {
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Board {
-    n: u32,
-    /// For each row, the squares that are neither blocked nor attacked by a given queen. Two empty rows
-    /// follow the last, so that a search can look ahead.
-    allowed: [u32; MAX_N as usize + 2],
+    /// Those that are neither blocked nor attacked by a given queen.
+    open: OpenSquares,
     queens: Vec<Square>,
     blocked: Vec<Square>,
 }
@@ -64,18 +62,19 @@ impl Board {
     }
 
     pub(crate) fn empty(n: u32) -> Self {
-        let allowed = std::array::from_fn(|row| if row < n as usize { low_bits(n) } else { 0 });
-        Self { n, allowed, queens: Vec::new(), blocked: Vec::new() }
+        let rows = std::array::from_fn(|row| if row < n as usize { low_bits(n) } else { 0 });
+        Self { open: OpenSquares { n, rows }, queens: Vec::new(), blocked: Vec::new() }
     }
 
     /// Adds a given queen. It must be on the board, unblocked, and safe from the other given queens.
     pub fn queen(mut self, square: Square) -> Result<Self, InputError> {
         self.check(square, &self.blocked)?;
         if let Some(&other) = self.queens.iter().find(|other| other.attacks(square)) {
-            return Err(InputError::QueensAttack { n: self.n, queens: [other, square] });
+            return Err(InputError::QueensAttack { n: self.n(), queens: [other, square] });
         }
-        for (row, allowed) in (0..self.n).zip(&mut self.allowed) {
-            let attacked = (0..self.n).filter(|&column| square.attacks(Square { row, column }));
+        let n = self.n();
+        for (row, allowed) in (0..n).zip(&mut self.open.rows) {
+            let attacked = (0..n).filter(|&column| square.attacks(Square { row, column }));
             *allowed &= !attacked.map(|column| 1 << column).sum::<u32>();
         }
         self.queens.push(square);
@@ -85,21 +84,21 @@ impl Board {
     /// Forbids a square. It must be on the board, and have no given queen.
     pub fn block(mut self, square: Square) -> Result<Self, InputError> {
         self.check(square, &self.queens)?;
-        self.allowed[square.row as usize] &= !(1 << square.column);
+        self.open.rows[square.row as usize] &= !(1 << square.column);
         self.blocked.push(square);
         Ok(self)
     }
 
     fn check(&self, square: Square, taken: &[Square]) -> Result<(), InputError> {
-        if square.row >= self.n || square.column >= self.n {
-            return Err(InputError::SquareOffBoard { n: self.n, square: square.to_string() });
+        if square.row >= self.n() || square.column >= self.n() {
+            return Err(InputError::SquareOffBoard { n: self.n(), square: square.to_string() });
         }
-        if taken.contains(&square) { Err(InputError::QueenOnBlock { n: self.n, square }) } else { Ok(()) }
+        if taken.contains(&square) { Err(InputError::QueenOnBlock { n: self.n(), square }) } else { Ok(()) }
     }
 
     /// The number of rows, of columns and of queens in a solution.
     pub fn n(&self) -> u32 {
-        self.n
+        self.open.n
     }
 
     /// The given queens.
@@ -118,22 +117,46 @@ impl Board {
     }
 
     pub(crate) fn cleared(&self) -> Self {
-        Self::empty(self.n)
+        Self::empty(self.n())
+    }
+
+    pub(crate) fn open(&self) -> &OpenSquares {
+        &self.open
+    }
+}
+
+/// The squares on which a queen may still stand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct OpenSquares {
+    n: u32,
+    /// Two empty rows follow the last, so that a search can look ahead.
+    rows: [u32; MAX_N as usize + 2],
+}
+
+impl OpenSquares {
+    #[inline(always)]
+    pub(crate) fn n(&self) -> u32 {
+        self.n
     }
 
     #[inline(always)]
-    pub(crate) fn allowed(&self, row: usize) -> u32 {
-        self.allowed[row]
+    pub(crate) fn in_row(&self, row: usize) -> u32 {
+        self.rows[row]
     }
 
-    /// Whether some row or column has no square left. A search could take years to find that out.
+    /// Takes away some squares of each row.
+    pub(crate) fn close(&mut self, by_row: &[u32]) {
+        self.rows.iter_mut().zip(by_row).for_each(|(open, closed)| *open &= !closed);
+    }
+
+    /// Whether some row or column has no square left. A search from the top down could take years to find that out.
     pub(crate) fn is_hopeless(&self) -> bool {
-        let rows = &self.allowed[..self.n as usize];
+        let rows = &self.rows[..self.n as usize];
         rows.contains(&0) || rows.iter().fold(0, |columns, row| columns | row) != low_bits(self.n)
     }
 
     /// Whether the mirror image of each solution is one too.
     pub(crate) fn is_symmetric(&self) -> bool {
-        self.allowed[..self.n as usize].iter().all(|&row| row.reverse_bits() >> (32 - self.n) == row)
+        self.rows[..self.n as usize].iter().all(|&row| row.reverse_bits() >> (32 - self.n) == row)
     }
 }

@@ -48,7 +48,7 @@ pub struct Count {
     pub kernel: Kernel,
     /// The threads that ran, which for a ledger are none.
     pub threads: usize,
-    /// The rows whose placements were the backtracking engine's tasks.
+    /// The rows whose placements were the backtracking engine's tasks, unless it began with a board's tightest lines.
     pub split_rows: Option<u32>,
     /// The time that this run took.
     #[cfg_attr(feature = "serde", serde(rename = "seconds", with = "crate::serial::Seconds"))]

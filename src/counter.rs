@@ -155,7 +155,8 @@ impl Counter {
     }
 
     /// Counts with the checkerboard engine, doing only the units that the journal lacks. So after a stop, the same call
-    /// resumes. A [shard](Journal::shard) gives no count: merge its journal in a [`Ledger`].
+    /// resumes. A [shard](Journal::shard) gives no count: merge its journal in a [`Ledger`]. On a board where that engine would
+    /// take days and backtracking a thousandth of that, it does not begin unless it is [asked for](Self::engine).
     ///
     /// If the journal is removed, replaced or cut short meanwhile, the count mends it or fails. When it succeeds, the
     /// file at that path holds every unit that it did not skip.
@@ -202,7 +203,7 @@ impl Counter {
         count_term(&self.0, n, rows)
     }
 
-    /// Searches on all threads, and hands `take` the solutions in lexicographic order, a batch at a time,
+    /// Searches, on all threads unless few squares are open, and hands `take` the solutions in lexicographic order, a batch at a time,
     /// until it breaks. It runs on the caller's thread, and may be as slow as it likes.
     ///
     /// ```
@@ -220,7 +221,7 @@ impl Counter {
         list_solutions(&self.0, MOST_KEPT, board, take)
     }
 
-    /// Times real work for about `sample_for`, and projects a whole count on this counter's threads. These
+    /// Times real work for about `sample_for`, and projects a whole count on this counter's engine and threads. These
     /// may be more than the machine has. Work that has begun is finished, which takes seconds from N=28.
     ///
     /// ```

@@ -146,6 +146,11 @@ pub enum InputError {
     SampleNeedsSeed,
     #[error("cannot pin the workers here: that needs Linux, and its list of cores under /sys")]
     CannotPin,
+    #[error(
+        "a journal needs the checkerboard engine, which would take days or years on this board, where backtracking takes \
+         about {seconds} s of one core or less: count without --journal, or add --engine checkerboard"
+    )]
+    SlowWithJournal { seconds: u64 },
     #[error("this count has no journal format {asked}: give {available}")]
     NoSuchFormat { asked: u32, available: String },
 }

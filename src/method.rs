@@ -19,7 +19,7 @@ pub enum Engine {
     /// The fastest that can do the job.
     #[default]
     Auto,
-    /// Bitmask backtracking under each placement of the first rows. It can do every job.
+    /// Bitmask backtracking under each placement of the first rows, or from the tightest rows and columns. It can do every job.
     Backtrack,
     /// The split by square colour. It is far faster, unless the board is small or heavily constrained, and only counts.
     Checkerboard,

@@ -126,6 +126,13 @@ pub(crate) struct Items {
     classes: Vec<BTreeSet<usize>>,
 }
 
+impl Breakdown {
+    /// What the mirror makes of an item: a row and a column, or for two rows their columns.
+    fn mirrored(self, n: usize, [first, second]: [usize; 2]) -> [usize; 2] {
+        [if self == Self::Branches(2) { n - 1 - first } else { first }, n - 1 - second]
+    }
+}
+
 impl Items {
     /// Journals depend on this.
     pub(crate) fn of(question: &Question) -> Self {
@@ -138,11 +145,10 @@ impl Items {
         };
         let images = |[a, b]: [usize; 2]| {
             let [far_a, far_b] = [n - 1 - a, n - 1 - b];
-            match (symmetry, breakdown) {
-                (Symmetry::None, _) => vec![[a, b]],
-                (_, Breakdown::Branches(2)) => vec![[a, b], [far_a, far_b]],
-                (Symmetry::Mirror, _) => vec![[a, b], [a, far_b]],
-                (Symmetry::All, _) => [[a, b], [a, far_b], [far_a, b], [far_a, far_b]]
+            match symmetry {
+                Symmetry::None => vec![[a, b]],
+                Symmetry::Mirror => vec![[a, b], breakdown.mirrored(n, [a, b])],
+                Symmetry::All => [[a, b], [a, far_b], [far_a, b], [far_a, far_b]]
                     .into_iter()
                     .flat_map(|[a, b]| [[a, b], [b, a]])
                     .collect(),
@@ -151,6 +157,19 @@ impl Items {
         let class = |item| BTreeSet::from_iter(images(item).into_iter().map(|[a, b]| a * n + b));
         let wanted = (0..n * n).map(|place| [place / n, place % n]).filter(is_wanted);
         Self { pairs: n * n, classes: BTreeSet::from_iter(wanted.map(class)).into_iter().collect() }
+    }
+
+    /// The same classes, for sums that are taken on the board's mirror image.
+    pub(crate) fn mirrored(&self, question: &Question) -> Self {
+        let (n, breakdown) = (question.n() as usize, question.breakdown());
+        let image = |&place: &usize| {
+            let [a, b] = breakdown.mirrored(n, [place / n, place % n]);
+            a * n + b
+        };
+        Self {
+            classes: self.classes.iter().map(|class| class.iter().map(image).collect()).collect(),
+            ..*self
+        }
     }
 
     pub(crate) fn classes(&self) -> usize {

@@ -39,9 +39,16 @@ impl Paths {
 }
 
 impl Visit<'_> for Paths {
+    fn visit_field(&mut self, field: &syn::Field) {
+        if !is_for_tests(&field.attrs) {
+            visit::visit_field(self, field);
+        }
+    }
+
     fn visit_item(&mut self, item: &Item) {
         match item {
             Item::Mod(module) if is_for_tests(&module.attrs) => {}
+            Item::Use(import) if is_for_tests(&import.attrs) => {}
             Item::Mod(module) => {
                 assert!(module.content.is_none(), "give the module {} a file", module.ident);
                 self.children.push(module.ident.to_string());

@@ -1,7 +1,8 @@
 //! Queens on the first rows, and the scalar search that walks through all their placements.
 
-use crate::board::Board;
+use crate::board::OpenSquares;
 use crate::limits::MAX_N;
+use crate::square::Square;
 
 /// The squares of the next row that the queens above attack, along each of the three directions.
 #[derive(Clone, Copy, Debug, Default)]
@@ -42,6 +43,15 @@ impl Prefix {
         self.rows.into()
     }
 
+    pub(super) fn squares(&self) -> impl Iterator<Item = Square> {
+        (0..).zip(self.columns()).map(|(row, &column)| Square::new(row, column.into()))
+    }
+
+    /// Where its branch of these `rows` is among a question's items.
+    pub(super) fn place_of_branch(&self, n: usize, rows: u32) -> usize {
+        self.columns()[..rows as usize].iter().fold(0, |place, &column| place * n + usize::from(column))
+    }
+
     pub(super) fn push(&mut self, column: u32) {
         self.columns[self.rows()] = column as u8;
         self.rows += 1;
@@ -65,7 +75,7 @@ impl Prefix {
 /// Every way to extend a prefix to a number of rows, in lexicographic order.
 #[derive(Clone, Debug)]
 pub(crate) struct Prefixes {
-    board: Board,
+    open: OpenSquares,
     rows: usize,
     current: Prefix,
     /// The attacks on each row that is being tried, and its untried squares.
@@ -75,10 +85,9 @@ pub(crate) struct Prefixes {
 }
 
 impl Prefixes {
-    pub(crate) fn new(board: &Board, start: Prefix, rows: usize) -> Self {
-        let mut prefixes =
-            Self { board: board.clone(), rows, current: start, stack: Vec::new(), whole: None };
-        match (board.is_hopeless(), start.rows() == rows) {
+    pub(crate) fn new(open: &OpenSquares, start: Prefix, rows: usize) -> Self {
+        let mut prefixes = Self { open: *open, rows, current: start, stack: Vec::new(), whole: None };
+        match (open.is_hopeless(), start.rows() == rows) {
             (true, _) => {}
             (false, true) => prefixes.whole = Some(start),
             (false, false) => prefixes.enter(start.attacks()),
@@ -87,7 +96,7 @@ impl Prefixes {
     }
 
     fn enter(&mut self, attacks: Attacks) {
-        self.stack.push((attacks, attacks.spare(self.board.allowed(self.current.rows()))));
+        self.stack.push((attacks, attacks.spare(self.open.in_row(self.current.rows()))));
     }
 }
 

@@ -30,7 +30,7 @@ impl RandomSubtrees {
             &[()],
             watch,
             Work::UNMEASURED,
-            || new_counter(backend, board),
+            || new_counter(backend),
             |counter, (), monitor| {
                 let (mut random, mut prefixes, start) =
                     (fastrand::Rng::with_seed(0), Vec::new(), Instant::now());
@@ -38,13 +38,13 @@ impl RandomSubtrees {
                     let mut prefix = Prefix::default();
                     while prefix.rows() < rows
                         && let Some(column) = random.choice(Vec::from_iter(ones(
-                            prefix.attacks().spare(board.allowed(prefix.rows())).into(),
+                            prefix.attacks().spare(board.open().in_row(prefix.rows())).into(),
                         )))
                     {
                         prefix.push(column);
                     }
                     monitor.check()?;
-                    counter.count(&prefix, monitor)?;
+                    counter.count(board.open(), &prefix, monitor)?;
                     prefixes.push(prefix);
                 }
                 Ok(prefixes)
@@ -71,8 +71,8 @@ impl RandomSubtrees {
             &tasks,
             watch,
             Work::UNMEASURED,
-            || new_counter(backend, board),
-            |counter, prefix, monitor| Ok(counter.count(prefix, monitor)?),
+            || new_counter(backend),
+            |counter, prefix, monitor| Ok(counter.count(board.open(), prefix, monitor)?),
         )
     }
 }

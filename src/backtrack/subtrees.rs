@@ -2,9 +2,9 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use super::descent::descend;
 use super::prefix::{Prefix, Prefixes};
 use super::wave::{MAX_LISTED_ROWS, new_counter, new_square_counter};
-use crate::bits::ones;
 use crate::board::Board;
 use crate::error::{InputError, Result};
 use crate::limits::MAX_SUBTREES;
@@ -18,7 +18,7 @@ use crate::system::Need;
 const MAX_PLACEMENTS: f64 = 2e8;
 
 /// Subtrees differ in size several times over. With this many each, the last ones idle few workers.
-const SUBTREES_PER_THREAD: usize = 48;
+pub(super) const SUBTREES_PER_THREAD: usize = 48;
 
 /// Random descents that size the search to within a few percent, in about two milliseconds.
 const DESCENTS: usize = 8192;
@@ -41,15 +41,20 @@ impl<'a> Subtrees<'a> {
         Need::shared((count * size_of::<Prefix>()) as u64 + Worked::<u128>::bytes(count)).require()?;
         let mut prefixes = Vec::with_capacity(count);
         prefixes.extend(wanted_prefixes(board, rows));
-        Ok(Self { board, mirrored: board.is_symmetric(), rows, prefixes })
+        Ok(Self { board, mirrored: board.open().is_symmetric(), rows, prefixes })
+    }
+
+    /// As one subtree, which is too large to be a task.
+    pub(super) fn whole(board: &'a Board) -> Self {
+        Self { board, mirrored: false, rows: 0, prefixes: vec![Prefix::default()] }
     }
 
     /// How many subtrees there are at `rows`, unless that or the search for them is past its limit.
     pub(crate) fn count(board: &Board, rows: u32) -> Option<usize> {
-        let halves = if board.is_symmetric() { 2.0 } else { 1.0 };
-        let placements = estimated_placements(board, &[Prefix::default()], rows as usize, false) / halves;
+        let halves = if board.open().is_symmetric() { 2.0 } else { 1.0 };
+        let placements = estimated_placements(board, &[Prefix::default()], rows as usize, false, 0) / halves;
         let count = || wanted_prefixes(board, rows).take(MAX_SUBTREES + 1).count();
-        (board.is_hopeless() || placements <= MAX_PLACEMENTS)
+        (board.open().is_hopeless() || placements <= MAX_PLACEMENTS)
             .then(count)
             .filter(|&count| count <= MAX_SUBTREES)
     }
@@ -72,46 +77,53 @@ impl<'a> Subtrees<'a> {
             .chain(Some(prefix.mirrored(self.board.n())).filter(|&image| self.mirrored && image != prefix))
     }
 
-    /// About how many placements the search of all subtrees will try.
-    pub(crate) fn estimated_placements(&self) -> f64 {
-        estimated_placements(self.board, &self.prefixes, (self.board.n() as usize).saturating_sub(1), true)
+    /// About how many placements the search of all subtrees will try. Each `seed` gives another guess.
+    pub(crate) fn estimated_placements(&self, seed: u64) -> f64 {
+        estimated_placements(
+            self.board,
+            &self.prefixes,
+            (self.board.n() as usize).saturating_sub(1),
+            true,
+            seed,
+        )
     }
 }
 
 /// On a board that is its own mirror image, each also stands for its own.
 fn wanted_prefixes(board: &Board, rows: u32) -> impl Iterator<Item = Prefix> {
-    let (mirrored, all) = (board.is_symmetric(), Prefixes::new(board, Prefix::default(), rows as usize));
+    let (mirrored, all) =
+        (board.open().is_symmetric(), Prefixes::new(board.open(), Prefix::default(), rows as usize));
     all.take_while(move |prefix| !mirrored || *prefix <= prefix.mirrored(board.n()))
 }
 
 /// About how many placements a search below `prefixes` tries on the first `rows` rows.
-fn estimated_placements(board: &Board, prefixes: &[Prefix], rows: usize, looks_ahead: bool) -> f64 {
-    placements_by_row(board, prefixes, rows, looks_ahead, DESCENTS).iter().sum::<f64>().max(1.0)
+fn estimated_placements(
+    board: &Board,
+    prefixes: &[Prefix],
+    rows: usize,
+    looks_ahead: bool,
+    seed: u64,
+) -> f64 {
+    placements_by_row(board, prefixes, rows, looks_ahead, DESCENTS, seed).iter().sum::<f64>().max(1.0)
 }
 
-/// About how many placements a search tries on each row, by Knuth's method: a random descent that has so many choices at
-/// each row stands for their product.
+/// About how many placements a search tries on each row.
 fn placements_by_row(
     board: &Board,
     prefixes: &[Prefix],
     rows: usize,
     looks_ahead: bool,
     descents: usize,
+    seed: u64,
 ) -> Vec<f64> {
-    let mut random = fastrand::Rng::with_seed(0);
+    let mut random = fastrand::Rng::with_seed(seed);
     let (descents, mut by_row) = (descents.min(1 << (rows / 2 + 4).min(16)), vec![0.0; rows]);
     for descent in 0..descents {
         let Some(prefix) = prefixes.get(descent * prefixes.len() / descents) else { break };
-        let (mut attacks, mut paths) = (prefix.attacks(), prefixes.len() as f64 / descents as f64);
-        for (row, placements) in by_row.iter_mut().enumerate().skip(prefix.rows()) {
-            let choices = attacks.spare(board.allowed(row));
-            if choices == 0 || looks_ahead && attacks.after(0).spare(board.allowed(row + 1)) == 0 {
-                break;
-            }
-            paths *= f64::from(choices.count_ones());
-            *placements += paths;
-            let column = ones(choices.into()).nth(random.usize(..choices.count_ones() as usize));
-            attacks = attacks.after(column.map_or(0, |column| 1 << column));
+        let by_descent =
+            descend(board.open(), prefix.attacks(), prefix.rows()..rows, looks_ahead, &mut random);
+        for (placements, paths) in by_row.iter_mut().skip(prefix.rows()).zip(by_descent) {
+            *placements += paths * prefixes.len() as f64 / descents as f64;
         }
     }
     by_row
@@ -123,7 +135,7 @@ pub(crate) fn rows_of_a_short_subtree(board: &Board) -> usize {
     if board.constraints().is_none() {
         return on_empty_board;
     }
-    let by_row = placements_by_row(board, &[Prefix::default()], n, true, DESCENTS / 16);
+    let by_row = placements_by_row(board, &[Prefix::default()], n, true, DESCENTS / 16, 0);
     let is_short = |&rows: &usize| by_row[rows..].iter().sum::<f64>() <= SHORT_SUBTREE * by_row[rows - 1];
     (1..on_empty_board).find(is_short).unwrap_or(on_empty_board)
 }
@@ -142,18 +154,18 @@ impl Subtrees<'_> {
         workers: &Workers,
         backend: Backend,
         watch: Watch,
-    ) -> Result<(Answer, Worked<u128>)> {
-        let work = watch.on_progress.map_or(Work::UNMEASURED, |_| Work::new(self.estimated_placements()));
-        let n = self.board.n() as usize;
+        work: Work,
+    ) -> Result<Worked<Answer>> {
+        let (n, open) = (self.board.n() as usize, self.board.open());
         let items = Mutex::new(vec![0; n * n]);
         let worked = if question.breakdown() == Breakdown::Squares {
             workers.run(
                 &self.prefixes,
                 watch,
                 work,
-                || new_square_counter(backend, self.board),
+                || new_square_counter(backend),
                 |counter, prefix, monitor| {
-                    let (count, squares) = counter.count_squares(prefix, monitor)?;
+                    let (count, squares) = counter.count_squares(open, prefix, monitor)?;
                     let mut items = items.lock().unwrap_or_else(PoisonError::into_inner);
                     for is_image in self.images(*prefix).map(|image| image != *prefix) {
                         for (place, item) in items.iter_mut().enumerate() {
@@ -170,8 +182,8 @@ impl Subtrees<'_> {
                 &self.prefixes,
                 watch,
                 work,
-                || new_counter(backend, self.board),
-                |counter, prefix, monitor| Ok(counter.count(prefix, monitor)?),
+                || new_counter(backend),
+                |counter, prefix, monitor| Ok(counter.count(open, prefix, monitor)?),
             )?
         };
 
@@ -180,12 +192,11 @@ impl Subtrees<'_> {
             for image in self.images(prefix) {
                 total += count;
                 if let Breakdown::Branches(rows) = question.breakdown() {
-                    items[image.columns()[..rows as usize]
-                        .iter()
-                        .fold(0, |place, &column| place * n + usize::from(column))] += count;
+                    items[image.place_of_branch(n, rows)] += count;
                 }
             }
         }
-        Ok((question.answer(total, &items)?, worked))
+        let answer = question.answer(total, &items)?;
+        Ok(worked.with(|_| vec![answer]))
     }
 }

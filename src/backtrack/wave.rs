@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 
 use super::prefix::{Prefix, Prefixes};
 use crate::bits::{low_bits, ones};
-use crate::board::Board;
+use crate::board::{Board, OpenSquares};
 use crate::limits::MAX_N;
 use crate::schedule::{Monitor, Stopped};
 use crate::simd::{Backend, WaveOps, hot_loop, with_simd};
@@ -18,8 +18,8 @@ const BATCH: usize = 128;
 /// A stack is swept when it has a batch, so it never holds two. The rest is for a vector's overhang.
 const ROOM: usize = 2 * BATCH + 16;
 
-/// Placements between two looks at the monitor: about a millisecond.
-const CHECK_EVERY: usize = 1 << 20;
+/// Placements between two looks at the monitor: so few that thousands of threads on one core stop within a second.
+pub(super) const CHECK_EVERY: usize = 1 << 16;
 
 /// When listing, mark `i` of a board has the columns of the queens whose depth has bit `i` set.
 const LISTING_MARKS: usize = 4;
@@ -32,13 +32,14 @@ pub(crate) const MAX_LISTED_ROWS: usize = 1 << LISTING_MARKS;
 
 pub(crate) trait CountSubtree {
     /// The solutions that start with `prefix`. Each placement tried advances the monitor by one.
-    fn count(&mut self, prefix: &Prefix, monitor: &Monitor) -> Result<u128, Stopped>;
+    fn count(&mut self, open: &OpenSquares, prefix: &Prefix, monitor: &Monitor) -> Result<u128, Stopped>;
 }
 
 pub(crate) trait CountSquares {
     /// The solutions that start with `prefix`, and for each square, by row and column, those with a queen on it.
     fn count_squares(
         &mut self,
+        open: &OpenSquares,
         prefix: &Prefix,
         monitor: &Monitor,
     ) -> Result<(u128, Vec<[u64; 32]>), Stopped>;
@@ -49,22 +50,23 @@ pub(crate) trait ListSubtree {
     /// At most [`MAX_LISTED_ROWS`] rows lie below the prefix.
     fn list(
         &mut self,
+        open: &OpenSquares,
         prefix: &Prefix,
         most: usize,
         monitor: &Monitor,
     ) -> Result<Option<Vec<Solution>>, Stopped>;
 }
 
-pub(crate) fn new_counter(backend: Backend, board: &Board) -> Box<dyn CountSubtree> {
-    with_simd!(backend, simd => Box::new(Wave::<_, 0>::new(simd, board)))
+pub(crate) fn new_counter(backend: Backend) -> Box<dyn CountSubtree> {
+    with_simd!(backend, simd => Box::new(Wave::<_, 0>::new(simd)))
 }
 
-pub(crate) fn new_square_counter(backend: Backend, board: &Board) -> Box<dyn CountSquares> {
-    with_simd!(backend, simd => Box::new(Wave::<_, ALL_MARKS>::new(simd, board)))
+pub(crate) fn new_square_counter(backend: Backend) -> Box<dyn CountSquares> {
+    with_simd!(backend, simd => Box::new(Wave::<_, ALL_MARKS>::new(simd)))
 }
 
-pub(crate) fn new_lister(backend: Backend, board: &Board) -> Box<dyn ListSubtree> {
-    with_simd!(backend, simd => Box::new(Wave::<_, LISTING_MARKS>::new(simd, board)))
+pub(crate) fn new_lister(backend: Backend) -> Box<dyn ListSubtree> {
+    with_simd!(backend, simd => Box::new(Wave::<_, LISTING_MARKS>::new(simd)))
 }
 
 /// The boards that have queens on all rows above one row, and squares left to try on it.
@@ -79,15 +81,16 @@ struct Stack<const MARKS: usize> {
 
 struct Wave<S, const MARKS: usize> {
     simd: S,
-    board: Board,
+    /// Those of the search under way.
+    open: OpenSquares,
     /// One for each row below the prefix.
     stacks: Vec<Stack<MARKS>>,
 }
 
 impl<S: WaveOps> CountSubtree for Wave<S, 0> {
-    fn count(&mut self, prefix: &Prefix, monitor: &Monitor) -> Result<u128, Stopped> {
-        let mut count = u128::from(prefix.rows() == self.board.n() as usize);
-        let _ = self.search(prefix, monitor, |solutions| {
+    fn count(&mut self, open: &OpenSquares, prefix: &Prefix, monitor: &Monitor) -> Result<u128, Stopped> {
+        let mut count = u128::from(prefix.rows() == open.n() as usize);
+        let _ = self.search(open, prefix, monitor, |solutions| {
             count += solutions.len as u128;
             ControlFlow::Continue(())
         })?;
@@ -98,14 +101,15 @@ impl<S: WaveOps> CountSubtree for Wave<S, 0> {
 impl<S: WaveOps> CountSquares for Wave<S, ALL_MARKS> {
     fn count_squares(
         &mut self,
+        open: &OpenSquares,
         prefix: &Prefix,
         monitor: &Monitor,
     ) -> Result<(u128, Vec<[u64; 32]>), Stopped> {
-        let (n, taken) = (self.board.n(), prefix.attacks().columns);
+        let (n, taken) = (open.n(), prefix.attacks().columns);
         // No search finds 2⁶⁴ solutions one at a time.
         let (mut squares, mut count) = (vec![[0; 32]; n as usize], u64::from(prefix.rows() == n as usize));
         let (above, below) = squares.split_at_mut(prefix.rows());
-        let _ = self.search(prefix, monitor, |solutions| {
+        let _ = self.search(open, prefix, monitor, |solutions| {
             count += solutions.len as u64;
             let last = below.len() - 1;
             for (depth, row) in below.iter_mut().enumerate() {
@@ -134,26 +138,27 @@ impl<S: WaveOps> CountSquares for Wave<S, ALL_MARKS> {
 impl<S: WaveOps> ListSubtree for Wave<S, LISTING_MARKS> {
     fn list(
         &mut self,
+        open: &OpenSquares,
         prefix: &Prefix,
         most: usize,
         monitor: &Monitor,
     ) -> Result<Option<Vec<Solution>>, Stopped> {
-        let open: Vec<u32> = ones((low_bits(self.board.n()) & !prefix.attacks().columns).into()).collect();
-        // A nibble for each row, from the top, has its queen's place in `open`. So keys sort as solutions do.
+        let free: Vec<u32> = ones((low_bits(open.n()) & !prefix.attacks().columns).into()).collect();
+        // A nibble for each row, from the top, has its queen's place in `free`. So keys sort as solutions do.
         let shift = |depth: usize| 4 * (MAX_LISTED_ROWS - 1 - depth);
-        let mut keys: Vec<u64> = if open.is_empty() { vec![0] } else { Vec::new() };
-        let flow = self.search(prefix, monitor, |solutions| {
+        let mut keys: Vec<u64> = if free.is_empty() { vec![0] } else { Vec::new() };
+        let flow = self.search(open, prefix, monitor, |solutions| {
             keys.extend((0..solutions.len).map(|board| {
                 let last_queen = solutions.masks[3][board];
                 let marks: [u32; LISTING_MARKS] = std::array::from_fn(|bit| {
                     solutions.marks[bit][board]
-                        | if (open.len() - 1) >> bit & 1 == 1 { last_queen } else { 0 }
+                        | if (free.len() - 1) >> bit & 1 == 1 { last_queen } else { 0 }
                 });
                 let depth = |column: u32| {
                     (0..LISTING_MARKS).map(|bit| (marks[bit] >> column & 1) << bit).sum::<u32>()
                 };
                 (0u64..)
-                    .zip(&open)
+                    .zip(&free)
                     .map(|(place, &column)| place << shift(depth(column) as usize))
                     .sum::<u64>()
             }));
@@ -162,7 +167,7 @@ impl<S: WaveOps> ListSubtree for Wave<S, LISTING_MARKS> {
         keys.sort_unstable();
         let solution = |&key: &u64| {
             let mut whole = *prefix;
-            (0..open.len()).for_each(|depth| whole.push(open[(key >> shift(depth) & 15) as usize]));
+            (0..free.len()).for_each(|depth| whole.push(free[(key >> shift(depth) & 15) as usize]));
             Solution::unchecked(whole.columns())
         };
         Ok(flow.is_continue().then(|| keys.iter().map(solution).collect()))
@@ -170,20 +175,21 @@ impl<S: WaveOps> ListSubtree for Wave<S, LISTING_MARKS> {
 }
 
 impl<S: WaveOps, const MARKS: usize> Wave<S, MARKS> {
-    fn new(simd: S, board: &Board) -> Self {
-        Self { simd, board: board.clone(), stacks: Vec::new() }
+    fn new(simd: S) -> Self {
+        Self { simd, open: *Board::empty(0).open(), stacks: Vec::new() }
     }
 
     /// Hands `found` the last row's stack whenever it fills. One column is left there, so each board on it
     /// is one solution.
     fn search(
         &mut self,
+        open: &OpenSquares,
         prefix: &Prefix,
         monitor: &Monitor,
         mut found: impl FnMut(&Stack<MARKS>) -> ControlFlow<()>,
     ) -> Result<ControlFlow<()>, Stopped> {
-        let rows = self.board.n() as usize - prefix.rows();
-        self.start(prefix, rows);
+        let rows = open.n() as usize - prefix.rows();
+        self.start(open, prefix, rows);
         // Rows above `top` are empty. It is swept to the end, and those below only in whole batches.
         let (mut top, mut depth, mut tried) = (0, 0, 0);
         while top < rows {
@@ -207,12 +213,13 @@ impl<S: WaveOps, const MARKS: usize> Wave<S, MARKS> {
         Ok(ControlFlow::Continue(()))
     }
 
-    fn start(&mut self, prefix: &Prefix, rows: usize) {
+    fn start(&mut self, open: &OpenSquares, prefix: &Prefix, rows: usize) {
+        self.open = *open;
         self.stacks.resize_with(rows, || Stack { masks: [[0; ROOM]; 4], marks: [[0; ROOM]; MARKS], len: 0 });
         self.stacks.iter_mut().for_each(|stack| stack.len = 0);
         let Some(first) = self.stacks.first_mut() else { return };
         let attacks = prefix.attacks();
-        let untried = attacks.spare(self.board.allowed(prefix.rows()));
+        let untried = attacks.spare(self.open.in_row(prefix.rows()));
         for (masks, mask) in
             first.masks.iter_mut().zip([attacks.columns, attacks.rightward, attacks.leftward, untried])
         {
@@ -232,8 +239,8 @@ impl<S: WaveOps, const MARKS: usize> Wave<S, MARKS> {
         parents.masks[0][end..][..S::BOARDS].fill(u32::MAX);
         parents.masks[3][end..][..S::BOARDS].fill(0);
         let (next_row, row_after) =
-            (simd.splat(self.board.allowed(row + 1)), simd.splat(self.board.allowed(row + 2)));
-        let no_row_after = if row + 2 < self.board.n() as usize { 0 } else { u32::MAX };
+            (simd.splat(self.open.in_row(row + 1)), simd.splat(self.open.in_row(row + 2)));
+        let no_row_after = if row + 2 < self.open.n() as usize { 0 } else { u32::MAX };
 
         let (mut kept, mut born, mut at) = (start, children.len, start);
         while at < end {
@@ -318,8 +325,8 @@ impl<'a> SubtreeLister<'a> {
     pub(crate) fn new(backend: Backend, board: &'a Board) -> Self {
         Self {
             board,
-            counter: new_counter(backend, board),
-            lister: new_lister(backend, board),
+            counter: new_counter(backend),
+            lister: new_lister(backend),
             last_was_empty: board.constraints().is_some(),
         }
     }
@@ -332,14 +339,15 @@ impl<'a> SubtreeLister<'a> {
         monitor: &Monitor,
     ) -> Result<Option<Vec<Solution>>, Stopped> {
         let is_too_deep = self.board.n() as usize - prefix.rows() > MAX_LISTED_ROWS;
-        let count =
-            (is_too_deep || self.last_was_empty).then(|| self.counter.count(prefix, monitor)).transpose()?;
+        let count = (is_too_deep || self.last_was_empty)
+            .then(|| self.counter.count(self.board.open(), prefix, monitor))
+            .transpose()?;
         let solutions = match count {
             Some(0) => Some(Vec::new()),
             Some(count) if count > most as u128 => None,
             Some(count) if is_too_deep => {
                 let (mut solutions, mut children) =
-                    (Vec::new(), Prefixes::new(self.board, *prefix, prefix.rows() + 1));
+                    (Vec::new(), Prefixes::new(self.board.open(), *prefix, prefix.rows() + 1));
                 while (solutions.len() as u128) < count
                     && let Some(child) = children.next()
                 {
@@ -347,7 +355,7 @@ impl<'a> SubtreeLister<'a> {
                 }
                 Some(solutions)
             }
-            _ => self.lister.list(prefix, most, monitor)?,
+            _ => self.lister.list(self.board.open(), prefix, most, monitor)?,
         };
         self.last_was_empty =
             self.board.constraints().is_some() && solutions.as_ref().is_some_and(Vec::is_empty);
@@ -360,8 +368,8 @@ mod tests {
     use super::*;
 
     fn fullest_stacks(simd: impl WaveOps) -> [usize; 2] {
-        let mut wave = Wave::<_, LISTING_MARKS>::new(simd, &Board::new(32).unwrap());
-        wave.start(&Prefix::default(), 32);
+        let mut wave = Wave::<_, LISTING_MARKS>::new(simd);
+        wave.start(Board::empty(32).open(), &Prefix::default(), 32);
         wave.stacks[0].masks[3].fill(u32::MAX);
         (wave.stacks[0].len, wave.stacks[1].len) = (2 * BATCH - 1, BATCH - 1);
         assert_eq!(wave.sweep(0, 0), BATCH);

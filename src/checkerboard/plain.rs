@@ -93,10 +93,9 @@ impl<'a> CellCounts<'a> {
     }
 
     fn rows(&self, colour: Parity) -> u32 {
-        let Tile { lane_rows, lane_parity, .. } = *self.tile;
         self.for_colour(
             colour,
-            lane_rows.to_mask(lane_parity) | self.probe_rows.rows.to_mask(lane_parity.other()),
+            self.tile.lane_rows.to_mask(Parity::Even) | self.probe_rows.rows.to_mask(Parity::Odd),
         )
     }
 

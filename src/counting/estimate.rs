@@ -1,18 +1,23 @@
 //! How long a count will take, from timing a fair sample of its real work.
 //!
-//! Tasks are drawn in proportion to their modelled cost. Each split's mean of measured over modelled time then
-//! scales its modelled cost, however wrong the model is.
+//! The checkerboard's tasks are drawn in proportion to their modelled cost. Each split's mean of measured over modelled time
+//! then scales its modelled cost, however wrong the model is. A search is sized by random descents, and its start is timed.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::job::fitting_workload;
+use super::job::{Job, choose_job};
+use crate::backtrack::Search;
 use crate::board::Board;
-use crate::checkerboard::{Plan, Purpose, Sampler, Worker};
-use crate::error::Result;
-use crate::method::Kernel;
-use crate::schedule::{Progress, Teams, Watch, Work, Workers};
+use crate::checkerboard::{Plan, Sampler, Worker, Workload};
+use crate::error::{Error, InputError, Result};
+use crate::limits::MAX_THREADS;
+use crate::method::{Engine, Kernel};
+use crate::question::Question;
+use crate::schedule::{CancelToken, Progress, Watch, Work, Workers};
 use crate::settings::Settings;
+use crate::simd::Backend;
 use crate::system::Need;
 
 /// An estimate is for a cluster too, so it takes more threads than one process would.
@@ -20,6 +25,9 @@ const MOST_THREADS: usize = 1 << 20;
 
 /// Fewer samples say too little about their spread.
 const FEWEST_SAMPLES: usize = 4;
+
+/// The guesses at the size of a search.
+const GUESSES: u64 = 16;
 
 /// What sampling cannot see: the machine's speed drifts, and caches are warmer in a long run.
 const DRIFT: f64 = 0.1;
@@ -30,7 +38,7 @@ const SHARD_SECONDS: f64 = 4.0 * 3600.0;
 /// Slurm's default limit on an array.
 const MOST_SHARDS: f64 = 1000.0;
 
-/// What a count with the checkerboard engine would take. The times are projections.
+/// What a count would take. The times are projections.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -51,76 +59,150 @@ pub struct Estimate {
     /// The most bytes that one process with those threads needs.
     #[cfg_attr(feature = "serde", serde(rename = "memory_bytes"))]
     pub memory: u64,
-    /// A number of shards that each take about four hours on those threads, but no more than 1000. For an
-    /// empty board's total up to N=24 it is one, since its shards cost more than the whole.
+    /// A number of shards that each take about four hours on those threads, but no more than 1000. It is one
+    /// for backtracking, which has no shards.
     pub shards: u32,
     /// The units that a journal records.
     pub units: u32,
-    /// The slices of work that were timed.
+    /// The slices of work that were timed, or for backtracking the guesses at the size of its search.
     pub samples: usize,
     /// The kernel that was timed.
     pub kernel: Kernel,
+    /// The engine that was timed, which is the one that a count with no journal takes.
+    #[cfg_attr(feature = "serde", serde(default = "engine_of_older_estimates"))]
+    pub engine: Engine,
+}
+
+#[cfg(feature = "serde")]
+fn engine_of_older_estimates() -> Engine {
+    Engine::Checkerboard
+}
+
+/// What an engine's samples say.
+struct Timing {
+    seconds: f64,
+    /// Half the likely range of the seconds, as a share of them.
+    margin: f64,
+    on_threads: f64,
+    samples: usize,
+}
+
+/// How a job is sampled, and for what.
+#[derive(Clone, Copy)]
+struct Sampling<'a> {
+    settings: &'a Settings,
+    backend: Backend,
+    /// Those of the count, which may be more than the machine has.
+    threads: usize,
+    length: Duration,
 }
 
 pub(crate) fn estimate_board(settings: &Settings, board: &Board, sample_for: Duration) -> Result<Estimate> {
     let (n, question) = (board.n(), settings.question(board)?);
-    settings.require_checkerboard("an estimate")?;
+    if settings.unique {
+        return Err(InputError::Conflict("an estimate", "unique solutions").into());
+    }
     let (backend, threads) = (settings.backend()?, settings.threads_up_to(n, MOST_THREADS)?);
-    let workload = fitting_workload(Plan::of(&question), Purpose::Count, |_| true)?;
-    // A sampler makes lanes of its own.
-    let (need, cores) = (workload.memory(), threads.min(num_cpus::get()));
-    let alone = Need { per_team: 0, per_thread: need.per_team + need.per_thread, ..need };
-    let workers = Workers::new(settings.threads_that_fit(cores, alone)?)?;
-    let (sampler, tasks) = (Sampler::new(&workload), workload.tasks().len());
-
-    let (start, drawn, watch) = (Instant::now(), AtomicUsize::new(0), settings.watch());
-    let report_time = |_: &Progress| {
-        let (elapsed, remaining) = (start.elapsed(), Some(sample_for.saturating_sub(start.elapsed())));
-        let fraction = elapsed.div_duration_f64(sample_for.max(elapsed));
-        watch.report(&Progress { fraction, elapsed, remaining });
+    let job = choose_job(settings, &question, threads.min(MAX_THREADS))?;
+    let sampling = Sampling { settings, backend, threads, length: sample_for };
+    let (Timing { seconds, margin, on_threads, samples }, units, most_shards) = match &job {
+        Job::Checkerboard(workload) => {
+            (sampling.time_workload(workload)?, workload.plan.units(), MOST_SHARDS)
+        }
+        Job::Backtrack(search) => {
+            (sampling.time_search(search, &question)?, Plan::of(&question).units(), 1.0)
+        }
     };
-    let watched = Watch { on_progress: Some(&report_time), ..watch };
-    let worked = workers.run(
-        &vec![(); workers.threads()],
-        watched,
-        Work::new(1.0),
-        workload.joins(backend),
-        |join, (), monitor| {
-            let mut paces = Vec::new();
-            loop {
-                let draw = drawn.fetch_add(1, Ordering::Relaxed);
-                if draw >= FEWEST_SAMPLES && (draw >= tasks || start.elapsed() >= sample_for) {
-                    return Ok(paces);
-                }
-                paces.push((draw, sampler.pace(draw, &mut Worker { join: &mut **join, monitor })?));
-            }
-        },
-    )?;
-
-    let paces = worked.results.concat();
-    let (pace, margin) =
-        (sampler.mean_pace(&paces), margin(&Vec::from_iter(paces.iter().map(|&(_, pace)| pace))));
-    let (seconds, factor) = (pace * workload.work.to_do, 1.0 + margin + DRIFT);
-    let on_threads = workload.seconds_on(threads, pace).min(seconds);
-    // Each shard would make the lanes that teams share all over again, in smaller bundles.
-    let most_shards = if question.is_unconstrained_total() && workload.teams() == Teams::Throughout {
-        1.0
-    } else {
-        MOST_SHARDS
-    };
-    let time = |seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
+    let (time, factor) =
+        (|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX), 1.0 + margin + DRIFT);
     Ok(Estimate {
         n,
         core_time: time(seconds),
         core_time_range: [seconds / factor, seconds * factor].map(time),
         threads,
         time: time(on_threads),
-        memory: need.on(workload.useful_threads(threads)),
+        memory: job.memory().on(job.useful_threads(threads)),
         shards: (on_threads / SHARD_SECONDS).ceil().clamp(1.0, most_shards) as u32,
-        units: workload.plan.units(),
-        samples: paces.len(),
+        units,
+        samples,
         kernel: backend.kernel(),
+        engine: job.engine(),
     })
+}
+
+impl Sampling<'_> {
+    fn workers(self, need: Need) -> Result<Workers> {
+        Workers::new(self.settings.threads_that_fit(self.threads.min(num_cpus::get()), need)?)
+    }
+
+    fn report_time_since(self, start: Instant) {
+        let (elapsed, remaining) = (start.elapsed(), Some(self.length.saturating_sub(start.elapsed())));
+        let fraction = elapsed.div_duration_f64(self.length.max(elapsed));
+        self.settings.watch().report(&Progress { fraction, elapsed, remaining });
+    }
+
+    fn time_workload(self, workload: &Workload) -> Result<Timing> {
+        // A sampler makes lanes of its own.
+        let need = workload.memory();
+        let workers =
+            self.workers(Need { per_team: 0, per_thread: need.per_team + need.per_thread, ..need })?;
+        let (sampler, tasks) = (Sampler::new(workload), workload.tasks().len());
+        let (start, drawn) = (Instant::now(), AtomicUsize::new(0));
+        let worked = workers.run(
+            &vec![(); workers.threads()],
+            Watch { on_progress: Some(&|_| self.report_time_since(start)), ..self.settings.watch() },
+            Work::new(1.0),
+            workload.joins(self.backend),
+            |join, (), monitor| {
+                let mut paces = Vec::new();
+                loop {
+                    let draw = drawn.fetch_add(1, Ordering::Relaxed);
+                    if draw >= FEWEST_SAMPLES && (draw >= tasks || start.elapsed() >= self.length) {
+                        return Ok(paces);
+                    }
+                    paces.push((draw, sampler.pace(draw, &mut Worker { join: &mut **join, monitor })?));
+                }
+            },
+        )?;
+        let paces = worked.results.concat();
+        let pace = sampler.mean_pace(&paces);
+        let seconds = pace * workload.work.to_do;
+        Ok(Timing {
+            seconds,
+            margin: margin(&Vec::from_iter(paces.iter().map(|&(_, pace)| pace))),
+            on_threads: workload.seconds_on(self.threads, pace).min(seconds),
+            samples: paces.len(),
+        })
+    }
+
+    /// Runs the search until the time is up. If it ends sooner, nothing is guessed.
+    fn time_search(self, search: &Search, question: &Question) -> Result<Timing> {
+        let (workers, start) = (self.workers(Need::shared(0))?, Instant::now());
+        // The seconds of one core for all the work that the first guess gives.
+        let projected = Mutex::new(None);
+        let lock = || projected.lock().unwrap_or_else(PoisonError::into_inner);
+        let note_pace = |&Progress { fraction, remaining, .. }: &Progress| {
+            *lock() = remaining.map(|left| left.as_secs_f64() * workers.threads() as f64 / (1.0 - fraction));
+            self.report_time_since(start);
+        };
+        let is_late = || start.elapsed() >= self.length && lock().is_some();
+        let watch =
+            Watch { must_stop: Some(&is_late), on_progress: Some(&note_pace), ..self.settings.watch() };
+        let (seconds, margin, samples) = match search.run(question, &workers, self.backend, watch) {
+            Err(Error::Stopped) if !watch.cancel.is_some_and(CancelToken::is_cancelled) => {
+                let guesses = Vec::from_iter((0..GUESSES).map(|seed| search.estimated_placements(seed)));
+                let mean = guesses.iter().sum::<f64>() / GUESSES as f64;
+                (lock().unwrap_or_default() * mean / guesses[0], margin(&guesses), guesses.len())
+            }
+            worked => (worked?.busy.as_secs_f64(), 0.0, 1),
+        };
+        Ok(Timing {
+            seconds,
+            margin,
+            on_threads: seconds / search.tasks().clamp(1, self.threads) as f64,
+            samples,
+        })
+    }
 }
 
 /// Half the 95% interval of the mean, as a share of it.

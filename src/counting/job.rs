@@ -2,9 +2,9 @@
 
 use std::time::Instant;
 
-use crate::backtrack::Subtrees;
+use crate::backtrack::{Search, Subtrees};
 use crate::board::Board;
-use crate::checkerboard::{Plan, Purpose, Sampler, UnitId, Worker, Workload};
+use crate::checkerboard::{Plan, Purpose, Sampler, UnitId, Worker, Workload, cost_of_units};
 use crate::error::{InputError, Result};
 use crate::method::Engine;
 use crate::question::{Answer, Breakdown, Question};
@@ -14,7 +14,7 @@ use crate::simd::Backend;
 use crate::system::Need;
 
 pub(crate) enum Job<'a> {
-    Backtrack(Subtrees<'a>),
+    Backtrack(Search<'a>),
     Checkerboard(Box<Workload>),
 }
 
@@ -27,6 +27,7 @@ impl Board {
 
 /// Refuses a plan whose tasks alone would not fit in memory, before it makes them.
 pub(crate) fn fitting_workload(
+    settings: &Settings,
     plan: Plan,
     purpose: Purpose,
     wanted: impl Fn(UnitId) -> bool,
@@ -35,8 +36,11 @@ pub(crate) fn fitting_workload(
         // The error should name all that a thread needs.
         Workload::rough_memory(&plan, purpose).require()?;
     }
-    Ok(Workload::new(plan, purpose, wanted))
+    settings.watch().alone(|monitor| Workload::make(plan, purpose, wanted, monitor))
 }
+
+/// The most bytes of a backtracking worker: those for the squares of N=32.
+const STACKS_OF_BOARDS: u64 = 500_000;
 
 impl Job<'_> {
     pub(crate) fn engine(&self) -> Engine {
@@ -48,7 +52,7 @@ impl Job<'_> {
 
     pub(crate) fn tasks(&self) -> usize {
         match self {
-            Self::Backtrack(subtrees) => subtrees.prefixes.len(),
+            Self::Backtrack(search) => search.tasks(),
             Self::Checkerboard(workload) => workload.tasks().len(),
         }
     }
@@ -56,7 +60,7 @@ impl Job<'_> {
     /// How many of these threads it can keep busy.
     pub(crate) fn useful_threads(&self, threads: usize) -> usize {
         match self {
-            Self::Backtrack(subtrees) => subtrees.prefixes.len().clamp(1, threads),
+            Self::Backtrack(search) => search.tasks().clamp(1, threads),
             Self::Checkerboard(workload) => workload.useful_threads(threads),
         }
     }
@@ -71,14 +75,16 @@ impl Job<'_> {
 
     pub(crate) fn split_rows(&self) -> Option<u32> {
         match self {
-            Self::Backtrack(subtrees) => Some(subtrees.rows),
+            Self::Backtrack(search) => search.split_rows(),
             Self::Checkerboard(_) => None,
         }
     }
 
     pub(crate) fn memory(&self) -> Need {
         match self {
-            Self::Backtrack(subtrees) => Need::shared(Worked::<u128>::bytes(subtrees.prefixes.len())),
+            Self::Backtrack(search) => {
+                Need { per_thread: STACKS_OF_BOARDS, ..Need::shared(Worked::<u128>::bytes(search.tasks())) }
+            }
             Self::Checkerboard(workload) => workload.memory(),
         }
     }
@@ -92,10 +98,7 @@ impl Job<'_> {
         watch: Watch,
     ) -> Result<Worked<Answer>> {
         match self {
-            Self::Backtrack(subtrees) => {
-                let (answer, worked) = subtrees.run(question, workers, backend, watch)?;
-                Ok(worked.with(|_| vec![answer]))
-            }
+            Self::Backtrack(search) => search.run(question, workers, backend, watch),
             Self::Checkerboard(workload) => {
                 let worked = workload.run(workers, backend, watch, |_| Ok(()))?;
                 let answer = question.answer_from(&worked.results[0])?;
@@ -126,8 +129,9 @@ const ROUGH_SECONDS: f64 = 0.5;
 
 /// Backtracking is cut finely enough for `threads`, unless the options fix the grain.
 pub(crate) fn choose_job<'a>(settings: &Settings, question: &'a Question, threads: usize) -> Result<Job<'a>> {
-    let checkerboard =
-        |plan| fitting_workload(plan, Purpose::Count, |_| true).map(Box::new).map(Job::Checkerboard);
+    let checkerboard = |plan| {
+        fitting_workload(settings, plan, Purpose::Count, |_| true).map(Box::new).map(Job::Checkerboard)
+    };
     let is_large = question.n() >= FIRST_CHECKERBOARD_N;
     match (settings.engine, settings.backtracking_option()) {
         (Engine::Checkerboard, Some(option)) => {
@@ -138,24 +142,24 @@ pub(crate) fn choose_job<'a>(settings: &Settings, question: &'a Question, thread
             checkerboard(Plan::of(question))
         }
         (Engine::Auto, None) if is_large => {
-            let subtrees = cut_search(settings, question, threads)?;
+            let search = cut_search(settings, question, threads)?;
             let workload = faster_workload(
                 settings,
                 question,
-                seconds_to_search(&subtrees, question, settings.backend()?)?,
+                seconds_to_search(&search, question, settings.backend()?)?,
             )?;
-            Ok(workload.map_or(Job::Backtrack(subtrees), |workload| Job::Checkerboard(Box::new(workload))))
+            Ok(workload.map_or(Job::Backtrack(search), |workload| Job::Checkerboard(Box::new(workload))))
         }
         _ => cut_search(settings, question, threads).map(Job::Backtrack),
     }
 }
 
-fn cut_search<'a>(settings: &Settings, question: &'a Question, threads: usize) -> Result<Subtrees<'a>> {
+fn cut_search<'a>(settings: &Settings, question: &'a Question, threads: usize) -> Result<Search<'a>> {
     let (n, least) = (question.n(), fewest_rows(question));
     match settings.split_rows {
         Some(rows) if !(least..=n).contains(&rows) => Err(InputError::SplitRows { n, rows, least }.into()),
-        Some(rows) => Subtrees::at_rows(question.board(), rows),
-        None => Subtrees::for_threads(question.board(), threads),
+        Some(rows) => Search::at_rows(question.board(), rows),
+        None => Search::for_threads(question.board(), threads),
     }
 }
 
@@ -164,7 +168,7 @@ fn faster_workload(settings: &Settings, question: &Question, search: f64) -> Res
     let plan = (search > SHORT_SEARCH).then(|| Plan::of(question));
     let plan = plan
         .filter(|plan| plan.bands().iter().map(|band| band.cells()).sum::<f64>() * LEAST_PER_CELL < search);
-    let workload = plan.and_then(|plan| fitting_workload(plan, Purpose::Count, |_| true).ok());
+    let workload = plan.and_then(|plan| fitting_workload(settings, plan, Purpose::Count, |_| true).ok());
     let Some(workload) = workload.filter(|workload| workload.memory().require().is_ok()) else {
         return Ok(None);
     };
@@ -201,10 +205,31 @@ fn seconds_to_sum(settings: &Settings, workload: &Workload, search: f64) -> Resu
     Ok(sampled.results[0])
 }
 
+/// Refuses a plan that would take ages, where the search that `auto` prefers is short. The costs are those of a board with all
+/// squares open, which can be far too high, so the margins are wide.
+pub(crate) fn refuse_if_search_is_far_faster(settings: &Settings, plan: &Plan) -> Result<()> {
+    const LONG: f64 = 24.0 * 3600.0;
+    const FAR: f64 = 1000.0;
+    let question = plan.question();
+    if settings.engine != Engine::Auto || question.board().constraints().is_none() {
+        return Ok(());
+    }
+    let seconds = cost_of_units(plan, |_| true) * 1e-9;
+    if seconds < LONG {
+        return Ok(());
+    }
+    let search = seconds_to_search(&cut_search(settings, question, 1)?, question, settings.backend()?)?;
+    if FAR * search < seconds {
+        Err(InputError::SlowWithJournal { seconds: search.ceil() as u64 }.into())
+    } else {
+        Ok(())
+    }
+}
+
 /// Roughly how long a job takes on one thread.
 pub(crate) fn rough_seconds(settings: &Settings, job: &Job, question: &Question) -> Result<f64> {
     match job {
-        Job::Backtrack(subtrees) => seconds_to_search(subtrees, question, settings.backend()?),
+        Job::Backtrack(search) => seconds_to_search(search, question, settings.backend()?),
         Job::Checkerboard(workload) => seconds_to_sum(
             settings,
             workload,
@@ -219,9 +244,9 @@ fn fewest_rows(question: &Question) -> u32 {
 }
 
 /// From the placements that it will try, at the pace of a small board on the same kernel.
-fn seconds_to_search(subtrees: &Subtrees, question: &Question, backend: Backend) -> Result<f64> {
+fn seconds_to_search(search: &Search, question: &Question, backend: Backend) -> Result<f64> {
     let small = Question::new(&Board::new(FIRST_CHECKERBOARD_N - 1)?, question.breakdown())?;
-    let yardstick = Subtrees::at_rows(small.board(), fewest_rows(question))?;
-    let (_, worked) = yardstick.run(&small, &Workers::new(1)?, backend, Watch::default())?;
-    Ok(worked.span.as_secs_f64() / yardstick.estimated_placements() * subtrees.estimated_placements())
+    let yardstick = Search::at_rows(small.board(), fewest_rows(question))?;
+    let worked = yardstick.run(&small, &Workers::new(1)?, backend, Watch::default())?;
+    Ok(worked.span.as_secs_f64() / yardstick.estimated_placements(0) * search.estimated_placements(0))
 }

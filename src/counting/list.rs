@@ -8,11 +8,13 @@ use std::iter::FusedIterator;
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use crate::backtrack::{Prefix, Prefixes, SubtreeLister, rows_of_a_short_subtree};
+use crate::backtrack::{
+    Prefix, Prefixes, SubtreeLister, TightListing, rows_of_a_short_subtree, tight_listing,
+};
 use crate::board::Board;
 use crate::error::{InputError, Result};
 use crate::method::Engine;
-use crate::schedule::{Progress, REPORT_EVERY, Watch, Work, Workers};
+use crate::schedule::{Monitor, Progress, REPORT_EVERY, Watch, Work, Workers};
 use crate::settings::Settings;
 use crate::solution::Solution;
 use crate::system::Need;
@@ -27,7 +29,11 @@ fn solutions_under(
     board: &Board,
     start: Prefix,
 ) -> impl FusedIterator<Item = Solution> + Clone + Debug + use<> {
-    Prefixes::new(board, start, board.n() as usize).map(|whole| Solution::unchecked(whole.columns())).fuse()
+    Prefixes::new(board.open(), start, board.n() as usize).map(as_solution).fuse()
+}
+
+fn as_solution(whole: Prefix) -> Solution {
+    Solution::unchecked(whole.columns())
 }
 
 /// About what share of a listing comes before `prefix`, where the first row has this many `first_columns`.
@@ -62,7 +68,7 @@ impl<'a> Pace<'a> {
 }
 
 impl Board {
-    /// The solutions in lexicographic order, found one at a time on the caller's thread as they are asked for.
+    /// The solutions in lexicographic order, found on the caller's thread as they are asked for.
     ///
     /// ```
     /// let first = queencount::Board::new(6)?.solutions().next();
@@ -70,7 +76,12 @@ impl Board {
     /// # Ok::<(), queencount::Error>(())
     /// ```
     pub fn solutions(&self) -> impl FusedIterator<Item = Solution> + Clone + Debug + Send + Sync + use<> {
-        solutions_under(self, Prefix::default())
+        let tight = tight_listing(self, MOST_KEPT);
+        let top_down = tight.is_none().then(|| solutions_under(self, Prefix::default()));
+        let batches = std::iter::repeat(()).scan(tight, |tight, ()| {
+            tight.as_mut()?.next_batch(&Monitor::silent()).ok().filter(|batch| !batch.is_empty())
+        });
+        batches.flatten().map(as_solution).chain(top_down.into_iter().flatten()).fuse()
     }
 }
 
@@ -87,16 +98,20 @@ pub(crate) fn list_solutions(
     }
     settings.check_unique(board)?;
     let (n, backend) = (board.n(), settings.backend()?);
+    let threads = settings.threads_for(n)?;
+    if let Some(listing) = tight_listing(board, most) {
+        return list_tight_board(settings, n, listing, take);
+    }
     let need = Need { per_thread: (WINDOW * most * size_of::<Solution>()) as u64, ..Need::shared(0) };
-    let workers = Workers::new(settings.threads_that_fit(settings.threads_for(n)?, need)?)?;
+    let workers = Workers::new(settings.threads_that_fit(threads, need)?)?;
     let unwatched = Watch { on_progress: None, ..settings.watch() };
     let is_wanted = |solution: &Solution| !settings.unique || solution.canonical() == *solution;
     // The least of a class starts no further right than its mirror image.
     let may_be_wanted = |prefix: &Prefix| {
         !settings.unique || prefix.columns().first().is_none_or(|&column| 2 * u32::from(column) < n)
     };
-    let mut prefixes =
-        Prefixes::new(board, Prefix::default(), rows_of_a_short_subtree(board)).take_while(may_be_wanted);
+    let mut prefixes = Prefixes::new(board.open(), Prefix::default(), rows_of_a_short_subtree(board))
+        .take_while(may_be_wanted);
 
     // The window starts small, so that the first solution comes at once.
     let (mut size, mut pace) = (1, Pace::new(settings.watch()));
@@ -125,6 +140,26 @@ pub(crate) fn list_solutions(
             pace.report_if_due(share_before(&prefix, n, if settings.unique { n.div_ceil(2) } else { n }));
         }
         size = WINDOW.min(2 * size);
+    }
+}
+
+fn list_tight_board(
+    settings: &Settings,
+    n: u32,
+    mut listing: TightListing,
+    mut take: impl FnMut(&[Solution]) -> ControlFlow<()>,
+) -> Result<()> {
+    let mut pace = Pace::new(settings.watch());
+    loop {
+        let batch = settings.watch().alone(|monitor| listing.next_batch(monitor))?;
+        let Some(last) = batch.last() else {
+            pace.report(1.0);
+            return Ok(());
+        };
+        if take(&Vec::from_iter(batch.iter().copied().map(as_solution))).is_break() {
+            return Ok(());
+        }
+        pace.report_if_due(share_before(last, n, n));
     }
 }
 

@@ -13,6 +13,7 @@ use super::writer::Writer;
 use crate::board::Board;
 use crate::checkerboard::{Format, Plan, Purpose};
 use crate::count::Count;
+use crate::counting::refuse_if_search_is_far_faster;
 use crate::error::{InputError, Result};
 use crate::question::Question;
 use crate::schedule::every;
@@ -72,7 +73,7 @@ impl Journal {
     }
 
     /// Counts in this journal format, so that a new shard can join a count that was begun in it. Only the unconstrained total
-    /// from N=25 has a choice, of 1 or the faster 2. Without this, a count keeps to the format of its own journal, or
+    /// from N=21 has a choice, of 1 or the faster 2. Without this, a count keeps to the format of its own journal, or
     /// else of those that it skips, or else takes the fastest. An audit always takes that of the journals it audits.
     #[must_use]
     pub fn format(self, format: u32) -> Self {
@@ -120,6 +121,10 @@ pub(crate) fn count_with_journal(
     let skipped =
         journal.skipped(empty, |plan| (0..plan.units()).filter(|&unit| shard.has(plan, unit)).count())?;
     let plan = skipped.plan().expect("it was made with one");
+    // A count that was begun goes on.
+    if journal.skip_done.is_empty() && file::format_of(&journal.path, plan.question()).is_none() {
+        refuse_if_search_is_far_faster(settings, plan)?;
+    }
     let job = WantedUnits {
         plan,
         purpose: Purpose::Count,

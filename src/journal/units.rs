@@ -117,8 +117,13 @@ pub(super) fn compute(
     keep: &(dyn Fn(Record) -> Result<()> + Sync),
 ) -> Result<Attempt> {
     let (backend, threads) = (job.backend, job.threads);
-    let mut workload =
-        fitting_workload(job.plan.clone(), job.purpose, |unit| (job.wanted)(unit) && !done.has(unit))?;
+    let is_left = |unit| (job.wanted)(unit) && !done.has(unit);
+    let mut workload = match fitting_workload(settings, job.plan.clone(), job.purpose, is_left) {
+        Err(Error::Stopped) => {
+            return Ok(Attempt { was_stopped: true, computed: 0, threads, unit_time: None });
+        }
+        workload => workload?,
+    };
     workload.work.done_before = workload.cost(|unit| (job.wanted)(unit) && done.has(unit));
     drop(done);
     let mut need = workload.memory();

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::statistics::Doubt;
 use crate::backtrack::{RandomSubtrees, rows_of_a_short_subtree};
+use crate::board::Board;
 use crate::checkerboard::{Slices, Workload};
 use crate::counting::Job;
 use crate::error::Result;
@@ -41,19 +42,21 @@ pub(super) enum Drawn {
 
 impl Drawn {
     /// This runs it once, on one thread.
-    pub(super) fn of(job: Job, length: Duration, backend: Backend, watch: Watch) -> Result<Self> {
+    pub(super) fn of(
+        job: Job,
+        board: &Board,
+        length: Duration,
+        backend: Backend,
+        watch: Watch,
+    ) -> Result<Self> {
         match job {
             Job::Checkerboard(workload) => {
                 Slices::draw(&workload, length, backend, watch).map(|slices| Self::Slices(workload, slices))
             }
-            Job::Backtrack(subtrees) => RandomSubtrees::draw(
-                subtrees.board,
-                rows_of_a_short_subtree(subtrees.board),
-                length,
-                backend,
-                watch,
-            )
-            .map(Self::Subtrees),
+            Job::Backtrack(_) => {
+                RandomSubtrees::draw(board, rows_of_a_short_subtree(board), length, backend, watch)
+                    .map(Self::Subtrees)
+            }
         }
     }
 

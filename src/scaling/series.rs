@@ -209,8 +209,13 @@ impl<'a> Timer<'a> {
         let (start, processor, backend) = (Instant::now(), ProcessTime::now(), self.settings.backend()?);
         let (round, threads, cut_for) = match (run, self.study.sample_for) {
             (PlannedRun::WarmUp { .. }, Some(length)) => {
-                let drawn =
-                    Drawn::of(choose_job(&self.settings, &self.question, 1)?, length, backend, watch)?;
+                let drawn = Drawn::of(
+                    choose_job(&self.settings, &self.question, 1)?,
+                    self.question.board(),
+                    length,
+                    backend,
+                    watch,
+                )?;
                 (self.scaling.tasks, self.drawn) = (drawn.tasks(), Some((drawn, None)));
                 return Ok(length);
             }

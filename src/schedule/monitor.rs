@@ -161,6 +161,11 @@ impl<'a> Watch<'a> {
         Ok(result)
     }
 
+    /// Runs `compute` on the caller's thread, where it can be stopped. Its progress is not reported.
+    pub(crate) fn alone<T>(self, compute: impl FnOnce(&Monitor) -> Result<T, Stopped>) -> Result<T> {
+        self.over(Work::UNMEASURED, 1, |shared| Ok(compute(&shared.monitor())?))
+    }
+
     pub(crate) fn report(self, progress: &Progress) {
         if let Some(report) = self.on_progress {
             report(progress);

@@ -112,14 +112,20 @@ impl<T> SharedQueue<T> {
         change: impl FnOnce(&mut WorkQueue<T>) -> bool,
     ) -> Result<Assignment<T>> {
         let mut queue = self.lock();
-        if change(queue.as_mut().ok_or(Error::Stopped)?) {
-            self.changed.notify_all();
-        }
+        let mut has_news = change(queue.as_mut().ok_or(Error::Stopped)?);
         loop {
             match queue.as_mut().ok_or(Error::Stopped)?.assign(last) {
                 Assignment::Wait => queue = self.changed.wait(queue).unwrap_or_else(PoisonError::into_inner),
-                assignment => return Ok(assignment),
+                assignment => {
+                    // Each sleeper that finds something wakes two more, so that thousands do not wake for nothing.
+                    if has_news {
+                        self.changed.notify_one();
+                        self.changed.notify_one();
+                    }
+                    return Ok(assignment);
+                }
             }
+            has_news = true;
         }
     }
 }

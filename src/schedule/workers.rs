@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use std::{io, thread};
 
 use core_affinity::CoreId;
-use rayon::{Scope, ThreadBuilder, ThreadPool, ThreadPoolBuilder};
+use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 
 use super::monitor::{Monitor, RunState, Watch, Work};
 use super::teams::{SharedQueue, Teamwork};
@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 pub(crate) struct Workers {
     threads: usize,
     /// With no pool of their own, the workers are the calling thread, or part of the pool that this belongs to.
-    pool: Option<Pool>,
+    pools: Option<Pools>,
     /// The hardware threads that the workers are bound to in turn, if any.
     pinned_to: Vec<usize>,
 }
@@ -51,12 +51,16 @@ impl Workers {
 
     pub(crate) fn new(threads: usize) -> Result<Self> {
         let needs_pool = threads > Self::ambient_threads().unwrap_or(1);
-        Ok(Self { threads, pool: needs_pool.then(|| Pool::new(threads)).transpose()?, pinned_to: Vec::new() })
+        Ok(Self {
+            threads,
+            pools: needs_pool.then(|| Pools::new(threads)).transpose()?,
+            pinned_to: Vec::new(),
+        })
     }
 
     /// It always has threads of its own, so that the caller's stay free.
     pub(crate) fn pinned(threads: usize, hardware_threads: &[usize]) -> Result<Self> {
-        Ok(Self { threads, pool: Some(Pool::new(threads)?), pinned_to: hardware_threads.to_vec() })
+        Ok(Self { threads, pools: Some(Pools::new(threads)?), pinned_to: hardware_threads.to_vec() })
     }
 
     fn pin(&self, worker: usize) -> Result<()> {
@@ -143,13 +147,13 @@ impl Workers {
         })
     }
 
-    fn start<'a>(&self, worker: &'a (dyn Fn(usize) + Sync), shared: &RunState) -> Result<()> {
-        let spawn =
-            |scope: &Scope<'a>| (0..self.threads).for_each(|number| scope.spawn(move |_| worker(number)));
-        match &self.pool {
-            Some(pool) => pool.scope(spawn, || shared.halt())?,
+    fn start(&self, worker: &(dyn Fn(usize) + Sync), shared: &RunState) -> Result<()> {
+        match &self.pools {
+            Some(pools) => pools.run(0, worker, || shared.halt())?,
             None if self.threads == 1 => worker(0),
-            None => rayon::scope(spawn),
+            None => rayon::scope(|scope| {
+                (0..self.threads).for_each(|number| scope.spawn(move |_| worker(number)))
+            }),
         }
         Ok(())
     }
@@ -164,50 +168,67 @@ impl Drop for HaltOnDrop<'_> {
     }
 }
 
-pub(super) struct Pool {
-    pool: ThreadPool,
+/// An idle rayon thread looks for jobs in the queue of every other in its pool, which takes all of them a time that grows
+/// with the square of their number. So no pool has more than these.
+const THREADS_PER_POOL: usize = 16;
+
+struct Pools {
+    pools: Vec<ThreadPool>,
     /// They wait for the first jobs, since an idle thread would spin, and then have to be woken.
-    unstarted: Mutex<Vec<ThreadBuilder>>,
+    unstarted: Mutex<Vec<Unstarted>>,
 }
 
-impl Pool {
-    pub(super) fn new(threads: usize) -> Result<Self> {
+/// A pool's thread, with its number among all.
+type Unstarted = (usize, ThreadBuilder);
+
+impl Pools {
+    fn new(threads: usize) -> Result<Self> {
         let mut unstarted = Vec::new();
-        let builder = ThreadPoolBuilder::new().num_threads(threads).spawn_handler(|thread| {
-            // With one thread for certain, every job ends even if no other can be started.
-            if thread.index() == 0 {
-                return named(&thread).spawn(|| thread.run()).map(drop);
-            }
-            unstarted.push(thread);
-            Ok(())
-        });
-        let pool = builder.build().map_err(|cause| Error::Threads(cause.to_string()))?;
-        Ok(Self { pool, unstarted: Mutex::new(unstarted) })
+        let pool_from = |first: usize| {
+            let start_first = |thread: ThreadBuilder| {
+                // With one thread for certain, every job ends even if no other can be started.
+                if thread.index() == 0 {
+                    return named(first).spawn(|| thread.run()).map(drop);
+                }
+                unstarted.push((first + thread.index(), thread));
+                Ok(())
+            };
+            let builder = ThreadPoolBuilder::new().num_threads(THREADS_PER_POOL.min(threads - first));
+            builder.spawn_handler(start_first).build().map_err(|cause| Error::Threads(cause.to_string()))
+        };
+        let pools = (0..threads).step_by(THREADS_PER_POOL).map(pool_from).collect::<Result<_>>()?;
+        Ok(Self { pools, unstarted: Mutex::new(unstarted) })
     }
 
-    /// Runs the jobs that `spawn` gives. If a thread cannot be started, it calls `halt`, and fails when they have ended.
-    pub(super) fn scope<'a>(&self, spawn: impl FnOnce(&Scope<'a>), halt: impl FnOnce()) -> Result<()> {
-        self.pool.in_place_scope(|scope| {
-            spawn(scope);
-            let (failed, failures) = mpsc::channel();
-            start(std::mem::take(&mut self.unstarted.lock().unwrap_or_else(PoisonError::into_inner)), failed);
-            failures.recv().map_or(Ok(()), |cause| {
-                halt();
-                Err(Error::Threads(cause.to_string()))
-            })
+    /// Runs a `worker` for each thread of the pools from `place` on. If a thread cannot be started, it calls `halt`, and fails
+    /// when they have ended.
+    fn run(&self, place: usize, worker: &(dyn Fn(usize) + Sync), halt: impl FnOnce()) -> Result<()> {
+        if let Some(pool) = self.pools.get(place) {
+            return pool.in_place_scope(|scope| {
+                for number in (place * THREADS_PER_POOL..).take(pool.current_num_threads()) {
+                    scope.spawn(move |_| worker(number));
+                }
+                self.run(place + 1, worker, halt)
+            });
+        }
+        let (failed, failures) = mpsc::channel();
+        start(std::mem::take(&mut self.unstarted.lock().unwrap_or_else(PoisonError::into_inner)), failed);
+        failures.recv().map_or(Ok(()), |cause| {
+            halt();
+            Err(Error::Threads(cause.to_string()))
         })
     }
 }
 
-fn named(thread: &ThreadBuilder) -> thread::Builder {
-    thread::Builder::new().name(format!("queencount-{}", thread.index()))
+fn named(number: usize) -> thread::Builder {
+    thread::Builder::new().name(format!("queencount-{number}"))
 }
 
 /// Each new thread first starts half of those that are left.
-fn start(mut threads: Vec<ThreadBuilder>, failed: mpsc::Sender<io::Error>) {
-    while let Some(first) = threads.pop() {
+fn start(mut threads: Vec<Unstarted>, failed: mpsc::Sender<io::Error>) {
+    while let Some((number, first)) = threads.pop() {
         let (half, also_failed) = (threads.split_off(threads.len().div_ceil(2)), failed.clone());
-        let started = named(&first).spawn(move || {
+        let started = named(number).spawn(move || {
             start(half, also_failed);
             first.run();
         });

@@ -67,6 +67,7 @@ impl PickOps for Avx2 {
     intrinsics! {
         fn common(a: __m256i, b: __m256i) -> __m256i { _mm256_and_si256(a, b) }
         fn shift_down_by(masks: __m256i, by: u32) -> __m256i { _mm256_srl_epi32(masks, _mm_cvtsi32_si128(by as i32)) }
+        fn halve(masks: __m256i) -> __m256i { _mm256_srli_epi16(masks, 1) }
         fn pick(table: &[u32; 16], places: __m256i) -> __m256i { _mm256_permutevar8x32_epi32(read(table), places) }
         fn pick_by_bit(table: &[u32; 32], lone_bits: __m256i) -> __m256i {
             // A power of two converts exactly, and its exponent is its position plus 127.

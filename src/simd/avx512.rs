@@ -76,6 +76,7 @@ impl<const ICE_LAKE: bool> PickOps for Avx512<ICE_LAKE> {
     intrinsics! {
         fn common(a: __m512i, b: __m512i) -> __m512i { _mm512_and_si512(a, b) }
         fn shift_down_by(masks: __m512i, by: u32) -> __m512i { _mm512_srl_epi32(masks, _mm_cvtsi32_si128(by as i32)) }
+        fn halve(masks: __m512i) -> __m512i { _mm512_srli_epi16(masks, 1) }
         fn pick(table: &[u32; 16], places: __m512i) -> __m512i { _mm512_permutexvar_epi32(places, read(table)) }
         fn pick_by_bit(table: &[u32; 32], lone_bits: __m512i) -> __m512i {
             let [low, high] = read(table);

@@ -25,4 +25,4 @@ pub(crate) use common::{Destination, FLAGS, LowBits, Masked, OVERHANG};
 pub(crate) use hot_loop::{HotLoop, hot_loop};
 pub(crate) use ops::{JoinOps, PickOps, Simd, WaveOps};
 pub(crate) use places::{Picks, keep_first_flags};
-pub(crate) use transpose::{transpose_bits, transpose_bytes, transpose_integers};
+pub(crate) use transpose::{transpose_bits, transpose_bytes, transpose_integers, transpose_masks};

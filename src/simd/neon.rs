@@ -73,6 +73,7 @@ impl PickOps for Neon {
     intrinsics! {
         fn common(a: uint32x4_t, b: uint32x4_t) -> uint32x4_t { vandq_u32(a, b) }
         fn shift_down_by(masks: uint32x4_t, by: u32) -> uint32x4_t { vshlq_u32(masks, vdupq_n_s32(-(by as i32))) }
+        fn halve(masks: uint32x4_t) -> uint32x4_t { cast(vshrq_n_u16(cast(masks), 1)) }
         fn pick(table: &[u32; 16], places: uint32x4_t) -> uint32x4_t {
             let bytes = vmlaq_n_u32(vdupq_n_u32(0x0302_0100), vandq_u32(places, vdupq_n_u32(15)), 0x0404_0404);
             cast(vqtbl4q_u8(read(table), cast(bytes)))

@@ -43,6 +43,8 @@ pub(crate) trait PickOps: WaveOps {
     fn common(self, a: Self::Masks, b: Self::Masks) -> Self::Masks;
     /// Shifts each mask by less than 32.
     fn shift_down_by(self, masks: Self::Masks, by: u32) -> Self::Masks;
+    /// Shifts the low and the high 16 bits of each mask down by one, each apart.
+    fn halve(self, masks: Self::Masks) -> Self::Masks;
     fn store(self, masks: Self::Masks, to: &mut [u32]);
     /// The entry at the low [`Self::PLACE_BITS`] of each place.
     fn pick(self, table: &[u32; 16], places: Self::Masks) -> Self::Masks;

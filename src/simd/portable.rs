@@ -75,6 +75,10 @@ impl PickOps for Portable {
         mask >> by
     }
     #[inline(always)]
+    fn halve(self, mask: u32) -> u32 {
+        mask >> 1 & 0x7fff_7fff
+    }
+    #[inline(always)]
     fn store(self, mask: u32, to: &mut [u32]) {
         write(mask, to);
     }

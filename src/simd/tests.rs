@@ -145,6 +145,7 @@ fn check_wave<S: PickOps>(simd: S, random: &mut fastrand::Rng) {
     same(simd.common(a, b), &|i| x[i] & y[i]);
     same(simd.shift_down_by(a, by), &|i| x[i] >> by);
     same(simd.pick(table.first_chunk().unwrap(), a), &|i| table[x[i] as usize % (1 << S::PLACE_BITS)]);
+    same(simd.halve(a), &|i| x[i] >> 17 << 16 | (x[i] & 0xffff) >> 1);
     let mut lone_bits = Vec::from_iter(y.iter().map(|y| 1 << (y % 32)));
     same(simd.pick_by_bit(&table, simd.load(&lone_bits)), &|i| table[y[i] as usize % 32]);
     simd.store(a, &mut lone_bits);
@@ -164,6 +165,10 @@ fn every_operation_does_what_its_definition_says() {
             with_simd!(backend, simd => check_join(simd, &mut random));
             with_simd!(backend, simd => check_transposed_bits::<_, 32>(simd, &mut random));
             with_simd!(backend, simd => check_transposed_bits::<_, 64>(simd, &mut random));
+            let masks: [u32; 32] = std::array::from_fn(|_| random.u32(..));
+            let by_bit: [u32; 32] =
+                std::array::from_fn(|bit| flags(masks.iter().map(|mask| mask >> bit & 1 == 1)));
+            assert_eq!(with_simd!(backend, simd => super::transpose_masks(simd, masks)), by_bit);
             with_simd!(backend, simd => check_wave(simd, &mut random));
         }
     }

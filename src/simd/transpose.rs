@@ -1,5 +1,8 @@
 //! Transposes squares of bits, bytes and integers.
 
+use bytemuck::Zeroable;
+
+use super::common::write;
 use super::ops::JoinOps;
 
 /// A perfect shuffle zips the first half of the rows with the second, and log₂(side) of them are a
@@ -52,16 +55,39 @@ pub(crate) fn transpose_bits<S: JoinOps, const SIDE: usize>(simd: S, rows: &mut 
     }
 }
 
+/// Transposes one square of 32 × 32 bits. A perfect shuffle brings each two rows that must trade corners half the
+/// square apart, and so into different vectors.
+#[inline(always)]
+pub(crate) fn transpose_masks<S: JoinOps>(simd: S, mut masks: [u32; 32]) -> [u32; 32] {
+    let half = size_of_val(&masks) / 2;
+    for side in [16, 8, 4, 2, 1] {
+        let mut rows = [S::Bits::zeroed(); 4];
+        let rows = &mut rows[..2 * half / S::BYTES];
+        bytemuck::cast_slice_mut(rows).copy_from_slice(&masks);
+        let (upper, lower) = rows.split_at_mut(half / S::BYTES);
+        for (place, (upper, lower)) in upper.iter_mut().zip(lower).enumerate() {
+            swap_corner(simd, upper, lower, side);
+            write(simd.zip_integers(*upper, *lower), &mut masks[place * S::BYTES / 2..]);
+        }
+    }
+    masks
+}
+
 /// In each square of twice `side`, swaps the two corners that are off the diagonal.
 #[inline(always)]
 fn swap_corners<S: JoinOps>(simd: S, rows: &mut [S::Bits], side: u8) {
-    let low_halves = simd.splat_word(u64::MAX / ((1 << side) + 1));
     for square in rows.chunks_exact_mut(2 * usize::from(side)) {
         let (upper, lower) = square.split_at_mut(side.into());
         for (upper, lower) in upper.iter_mut().zip(lower) {
-            let difference = simd.and(simd.xor(simd.shift_words_down(*upper, side), *lower), low_halves);
-            *upper = simd.xor(*upper, simd.shift_words_up(difference, side));
-            *lower = simd.xor(*lower, difference);
+            swap_corner(simd, upper, lower, side);
         }
     }
+}
+
+#[inline(always)]
+fn swap_corner<S: JoinOps>(simd: S, upper: &mut S::Bits, lower: &mut S::Bits, side: u8) {
+    let low_halves = simd.splat_word(u64::MAX / ((1 << side) + 1));
+    let difference = simd.and(simd.xor(simd.shift_words_down(*upper, side), *lower), low_halves);
+    *upper = simd.xor(*upper, simd.shift_words_up(difference, side));
+    *lower = simd.xor(*lower, difference);
 }

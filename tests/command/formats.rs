@@ -1,4 +1,4 @@
-//! The plain total from N=25, which has two journal formats.
+//! The plain total from N=21, which has two journal formats.
 
 use crate::shell::Shell;
 
@@ -36,6 +36,18 @@ fn a_new_shard_joins_format_1_by_skipping_or_by_the_flag() {
     assert_eq!(shell.run("merge old skips told --json").ends(3, "no total").json()["units_done"], 3);
     shell.out("audit old --all --journal audit");
     assert_eq!(format_of(&shell, "audit"), "1");
+}
+
+#[test]
+fn the_smallest_board_with_two_formats_takes_the_second_unless_it_was_begun_in_the_first() {
+    let (shell, released) = (Shell::new(), include_str!("../data/format-1-pieces/n21.journal"));
+    shell.write("old", released);
+    shell.out("21 --journal joins --shard 3000/100000000 --skip-done old");
+    shell.out("21 --journal new --shard 150/100000000");
+    assert_eq!(["joins", "new"].map(|name| format_of(&shell, name)), ["1", "2"]);
+    shell.run("merge old joins").ends(3, "no total");
+    shell.out("audit old joins --all");
+    shell.refuses("merge old new", "new is in journal format 2, not 1");
 }
 
 #[test]

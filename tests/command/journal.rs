@@ -159,9 +159,9 @@ fn a_merge_gives_the_unique_count_that_a_count_does() {
 }
 
 /// Resumes a journal that lacks only the `missing` units, which hold `their_thirds`. The others are made up.
-fn finish_count(n: u32, total: u64, missing: Range<u32>, their_thirds: u64) {
+fn finish_count(n: u32, format: u32, total: u64, missing: Range<u32>, their_thirds: u64) {
     let shell = Shell::new();
-    shell.run(&format!("{n} --journal j --time-limit 0s")).ends(3, "");
+    shell.run(&format!("{n} --journal j --journal-format {format} --time-limit 0s")).ends(3, "");
     let (mut journal, mut thirds) = (shell.read("j"), 3 * total - their_thirds);
     for unit in (0..header_field(&journal, "units=").parse().unwrap()).filter(|unit| !missing.contains(unit))
     {
@@ -181,12 +181,13 @@ fn finish_count(n: u32, total: u64, missing: Range<u32>, their_thirds: u64) {
 /// The cheapest tasks run last, where no sample meets them. They are those of the splits with no solution.
 #[test]
 fn the_cheapest_units_of_a_long_count_are_finished() {
-    finish_count(23, 24_233_937_684_440, 43_331..43_491, 850_104);
-    finish_count(24, 227_514_171_973_736, 0..115, 0);
+    finish_count(23, 1, 24_233_937_684_440, 43_331..43_491, 850_104);
+    finish_count(24, 1, 227_514_171_973_736, 0..115, 0);
+    finish_count(24, 2, 227_514_171_973_736, 0..81, 0);
 }
 
 #[test]
 #[ignore = "slow tier"]
 fn the_last_600_units_of_the_23_board_are_finished() {
-    finish_count(23, 24_233_937_684_440, 42_891..43_491, 10_884_240);
+    finish_count(23, 1, 24_233_937_684_440, 42_891..43_491, 10_884_240);
 }

@@ -97,12 +97,12 @@ fn stored_units_of_large_boards_keep_their_meaning() {
 /// Where no unit is short, a header alone pins the plan.
 #[test]
 fn stored_units_of_outer_cells_keep_their_meaning() {
-    for n in 25..=32 {
+    for n in 21..=32 {
         let ledger = Ledger::open([stored(&format!("format-2-pieces/n{n}.journal"))]).unwrap();
         assert_eq!((ledger.n(), ledger.notices()), (Some(n), &[][..]));
-        assert_eq!(ledger.units_done() > 0, [25, 26, 28, 30].contains(&n));
+        assert_eq!(ledger.units_done() > 0, n <= 26 || [28, 30].contains(&n));
     }
-    audit_stored_outer_cells(&[26]);
+    audit_stored_outer_cells(&[21, 22, 23, 24, 26]);
 }
 
 fn audit_stored_outer_cells(sizes: &[u32]) {

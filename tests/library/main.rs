@@ -10,6 +10,7 @@ mod shapes;
 mod solutions;
 mod studies;
 mod terms;
+mod tight;
 
 use proptest::test_runner::{Config, RngSeed};
 

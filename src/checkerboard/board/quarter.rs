@@ -88,11 +88,19 @@ impl Forbidden {
     pub(crate) const NONE: Self = Self([[[Set(0); 16]; 2]; 2]);
 
     pub(crate) fn on(board: &Board) -> Self {
+        Self::by_row(board.n(), |row| low_bits(board.n()) & !board.open().in_row(row as usize))
+    }
+
+    pub(crate) fn mirrored(&self, n: u32) -> Self {
+        Self::by_row(n, |row| self.in_row(row).reverse_bits() >> (32 - n))
+    }
+
+    fn by_row(n: u32, in_row: impl Fn(u32) -> u32) -> Self {
         let mut forbidden = Self::NONE;
-        for row in 0..board.n() as usize {
+        for row in 0..n {
             for parity in [Parity::Even, Parity::Odd] {
-                forbidden.0[row % 2][parity as usize][row / 2] =
-                    Set::from_mask(low_bits(board.n()) & !board.allowed(row), parity);
+                forbidden.0[row as usize % 2][parity as usize][row as usize / 2] =
+                    Set::from_mask(in_row(row), parity);
             }
         }
         forbidden

@@ -144,12 +144,7 @@ pub(crate) struct ColumnSet {
     pub(crate) ties: u16,
 }
 
-impl ColumnSet {
-    /// The ties of a set that only pads a tile, so that it has the lanes of a wider one. Its cells weigh nothing.
-    pub(crate) const PADDING: u16 = 3;
-}
-
-/// The rows of the parity that probes, with the weight of their cells by the ties of their two column sets.
+/// Some odd rows, which probe, with the weight of their cells by the ties of their two column sets.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ProbeRows {
     pub(crate) rows: Set,
@@ -179,6 +174,11 @@ impl Split {
     /// By rising `even_rows`.
     pub(crate) fn all(n: u32) -> impl Iterator<Item = Self> {
         (n % 2..=n.div_ceil(2)).map(move |even_rows| Self { n, even_rows })
+    }
+
+    /// The mirror of an even board swaps the colours.
+    pub(crate) fn mirrored(self) -> Self {
+        if self.n.is_multiple_of(2) { Self { even_rows: self.n / 2 - self.even_rows, ..self } } else { self }
     }
 
     pub(crate) fn colour(self, role: Role) -> Parity {

@@ -1,5 +1,7 @@
 //! Lists the lanes of some tiles, and sorts them into groups.
 
+#[cfg(test)]
+use super::fault::{Buffer, plant};
 use super::groups::{Grouper, Grouping, Loose};
 use super::lane_source::{LaneSource, MAX_BUNDLED, Meeting};
 use super::lanes::{Lanes, Tree};
@@ -34,6 +36,8 @@ impl LaneMaker {
         lanes.clear();
         for &part in Rectangle::all(source.widest()) {
             self.list(simd, source, part, lister, monitor)?;
+            #[cfg(test)]
+            plant(self.tuning.fault, Buffer::List, &mut self.loose.diagonals);
             // Growing by doubling would take twice the memory at the peak.
             let padding = source.widest().sides().lane_sets(source.role) * grouping.pack;
             lanes.blocks.reserve_exact((self.loose.labels.len() + padding).div_ceil(grouping.per_block));
@@ -43,6 +47,11 @@ impl LaneMaker {
                 Grouper { simd, grouping, tuning: self.tuning, monitor, store }.build(&self.loose)?;
             lanes.trees.push(Tree { part, groups, blocks: first..lanes.blocks.len() });
         }
+        #[cfg(test)]
+        lanes
+            .blocks
+            .iter_mut()
+            .for_each(|block| plant(self.tuning.fault, Buffer::Block, &mut block.on_diagonal));
         lanes.finish(source);
         Ok(())
     }

@@ -16,6 +16,8 @@
 #[cfg(test)]
 mod bounds;
 mod eighths;
+#[cfg(test)]
+mod fault;
 mod fold;
 mod groups;
 mod lane_maker;
@@ -36,6 +38,8 @@ mod ungrouped;
 mod weights;
 
 pub(crate) use eighths::{Inner, InnerTile, Stock};
+#[cfg(test)]
+pub(crate) use fault::{Buffer, Fault};
 pub(crate) use fold::Links;
 pub(crate) use lane_source::{LaneSource, MAX_BUNDLED, Meeting, common_rows, most_table_bytes};
 pub(crate) use lister::{MAX_ROWS, Queens};

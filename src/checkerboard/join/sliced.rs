@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use super::eighths::{EighthLister, Inner, InnerTile, Pairs, Stock};
+#[cfg(test)]
+use super::fault::{Buffer, plant};
 use super::fold::Links;
 use super::lane_maker::LaneMaker;
 use super::lane_source::{LaneSource, common_rows};
@@ -141,6 +143,8 @@ impl<S: JoinOps + PickOps> BitSliced<S> {
                 self.tally.meet(simd, lanes.span(survivors.blocks), &self.by_set, sets.len(), table);
             })?;
         }
+        #[cfg(test)]
+        plant(self.tuning.fault, Buffer::Table, table.cells_mut::<u16>());
         monitor.check()
     }
 
@@ -320,13 +324,29 @@ impl<S: JoinOps + PickOps> Join for BitSliced<S> {
         list.diagonals().to_vec()
     }
 
-    fn list_eighths(&mut self, inner: &Inner, outer: &[Diagonals], stock: &mut Stock) -> usize {
-        self.eighth_lister.fill(self.simd, inner, outer, stock)
+    fn list_eighths(
+        &mut self,
+        inner: &Inner,
+        outer: &[Diagonals],
+        stock: &mut Stock,
+        monitor: &Monitor,
+    ) -> Result<usize, Stopped> {
+        let taken = self.eighth_lister.fill(self.simd, inner, outer, stock, monitor);
+        #[cfg(test)]
+        plant(self.tuning.fault, Buffer::Stock, stock.lines_mut());
+        taken
     }
 
-    fn look_up_eighths(&mut self, inner: &Inner, stock: &Stock, tile: InnerTile, cheap: &Weighted) -> u128 {
+    fn look_up_eighths(
+        &mut self,
+        inner: &Inner,
+        stock: &Stock,
+        tile: InnerTile,
+        cheap: &Weighted,
+        monitor: &Monitor,
+    ) -> Result<u128, Stopped> {
         let pairs = self.pairs.get_or_insert_with(bytemuck::zeroed_box);
-        u128::from(cheap.commons[0]) * pairs.sum(self.simd, inner, stock, tile, &cheap.table)
+        Ok(u128::from(cheap.commons[0]) * pairs.sum(self.simd, inner, stock, tile, &cheap.table, monitor)?)
     }
 
     fn dot(&self, cheap: &Weighted, costly: &Table, first_label: usize) -> u128 {

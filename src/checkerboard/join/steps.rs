@@ -90,10 +90,23 @@ pub(crate) trait Join: Send {
     fn list_outer(&mut self, cells: &Tile) -> Vec<Diagonals>;
 
     /// Fills `stock` with the lists of the first `outer` placements, and returns how many it took, at least one.
-    fn list_eighths(&mut self, inner: &Inner, outer: &[Diagonals], stock: &mut Stock) -> usize;
+    fn list_eighths(
+        &mut self,
+        inner: &Inner,
+        outer: &[Diagonals],
+        stock: &mut Stock,
+        monitor: &Monitor,
+    ) -> Result<usize, Stopped>;
 
     /// The sum of the `cheap` colour's cell over the stock's placements in `tile`.
-    fn look_up_eighths(&mut self, inner: &Inner, stock: &Stock, tile: InnerTile, cheap: &Weighted) -> u128;
+    fn look_up_eighths(
+        &mut self,
+        inner: &Inner,
+        stock: &Stock,
+        tile: InnerTile,
+        cheap: &Weighted,
+        monitor: &Monitor,
+    ) -> Result<u128, Stopped>;
 
     /// The sum of one tile, whose rows of the `costly` table start at `first_label`.
     fn dot(&self, cheap: &Weighted, costly: &Table, first_label: usize) -> u128;

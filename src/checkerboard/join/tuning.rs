@@ -34,6 +34,9 @@ pub(crate) struct JoinTuning {
     /// A tally's byte that reaches this is taken to have saturated, and so is a narrow count.
     pub(crate) full_byte: u8,
     pub(crate) full_narrow_count: u16,
+
+    #[cfg(test)]
+    pub(crate) fault: Option<super::fault::Fault>,
 }
 
 impl JoinTuning {
@@ -54,5 +57,7 @@ impl JoinTuning {
         fewest_squares: 1,
         full_byte: u8::MAX,
         full_narrow_count: u16::MAX,
+        #[cfg(test)]
+        fault: None,
     };
 }

@@ -32,6 +32,8 @@ impl<S: JoinOps> Ungrouped<S> {
                 let keys: &mut [Key] = cast_slice_mut(&mut squares);
                 for (square, lanes) in lanes.chunks(32).enumerate() {
                     for (row, &lane) in lanes.iter().enumerate() {
+                        // Or the compiler scatters them, which crawls.
+                        std::hint::black_box(());
                         keys[row * (S::LANES / 32) + square] = lane as Key;
                     }
                 }

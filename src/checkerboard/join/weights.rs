@@ -105,12 +105,13 @@ fn scale<I: Integer>(
 ) -> Option<u32> {
     let [rows, columns] = [Role::Cheap, Role::Costly].map(|role| tile.lane_columns(role));
     let [untied, once, twice] = factors.map(|factor| I::try_from(factor).ok());
-    let (factors, stride) = ([untied?, once?, twice?, I::zeroed()], counts.stride());
+    let (factors, stride) = ([untied?, once?, twice?], counts.stride());
     let mut by_row_ties = Vec::with_capacity(factors.len() * stride);
     factors.iter().for_each(|&factor| by_row_ties.extend(std::iter::repeat_n(factor, stride)));
+    // No cell has more than two ties, so nothing reads what stands in for more.
     for (column, set) in columns.iter().enumerate().filter(|(_, set)| set.ties > 0) {
         for (ties, row) in by_row_ties.chunks_exact_mut(stride).enumerate() {
-            row[column] = factors[(ties + usize::from(set.ties)).min(ColumnSet::PADDING.into())];
+            row[column] = factors[(ties + usize::from(set.ties)).min(2)];
         }
     }
     let highest = hot_loop!(WeighTransposed, simd, || {
@@ -121,6 +122,8 @@ fn scale<I: Integer>(
             for ((to, &from), &factors) in
                 to.as_chunks_mut::<STRETCH>().0.iter_mut().zip(from.as_chunks::<STRETCH>().0).zip(factors)
             {
+                // Or the compiler takes one cell from each of many stretches, with gathers and scatters, which crawl.
+                std::hint::black_box(());
                 highest = std::array::from_fn(|cell| highest[cell].max(from[cell]));
                 *to = std::array::from_fn(|cell| from[cell].wrapping_times(factors[cell]));
             }
@@ -131,8 +134,7 @@ fn scale<I: Integer>(
     Some(highest.into())
 }
 
-/// The greatest common divisor of a tile's weights, and the rest of each by the cell's ties. Its first cell
-/// is no padding.
+/// The greatest common divisor of a tile's weights, and the rest of each by the cell's ties.
 fn factors(tile: &Tile, weights: [u32; 3]) -> (u32, [u32; 3]) {
     let is_uniform = tile.columns.iter().all(|side| side.iter().all(|set| set.ties == side[0].ties));
     let first = weights[usize::from(tile.columns[0][0].ties + tile.columns[1][0].ties)];
@@ -148,7 +150,7 @@ fn greatest_common_divisor(a: u32, b: u32) -> u32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::checkerboard::board::{Forbidden, Parity, Set};
+    use crate::checkerboard::board::{Forbidden, Set};
     use crate::simd::{Backend, with_simd};
 
     /// Weighs a table of 2 × 2 cells that hold `count`, and returns the first, which has the heaviest weight.
@@ -156,7 +158,6 @@ mod tests {
         let sets = [0, 1].map(|ties| ColumnSet { set: Set(1 << ties), ties });
         let tile = Tile {
             n: 8,
-            lane_parity: Parity::Even,
             lane_rows: Set(1),
             columns: [&sets, &sets],
             forbidden: &Forbidden::NONE,
@@ -183,7 +184,6 @@ mod tests {
         let sets = [0, 1].map(|ties| ColumnSet { set: Set(1 << ties), ties });
         let tile = Tile {
             n: 8,
-            lane_parity: Parity::Even,
             lane_rows: Set(1),
             columns: [&sets, &sets[..1]],
             forbidden: &Forbidden::NONE,

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::cells::{Dealt, Scope, SplitCells};
 use super::layout::{Format, Layout};
+use super::mirror::Mirrored;
 use super::outer::OuterCells;
 use super::ranking::Ranking;
 use super::rectangle::Rectangle;
@@ -63,7 +64,7 @@ impl Plan {
                 Symmetry::Mirror => Arc::new(Rectangle::mirrored(split)),
                 Symmetry::None => Arc::new(Rectangle::whole(split, question.board().queens())),
             };
-            for together in own.bands(layout).chunks(layout.bands_per_lot) {
+            for together in own.bands(layout).chunks(layout.bands_per_lot(split)) {
                 let first_lot = lots;
                 for scope in together {
                     let count = match scope.dealt {
@@ -84,6 +85,21 @@ impl Plan {
         }
         let (items, forbidden) = (Items::of(question), Forbidden::on(question.board()));
         Self { question: question.clone(), layout, items, forbidden, cells, bands }
+    }
+
+    /// Its units have the same subtotals, but their cells are on the board's mirror image.
+    pub(crate) fn mirrored(mut self) -> Self {
+        let n = self.n();
+        for band in &mut self.bands {
+            (band.split, band.scope) = (band.split.mirrored(), band.scope.mirrored(n));
+        }
+        let mirror = |cells| Arc::new(Mirrored { n, cells }) as Arc<dyn SplitCells>;
+        Self {
+            cells: self.cells.into_iter().map(mirror).collect(),
+            items: self.items.mirrored(&self.question),
+            forbidden: self.forbidden.mirrored(n),
+            ..self
+        }
     }
 
     pub(crate) fn n(&self) -> u32 {
@@ -120,7 +136,7 @@ impl Plan {
 
     /// Shards are dealt whole *lots*, so that neighbouring bands can still be summed together.
     pub(crate) fn lot_of(&self, unit: UnitId) -> u32 {
-        if self.layout.bands_per_lot == 1 {
+        if !self.layout.has_lots_of_several_bands {
             return unit;
         }
         let band = self.band_of(unit);

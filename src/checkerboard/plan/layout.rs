@@ -11,10 +11,10 @@ pub(crate) enum Format {
 }
 
 impl Format {
-    /// Those that `question` can be counted in, the best first. Up to N=24 the unconstrained total gains nothing from eighths.
+    /// Those that `question` can be counted in, the best first. Up to N=20 the unconstrained total gains nothing from eighths.
     pub(crate) fn all_for(question: &Question) -> &'static [Self] {
         match (question.is_unconstrained_total(), question.n()) {
-            (true, ..=24) => &[Self::One],
+            (true, ..=20) => &[Self::One],
             (true, _) => &[Self::Two, Self::One],
             (false, _) => &[Self::Two],
         }
@@ -41,8 +41,8 @@ pub(crate) struct Layout {
     /// small, and few enough that small boards have many units and the largest have short ones.
     rows_per_unit: usize,
     rows_per_turned_unit: usize,
-    /// The neighbours whose units go to the same shards.
-    pub(super) bands_per_lot: usize,
+    /// Whether the units of neighbouring bands go to the same shards, so that those can still bundle them.
+    pub(super) has_lots_of_several_bands: bool,
 }
 
 impl Layout {
@@ -64,7 +64,13 @@ impl Layout {
         Self {
             format: Format::Two,
             least_outer_lead: Some(3),
-            outer_cells_per_unit: [1, if n <= 27 { 64 } else { 32 }],
+            outer_cells_per_unit: match n {
+                // A team shares each unit, and each member lays out the inner cells for itself.
+                ..=24 => [64, 64],
+                25..=27 => [1, 64],
+                _ => [1, 32],
+            },
+            has_lots_of_several_bands: n <= 24,
             ..Self::of(n)
         }
     }
@@ -79,7 +85,7 @@ impl Layout {
             joins_legs: false,
             rows_per_unit,
             rows_per_turned_unit: rows_per_unit,
-            bands_per_lot: if n <= 24 && question.breakdown() == Breakdown::None { 16 } else { 1 },
+            has_lots_of_several_bands: n <= 24 && question.breakdown() == Breakdown::None,
             ..Self::of(n)
         }
     }
@@ -105,7 +111,7 @@ impl Layout {
             joins_legs: n >= 26,
             rows_per_unit,
             rows_per_turned_unit,
-            bands_per_lot: 1,
+            has_lots_of_several_bands: false,
         }
     }
 
@@ -121,6 +127,10 @@ impl Layout {
             && split.even_rows > 0
             && Some(split.lead()) <= self.most_turned_lead
             && !self.has_outer_units(split)
+    }
+
+    pub(super) fn bands_per_lot(self, split: Split) -> usize {
+        if self.has_lots_of_several_bands && !self.has_outer_units(split) { 16 } else { 1 }
     }
 
     pub(super) fn legs_per_band(self, split: Split) -> usize {

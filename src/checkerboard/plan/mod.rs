@@ -6,6 +6,7 @@
 mod bands;
 mod cells;
 mod layout;
+mod mirror;
 mod outer;
 mod ranking;
 mod rectangle;

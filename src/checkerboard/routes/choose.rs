@@ -6,7 +6,6 @@ use super::eighths::Eighths;
 use super::plain::Plain;
 use super::quarters::Quarters;
 use super::route::{Cost, Extent, Footprint, Part, Parts, Piece, Route, Worker};
-use super::swapped::Swapped;
 use super::tuning::Tuning;
 use super::turns::Turns;
 use crate::checkerboard::board::{Role, Split};
@@ -22,7 +21,7 @@ pub(crate) enum Purpose {
     Count,
     /// One set of rows alone.
     Term,
-    /// A second opinion, with the quarters in each other's places, and no turns or folds.
+    /// A second opinion, by the routes of a count, on the board's mirror image.
     Audit,
     /// One that needs no part of the join, nor the proof that a split is empty.
     Plain,
@@ -40,24 +39,19 @@ fn choose(
     let is_broken_down = question.breakdown() != Breakdown::None;
     let is_balanced =
         split.lead() < tuning.least_looked_up_lead && split.rows(Role::Costly)[0] <= MAX_TALLIED_ROWS;
-    let quarters = |meeting| Quarters::new(meeting, split, layout, tuning);
     let meeting = if is_turned || is_balanced { Meeting::Tally } else { Meeting::Lookup };
     match purpose {
         Purpose::Plain => Box::new(Plain { split, breakdown: question.breakdown() }),
-        _ if !split.is_possible() || question.board().is_hopeless() => Box::new(Empty),
-        Purpose::Audit if is_broken_down => {
-            Box::new(Swapped::new(split, Credits::new(split, question, tuning), tuning))
-        }
-        // Such a unit has too few outer sets for them to be the probes of the costly colour.
-        Purpose::Audit if layout.has_outer_units(split) => Box::new(quarters(Meeting::Lookup)),
-        Purpose::Audit => Box::new(Swapped::new(split, quarters(meeting), tuning)),
+        _ if !split.is_possible() || question.board().open().is_hopeless() => Box::new(Empty),
         _ if is_broken_down => Box::new(Credits::new(split, question, tuning)),
-        Purpose::Count if layout.has_outer_units(split) => Box::new(Eighths::new(split, tuning)),
+        Purpose::Count | Purpose::Audit if layout.has_outer_units(split) => {
+            Box::new(Eighths::new(split, tuning))
+        }
         _ if is_turned => {
-            let has_legs = layout.joins_legs && purpose == Purpose::Count;
+            let has_legs = layout.joins_legs && purpose != Purpose::Term;
             Box::new(Turns::new(split, has_legs.then(|| layout.rows_per_unit(split)), tuning))
         }
-        _ => Box::new(quarters(meeting)),
+        _ => Box::new(Quarters::new(meeting, split, layout, tuning)),
     }
 }
 

@@ -1,4 +1,4 @@
-//! The route of a lopsided split on a large board, which uses the colour split a second time.
+//! The route of a lopsided split from N=21, which uses the colour split a second time.
 //!
 //! The costly colour's quarter on even rows is *outer*, and its rows and columns are an *outer cell*. For each, the cheap
 //! colour is tallied on all the *inner* quarter's rows and columns. Each outer placement then leaves so few inner ones
@@ -175,11 +175,10 @@ impl Parts for Passes<'_> {
         }
         let (mut sum, mut rest) = (0, &outer[..]);
         while !rest.is_empty() {
-            let taken = join.list_eighths(inner, rest, &mut self.stock);
+            let taken = join.list_eighths(inner, rest, &mut self.stock, monitor)?;
             rest = &rest[taken..];
             for (&tile, table) in tiles.iter().zip(&self.tables) {
-                monitor.check()?;
-                sum += join.look_up_eighths(inner, &self.stock, tile, table);
+                sum += join.look_up_eighths(inner, &self.stock, tile, table, monitor)?;
                 monitor.advance((1.0 - WEIGHING_SHARE) * of_tile * taken as f64 / outer.len() as f64);
             }
         }

@@ -10,7 +10,6 @@ mod plain;
 mod quarters;
 mod route;
 mod stepwise;
-mod swapped;
 mod tuning;
 mod turns;
 

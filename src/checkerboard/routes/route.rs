@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use crate::checkerboard::board::{ColumnSet, Forbidden, Parity, ProbeRows, Role, Set, Split};
+use crate::checkerboard::board::{ColumnSet, Forbidden, ProbeRows, Role, Set, Split};
 use crate::checkerboard::join::{Join, LaneSource, ProbeUse};
 use crate::checkerboard::plan::{Band, Plan, UnitId};
 use crate::checkerboard::tile::{Sides, Tile};
@@ -168,8 +168,7 @@ pub(crate) struct Piece {
 #[derive(Clone)]
 pub(crate) struct BandPiece {
     pub(crate) n: u32,
-    pub(crate) lane_parity: Parity,
-    /// Each leg's rows of `lane_parity`.
+    /// Each leg's even rows.
     pub(crate) legs: Vec<Set>,
     pub(crate) columns: [Vec<ColumnSet>; 2],
     pub(crate) forbidden: Forbidden,
@@ -204,7 +203,6 @@ impl Piece {
             let band = plan.band_of(units[0]);
             BandPiece {
                 n: plan.n(),
-                lane_parity: Parity::Even,
                 legs: plan.even_rows(band),
                 columns: plan.columns(band, units[0]),
                 forbidden: plan.forbidden(),
@@ -212,6 +210,15 @@ impl Piece {
             }
         };
         Self { bands: units.chunk_by(|&a, &b| b < plan.band_of(a).units.end).map(of_band).collect() }
+    }
+
+    /// Reverses the order of the column sets that all its bands have.
+    pub(crate) fn with_columns_reversed(mut self) -> Self {
+        let common = self.bands[0].columns.each_ref().map(Vec::len);
+        for band in &mut self.bands {
+            band.columns.iter_mut().zip(common).for_each(|(sets, common)| sets[..common].reverse());
+        }
+        self
     }
 
     pub(crate) fn split(&self) -> Split {
@@ -237,7 +244,6 @@ impl BandPiece {
     pub(crate) fn of_tile(tile: &Tile, probe_rows: ProbeRows, id: UnitId) -> Self {
         Self {
             n: tile.n,
-            lane_parity: tile.lane_parity,
             legs: vec![tile.lane_rows],
             columns: tile.columns.map(<[_]>::to_vec),
             forbidden: *tile.forbidden,
@@ -249,7 +255,6 @@ impl BandPiece {
     pub(crate) fn whole(&self, leg: usize) -> Tile<'_> {
         Tile {
             n: self.n,
-            lane_parity: self.lane_parity,
             lane_rows: self.legs[leg],
             columns: [&self.columns[0], &self.columns[1]],
             forbidden: &self.forbidden,

@@ -35,9 +35,6 @@ pub(crate) trait Stepwise: Debug + Send + Sync {
     /// They last for one piece.
     type Tables: Default;
 
-    /// Whether a step can have several tiles.
-    const TAKES_BUNDLES: bool = true;
-
     /// For each tile, the sum over its cells of weight × cheap count × costly count.
     fn step(
         &self,
@@ -64,7 +61,7 @@ pub(crate) trait Stepwise: Debug + Send + Sync {
 
     /// Whether these bands, which are one tile each, can share a step.
     fn can_share_steps(&self, _bands: &[Band]) -> bool {
-        Self::TAKES_BUNDLES
+        false
     }
 
     /// Whether a colour is tallied on so few lanes that shared probes had better not be sieved.

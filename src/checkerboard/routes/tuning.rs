@@ -50,7 +50,8 @@ pub(crate) struct Tuning {
     pub(crate) shares_lanes: bool,
     /// The most that the probes take which workers share.
     pub(crate) shared_probe_bytes: f64,
-    pub(crate) shares_sieved_probes: bool,
+    /// The fewest threads that share the probes that are sieved, too.
+    pub(crate) threads_to_share_sieved_probes: usize,
     /// In the nanoseconds of [`Cost`](super::route::Cost).
     pub(crate) longest_task: f64,
 
@@ -79,7 +80,7 @@ impl Tuning {
             looked_up_tiles: tiles(3072, 256, 5e5),
             cells_per_inner_tile: 600_000,
             inner_cells_at_once: 12_000_000,
-            stock_entries: 250_000,
+            stock_entries: 1_000_000,
             tiles_for_squares: TileLimits {
                 sides: Sides { lanes: 512, probes: 512 },
                 lanes: 2e6,
@@ -101,8 +102,8 @@ impl Tuning {
             shares_lanes: bundles,
             // On larger boards, this would hold too small a share of the probes to matter.
             shared_probe_bytes: if n <= 20 { 72e6 } else { 0.0 },
-            // At N=20 they would more than double the memory.
-            shares_sieved_probes: n <= 19,
+            // At N=20 they would more than double the memory of a few threads, but take less than the own lists of many.
+            threads_to_share_sieved_probes: if n <= 19 { 1 } else { 128 },
             // Past about a second, sharing one band's lanes saves nothing more.
             longest_task: if bundles { f64::INFINITY } else { 1e9 },
             join: JoinTuning::MEASURED,

@@ -12,13 +12,19 @@ use crate::simd::Backend;
 pub(crate) struct Method {
     pub(crate) routes: Routes,
     pub(crate) tuning: Tuning,
+    pub(super) purpose: Purpose,
 }
 
 impl Method {
     pub(crate) fn new(question: &Question, layout: Layout, purpose: Purpose, tuning: Tuning) -> Self {
-        // Only a count's lanes serve enough steps.
-        let tuning = Tuning { shares_lanes: tuning.shares_lanes && purpose == Purpose::Count, ..tuning };
-        Self { routes: Routes::choose(question, layout, purpose, &tuning), tuning }
+        let tuning = match purpose {
+            Purpose::Count => tuning,
+            // Its pieces differ in the order of their column sets.
+            Purpose::Audit => Tuning { shared_probe_bytes: 0.0, ..tuning },
+            // No lanes serve enough steps.
+            Purpose::Term | Purpose::Plain => Tuning { shares_lanes: false, ..tuning },
+        };
+        Self { routes: Routes::choose(question, layout, purpose, &tuning), tuning, purpose }
     }
 
     /// With the measured tuning.
@@ -50,7 +56,7 @@ pub(super) struct Sharing {
 
 impl Sharing {
     /// A count that `wants_all` units will need them all.
-    pub(super) fn of(plan: &Plan, method: &Method, wants_all: bool) -> Self {
+    pub(super) fn of(plan: &Plan, method: &Method, wants_all: bool, threads: usize) -> Self {
         let (mut sharing, budget) = (Self::default(), method.tuning.shared_probe_bytes);
         let splits = plan.bands().chunk_by(|a, b| a.split == b.split).filter(|_| budget > 0.0);
         let mut widest = Vec::from_iter(splits.filter_map(<[_]>::last));
@@ -61,8 +67,9 @@ impl Sharing {
                 (method.routes.of(band.split), Piece::of_units(plan, &Vec::from_iter(band.units.clone())));
             let (whole, units) = (piece.only_band().whole(0), &piece.only_band().units);
             for role in [Role::Cheap, Role::Costly] {
-                let is_shared =
-                    |&probe_use: &_| probe_use == ProbeUse::Unsieved || method.tuning.shares_sieved_probes;
+                let is_shared = |&probe_use: &_| {
+                    probe_use == ProbeUse::Unsieved || threads >= method.tuning.threads_to_share_sieved_probes
+                };
                 let Some(probe_use) = route.probe_use(role).filter(is_shared) else { continue };
                 let rows = units.iter().flat_map(|unit| &unit.by_leg[0]);
                 let quarters = Vec::from_iter(rows.map(|&rows| whole.probe_quarter(role, rows)));

@@ -45,9 +45,9 @@ const MOST_SLICES: usize = 1 << 16;
 
 pub(crate) struct Sampler<'a> {
     workload: &'a Workload,
-    /// The tasks in the plan's order, so that even gaps meet every split in its share, each with the
+    /// The places of the tasks in the plan's order, so that even gaps meet every split in its share, each with the
     /// cost of all up to it.
-    tasks: Vec<(&'a Task, f64)>,
+    tasks: Vec<(u32, f64)>,
     /// From 0 to 1. The same offset gives the same draws.
     offset: f64,
 }
@@ -63,13 +63,18 @@ struct Slice {
 
 impl<'a> Sampler<'a> {
     pub(crate) fn new(workload: &'a Workload) -> Self {
-        let mut tasks = Vec::from_iter(workload.tasks().iter().map(|task| (task, 0.0)));
-        tasks.sort_unstable_by_key(|(task, _)| task.units.start);
-        let mut cost = 0.0;
-        for (task, so_far) in &mut tasks {
-            cost += f64::from(task.cost);
-            *so_far = cost;
+        // Sorting tens of millions would take seconds.
+        let mut by_first_unit = vec![(u32::MAX, 0.0); workload.plan.units() as usize];
+        for (place, task) in (0..).zip(workload.tasks()) {
+            by_first_unit[task.units.start as usize] = (place, task.cost);
         }
+        let mut so_far = 0.0;
+        let tasks = Vec::from_iter(by_first_unit.into_iter().filter(|&(place, _)| place != u32::MAX).map(
+            |(place, cost)| {
+                so_far += f64::from(cost);
+                (place, so_far)
+            },
+        ));
         Self { workload, tasks, offset: fastrand::f64() }
     }
 
@@ -77,7 +82,8 @@ impl<'a> Sampler<'a> {
     fn task(&self, draw: usize) -> Option<(&'a Task, f64)> {
         let point = (self.offset + draw as f64 * GOLDEN_STEP).fract() * self.workload.work.to_do;
         let place = self.tasks.partition_point(|&(_, cost)| cost <= point);
-        let &(task, end) = self.tasks.get(place).or(self.tasks.last())?;
+        let &(place, end) = self.tasks.get(place).or(self.tasks.last())?;
+        let task = &self.workload.tasks()[place as usize];
         Some((task, 1.0 - (end - point) / f64::from(task.cost)))
     }
 
@@ -146,7 +152,7 @@ impl<'a> Sampler<'a> {
             }
         }
         let (mut seconds, mut cost) = (0.0, f64::MIN_POSITIVE);
-        for (task, _) in &self.tasks {
+        for task in self.tasks.iter().map(|&(place, _)| &self.workload.tasks()[place as usize]) {
             if let Some(own) = by_split.get(&self.split_of(task)) {
                 seconds += f64::from(task.cost) * own.iter().sum::<f64>() / own.len() as f64;
                 cost += f64::from(task.cost);
@@ -235,7 +241,7 @@ impl Slices {
             finished: &|_| Ok(()),
         };
         let work = Work::new(copies as f64 * self.0.iter().map(|(slice, _)| slice.cost).sum::<f64>());
-        pieces.run(Sharing { listed_first: Vec::new(), ..workload.sharing() }, workers, backend, watch, work)
+        pieces.run(Sharing { listed_first: Vec::new(), ..workload.sharing(1) }, workers, backend, watch, work)
     }
 }
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::method::Method;
 use crate::checkerboard::plan::{Band, Plan, UnitId};
 use crate::checkerboard::routes::{Extent, Footprint};
+use crate::schedule::{Monitor, Stopped};
 
 /// The wanted units in a range: of one band, or of a bundle.
 #[derive(Clone, Debug)]
@@ -14,7 +15,12 @@ pub(crate) struct Task {
 }
 
 /// Tasks that cost at most the tuning's longest unless they are one unit, and what any of them needs.
-pub(super) fn gather(plan: &Plan, method: &Method, wanted: &[bool]) -> (Vec<Task>, Footprint) {
+pub(super) fn gather(
+    plan: &Plan,
+    method: &Method,
+    wanted: &[bool],
+    monitor: &Monitor,
+) -> Result<(Vec<Task>, Footprint), Stopped> {
     let longest = method.tuning.longest_task;
     let wanted_of = |band: &Band| &wanted[band.units.start as usize..band.units.end as usize];
     let mut tasks: Vec<Task> = Vec::with_capacity(wanted.iter().filter(|&&wanted| wanted).count());
@@ -24,6 +30,7 @@ pub(super) fn gather(plan: &Plan, method: &Method, wanted: &[bool]) -> (Vec<Task
         // The first band of the last task, while that has all the wanted units of its bands.
         let mut open: Option<usize> = None;
         for (place, band) in bands.iter().enumerate() {
+            monitor.check()?;
             let (cost, mut own) = (route.cost(Extent::of(band)), Vec::new());
             for unit in band.units.clone().filter(|&unit| wanted[unit as usize]) {
                 let of_unit = cost.of_unit(band, unit);
@@ -56,18 +63,21 @@ pub(super) fn gather(plan: &Plan, method: &Method, wanted: &[bool]) -> (Vec<Task
             }
         }
     }
-    order(&mut tasks);
-    (tasks, bytes)
+    order(&mut tasks, monitor)?;
+    Ok((tasks, bytes))
 }
 
 /// Shuffles the tasks, so that the pace so far tells the time left, and ends on the shortest quarter of
 /// them, longest first, so that no worker is left with a long one.
-fn order(tasks: &mut [Task]) {
+fn order(tasks: &mut [Task], monitor: &Monitor) -> Result<(), Stopped> {
     let longer = |a: &Task, b: &Task| b.cost.total_cmp(&a.cost).then(a.units.start.cmp(&b.units.start));
     let long = tasks.len() * 3 / 4;
     if long < tasks.len() {
         tasks.select_nth_unstable_by(long, longer);
     }
+    monitor.check()?;
     fastrand::Rng::with_seed(0).shuffle(&mut tasks[..long]);
+    monitor.check()?;
     tasks[long..].sort_unstable_by(longer);
+    monitor.check()
 }

@@ -28,7 +28,6 @@ impl LoneTerm {
         let [even, odd] = [Parity::Even, Parity::Odd].map(|parity| Set::from_mask(rows, parity));
         let band = || BandPiece {
             n,
-            lane_parity: Parity::Even,
             legs: vec![even],
             columns: [
                 column_sets(Parity::Even.lines(n), even.len()),

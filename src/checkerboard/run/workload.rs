@@ -11,7 +11,7 @@ use crate::checkerboard::plan::{Band, Plan, UnitId};
 use crate::checkerboard::routes::{Extent, Footprint, Piece, Purpose};
 use crate::error::Result;
 use crate::question::Sums;
-use crate::schedule::{Replay, TaskTimes, Teams, Watch, Work, Worked, Workers};
+use crate::schedule::{Monitor, Replay, Stopped, TaskTimes, Teams, Watch, Work, Worked, Workers};
 use crate::simd::Backend;
 use crate::system::Need;
 
@@ -39,8 +39,14 @@ fn cost_by(method: &Method, plan: &Plan, wanted: impl Fn(UnitId) -> bool) -> f64
 
 impl Workload {
     /// The `wanted` units, in tasks that are the same for any number of threads.
-    pub(crate) fn new(plan: Plan, purpose: Purpose, wanted: impl Fn(UnitId) -> bool) -> Self {
-        Self::by(Method::standard(plan.question(), plan.layout(), purpose), plan, wanted)
+    /// Making them takes seconds on the largest boards.
+    pub(crate) fn make(
+        plan: Plan,
+        purpose: Purpose,
+        wanted: impl Fn(UnitId) -> bool,
+        monitor: &Monitor,
+    ) -> Result<Self, Stopped> {
+        Self::make_by(Method::standard(plan.question(), plan.layout(), purpose), plan, wanted, monitor)
     }
 
     /// What the list of its tasks takes at most.
@@ -59,11 +65,17 @@ impl Workload {
         }
     }
 
-    pub(in crate::checkerboard) fn by(method: Method, plan: Plan, wanted: impl Fn(UnitId) -> bool) -> Self {
+    fn make_by(
+        method: Method,
+        plan: Plan,
+        wanted: impl Fn(UnitId) -> bool,
+        monitor: &Monitor,
+    ) -> Result<Self, Stopped> {
+        let plan = if method.purpose == Purpose::Audit { plan.mirrored() } else { plan };
         let wanted: Vec<bool> = (0..plan.units()).map(wanted).collect();
-        let (tasks, bytes) = tasks::gather(&plan, &method, &wanted);
+        let (tasks, bytes) = tasks::gather(&plan, &method, &wanted, monitor)?;
         let work = Work::new(tasks.iter().map(|task| f64::from(task.cost)).sum());
-        Self { plan, work, method, wanted, tasks, bytes }
+        Ok(Self { plan, work, method, wanted, tasks, bytes })
     }
 
     pub(crate) fn teams(&self) -> Teams {
@@ -89,6 +101,9 @@ impl Workload {
     /// What each of `threads` must do before a unit is finished: on average, and at most.
     pub(crate) fn cost_of_a_unit(&self, threads: usize) -> [f64; 2] {
         let first_unit = |task: &Task| {
+            if task.units.len() == 1 {
+                return f64::from(task.cost);
+            }
             // A bundle finishes a unit of each band at a time.
             let band = self.plan.band_of(task.units.start);
             f64::from(task.cost)
@@ -111,21 +126,26 @@ impl Workload {
     }
 
     pub(in crate::checkerboard) fn piece(&self, task: &Task) -> Piece {
-        Piece::of_units(&self.plan, &Vec::from_iter(self.units(task)))
+        let piece = Piece::of_units(&self.plan, &Vec::from_iter(self.units(task)));
+        // The mirror alone would leave each count of a table where it was, and a faulty bit would spoil it again.
+        if self.method.purpose == Purpose::Audit { piece.with_columns_reversed() } else { piece }
     }
 
-    pub(super) fn sharing(&self) -> Sharing {
-        Sharing::of(&self.plan, &self.method, !self.wanted.contains(&false))
+    pub(super) fn sharing(&self, threads: usize) -> Sharing {
+        Sharing::of(&self.plan, &self.method, !self.wanted.contains(&false), threads)
     }
 
     pub(crate) fn memory(&self) -> Need {
         let own = self.wanted.len() + size_of_val(&self.tasks[..]);
-        Need { shared: own as u64 + self.sharing().bytes as u64, ..self.bytes.need() }
+        let (many, need) = (self.method.tuning.threads_to_share_sieved_probes, self.bytes.need());
+        let [of_one, of_many] = [1, many].map(|threads| self.sharing(threads).bytes as u64);
+        let per_thread = need.per_thread + of_many.saturating_sub(of_one) / many as u64;
+        Need { shared: own as u64 + of_one, per_thread, ..need }
     }
 
     /// Makes each worker's join for sampling.
     pub(crate) fn joins(&self, backend: Backend) -> NewJoin {
-        self.method.joins(backend, self.sharing().probes)
+        self.method.joins(backend, self.sharing(1).probes)
     }
 
     /// Hands each unit to `finished` as soon as it is whole. The one result is their sum.
@@ -144,7 +164,18 @@ impl Workload {
             piece: &|index| (self.piece(&self.tasks[index]), ALL_PARTS),
             finished: &finished,
         };
-        pieces.run(self.sharing(), workers, backend, watch, self.work)
+        pieces.run(self.sharing(workers.threads()), workers, backend, watch, self.work)
+    }
+}
+
+#[cfg(test)]
+impl Workload {
+    pub(crate) fn new(plan: Plan, purpose: Purpose, wanted: impl Fn(UnitId) -> bool) -> Self {
+        Self::make(plan, purpose, wanted, &Monitor::silent()).unwrap()
+    }
+
+    pub(in crate::checkerboard) fn by(method: Method, plan: Plan, wanted: impl Fn(UnitId) -> bool) -> Self {
+        Self::make_by(method, plan, wanted, &Monitor::silent()).unwrap()
     }
 }
 

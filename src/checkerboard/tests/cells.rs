@@ -1,6 +1,6 @@
 //! Single cells of the largest boards, against a search that shares no code with the engine.
 
-use super::{spread_set, sum, sums};
+use super::{by_quarters, spread_set, sum, sums};
 use crate::bits::{low_bits, ones};
 use crate::board::Board;
 use crate::checkerboard::board::{ColumnSet, Forbidden, Parity, ProbeRows, Role, Set, Split};
@@ -71,7 +71,6 @@ fn check_cells(split: Split, corner: Cell, side: usize, random: &mut fastrand::R
     });
     let tile = Tile {
         n,
-        lane_parity: Parity::Even,
         lane_rows: rows[0],
         columns: [&columns[0], &columns[1]],
         forbidden: &Forbidden::NONE,
@@ -85,7 +84,11 @@ fn check_cells(split: Split, corner: Cell, side: usize, random: &mut fastrand::R
         expected += cell * u128::from(probe_rows.weights[usize::from(even.ties + odd.ties)]);
     }
     for backend in Backend::all() {
-        assert_eq!(sum(backend, Purpose::Audit, &tile, probe_rows), expected, "{split:?} on {backend:?}");
+        assert_eq!(
+            by_quarters(backend, &BandPiece::of_tile(&tile, probe_rows, 0).into()),
+            [expected],
+            "{split:?} on {backend:?}"
+        );
     }
     check_credits(&tile, probe_rows, expected);
     // Folds need whole rings.

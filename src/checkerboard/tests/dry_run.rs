@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use crate::board::Board;
-use crate::checkerboard::board::{ColumnSet, Diagonals, ProbeRows, Quarter, Role};
+use crate::checkerboard::board::{Diagonals, ProbeRows, Quarter, Role};
 use crate::checkerboard::join::{
     Inner, InnerTile, Join, LaneSource, Links, MAX_BUNDLED, MAX_ROWS, MAX_TALLIED_ROWS, Meeting, SharedLanes,
     Stock, Table, Visitor, Weighted, can_mix_ties, common_rows, most_table_bytes,
@@ -64,6 +64,7 @@ fn try_route(workload: &Workload, piece: &Piece) {
 /// Tasks on bands that are among the `tried` already have only their units checked.
 fn check(plan: &Plan, purpose: Purpose, wanted: &dyn Fn(UnitId) -> bool, tried: &mut HashSet<[UnitId; 2]>) {
     let workload = Workload::new(plan.clone(), purpose, wanted);
+    let plan = &workload.plan;
     let (need, teams) = (workload.memory(), workload.teams());
     assert!(need.per_team == 0 || teams == Teams::Throughout);
     let per_thread = need.per_thread + need.per_team;
@@ -244,7 +245,6 @@ impl Join for DryJoin {
         for (slot, (tile, rows)) in (first_slot..).zip(tiles.iter().zip(rows)) {
             let has_one_weight =
                 || tile.columns.iter().all(|side| side.iter().all(|set| set.ties == side[0].ties));
-            assert!(tile.columns.iter().all(|side| side[0].ties != ColumnSet::PADDING));
             assert!(!tile.is_folded && (can_mix_ties(tile.split()) || has_one_weight()));
             rows.map(|rows| self.meet(LaneSource::alone(slot, Role::Cheap, tile), rows)).transpose()?;
         }
@@ -294,12 +294,25 @@ impl Join for DryJoin {
         vec![0]
     }
 
-    fn list_eighths(&mut self, _: &Inner, outer: &[Diagonals], _: &mut Stock) -> usize {
-        outer.len()
+    fn list_eighths(
+        &mut self,
+        _: &Inner,
+        outer: &[Diagonals],
+        _: &mut Stock,
+        _: &Monitor,
+    ) -> Result<usize, Stopped> {
+        Ok(outer.len())
     }
 
-    fn look_up_eighths(&mut self, _: &Inner, _: &Stock, _: InnerTile, _: &Weighted) -> u128 {
-        0
+    fn look_up_eighths(
+        &mut self,
+        _: &Inner,
+        _: &Stock,
+        _: InnerTile,
+        _: &Weighted,
+        _: &Monitor,
+    ) -> Result<u128, Stopped> {
+        Ok(0)
     }
 
     fn dot(&self, _: &Weighted, _: &Table, _: usize) -> u128 {

@@ -72,6 +72,7 @@ pub(super) fn tiny_join(random: &mut fastrand::Rng) -> JoinTuning {
         fewest_squares: random.u32(1..=16),
         full_byte: random.u8(1..20),
         full_narrow_count: random.u16(1..60),
+        fault: None,
     }
 }
 
@@ -143,7 +144,9 @@ fn check_turns(sizes: &Sizes) {
 }
 
 fn check_eighths(sizes: &Sizes, largest: u32) {
-    check(sizes, Purpose::Count, "", 28, in_outer_cells(28), "Eighths");
+    for like in [24, 28] {
+        check(sizes, Purpose::Count, "", like, in_outer_cells(like), "Eighths");
+    }
     for (n, backend) in (0..8).chain(15..=largest).zip(Backend::all().into_iter().cycle()) {
         let tuning = Tuning { cells_per_inner_tile: 2000, ..Tuning::for_board(28) };
         count(n, in_outer_cells(28), Purpose::Count, tuning, backend);
@@ -156,10 +159,16 @@ fn check_eighths(sizes: &Sizes, largest: u32) {
 }
 
 fn check_audits(sizes: &Sizes) {
-    for (route, like) in [("Tally", 24), ("Lookup", 20), ("Tally", 32), ("Lookup", 28)] {
-        check(sizes, Purpose::Audit, route, like, Layout::of(like), "Swapped");
+    for (route, like) in
+        [("Tally", 24), ("Lookup", 20), ("Tally", 32), ("Lookup", 28), ("Turns", 24), ("Turns", 28)]
+    {
+        check(sizes, Purpose::Audit, route, like, Layout::of(like), route);
     }
-    check(sizes, Purpose::Audit, "", 28, in_outer_cells(28), "Lookup");
+    check(sizes, Purpose::Audit, "", 28, in_outer_cells(28), "Eighths");
+    for (n, layout) in (0..8).flat_map(|n| [(n, Layout::of(n)), (n, Layout::of(24)), (n, in_outer_cells(28))])
+    {
+        count(n, layout, Purpose::Audit, Tuning::for_board(24), Backend::all()[0]);
+    }
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod cells;
 mod dry_run;
+mod faults;
 mod forced;
 mod plans;
 mod questions;
@@ -12,7 +13,7 @@ use std::collections::BTreeMap;
 
 use super::board::{Parity, ProbeRows, Role, Set, Split};
 use super::plan::{Format, Layout};
-use super::routes::{BandPiece, Piece, Purpose, Worker};
+use super::routes::{BandPiece, Piece, Purpose, Tuning, Worker};
 use super::run::Method;
 use super::tile::Tile;
 use crate::question::{Question, Sums};
@@ -25,6 +26,14 @@ fn subtotals(backend: Backend, purpose: Purpose, piece: &Piece) -> Vec<u128> {
         .into_iter()
         .map(|sums| sums.total)
         .collect()
+}
+
+/// Each unit's subtotal by the join of quarters alone, with no turns, folds or eighths.
+fn by_quarters(backend: Backend, piece: &Piece) -> Vec<u128> {
+    let n = piece.split().n;
+    let tuning = Tuning { tallies_turned_splits: false, ..Tuning::for_board(n) };
+    let method = Method::new(&Question::total(n), Layout::of(n), Purpose::Term, tuning);
+    sums_by(&method, backend, piece).into_iter().map(|sums| sums.total).collect()
 }
 
 fn sums(backend: Backend, question: &Question, purpose: Purpose, piece: &Piece) -> Vec<Sums> {

@@ -82,6 +82,15 @@ fn a_turned_split_takes_each_set_of_rows_or_its_complement_once() {
     }
 }
 
+/// Shards depend on this. The numbers are from a separate program, which follows the format's definition.
+#[test]
+fn lots_of_an_empty_board_hold_several_bands_up_to_n_24() {
+    let lots = (21..=24)
+        .map(|n| Plan::of(&Question::total(n)))
+        .map(|plan| (0..plan.units()).map(|unit| plan.lot_of(unit) + 1).max().unwrap());
+    assert_eq!(Vec::from_iter(lots), [1464, 1855, 4983, 8503]);
+}
+
 /// A split's units are numbered in a run, so each of that many shards has one.
 #[test]
 fn each_of_4096_shards_crosses_every_split_of_a_large_board() {

@@ -9,7 +9,7 @@ use crate::checkerboard::plan::{Layout, Plan};
 use crate::checkerboard::routes::{Purpose, Tuning};
 use crate::checkerboard::run::{Method, Workload};
 use crate::question::{Breakdown, Question};
-use crate::schedule::{Watch, Workers};
+use crate::schedule::{Watch, Work, Workers};
 use crate::simd::Backend;
 use crate::square::Square;
 
@@ -38,10 +38,12 @@ fn compare_with_backtracking(seed: u64, boards: usize, largest: u32) {
         let breakdown = [Breakdown::None, Breakdown::Branches(1), Breakdown::Branches(2), Breakdown::Squares]
             [random.usize(..4)];
         let question = &Question::new(&any_board(n, &mut random), breakdown).unwrap();
-        let (expected, _) = Subtrees::at_rows(question.board(), 2)
+        let expected = Subtrees::at_rows(question.board(), 2)
             .unwrap()
-            .run(question, &workers, backend, Watch::default())
-            .unwrap();
+            .run(question, &workers, backend, Watch::default(), Work::UNMEASURED)
+            .unwrap()
+            .results
+            .remove(0);
 
         let measured = force(["", "Tally", "Lookup"][random.usize(..3)], Tuning::for_board(like));
         let tiny = Tuning { join: tiny_join(&mut random), ..tiny_tiles(measured, &mut random) };

@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 use std::sync::Mutex;
 
-use super::{spread_set, subtotals, sum, sums_by};
+use super::{by_quarters, spread_set, subtotals, sum, sums_by};
 use crate::checkerboard::board::{Parity, ProbeRows, Role};
-use crate::checkerboard::plan::{Band, Layout, Plan, UnitId};
+use crate::checkerboard::plan::{Band, Format, Layout, Plan, UnitId};
 use crate::checkerboard::routes::{BandPiece, Piece, Purpose};
 use crate::checkerboard::run::{Method, Subtotal, Workload};
 use crate::checkerboard::tile::{Sides, Tiling};
@@ -17,9 +17,9 @@ fn bands_of(plan: &Plan, even_rows: u32) -> Vec<&Band> {
     plan.bands().iter().filter(|band| band.split.even_rows == even_rows).collect()
 }
 
-/// Each band's subtotals with no other band.
-fn alone(purpose: Purpose, piece: &Piece) -> Vec<u128> {
-    piece.bands.iter().flat_map(|band| subtotals(Backend::all()[0], purpose, &band.clone().into())).collect()
+/// Each band's subtotals with no other band, by the join of quarters.
+fn alone(piece: &Piece) -> Vec<u128> {
+    piece.bands.iter().flat_map(|band| by_quarters(Backend::all()[0], &band.clone().into())).collect()
 }
 
 /// The first unit of each band, with nothing but `rows`.
@@ -32,7 +32,7 @@ fn one_step(plan: &Plan, bands: &[&Band], rows: ProbeRows) -> Piece {
 #[test]
 fn a_bundle_gives_each_wanted_unit_its_own_subtotal_once() {
     for plan in [16, 17].map(Plan::new) {
-        let expected = alone(Purpose::Audit, &Piece::of_units(&plan, &Vec::from_iter(0..plan.units())));
+        let expected = alone(&Piece::of_units(&plan, &Vec::from_iter(0..plan.units())));
         // As in a new count, in one that stopped in the middle of its bundles, and in one with gaps.
         let choices: [&dyn Fn(UnitId) -> bool; 3] =
             [&|_| true, &|unit| unit != plan.band_of(unit).units.start, &|unit| unit % 41 != 0];
@@ -56,18 +56,6 @@ fn a_bundle_gives_each_wanted_unit_its_own_subtotal_once() {
 }
 
 #[test]
-#[ignore = "slow tier"]
-fn a_lopsided_unit_of_a_large_board_has_the_subtotal_that_its_audit_finds() {
-    for (n, even_rows, sets) in [(25, 8, 12), (26, 5, 150), (27, 8, 3), (28, 5, 60)] {
-        let plan = Plan::new(n);
-        let band = bands_of(&plan, even_rows).into_iter().find(|band| band.column_sets()[0] >= sets).unwrap();
-        let piece = Piece::of_units(&plan, &[band.units.start]);
-        let found = subtotals(Backend::all()[0], Purpose::Count, &piece);
-        assert!(found == alone(Purpose::Audit, &piece) && found[0] > 0, "N={n}");
-    }
-}
-
-#[test]
 fn the_widest_bundles_give_the_sums_of_their_bands_alone() {
     for (n, even_rows) in [(21, 6), (22, 4), (23, 7), (23, 8), (24, 4)] {
         let plan = Plan::new(n);
@@ -79,7 +67,7 @@ fn the_widest_bundles_give_the_sums_of_their_bands_alone() {
         let bands = Vec::from_iter(plan.bands().windows(3).rev().find(is_bundle).unwrap());
         let rows = spread_set(bands[0].split, Parity::Odd, &mut fastrand::Rng::with_seed(2));
         let mut piece = one_step(&plan, &bands, ProbeRows { rows, weights: [24, 12, 8] });
-        let mut expected = alone(Purpose::Audit, &piece);
+        let mut expected = alone(&piece);
         piece.bands[1].units[0].by_leg[0].clear();
         expected[1] = 0;
         assert!(expected[0] > 0 && expected[2] > 0, "N={n}");
@@ -100,7 +88,12 @@ fn weights_that_overflow_narrow_tables_are_summed_again_in_wide_ones() {
                 ..plan.odd_rows(bands[0], bands[0].units.start)[0][5]
             };
             let piece = one_step(&plan, bands, rows);
-            let expected = alone(Purpose::Plain, &piece);
+            let expected = Vec::from_iter(
+                piece
+                    .bands
+                    .iter()
+                    .flat_map(|band| subtotals(Backend::all()[0], Purpose::Plain, &band.clone().into())),
+            );
             assert!(expected.iter().all(|&sum| sum > u16::MAX.into()));
             for backend in Backend::all() {
                 assert_eq!(subtotals(backend, Purpose::Count, &piece), expected, "{backend:?}");
@@ -139,24 +132,52 @@ fn check_folded_legs(sizes: &[u32]) {
                     BandPiece { columns: tile.columns.map(<[_]>::to_vec), ..piece.only_band().clone() }
                         .into();
                 let found = subtotals(Backend::all()[0], Purpose::Count, &small);
-                assert!(found == alone(Purpose::Audit, &small) && found[0] > 0, "{:?}", bands[0].split);
+                assert!(found == alone(&small) && found[0] > 0, "{:?}", bands[0].split);
             }
         }
     }
 }
 
 #[test]
-fn either_quarter_can_be_the_lanes() {
+fn rows_of_real_units_agree_with_plain_search() {
     let mut random = fastrand::Rng::with_seed(1);
     for plan in (12..=20).map(Plan::new) {
         let piece = Piece::of_units(&plan, &[random.u32(plan.units() / 4..plan.units() / 2)]);
         let (tile, rows) = (piece.only_band().whole(0), piece.only_band().units[0].by_leg[0][0]);
         let expected = sum(Backend::all()[0], Purpose::Plain, &tile, rows);
         for backend in Backend::all() {
-            let found = [Purpose::Count, Purpose::Audit].map(|purpose| sum(backend, purpose, &tile, rows));
-            assert_eq!(found, [expected; 2], "N={} on {backend:?}", plan.n());
+            assert_eq!(sum(backend, Purpose::Count, &tile, rows), expected, "N={} on {backend:?}", plan.n());
         }
     }
+}
+
+/// A unit of each split, from an early band, as those are quick.
+fn check_audits(sizes: RangeInclusive<u32>) {
+    for question in sizes.map(Question::total) {
+        for plan in Format::all_for(&question).iter().map(|&format| Plan::in_format(&question, format)) {
+            let splits = plan.bands().chunk_by(|a, b| a.split == b.split);
+            let units = Vec::from_iter(splits.map(|bands| bands[bands.len() / 100].units.start));
+            let [counted, audited] = [Purpose::Count, Purpose::Audit].map(|purpose| {
+                let workload = Workload::new(plan.clone(), purpose, |unit| units.contains(&unit));
+                workload
+                    .run(&Workers::new(2).unwrap(), Backend::all()[0], Watch::default(), |_| Ok(()))
+                    .unwrap()
+                    .results
+            });
+            assert!(counted == audited && counted[0].total > 0, "N={}", plan.n());
+        }
+    }
+}
+
+#[test]
+fn an_audit_finds_the_subtotals_of_real_units() {
+    check_audits(20..=23);
+}
+
+#[test]
+#[ignore = "slow tier"]
+fn an_audit_finds_the_subtotals_of_real_units_of_large_boards() {
+    check_audits(24..=26);
 }
 
 /// About `most` of them, evenly spread, and the last among them, as that has the ties.
@@ -168,7 +189,7 @@ fn thin_out<T: Copy>(all: &mut Vec<T>, most: usize) {
 /// Early bands use few of the central lines, and so are quick.
 fn check_units(sizes: RangeInclusive<u32>, backends: &[Backend]) {
     for plan in sizes.map(|n| Plan::of(&Question::total(n))) {
-        let method = |purpose| Method::standard(plan.question(), plan.layout(), purpose);
+        let method = Method::standard(plan.question(), plan.layout(), Purpose::Count);
         let (splits, mut with_solutions) = (plan.bands().chunk_by(|a, b| a.split == b.split), 0);
         for bands in splits.filter(|bands| !bands[0].units_share_columns() && bands[0].split.is_possible()) {
             let (split, units) =
@@ -180,28 +201,25 @@ fn check_units(sizes: RangeInclusive<u32>, backends: &[Backend]) {
             *outer = vec![outer[outer.len() / 2]];
             thin_out(&mut band.columns[split.colour(Role::Cheap) as usize], side);
             thin_out(&mut band.units[0].by_leg[0], side);
-            let expected = sums_by(&method(Purpose::Audit), backends[0], &piece);
+            let expected = by_quarters(backends[0], &piece)[0];
             for &backend in backends {
-                assert_eq!(
-                    sums_by(&method(Purpose::Count), backend, &piece),
-                    expected,
-                    "{split:?} on {backend:?}"
-                );
+                assert_eq!(sums_by(&method, backend, &piece)[0].total, expected, "{split:?} on {backend:?}");
             }
-            with_solutions += usize::from(expected[0].total > 0);
+            with_solutions += usize::from(expected > 0);
         }
-        assert!(with_solutions >= 2, "N={}", plan.n());
+        assert!(with_solutions >= if plan.n() < 25 { 1 } else { 2 }, "N={}", plan.n());
     }
 }
 
 #[test]
 fn outer_cells_of_large_boards_agree_with_the_join() {
+    check_units(22..=23, &Backend::all());
     check_units(26..=26, &Backend::all());
 }
 
 #[test]
 #[ignore = "slow tier"]
 fn outer_cells_of_the_largest_boards_agree_with_the_join() {
-    check_units(25..=27, &Backend::all());
+    check_units(21..=27, &Backend::all());
     check_units(28..=30, &Backend::all()[..1]);
 }

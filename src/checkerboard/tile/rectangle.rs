@@ -33,13 +33,12 @@ impl Sides {
     }
 }
 
-/// Cells that agree in their rows of one parity. The quarters on those rows become lanes, and each
-/// [`ProbeRows`] brings the other rows.
+/// Cells that agree in their even rows. The quarters on those rows become lanes, and each
+/// [`ProbeRows`] brings odd ones.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tile<'a> {
     pub(crate) n: u32,
-    pub(crate) lane_parity: Parity,
-    /// The even colour's rows of `lane_parity`.
+    /// The even colour's even rows.
     pub(crate) lane_rows: Set,
     /// The even columns' sets and the odd columns' sets. Neither is empty.
     pub(crate) columns: [&'a [ColumnSet]; 2],
@@ -64,7 +63,7 @@ impl<'a> Tile<'a> {
     }
 
     pub(crate) fn lane_quarter(&self, role: Role) -> Quarter {
-        self.quarter(role, self.lane_parity, self.lane_rows)
+        self.quarter(role, Parity::Even, self.lane_rows)
     }
 
     /// The column sets that a colour's lanes stand on, as the even colour names them.
@@ -73,7 +72,7 @@ impl<'a> Tile<'a> {
     }
 
     pub(crate) fn probe_quarter(&self, role: Role, probe_rows: ProbeRows) -> Quarter {
-        self.quarter(role, self.lane_parity.other(), probe_rows.rows)
+        self.quarter(role, Parity::Odd, probe_rows.rows)
     }
 
     fn quarter(&self, role: Role, row_parity: Parity, rows: Set) -> Quarter {
@@ -105,7 +104,6 @@ impl<'a> Tile<'a> {
 #[derive(Clone, Copy, PartialEq)]
 struct Kind {
     n: u32,
-    lane_parity: Parity,
     is_folded: bool,
 }
 
@@ -119,7 +117,7 @@ pub(crate) struct LastColumns {
 impl LastColumns {
     /// Returns whether those of `tile` differ.
     pub(crate) fn change_to(&mut self, tile: &Tile) -> bool {
-        let kind = Some(Kind { n: tile.n, lane_parity: tile.lane_parity, is_folded: tile.is_folded });
+        let kind = Some(Kind { n: tile.n, is_folded: tile.is_folded });
         let mut differs = std::mem::replace(&mut self.kind, kind) != kind;
         for (last, new) in self.sets.iter_mut().zip(tile.columns) {
             // As integers, the sets are compared in bulk.

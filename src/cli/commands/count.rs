@@ -55,7 +55,7 @@ pub struct CountArgs {
     reporting: Reporting,
     #[command(flatten)]
     journaling: Journaling,
-    /// Join a count that was begun in this journal format; only the total from N=25 has a choice, of 1 or 2
+    /// Join a count that was begun in this journal format; only the total from N=21 has a choice, of 1 or 2
     #[arg(
         long,
         value_name = "F",

@@ -10,6 +10,7 @@ use crate::cli::output::{print, print_json};
 use crate::cli::progress::Reporter;
 use crate::cli::{human, json, signals, values};
 use crate::counting::Estimate;
+use crate::method::Engine;
 
 /// Project the time and memory of a count, from a sample of its real work
 ///
@@ -33,6 +34,9 @@ pub struct EstimateArgs {
     given: Given,
     #[command(flatten)]
     threads: Threads,
+    /// Method of counting; auto takes the one that `count` would, and a journal always takes the checkerboard
+    #[arg(long, default_value = "auto", value_parser = values::engine())]
+    engine: Engine,
     #[command(flatten)]
     kernel: KernelChoice,
     #[command(flatten)]
@@ -43,7 +47,7 @@ impl EstimateArgs {
     pub fn run(&self) -> Outcome {
         let board = self.given.board(self.n, self.reporting.quiet)?;
         let reporter = Reporter::new(format_args!("sampling N={}", board.n()), self.reporting.quiet);
-        let counter = self.threads.apply(reporter.counter()).kernel(self.kernel.kernel);
+        let counter = self.threads.apply(reporter.counter()).engine(self.engine).kernel(self.kernel.kernel);
         let estimate = self
             .breaking_down
             .apply(counter)
@@ -59,13 +63,13 @@ fn hours(time: Duration) -> f64 {
 }
 
 fn as_text(estimate: &Estimate) -> String {
-    let Estimate { n, kernel, shards, units, time, .. } = *estimate;
+    let Estimate { n, engine, kernel, shards, units, time, .. } = *estimate;
     let (samples, threads) =
         (human::several(estimate.samples, "sample"), human::several(estimate.threads, "thread"));
     let [least, most] = estimate.core_time_range.map(|time| human::number(hours(time)));
     let (core_hours, memory) = (human::number(hours(estimate.core_time)), human::bytes(estimate.memory));
     format!(
-        "N={n}, projected from {samples} on the {kernel} kernel\n\
+        "N={n}, projected from {samples} of the {engine} engine on the {kernel} kernel\n\
          core-hours  {core_hours} (likely {least} to {most})\n\
          time        {} on {threads}\n\
          memory      at most {memory} on {threads}\n\

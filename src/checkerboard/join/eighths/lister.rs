@@ -11,6 +11,7 @@ use super::inner::{Inner, LineMasks};
 use crate::bits::{low_bits, ones};
 use crate::checkerboard::board::Diagonals;
 use crate::checkerboard::join::lister::MAX_ROWS;
+use crate::schedule::{Monitor, Stopped};
 use crate::simd::{PickOps, hot_loop};
 
 /// The squares of an eighth on one rising diagonal.
@@ -139,15 +140,17 @@ impl EighthLister {
         inner: &Inner,
         outer: &[Diagonals],
         stock: &mut Stock,
-    ) -> usize {
+        monitor: &Monitor,
+    ) -> Result<usize, Stopped> {
         (0..).zip(&mut self.0).for_each(|(colour, eighth)| eighth.lay_out(inner, colour));
         stock.start(inner);
         let mut taken = 0;
         while let Some(&blocked) = outer.get(taken).filter(|_| stock.has_room(taken)) {
             hot_loop!(ListEighths, simd, || self.add(simd, inner.queens, by_direction(blocked), stock),);
             taken += 1;
+            monitor.check()?;
         }
-        taken
+        Ok(taken)
     }
 
     #[inline(always)]
@@ -262,6 +265,11 @@ impl Stock {
     /// With [`SLACK`] after the last list.
     pub(super) fn lines(&self) -> &[LineMasks] {
         &self.lines
+    }
+
+    #[cfg(test)]
+    pub(crate) fn lines_mut(&mut self) -> &mut [LineMasks] {
+        &mut self.lines
     }
 }
 

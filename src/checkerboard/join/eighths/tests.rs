@@ -7,6 +7,7 @@ use super::plain;
 use crate::checkerboard::board::{ColumnSet, Diagonals, Forbidden, Parity, ProbeRows, Role, Set, Split};
 use crate::checkerboard::join::table::{Table, Width};
 use crate::checkerboard::tile::Tile;
+use crate::schedule::Monitor;
 use crate::simd::{Backend, with_simd};
 
 /// Those of a split whose odd colour is costly, on the sets that are `wanted`.
@@ -24,7 +25,6 @@ fn inner(split: Split, head_bits: [u32; 2], mut wanted: impl FnMut() -> bool) ->
     let rows = Vec::from_iter(odd.iter().map(|odd| ProbeRows { rows: odd.set, weights: [1; 3] }));
     let cells = Tile {
         n: split.n,
-        lane_parity: Parity::Even,
         lane_rows: even[0].set,
         columns: [&even, &odd],
         forbidden: &Forbidden::NONE,
@@ -79,8 +79,8 @@ fn the_pairs_that_are_looked_up_are_those_of_the_plain_version() {
                 for backend in Backend::all() {
                     let (mut stock, mut pairs) = (Stock::new(usize::MAX), bytemuck::zeroed_box::<Pairs>());
                     let found = with_simd!(backend, simd => {
-                        assert_eq!(EighthLister::default().fill(simd, &inner, &outer, &mut stock), outer.len());
-                        pairs.sum(simd, &inner, &stock, tile, &table)
+                        assert_eq!(EighthLister::default().fill(simd, &inner, &outer, &mut stock, &Monitor::silent()).unwrap(), outer.len());
+                        pairs.sum(simd, &inner, &stock, tile, &table, &Monitor::silent()).unwrap()
                     });
                     assert_eq!(found, expected, "N={n} on {backend:?}");
                 }
@@ -103,7 +103,7 @@ fn the_most_pairs_that_can_wait_have_room_and_an_exact_sum() {
         let sum = with_simd!(backend, simd => {
             stock.add(simd, [&[one; 32], &[others; 32]]);
             stock.add(simd, [&[one; 33], &[others; 513]]);
-            bytemuck::zeroed_box::<Pairs>().sum(simd, &inner, &stock, tile, &table)
+            bytemuck::zeroed_box::<Pairs>().sum(simd, &inner, &stock, tile, &table, &Monitor::silent()).unwrap()
         });
         assert_eq!(sum, (32 * 32 + 33 * 513) * u128::from(u32::MAX));
     }

@@ -5,16 +5,15 @@
 //! Nothing useful bounds a costly colour's count. So a cell holds the last digit of its count, and notes each
 //! carry. What reads the table is linear in it, and reads it once more for each further digit.
 
-use crate::checkerboard::board::{ColumnSet, ProbeRows, Role};
+use crate::checkerboard::board::{ProbeRows, Role};
 use crate::checkerboard::join::{BATCH, BLOCK, LaneSource, Queens, STRETCH, Visitor};
 use crate::checkerboard::routes::route::Worker;
 use crate::checkerboard::tile::{Sides, Tile};
 use crate::schedule::Stopped;
 
-/// The bits for the ties of two column sets, of which either may be padding.
-const TIE_BITS: u32 = 3;
+/// The bits for the ties of two column sets, which are at most 2 together.
+const TIE_BITS: u32 = 2;
 pub(super) const TIES: usize = 1 << TIE_BITS;
-const _: () = assert!(2 * (ColumnSet::PADDING as usize) < TIES);
 
 /// A placement of one colour.
 #[derive(Clone, Copy)]

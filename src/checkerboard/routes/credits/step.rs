@@ -181,7 +181,6 @@ impl Credits {
 
 impl Stepwise for Credits {
     type Tables = CreditTables;
-    const TAKES_BUNDLES: bool = false;
 
     fn step(
         &self,
