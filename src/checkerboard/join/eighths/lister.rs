@@ -1,6 +1,5 @@
-//! Lists the placements of both eighths that avoid some diagonals, on any rows and columns.
-//!
-//! The lists of many outer placements, each sorted by its entries' heads.
+//! Lists the placements of both eighths that avoid some diagonals, on any rows and columns. A *stock* holds the lists of
+//! many outer placements, each sorted by its entries' heads.
 //!
 //! All the tables of an outer cell are far larger than a core's cache. A tile's is not, and a stock gives it enough
 //! lookups to pay for fetching it.

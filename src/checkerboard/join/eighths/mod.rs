@@ -1,7 +1,7 @@
 //! The colour split a second time. `plain` is the slow version, and explains it.
 //!
 //! `inner` lays out the cells that an outer cell meets. For each outer placement, `lister` lists both eighths, and
-//! `stock` keeps those lists until they are many. Then `pairs` finds the ones that fit, tile by tile, and looks them up.
+//! a stock keeps those lists until they are many. Then `pairs` finds the ones that fit, tile by tile, and looks them up.
 
 mod inner;
 mod lister;

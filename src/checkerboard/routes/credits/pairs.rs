@@ -1,6 +1,4 @@
-//! Finds the cell of each pair that the join shows, and hands it on.
-//!
-//! A table that is filled one placement at a time.
+//! Finds the cell of each pair that the join shows, and hands it on, or counts it in a table.
 //!
 //! Nothing useful bounds a costly colour's count. So a cell holds the last digit of its count, and notes each
 //! carry. What reads the table is linear in it, and reads it once more for each further digit.
