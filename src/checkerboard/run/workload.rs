@@ -138,7 +138,8 @@ impl Workload {
     pub(crate) fn memory(&self) -> Need {
         let own = self.wanted.len() + size_of_val(&self.tasks[..]);
         let (many, need) = (self.method.tuning.threads_to_share_sieved_probes, self.bytes.need());
-        let [of_one, of_many] = [1, many].map(|threads| self.sharing(threads).bytes as u64);
+        let of_one = self.sharing(1).bytes as u64;
+        let of_many = if many > 1 { self.sharing(many).bytes as u64 } else { of_one };
         let per_thread = need.per_thread + of_many.saturating_sub(of_one) / many as u64;
         Need { shared: own as u64 + of_one, per_thread, ..need }
     }
