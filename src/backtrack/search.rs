@@ -47,6 +47,10 @@ impl<'a> Search<'a> {
     /// With a task for each placement of the first `rows` rows.
     pub(crate) fn at_rows(board: &'a Board, rows: u32) -> Result<Self> {
         let top_down = Subtrees::at_rows(board, rows)?;
+        if board.constraints().is_some() {
+            // Those of a symmetric board are only half of the starts.
+            TightSubtrees::memory(2 * top_down.prefixes.len()).require()?;
+        }
         let tight = if_faster(&top_down, GAIN_FOR_A_COUNT, || TightSubtrees::at_rows(board.open(), rows));
         Ok(tight.map_or(Self::TopDown(top_down), Self::TightestFirst))
     }

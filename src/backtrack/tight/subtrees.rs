@@ -14,6 +14,7 @@ use crate::question::{Answer, Breakdown, Question, Sums};
 use crate::schedule::{Monitor, Stopped, Watch, Work, Worked, Workers};
 use crate::simd::Backend;
 use crate::square::Square;
+use crate::system::Need;
 
 /// Random descents that size the search in some milliseconds.
 const DESCENTS: usize = 512;
@@ -55,6 +56,11 @@ impl TightSubtrees {
         let prefixes = Prefixes::new(open, Prefix::default(), rows as usize);
         let starts = prefixes.map(|prefix| prefix.squares().fold(Start::default(), Start::with)).collect();
         Self { open: *open, order: Order::Tightest, rows: Some(rows), starts }
+    }
+
+    /// What a list of these many `starts` takes.
+    pub(crate) fn memory(starts: usize) -> Need {
+        Need::shared((starts * size_of::<Start>()) as u64)
     }
 
     /// Takes the search's first steps, breadth first, until it has about this many `tasks`.
