@@ -1,18 +1,29 @@
 #!/bin/bash
 # Counts or audits in shards with GNU parallel, and merges them. The same command resumes.
 #
-#   parallel.sh N K DIRECTORY [OPTION...]
-#   parallel.sh audit JOURNAL K DIRECTORY [OPTION...]
+#   parallel.sh [--shards LIST] N K DIRECTORY [OPTION...] [-- FLAG...]
+#   parallel.sh [--shards LIST] audit JOURNAL K DIRECTORY [OPTION...] [-- FLAG...]
 #
-# The options go to parallel, such as --sshloginfile hosts. Each host runs one shard at a time, on all its
-# cores, and must see DIRECTORY and JOURNAL at the same paths. Set QUEENCOUNT if the binary is not on the PATH.
-# In the place of N, "N FLAG..." as one word asks another question, such as "24 --squares".
+# It does all K shards, or those of a LIST such as 3,8-15, but for any that are running elsewhere. The options go to parallel,
+# such as --sshloginfile hosts. The flags go to queencount, and may also stand in one word with N, as in "24 --squares".
+# Each host runs one shard at a time, on all its cores, and must see DIRECTORY and JOURNAL at the same paths. Set
+# QUEENCOUNT if the binary is not on the PATH.
 set -eu
+
+refuse() {
+    echo "parallel.sh: $1" >&2
+    exit 2
+}
 
 # On another host, a job starts in the home directory.
 absolute() { [[ $2 == /* ]] && printf -v "$1" %s "$2" || printf -v "$1" %s "$PWD/$2"; }
 
-record='' directory=''
+list='' record='' directory=''
+if [[ ${1:-} == --shards ]]; then
+    [[ ${2:-} =~ ^[0-9]{1,9}(-[0-9]{1,9})?(,[0-9]{1,9}(-[0-9]{1,9})?)*$ ]] || refuse "--shards takes a list such as 3,8-15"
+    list=$2
+    shift 2
+fi
 if [[ ${1:-} == audit && $# -ge 2 ]]; then
     absolute record "$2"
     job=(audit "$record" --all)
@@ -20,31 +31,55 @@ if [[ ${1:-} == audit && $# -ge 2 ]]; then
 else
     read -r -a job <<<"count ${1:-}"
 fi
-if [[ $# -lt 3 || ! $2 =~ ^[1-9][0-9]*$ ]]; then
-    echo "usage: parallel.sh N K DIRECTORY [OPTION...], or parallel.sh audit JOURNAL K DIRECTORY [OPTION...]" >&2
-    exit 2
-fi
+[[ $# -ge 3 && $2 =~ ^[1-9][0-9]{0,8}$ ]] ||
+    refuse "usage: [--shards LIST] {N | audit JOURNAL} K DIRECTORY [OPTION...] [-- FLAG...]"
 shards=$2
 absolute directory "$3"
 shift 3
+options=()
+while (($#)) && [[ $1 != -- ]]; do
+    options+=("$1")
+    shift
+done
+job+=("${@:2}" --unless-running)
+
+IFS=, read -r -a ranges <<<"${list:-0-$((shards - 1))}"
+own=()
+for range in "${ranges[@]}"; do
+    first=$((10#${range%-*})) last=$((10#${range#*-}))
+    ((first <= last && last < shards)) || refuse "$range names no shards of $shards: they go from 0 to $((shards - 1))"
+    for ((shard = first; shard <= last; shard++)); do own[shard]=$shard; done
+done
+
 queencount=${QUEENCOUNT:-queencount}
 [[ $queencount != */* ]] || absolute queencount "$queencount"
-command -v parallel >/dev/null || { echo "parallel.sh: GNU parallel is not installed" >&2 && exit 2; }
+command -v "$queencount" >/dev/null || refuse "there is no $queencount: put it on the PATH, or set QUEENCOUNT"
+command -v parallel >/dev/null || refuse "GNU parallel is not installed"
 mkdir -p "$directory"
 # Shards that have not begun must keep to the format of those that have.
 if [[ -z $record ]] && grep -qs '^queencount-journal 1 ' "$directory"/*.journal; then
     job+=(--journal-format=1)
 fi
 
+# A job prints queencount's own exit code, which another try would only repeat. It fails only if its host does, by being dead
+# or lacking the binary or the directory. Then parallel tries it on another, up to a hundred times.
+# shellcheck disable=SC2016 # The host's shell expands it.
+on_host='trap : TERM; cd "$0" 2>/dev/null; ls -d "$1" >/dev/null || exit; shift; "$@" >&2; code=$?; [ $code -le 3 ] && echo $code'
+start=(sh -c "$on_host" "$PWD" "$directory" "$queencount" "${job[@]}")
 # Paths reach parallel as input. In its command it would expand their braces, such as {} and {#}.
-# Whatever fails here, the merge says what is missing.
-for ((shard = 0; shard < shards; shard++)); do
-    printf '%s\0' "$queencount" "${job[@]}" "--shard=$shard/$shards" "--journal=$directory/$shard-of-$shards.journal"
-done | parallel --null --max-replace-args $((${#job[@]} + 3)) --jobs 1 --line-buffer \
-    --termseq TERM,3000,KILL,25 "$@" 'exec {}' >&2 || true
+done_well=$(
+    for shard in "${own[@]}"; do
+        printf '%s\0' "${start[@]}" "--shard=$shard/$shards" "--journal=$directory/$shard-of-$shards.journal"
+    done | parallel --null --max-replace-args $((${#start[@]} + 2)) --jobs 1 --line-buffer --retries 100 \
+        --termseq TERM,3000,KILL,25 ${options[@]+"${options[@]}"} 'exec {}' | grep -cE '(^|[[:space:]])0$'
+) || true
 
 if [[ -n $record ]]; then
     # This finds every difference. The gaps are those of the audit's journals alone.
     "$queencount" merge --quiet "$record" "$directory"/*.journal >/dev/null || (($? == 3)) || exit 1
 fi
-exec "$queencount" merge "$directory"/*.journal
+# Whatever failed above, the merge says what is missing. That is no fault of a list whose own shards went well.
+"$queencount" merge "$directory"/*.journal || {
+    code=$?
+    [[ $code == 3 && -n $list && $done_well == "${#own[@]}" ]] || exit "$code"
+}

@@ -1,10 +1,11 @@
 #!/bin/bash
 # Counts or audits one shard as a task of a Slurm job array, and requeues itself until the shard is done.
 #
-#   sbatch --array=0-15 --cpus-per-task=64 --time=4:00:00 slurm-array.sh N K DIRECTORY [FLAG...]
-#   sbatch --array=0-15 --cpus-per-task=64 --time=4:00:00 slurm-array.sh audit JOURNAL K DIRECTORY [FLAG...]
+#   sbatch --array=0-15 --cpus-per-task=64 --time=4:00:00 slurm-array.sh [--offset I] N K DIRECTORY [FLAG...]
+#   sbatch --array=0-15 --cpus-per-task=64 --time=4:00:00 slurm-array.sh [--offset I] audit JOURNAL K DIRECTORY [FLAG...]
 #
-# K is the number of shards, whichever of them --array names. All nodes must see DIRECTORY and JOURNAL. The
+# K is the number of shards, whichever of them --array names. The offset is added to each, since an array's indices end at
+# 1000 by default. A shard that is running elsewhere is passed over. All nodes must see DIRECTORY and JOURNAL. The
 # flags go to `queencount count` or `queencount audit`. Set QUEENCOUNT if the binary is not on the PATH.
 #
 #SBATCH --job-name=queencount
@@ -14,6 +15,11 @@
 #SBATCH --open-mode=append
 set -u
 
+offset=0
+if [[ ${1:-} == --offset && $# -ge 2 ]]; then
+    offset=$2
+    shift 2
+fi
 # A path that starts with a dash would pass for a flag.
 if [[ ${1:-} == audit && $# -ge 2 ]]; then
     job=(audit "${2/#-/./-}" --all)
@@ -21,17 +27,19 @@ if [[ ${1:-} == audit && $# -ge 2 ]]; then
 else
     job=(count "${1:-}")
 fi
-if [[ $# -lt 3 || -z ${SLURM_ARRAY_TASK_ID:-} ]]; then
-    echo "usage: sbatch --array=0-15 slurm-array.sh {N | audit JOURNAL} K DIRECTORY [FLAG...]" >&2
+if [[ $# -lt 3 || ! $offset =~ ^[0-9]{1,9}$ || -z ${SLURM_ARRAY_TASK_ID:-} ]]; then
+    echo "usage: sbatch --array=0-15 slurm-array.sh [--offset I] {N | audit JOURNAL} K DIRECTORY [FLAG...]" >&2
     exit 2
 fi
 shards=$2 directory=${3/#-/./-}
 shift 3
 queencount=${QUEENCOUNT:-queencount}
-shard=$SLURM_ARRAY_TASK_ID
+shard=$((10#$offset + SLURM_ARRAY_TASK_ID))
 journal=$directory/$shard-of-$shards.journal
 # The plain job id of an array's last task names the whole array.
-task=${SLURM_ARRAY_JOB_ID}_$shard
+task=${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID
+# By default Slurm binds no task to its cores, so a count would take all the node's.
+cores=${SLURM_CPUS_PER_TASK:-$SLURM_CPUS_ON_NODE}
 
 warned=false step=
 trap 'warned=true; [[ -z $step ]] || kill -USR1 "$step"' USR1
@@ -44,13 +52,25 @@ units_done() {
     echo "${units:-0}"
 }
 
+# Prints a time from a job's record, in a form that sorts, or nothing.
+time_in() {
+    [[ $2 =~ [[:space:]]$1=([0-9][-0-9T:]*) ]] && echo "${BASH_REMATCH[1]}"
+}
+
+# PreemptTime is also set by a suspension, and stays so. Resuming then makes SuspendTime as late or later.
+is_preempted() {
+    local preempted
+    preempted=$(time_in PreemptTime "$1") || return
+    [[ $1 != *JobState=CANCELLED* && $preempted > $(time_in SuspendTime "$1") && ! $preempted < $(time_in StartTime "$1") ]]
+}
+
 # SIGTERM means scancel as well as preemption, so only the job's record can tell them apart.
 should_requeue() {
     local record
-    record=$(scontrol show job "$task") || return
+    record=$(TZ=UTC SLURM_TIME_FORMAT=standard scontrol show job "$task") || return
     # Its later lines hold paths, which can say anything.
-    record=$(grep -E '^ *(JobState|PreemptEligibleTime|PreemptTime)=' <<<"$record")
-    [[ $record =~ PreemptTime=[0-9] ]] && return
+    record=$(grep -E '^ *(JobState|StartTime|SuspendTime|PreemptEligibleTime|PreemptTime)=' <<<"$record")
+    is_preempted " $record" && return
     [[ $record == *" Reason=TimeLimit "* ]] || { $warned && [[ $record == *"JobState=RUNNING "* ]]; } || return
     (($(units_done) > units_before)) && return
     echo "shard $shard/$shards finished no unit in its time, and would not in another try: give a longer --time" >&2
@@ -63,13 +83,13 @@ if [[ ${job[0]} == count ]] && grep -qs '^queencount-journal 1 ' "$directory"/*.
     job+=(--journal-format=1)
 fi
 units_before=$(units_done)
-"$queencount" selftest || exit
+"$queencount" selftest --threads "$cores" || exit
 
 status=3
 if ! $warned; then
     # Only a job step is told when a preemption's grace time starts. It would inherit sbatch's --export=NONE.
-    srun --export=ALL --cpus-per-task="${SLURM_CPUS_PER_TASK:-$SLURM_CPUS_ON_NODE}" "$queencount" "${job[@]}" \
-        --shard="$shard/$shards" --journal="$journal" "$@" &
+    srun --export=ALL --cpus-per-task="$cores" "$queencount" "${job[@]}" --threads "$cores" \
+        --unless-running --shard="$shard/$shards" --journal="$journal" "$@" &
     step=$!
     # A trapped signal ends a wait early.
     while kill -0 "$step" 2>/dev/null; do wait "$step"; done

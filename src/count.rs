@@ -53,6 +53,9 @@ pub struct Count {
     /// The time that this run took.
     #[cfg_attr(feature = "serde", serde(rename = "seconds", with = "crate::serial::Seconds"))]
     pub elapsed: Duration,
+    /// Whether this run found part of the work done in a journal, so that its time is not that of a whole count.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub resumed: bool,
 }
 
 impl Count {
@@ -73,6 +76,7 @@ impl Count {
             threads: 0,
             split_rows: None,
             elapsed: Duration::ZERO,
+            resumed: false,
         }
     }
 }

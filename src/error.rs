@@ -144,7 +144,9 @@ pub enum InputError {
     UnitNotHeld { unit: u32, units: u32 },
     #[error("a random sample needs a seed to be resumed or spread: give one, or audit all units")]
     SampleNeedsSeed,
-    #[error("cannot pin the workers here: that needs Linux, and its list of cores under /sys")]
+    #[error(
+        "cannot pin the workers here: that needs Linux, its list of cores under /sys, and cores numbered below 1024"
+    )]
     CannotPin,
     #[error(
         "a journal needs the checkerboard engine, which would take days or years on this board, where backtracking takes \

@@ -72,10 +72,10 @@ pub enum Notice {
         /// The units that were taken out from among others. They are taken to be wrong, and are computed again.
         dropped: u32,
     },
-    /// A scaling study's numbers may mislead.
+    /// The times of a scaling study or an estimate may mislead.
     #[non_exhaustive]
     Doubtful {
-        /// The [name](crate::Scaling::name) of the series.
+        /// The [name](crate::Scaling::name) of the series, or an estimate's board.
         series: String,
         /// Why.
         doubt: String,

@@ -11,7 +11,7 @@ use crate::notice::Notice;
 use crate::question::{Breakdown, Question};
 use crate::schedule::{CancelToken, Progress, Watch, Workers};
 use crate::simd::Backend;
-use crate::system::{Need, Shortfall};
+use crate::system::{Need, Shortfall, usable_cores};
 
 /// Boards up to this size are counted in less time than many threads take to start...
 const LAST_TINY_BOARD: u32 = 12;
@@ -61,9 +61,7 @@ impl Settings {
                 Err(InputError::ThreadCount { threads, most }.into())
             }
             Some(threads) => Ok(threads),
-            None => {
-                Ok(num_cpus::get().min(if n <= LAST_TINY_BOARD { THREADS_FOR_TINY_BOARDS } else { most }))
-            }
+            None => Ok(usable_cores().min(if n <= LAST_TINY_BOARD { THREADS_FOR_TINY_BOARDS } else { most })),
         }
     }
 

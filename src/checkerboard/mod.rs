@@ -24,4 +24,4 @@ mod tile;
 
 pub(crate) use plan::{Format, Plan, UnitId};
 pub(crate) use routes::{Purpose, Worker};
-pub(crate) use run::{LoneTerm, Sampler, Slices, Subtotal, Workload, cost_of_units};
+pub(crate) use run::{LoneTerm, Sampler, Slices, Subtotal, Workload, cost_of_units, unit_costs};

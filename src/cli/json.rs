@@ -7,7 +7,7 @@ use crate::count::Count;
 use crate::question::Breakdown;
 
 /// What a count says of the run that made it.
-pub const OF_THE_RUN: [&str; 5] = ["engine", "kernel", "threads", "split_rows", "seconds"];
+pub const OF_THE_RUN: [&str; 6] = ["engine", "kernel", "threads", "split_rows", "seconds", "resumed"];
 
 pub fn of(result: &impl Serialize) -> Value {
     serde_json::to_value(result).expect("a result has only names as keys")

@@ -12,9 +12,11 @@ mod messages;
 mod options;
 mod output;
 mod progress;
+mod saving;
 mod signals;
 mod study;
 mod values;
+mod watching;
 
 use std::ffi::OsString;
 use std::panic;

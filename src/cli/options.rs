@@ -22,7 +22,7 @@ use crate::square::Square;
 #[derive(Args)]
 pub struct Threads {
     /// Threads to work on [default: RAYON_NUM_THREADS, else the usable cores]
-    #[arg(short, long, value_name = "T", value_parser = values::threads, allow_negative_numbers = true)]
+    #[arg(short, long, value_name = "T", value_parser = values::threads, allow_negative_numbers = true, overrides_with = "threads")]
     threads: Option<usize>,
 }
 
@@ -188,6 +188,9 @@ pub struct Journaling {
     /// Save and stop after this long, such as 2h
     #[arg(long, value_name = "TIME", value_parser = values::time, requires = "journal")]
     time_limit: Option<Duration>,
+    /// If another run has the journal, say so and exit 0
+    #[arg(long, requires = "journal")]
+    unless_running: bool,
 }
 
 impl Journaling {
@@ -196,12 +199,13 @@ impl Journaling {
         self.journal.is_some()
             || self.shard.is_some()
             || self.time_limit.is_some()
+            || self.unless_running
             || !self.skip_done.is_empty()
     }
 
     pub fn journal(&self) -> Outcome<Journal> {
         let path = self.journal.as_ref().ok_or(Failure::input(
-            "--shard, --skip-done, --time-limit and --journal-format need --journal",
+            "--shard, --skip-done, --time-limit, --unless-running and --journal-format need --journal",
         ))?;
         if is_stdout(path) || self.skip_done.iter().any(|path| is_stdin(path)) {
             return Err(Failure::input(
@@ -220,19 +224,33 @@ impl Journaling {
         self.shard.map_or(subject.clone(), |shard| format!("{subject} shard {shard}"))
     }
 
+    /// The `outcome` of a run, unless it is left to another that has its journal.
+    pub fn unless_passed_over<T>(&self, label: &str, outcome: Result<T, Error>) -> Outcome<Option<T>> {
+        match outcome {
+            Err(error) if self.unless_running && error.is_journal_in_use() => {
+                messages::say(format_args!("{label} is running elsewhere, and is passed over"));
+                Ok(None)
+            }
+            outcome => Ok(Some(outcome?)),
+        }
+    }
+
     pub fn as_json(&self, run: &JournalRun) -> Value {
         let shard = self.shard.map(|shard| shard.to_string());
         json::joined(json!({ "shard": shard, "finished": run.is_finished() }), json::of(run))
     }
 
-    /// Says what an unfinished run has saved, and how to get further.
     pub fn stopped(&self, label: &str, run: &JournalRun) -> Failure {
+        self.stopped_in(self.journal.as_deref().unwrap_or(Path::new("")), label, run)
+    }
+
+    /// Says what an unfinished run has saved at `path`, and how to get further.
+    pub fn stopped_in(&self, path: &Path, label: &str, run: &JournalRun) -> Failure {
         let words = Vec::from_iter(std::env::args_os().map(|word| word.to_string_lossy().into_owned()));
         let command = shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default();
         let resume = format!("To resume, run the same command:\n  {command}");
         let state = format!("{label} stopped with {} of {} units done", run.units_done, run.units);
         let Some(unit_time) = run.unit_time else {
-            let path = self.journal.clone().unwrap_or_default();
             return Failure::incomplete(format_args!("{state}, and saved in {}. {resume}", path.display()));
         };
         let [mean, longest] = unit_time.map(|time| time.max(run.elapsed));

@@ -14,6 +14,7 @@ use tempfile::NamedTempFile;
 
 use super::failure::{Failure, Outcome};
 use crate::journal::Ledger;
+use crate::system::sync_directory_of;
 
 /// Whether `path` is `-`, or leads to the same place, as `/dev/stdout` does. Opened anew, that would have a position
 /// of its own, and the two would write over each other.
@@ -144,7 +145,10 @@ impl Output {
                     refuse_to_lose(&target, &self.name, &self.units)?;
                 }
                 match draft.persist(&target) {
-                    Ok(_) => Ok(()),
+                    Ok(_) => {
+                        sync_directory_of(&target);
+                        Ok(())
+                    }
                     Err(refusal) => write_in_place(refusal.file, &target, &self.name),
                 }
             }

@@ -47,9 +47,13 @@ impl Reporter {
         })))
     }
 
-    pub fn with_advice(self, advice: Option<String>) -> Self {
+    pub fn set_advice(&self, advice: Option<String>) {
         lock(&self.0).advice = advice;
-        self
+    }
+
+    /// Says something beside the bar.
+    pub fn say(&self, message: impl Display) {
+        lock(&self.0).say(message);
     }
 
     /// A counter that reports here.

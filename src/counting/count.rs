@@ -2,12 +2,13 @@
 
 use std::time::Instant;
 
-use super::job::choose_job;
+use super::job::{Job, choose_job};
 use crate::board::Board;
 use crate::checkerboard::{LoneTerm, Purpose};
 use crate::count::{Classes, Count};
 use crate::error::{Error, InputError, Result};
 use crate::published::{Published, Verdict};
+use crate::question::Question;
 use crate::schedule::Workers;
 use crate::settings::Settings;
 use crate::system::Need;
@@ -21,11 +22,21 @@ impl Count {
 pub(crate) fn count_board(settings: &Settings, board: &Board) -> Result<Count> {
     let start = Instant::now();
     settings.check_unique(board)?;
-    let (backend, threads) = (settings.backend()?, settings.threads_for(board.n())?);
+    let (_, threads) = (settings.backend()?, settings.threads_for(board.n())?);
     let question = settings.question(board)?;
-    let job = choose_job(settings, &question, threads)?;
+    count_job(settings, &question, &choose_job(settings, &question, threads)?, threads, start)
+}
+
+pub(crate) fn count_job(
+    settings: &Settings,
+    question: &Question,
+    job: &Job,
+    threads: usize,
+    start: Instant,
+) -> Result<Count> {
+    let backend = settings.backend()?;
     let workers = Workers::new(settings.threads_that_fit(job.useful_threads(threads), job.memory())?)?;
-    let answer = job.run(&question, &workers, backend, settings.watch())?.results.remove(0);
+    let answer = job.run(question, &workers, backend, settings.watch())?.results.remove(0);
     let count = Count {
         engine: job.engine(),
         kernel: backend.kernel(),

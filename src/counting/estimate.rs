@@ -2,10 +2,13 @@
 //!
 //! The checkerboard's tasks are drawn in proportion to their modelled cost. Each split's mean of measured over modelled time
 //! then scales its modelled cost, however wrong the model is. A search is sized by random descents, and its start is timed.
+//! All times are the processor's, so that other programs do not add to them.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
+
+use cpu_time::{ProcessTime, ThreadTime};
 
 use super::job::{Job, choose_job};
 use crate::backtrack::Search;
@@ -14,11 +17,12 @@ use crate::checkerboard::{Plan, Sampler, Worker, Workload};
 use crate::error::{Error, InputError, Result};
 use crate::limits::MAX_THREADS;
 use crate::method::{Engine, Kernel};
+use crate::notice::Notice;
 use crate::question::Question;
 use crate::schedule::{CancelToken, Progress, Watch, Work, Workers};
 use crate::settings::Settings;
 use crate::simd::Backend;
-use crate::system::Need;
+use crate::system::{CoresTaken, Need, usable_cores};
 
 /// An estimate is for a cluster too, so it takes more threads than one process would.
 const MOST_THREADS: usize = 1 << 20;
@@ -69,13 +73,9 @@ pub struct Estimate {
     /// The kernel that was timed.
     pub kernel: Kernel,
     /// The engine that was timed, which is the one that a count with no journal takes.
-    #[cfg_attr(feature = "serde", serde(default = "engine_of_older_estimates"))]
     pub engine: Engine,
-}
-
-#[cfg(feature = "serde")]
-fn engine_of_older_estimates() -> Engine {
-    Engine::Checkerboard
+    /// Why its times may mislead.
+    pub warnings: Vec<String>,
 }
 
 /// What an engine's samples say.
@@ -85,6 +85,7 @@ struct Timing {
     margin: f64,
     on_threads: f64,
     samples: usize,
+    cores_taken: Option<CoresTaken>,
 }
 
 /// How a job is sampled, and for what.
@@ -105,7 +106,7 @@ pub(crate) fn estimate_board(settings: &Settings, board: &Board, sample_for: Dur
     let (backend, threads) = (settings.backend()?, settings.threads_up_to(n, MOST_THREADS)?);
     let job = choose_job(settings, &question, threads.min(MAX_THREADS))?;
     let sampling = Sampling { settings, backend, threads, length: sample_for };
-    let (Timing { seconds, margin, on_threads, samples }, units, most_shards) = match &job {
+    let (Timing { seconds, margin, on_threads, samples, cores_taken }, units, most_shards) = match &job {
         Job::Checkerboard(workload) => {
             (sampling.time_workload(workload)?, workload.plan.units(), MOST_SHARDS)
         }
@@ -113,6 +114,12 @@ pub(crate) fn estimate_board(settings: &Settings, board: &Board, sample_for: Dur
             (sampling.time_search(search, &question)?, Plan::of(&question).units(), 1.0)
         }
     };
+    let warnings = Vec::from_iter(cores_taken.map(|taken| {
+        format!("{taken} from the sample. Core-hours leave that out, but a count here would take longer")
+    }));
+    for doubt in &warnings {
+        settings.notify(Notice::Doubtful { series: format!("N={n}"), doubt: doubt.clone() });
+    }
     let (time, factor) =
         (|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX), 1.0 + margin + DRIFT);
     Ok(Estimate {
@@ -127,12 +134,13 @@ pub(crate) fn estimate_board(settings: &Settings, board: &Board, sample_for: Dur
         samples,
         kernel: backend.kernel(),
         engine: job.engine(),
+        warnings,
     })
 }
 
 impl Sampling<'_> {
     fn workers(self, need: Need) -> Result<Workers> {
-        Workers::new(self.settings.threads_that_fit(self.threads.min(num_cpus::get()), need)?)
+        Workers::new(self.settings.threads_that_fit(self.threads.min(usable_cores()), need)?)
     }
 
     fn report_time_since(self, start: Instant) {
@@ -147,7 +155,7 @@ impl Sampling<'_> {
         let workers =
             self.workers(Need { per_team: 0, per_thread: need.per_team + need.per_thread, ..need })?;
         let (sampler, tasks) = (Sampler::new(workload), workload.tasks().len());
-        let (start, drawn) = (Instant::now(), AtomicUsize::new(0));
+        let (start, processor, drawn) = (Instant::now(), ProcessTime::now(), AtomicUsize::new(0));
         let worked = workers.run(
             &vec![(); workers.threads()],
             Watch { on_progress: Some(&|_| self.report_time_since(start)), ..self.settings.watch() },
@@ -160,10 +168,12 @@ impl Sampling<'_> {
                     if draw >= FEWEST_SAMPLES && (draw >= tasks || start.elapsed() >= self.length) {
                         return Ok(paces);
                     }
-                    paces.push((draw, sampler.pace(draw, &mut Worker { join: &mut **join, monitor })?));
+                    let worker = &mut Worker { join: &mut **join, monitor };
+                    paces.push((draw, sampler.pace(draw, worker, || ThreadTime::now().as_duration())?));
                 }
             },
         )?;
+        let cores_taken = CoresTaken::of(worked.span, worked.busy, processor.elapsed());
         let paces = worked.results.concat();
         let pace = sampler.mean_pace(&paces);
         let seconds = pace * workload.work.to_do;
@@ -172,12 +182,14 @@ impl Sampling<'_> {
             margin: margin(&Vec::from_iter(paces.iter().map(|&(_, pace)| pace))),
             on_threads: workload.seconds_on(self.threads, pace).min(seconds),
             samples: paces.len(),
+            cores_taken,
         })
     }
 
     /// Runs the search until the time is up. If it ends sooner, nothing is guessed.
     fn time_search(self, search: &Search, question: &Question) -> Result<Timing> {
-        let (workers, start) = (self.workers(Need::shared(0))?, Instant::now());
+        let (workers, start, processor) =
+            (self.workers(Need::shared(0))?, Instant::now(), ProcessTime::now());
         // The seconds of one core for all the work that the first guess gives.
         let projected = Mutex::new(None);
         let lock = || projected.lock().unwrap_or_else(PoisonError::into_inner);
@@ -188,7 +200,12 @@ impl Sampling<'_> {
         let is_late = || start.elapsed() >= self.length && lock().is_some();
         let watch =
             Watch { must_stop: Some(&is_late), on_progress: Some(&note_pace), ..self.settings.watch() };
-        let (seconds, margin, samples) = match search.run(question, &workers, self.backend, watch) {
+        let outcome = search.run(question, &workers, self.backend, watch);
+        let (span, processor) = (start.elapsed(), processor.elapsed());
+        let busy = outcome
+            .as_ref()
+            .map_or(span * workers.threads().min(search.tasks()) as u32, |worked| worked.busy);
+        let (seconds, margin, samples) = match outcome {
             Err(Error::Stopped) if !watch.cancel.is_some_and(CancelToken::is_cancelled) => {
                 let guesses = Vec::from_iter((0..GUESSES).map(|seed| search.estimated_placements(seed)));
                 let mean = guesses.iter().sum::<f64>() / GUESSES as f64;
@@ -196,7 +213,9 @@ impl Sampling<'_> {
             }
             worked => (worked?.busy.as_secs_f64(), 0.0, 1),
         };
+        let seconds = seconds * (1.0 - CoresTaken::share(span, busy, processor));
         Ok(Timing {
+            cores_taken: CoresTaken::of(span, busy, processor),
             seconds,
             margin,
             on_threads: seconds / search.tasks().clamp(1, self.threads) as f64,

@@ -190,7 +190,8 @@ fn seconds_to_sum(settings: &Settings, workload: &Workload, search: f64) -> Resu
         |join, (), monitor| {
             let (mut sum, mut seconds) = (0.0, 0.0);
             for draw in 0..MOST_SAMPLES {
-                sum += sampler.pace(draw, &mut Worker { join: &mut **join, monitor })? * workload.work.to_do;
+                let worker = &mut Worker { join: &mut **join, monitor };
+                sum += sampler.pace(draw, worker, || start.elapsed())? * workload.work.to_do;
                 seconds = sum / (draw + 1) as f64;
                 let is_clear = draw >= 2 && !(0.25..4.0).contains(&(seconds / search));
                 if is_clear

@@ -7,7 +7,7 @@ mod list;
 mod selftest;
 mod unique;
 
-pub(crate) use count::{count_board, count_term, count_unique_of};
+pub(crate) use count::{count_board, count_job, count_term, count_unique_of};
 pub use estimate::Estimate;
 pub(crate) use estimate::estimate_board;
 pub(crate) use job::{Job, choose_job, fitting_workload, refuse_if_search_is_far_faster, rough_seconds};

@@ -1,7 +1,6 @@
 //! Checks journals by computing some or all of their units again.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::file;
@@ -10,7 +9,7 @@ use super::header::JournalFault;
 use super::ledger::Ledger;
 use super::run::{Journal, run_journaled};
 use super::shard::Shard;
-use super::units::{JournalRun, WantedUnits, compute};
+use super::units::{JournalRun, WantedUnits, run_in_memory};
 use crate::checkerboard::{Purpose, UnitId};
 use crate::error::{InputError, Result};
 use crate::settings::Settings;
@@ -22,12 +21,13 @@ pub struct Audit {
     sample: Option<usize>,
     seed: Option<u64>,
     units: Vec<UnitId>,
+    hosts: Vec<String>,
     plain: bool,
     journal: Option<Journal>,
 }
 
 impl Audit {
-    /// The size of the sample when none is given and no unit is named.
+    /// The size of the sample when none is given and no unit or host is named.
     pub const DEFAULT_SAMPLE: usize = 10;
 
     /// A random sample, computed on other lists and tables than the count's.
@@ -79,6 +79,13 @@ impl Audit {
         self
     }
 
+    /// Picks what this host computed: all of it, or a [sample](Self::sample). It adds to any other hosts.
+    #[must_use]
+    pub fn host(mut self, name: impl Into<String>) -> Self {
+        self.hosts.push(name.into());
+        self
+    }
+
     /// Uses plain search, which shares no counting code with the count. It is many times slower.
     #[must_use]
     pub fn plain(self, plain: bool) -> Self {
@@ -87,9 +94,27 @@ impl Audit {
 }
 
 impl Ledger {
-    /// One unit from each source, and then any.
-    fn sample(&self, size: usize, seed: u64) -> BTreeSet<UnitId> {
-        let mut shuffled = Vec::from_iter(self.held.keys().copied());
+    /// The units of these hosts, or with none, of all.
+    fn units_of(&self, hosts: &[String]) -> Result<Vec<UnitId>, InputError> {
+        let known = BTreeSet::from_iter(self.origins.iter().map(|origin| Origin::parse(origin).host));
+        if let Some(host) =
+            hosts.iter().find(|host| !known.iter().any(|name| name.eq_ignore_ascii_case(host)))
+        {
+            return Err(InputError::NoSuchName {
+                text: host.clone(),
+                kind: "host of these journals",
+                choices: Vec::from_iter(known).join(", "),
+            });
+        }
+        let is_meant = |&unit: &UnitId| {
+            hosts.is_empty()
+                || hosts.iter().any(|host| host.eq_ignore_ascii_case(self.host_and_kernel(unit)[0]))
+        };
+        Ok(self.held.keys().copied().filter(is_meant).collect())
+    }
+
+    /// One of these units from each source, and then any.
+    fn sample(&self, mut shuffled: Vec<UnitId>, size: usize, seed: u64) -> BTreeSet<UnitId> {
         fastrand::Rng::with_seed(seed).shuffle(&mut shuffled);
         // A zero says little about the machine that found it.
         let (by_source, is_zero) = (&mut BTreeMap::new(), |unit: UnitId| self.held[&unit].sums.total == 0);
@@ -117,18 +142,22 @@ pub(crate) fn run_audit(settings: &Settings, ledger: &Ledger, audit: &Audit) -> 
     if let Some(&unit) = audit.units.iter().find(|unit| !ledger.held.contains_key(unit)) {
         return Err(InputError::UnitNotHeld { unit, units: plan.units() }.into());
     }
-    let size =
-        audit.sample.or(audit.units.is_empty().then_some(Audit::DEFAULT_SAMPLE)).filter(|_| !audit.all);
+    let candidates = ledger.units_of(&audit.hosts)?;
+    let names_nothing = audit.units.is_empty() && audit.hosts.is_empty();
+    let size = audit.sample.or(names_nothing.then_some(Audit::DEFAULT_SAMPLE)).filter(|_| !audit.all);
     if size.is_some() && audit.seed.is_none() && audit.journal.is_some() {
         return Err(InputError::SampleNeedsSeed.into());
     }
     let seed = size.map(|_| audit.seed.unwrap_or_else(|| fastrand::u32(..).into()));
-    let mut picked = size.zip(seed).map(|(size, seed)| ledger.sample(size, seed)).unwrap_or_default();
+    let mut picked = match size.zip(seed) {
+        Some((size, seed)) => ledger.sample(candidates, size, seed),
+        None if audit.all || !audit.hosts.is_empty() => BTreeSet::from_iter(candidates),
+        None => BTreeSet::new(),
+    };
     picked.extend(&audit.units);
 
     let shard = audit.journal.as_ref().map_or(Shard::WHOLE, Journal::own_shard);
-    let wanted =
-        |unit| shard.has(plan, unit) && if audit.all { ledger.has(unit) } else { picked.contains(&unit) };
+    let wanted = |unit| shard.has(plan, unit) && picked.contains(&unit);
     let job = WantedUnits {
         plan,
         purpose: if audit.plain { Purpose::Plain } else { Purpose::Audit },
@@ -153,15 +182,6 @@ pub(crate) fn run_audit(settings: &Settings, ledger: &Ledger, audit: &Audit) -> 
     Ok(AuditReport::of(ledger, &recounted, &units, seed, run))
 }
 
-fn run_in_memory(settings: &Settings, job: WantedUnits, empty: Ledger) -> Result<(JournalRun, Ledger)> {
-    let done = Mutex::new(empty.clone());
-    let pass = compute(settings, job, empty, &|| false, &|record| {
-        done.lock().unwrap_or_else(PoisonError::into_inner).hold(&record, 0)
-    })?;
-    let done = done.into_inner().unwrap_or_else(PoisonError::into_inner);
-    Ok((job.report(pass, &done), done))
-}
-
 /// One unit, computed again. Subtotals are in thirds, as in the journal. Of a list of them, it has the
 /// first that differs, or else the first.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -176,10 +196,10 @@ pub struct UnitCheck {
     pub host: String,
     /// The kernel that computed it.
     pub kernel: String,
-    /// What the journal says.
+    /// What the journal says, in thirds of a solution.
     #[cfg_attr(feature = "serde", serde(with = "crate::serial::AsText"))]
     pub recorded: u128,
-    /// What the audit found.
+    /// What the audit found, likewise.
     #[cfg_attr(feature = "serde", serde(with = "crate::serial::AsText"))]
     pub recomputed: u128,
     /// Whether the two are equal.

@@ -3,7 +3,7 @@
 use std::fs;
 use std::fs::{File, TryLockError};
 use std::io::{BufReader, Seek, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
@@ -14,6 +14,7 @@ use crate::checkerboard::Format;
 use crate::error::{Error, Result};
 use crate::notice::Notice;
 use crate::question::Question;
+use crate::system::sync_directory_of;
 
 /// Makes the file if there is none.
 pub(super) fn lock(path: &Path, notify: &dyn Fn(Notice)) -> Result<File> {
@@ -82,8 +83,21 @@ pub(super) fn is_named(file: &File, path: &Path) -> bool {
     path.is_file() && same() == Some(true)
 }
 
-/// Makes a new file's name last through a power cut, where the system can do that.
-fn sync_directory_of(path: &Path) {
-    let directory = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let _ = File::open(directory).and_then(|directory| directory.sync_all());
+/// Writes a new journal beside the one at `lost`, or failing that in the current or the temporary directory.
+pub(super) fn save_elsewhere(lost: &Path, units: &Ledger) -> Option<PathBuf> {
+    let save_as = |place: &Path| {
+        // In containers, many processes have the same number.
+        let paths =
+            (std::process::id()..).map(|number| place.with_added_extension(format!("saved-{number}")));
+        let path = { paths }.find(|path| fs::symlink_metadata(path).is_err())?;
+        let file = File::create_new(&path).ok()?;
+        if units.write_to(&file).and_then(|()| file.sync_all()).is_err() {
+            let _ = fs::remove_file(&path);
+            return None;
+        }
+        sync_directory_of(&path);
+        Some(path)
+    };
+    let name = Path::new(lost.file_name()?);
+    [lost, name, &std::env::temp_dir().join(name)].into_iter().find_map(save_as)
 }

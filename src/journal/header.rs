@@ -163,4 +163,6 @@ pub(crate) enum JournalChange {
     Replaced,
     #[error("was overwritten")]
     Overwritten,
+    #[error("met a fault of the file system")]
+    Failed,
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::btree_map::Entry;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
 use std::io::{BufRead, BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -13,7 +13,7 @@ use std::{fmt, io};
 use super::format::{Record, looks_like_a_record};
 use super::header::{Header, MAGIC};
 use super::reader::{Condition, LONGEST_LINE, Reader, Start};
-use super::shard::{Shard, Unfinished};
+use super::shard::Shard;
 use crate::board::Board;
 use crate::checkerboard::{Plan, UnitId, cost_of_units};
 use crate::count::Count;
@@ -28,11 +28,20 @@ use crate::question::{Breakdown, Question, Sums, THIRDS};
 pub(super) struct Held {
     pub(super) sums: Sums,
     pub(super) milliseconds: u64,
-    finished_at: u64,
+    pub(super) finished_at: u64,
     pub(super) origin: usize,
     pub(super) file: u32,
     /// How many units came before it.
     pub(super) arrival: u32,
+}
+
+/// What one journal tells of the run that wrote it.
+#[derive(Clone)]
+pub(super) struct RunSeen {
+    pub(super) shard: Shard,
+    pub(super) path: PathBuf,
+    /// When it finished its latest unit, even one that is a repeat.
+    pub(super) last_unit_at: Option<u64>,
 }
 
 /// Merges journals of one count, whatever their shards. It takes no lock and changes no file, so it can
@@ -47,7 +56,8 @@ pub struct Ledger {
     pub(super) files: Vec<PathBuf>,
     pub(super) origins: Vec<String>,
     origin_places: HashMap<String, usize>,
-    shard_counts: BTreeSet<u32>,
+    /// One for each journal that was read.
+    pub(super) runs: Vec<RunSeen>,
     notices: Vec<Notice>,
     disagreements: BTreeMap<UnitId, String>,
 }
@@ -118,13 +128,14 @@ impl Ledger {
             (Header::new(&plan, Shard::WHOLE), Arc::new(plan))
         });
         header.check_same_count(wanted).map_err(|fault| fault.of(path))?;
-        self.shard_counts.insert(header.shard.count());
         self.files.push(path.to_owned());
-        let mut agreed = Ok(());
+        let (mut agreed, mut last_unit_at) = (Ok(()), None);
         let condition = reader.records(header, |record| {
+            last_unit_at = last_unit_at.max(Some(record.finished_at));
             let held = self.hold(&record, self.files.len() - 1);
             agreed = std::mem::replace(&mut agreed, Ok(())).and(held);
         })?;
+        self.runs.push(RunSeen { shard: header.shard, path: path.to_owned(), last_unit_at });
         if let Some(first) = condition.first_damaged {
             self.notices.push(Notice::DamagedLines {
                 path: path.to_owned(),
@@ -155,7 +166,7 @@ impl Ledger {
                 let [first, second] = [held.get().file as usize, file].map(|file| self.files[file].display());
                 let [own, other] = held.get().sums.first_difference(sums);
                 let finding = format!(
-                    "the journals disagree on unit {unit}: {first} has {own}, and {second} has {other}"
+                    "the journals disagree on unit {unit}: {first} has {own}, and {second} has {other}, in thirds of a solution"
                 );
                 self.disagreements.entry(unit).or_insert_with(|| finding.clone());
                 Err(Error::Disagreement(finding))
@@ -261,18 +272,6 @@ impl Ledger {
             }
         }
         Ok(None)
-    }
-
-    /// For each K among the journals, the shards that lack units. Finishing any one list ends the count.
-    pub(crate) fn unfinished(&self) -> Vec<Unfinished> {
-        let Some(plan) = self.plan() else { return Vec::new() };
-        let missing =
-            Vec::from_iter((0..plan.units()).filter(|&unit| !self.has(unit)).map(|unit| plan.lot_of(unit)));
-        let of_count = |&count: &u32| {
-            let indices = BTreeSet::from_iter(missing.iter().map(|lot| lot % count));
-            Unfinished { count, indices: indices.into_iter().collect() }
-        };
-        self.shard_counts.iter().filter(|_| !missing.is_empty()).map(of_count).collect()
     }
 
     /// Writes all the units as one sorted journal.

@@ -2,6 +2,7 @@
 //! defines the file.
 
 mod audit;
+mod automatic;
 mod file;
 mod format;
 mod header;
@@ -9,14 +10,17 @@ mod ledger;
 mod reader;
 mod run;
 mod shard;
+mod status;
 mod units;
 mod writer;
 
 pub use audit::{Audit, AuditReport, UnitCheck};
 pub(crate) use audit::{Source, run_audit};
+pub(crate) use automatic::{AutomaticJournal, Saving};
 pub use ledger::Ledger;
 pub use run::Journal;
 pub(crate) use run::count_with_journal;
 pub use shard::Shard;
-pub(crate) use shard::Unfinished;
+pub(crate) use shard::ShardList;
+pub(crate) use status::{Host, Pace, Sharing, Status, seconds_since_1970};
 pub(crate) use units::JournalRun;

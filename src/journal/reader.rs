@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::format::{Record, TORN_MARK};
 use super::header::{Header, JournalFault, MAGIC};
-use crate::error::{Error, Result};
+use crate::error::{Error, InputError, Result};
 use crate::lines::{End, Lines};
 
 /// Twice the longest true line, which has a subtotal for each of 1024 squares.
@@ -97,6 +97,13 @@ impl<'a, R: BufRead> Reader<'a, R> {
 
 impl JournalFault {
     pub(super) fn of(self, path: &Path) -> Error {
-        crate::error::InputError::Journal { path: path.to_owned(), fault: self.to_string() }.into()
+        InputError::Journal { path: path.to_owned(), fault: self.to_string() }.into()
+    }
+}
+
+impl Error {
+    /// Whether a run did not begin because another has its journal.
+    pub(crate) fn is_journal_in_use(&self) -> bool {
+        matches!(self, Self::Input(InputError::Journal { fault, .. }) if *fault == JournalFault::InUse.to_string())
     }
 }

@@ -85,7 +85,7 @@ impl Journal {
     }
 
     /// A ledger of the plan in which `question` is to be counted, with no journal in it yet.
-    fn ledger_for(&self, question: &Question) -> Result<Ledger, InputError> {
+    pub(super) fn ledger_for(&self, question: &Question) -> Result<Ledger, InputError> {
         let asked = self.format.map(|asked| {
             Format::numbered(asked.into(), question).ok_or_else(|| {
                 let all = Format::all_for(question).iter().rev().map(|&format| (format as u32).to_string());
@@ -135,8 +135,7 @@ pub(crate) fn count_with_journal(
     };
     let (run, done) = run_journaled(settings, job, journal, &skipped)?;
     let count = if journal.shard.is_some() { None } else { done.count()? };
-    let count =
-        count.map(|count| Count { kernel: run.kernel, threads: run.threads, elapsed: run.elapsed, ..count });
+    let count = count.map(|count| run.describing(count));
     Ok((run, count))
 }
 
@@ -151,8 +150,17 @@ pub(super) fn run_journaled(
     skipped.notices().iter().cloned().for_each(notify);
     let writer =
         Writer::open(&journal.path, Header::new(job.plan, journal.own_shard()), skipped.emptied(), &notify)?;
+    run_writing(settings, job, journal.time_limit, &writer, skipped).map_err(|error| writer.rescue(error))
+}
 
-    let is_late = || journal.time_limit.is_some_and(|limit| job.start.elapsed() >= limit);
+pub(super) fn run_writing(
+    settings: &Settings,
+    job: WantedUnits,
+    time_limit: Option<Duration>,
+    writer: &Writer,
+    skipped: &Ledger,
+) -> Result<(JournalRun, Ledger)> {
+    let is_late = || time_limit.is_some_and(|limit| job.start.elapsed() >= limit);
     let has_panicked = AtomicBool::new(false);
     let must_stop = || is_late() || writer.has_failed() || has_panicked.load(Ordering::Relaxed);
     let mut attempt = None::<Attempt>;

@@ -1,6 +1,8 @@
-//! The interleaved shares of a count: which units each has, and which still lack some.
+//! The interleaved shares of a count: which units each has, and lists of them.
 
+use std::collections::BTreeSet;
 use std::fmt;
+use std::ops::Range;
 use std::str::FromStr;
 
 use crate::checkerboard::{Plan, UnitId};
@@ -58,22 +60,45 @@ impl FromStr for Shard {
     }
 }
 
-/// The shards of one K that still lack units. It prints them as `sbatch --array` takes them: `0-2,5`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Unfinished {
-    /// K.
-    pub(crate) count: u32,
-    /// Each I, in rising order.
-    pub(crate) indices: Vec<u32>,
+/// Some of the shards of one K, by their I. It prints as `sbatch --array` takes them: `0-2,5`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct ShardList(Vec<Range<u32>>);
+
+impl ShardList {
+    /// The others of `count` shards.
+    pub(super) fn complement(&self, count: u32) -> Self {
+        let starts = [0].into_iter().chain(self.0.iter().map(|run| run.end));
+        let ends = self.0.iter().map(|run| run.start).chain([count]);
+        Self(starts.zip(ends).map(|(start, end)| start..end).filter(|gap| !gap.is_empty()).collect())
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.0.iter().map(Range::len).sum()
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(crate) fn indices(&self) -> impl Iterator<Item = u32> {
+        self.0.iter().cloned().flatten()
+    }
 }
 
-impl fmt::Display for Unfinished {
+impl FromIterator<u32> for ShardList {
+    fn from_iter<I: IntoIterator<Item = u32>>(indices: I) -> Self {
+        let indices = Vec::from_iter(BTreeSet::from_iter(indices));
+        Self(indices.chunk_by(|&a, &b| a + 1 == b).map(|run| run[0]..run[run.len() - 1] + 1).collect())
+    }
+}
+
+impl fmt::Display for ShardList {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let range = |run: &[u32]| match run {
-            [first, .., last] => format!("{first}-{last}"),
-            _ => run[0].to_string(),
+        let range = |run: &Range<u32>| match run.len() {
+            1 => run.start.to_string(),
+            _ => format!("{}-{}", run.start, run.end - 1),
         };
-        out.write_str(&Vec::from_iter(self.indices.chunk_by(|&a, &b| a + 1 == b).map(range)).join(","))
+        out.write_str(&Vec::from_iter(self.0.iter().map(range)).join(","))
     }
 }
 
@@ -82,7 +107,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn unfinished_shards_print_as_an_array() {
-        assert_eq!(Unfinished { count: 12, indices: vec![0, 1, 2, 5, 7, 8, 11] }.to_string(), "0-2,5,7-8,11");
+    fn shards_print_as_an_array() {
+        let list = ShardList::from_iter([11, 0, 1, 2, 5, 7, 8]);
+        assert_eq!((list.to_string(), list.len()), ("0-2,5,7-8,11".to_owned(), 7));
+        assert_eq!(
+            [12, 14].map(|count| list.complement(count).to_string()),
+            ["3-4,6,9-10", "3-4,6,9-10,12-13"]
+        );
     }
 }

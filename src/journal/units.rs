@@ -1,15 +1,17 @@
 //! Computes the units that a count or an audit still lacks, and makes a record of each.
 
 use std::borrow::Cow;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
 use super::format;
 use super::format::{Origin, Record};
 use super::header::JournalFault;
 use super::ledger::Ledger;
+use super::status::seconds_since_1970;
 use crate::checkerboard::{Plan, Purpose, Subtotal, UnitId};
+use crate::count::Count;
 use crate::counting::fitting_workload;
 use crate::error::{Error, Result};
 use crate::method::Kernel;
@@ -27,6 +29,8 @@ pub(crate) struct JournalRun {
     pub(crate) units_done: u32,
     /// Those that this run did.
     pub(crate) units_computed: u32,
+    /// Whether it found some of them done, so that its time is not that of them all.
+    pub(crate) resumed: bool,
     /// The kernel that ran, never [`Kernel::Auto`].
     pub(crate) kernel: Kernel,
     /// The threads that ran.
@@ -45,6 +49,17 @@ impl JournalRun {
     pub(crate) fn is_finished(&self) -> bool {
         self.units_done == self.units
     }
+
+    /// The `count` that its units add up to, with how this run made it.
+    pub(super) fn describing(&self, count: Count) -> Count {
+        Count {
+            kernel: self.kernel,
+            threads: self.threads,
+            elapsed: self.elapsed,
+            resumed: self.resumed,
+            ..count
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -61,6 +76,7 @@ pub(super) struct WantedUnits<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct Attempt {
     pub(super) was_stopped: bool,
+    resumed: bool,
     computed: u32,
     threads: usize,
     unit_time: Option<[Duration; 2]>,
@@ -71,6 +87,7 @@ impl Attempt {
         earlier.map_or(self, |earlier| Self {
             computed: earlier.computed + self.computed,
             threads: earlier.threads,
+            resumed: earlier.resumed,
             ..self
         })
     }
@@ -100,12 +117,27 @@ impl WantedUnits<'_> {
             units: self.units().count() as u32,
             units_done: self.units().filter(|&unit| done.has(unit)).count() as u32,
             units_computed: attempt.computed,
+            resumed: attempt.resumed,
             kernel: self.backend.kernel(),
             threads: attempt.threads,
             elapsed: self.start.elapsed(),
             unit_time: attempt.unit_time.filter(|_| attempt.computed == 0),
         }
     }
+}
+
+/// Adds the wanted units to those that are `done`, and writes nothing.
+pub(super) fn run_in_memory(
+    settings: &Settings,
+    job: WantedUnits,
+    done: Ledger,
+) -> Result<(JournalRun, Ledger)> {
+    let all = Mutex::new(done.clone());
+    let attempt = compute(settings, job, done, &|| false, &|record| {
+        all.lock().unwrap_or_else(PoisonError::into_inner).hold(&record, 0)
+    })?;
+    let all = all.into_inner().unwrap_or_else(PoisonError::into_inner);
+    Ok((job.report(attempt, &all), all))
 }
 
 /// Hands `keep` each wanted unit that is not `done`. Being stopped is no error.
@@ -117,10 +149,11 @@ pub(super) fn compute(
     keep: &(dyn Fn(Record) -> Result<()> + Sync),
 ) -> Result<Attempt> {
     let (backend, threads) = (job.backend, job.threads);
+    let resumed = job.units().any(|unit| done.has(unit));
     let is_left = |unit| (job.wanted)(unit) && !done.has(unit);
     let mut workload = match fitting_workload(settings, job.plan.clone(), job.purpose, is_left) {
         Err(Error::Stopped) => {
-            return Ok(Attempt { was_stopped: true, computed: 0, threads, unit_time: None });
+            return Ok(Attempt { was_stopped: true, resumed, computed: 0, threads, unit_time: None });
         }
         workload => workload?,
     };
@@ -134,7 +167,7 @@ pub(super) fn compute(
     let origin = &format::origin(kernel, job.purpose, &sysinfo::System::host_name().unwrap_or_default());
     let (computed, time_left, watch) = (AtomicU32::new(0), Mutex::new(None), settings.watch());
     let record = |Subtotal { unit, sums, took }| {
-        let finished_at = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+        let finished_at = seconds_since_1970(SystemTime::now());
         let milliseconds = (took.as_secs_f64() * 1e3).round() as u64;
         keep(Record { unit, sums: Cow::Owned(sums), milliseconds, finished_at, origin })?;
         computed.fetch_add(1, Ordering::Relaxed);
@@ -162,5 +195,5 @@ pub(super) fn compute(
             .cost_of_a_unit(workers.threads())
             .map(|cost| Duration::try_from_secs_f64(cost * pace).unwrap_or(Duration::MAX))
     });
-    Ok(Attempt { was_stopped, computed, threads: workers.threads(), unit_time })
+    Ok(Attempt { was_stopped, resumed, computed, threads: workers.threads(), unit_time })
 }

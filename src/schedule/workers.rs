@@ -5,13 +5,13 @@ use std::sync::{Mutex, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
-use core_affinity::CoreId;
 use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 
 use super::monitor::{Monitor, RunState, Watch, Work};
 use super::teams::{SharedQueue, Teamwork};
 use super::timeline::{Activity, Interval, WorkerLog};
 use crate::error::{Error, Result};
+use crate::system::pin_to;
 
 pub(crate) struct Workers {
     threads: usize,
@@ -65,9 +65,7 @@ impl Workers {
 
     fn pin(&self, worker: usize) -> Result<()> {
         match self.pinned_to.iter().cycle().nth(worker) {
-            Some(&id) if !core_affinity::set_for_current(CoreId { id }) => {
-                Err(Error::Threads(format!("cannot bind a worker to core {id}")))
-            }
+            Some(&id) if !pin_to(id) => Err(Error::Threads(format!("cannot bind a worker to core {id}"))),
             _ => Ok(()),
         }
     }

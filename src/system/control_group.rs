@@ -1,5 +1,6 @@
 //! The limits that Linux sets on a group of processes, such as a container or a Slurm job.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
@@ -9,6 +10,9 @@ struct Groups<'a> {
     root: &'a Path,
 }
 
+/// Reads one of a group's files.
+type Read<'a> = &'a dyn Fn(&str) -> Option<String>;
+
 impl Groups<'_> {
     fn own() -> Self {
         let memberships = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
@@ -16,17 +20,17 @@ impl Groups<'_> {
     }
 
     /// The least that `limit` finds for any group, given a reader of its files.
-    fn least(
-        &self,
-        controller: &str,
-        limit: impl Fn(&dyn Fn(&str) -> Option<String>) -> Option<u64>,
-    ) -> Option<u64> {
+    fn least(&self, controller: &str, limit: impl Fn(Read) -> Option<u64>) -> Option<u64> {
         let of_line = |line: &str| {
             let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
             (controllers.is_empty() || controllers.split(',').any(|name| name == controller)).then_some(())?;
-            let directories = Path::new(group.trim_start_matches('/'))
-                .ancestors()
-                .map(|group| self.root.join(controllers).join(group));
+            // Version 1 may mount `cpuacct,cpu` as `cpu,cpuacct`. It then has a link for each controller.
+            let sorted = Vec::from_iter(BTreeSet::from_iter(controllers.split(','))).join(",");
+            let alone = if controllers.is_empty() { "" } else { controller };
+            let mounts = [controllers, &sorted, alone].map(|mount| self.root.join(mount));
+            let mount = mounts.iter().find(|mount| mount.exists())?;
+            let directories =
+                Path::new(group.trim_start_matches('/')).ancestors().map(|group| mount.join(group));
             directories
                 .filter_map(|directory| limit(&|file| fs::read_to_string(directory.join(file)).ok()))
                 .min()
@@ -35,11 +39,24 @@ impl Groups<'_> {
     }
 
     fn memory(&self) -> Option<u64> {
-        // Version 1 writes no limit as nearly 2⁶³.
+        self.least("memory", memory_limit_of)
+    }
+
+    /// The system gives up its cache of files before it enforces a limit.
+    fn memory_left(&self) -> Option<u64> {
         self.least("memory", |read| {
-            read("memory.max").or_else(|| read("memory.limit_in_bytes"))?.trim().parse().ok()
+            let limit = memory_limit_of(read)?;
+            let (used, prefix) = match number(read, "memory.current") {
+                Some(used) => (used, ""),
+                None => (number(read, "memory.usage_in_bytes").unwrap_or(0), "total_"),
+            };
+            let cached = |line: &str| match line.strip_prefix(prefix)?.split_once(' ')? {
+                ("active_file" | "inactive_file", bytes) => bytes.parse::<u64>().ok(),
+                _ => None,
+            };
+            let cache = read("memory.stat").unwrap_or_default().lines().filter_map(cached).sum();
+            Some(limit.saturating_sub(used.saturating_sub(cache)))
         })
-        .filter(|&bytes| bytes < 1 << 62)
     }
 
     fn millicores(&self) -> Option<u64> {
@@ -50,6 +67,21 @@ impl Groups<'_> {
             numbers.next()?.ok()?.checked_mul(1000)?.checked_div(numbers.next()?.ok()?)
         })
     }
+}
+
+fn number(read: Read, file: &str) -> Option<u64> {
+    read(file)?.trim().parse().ok()
+}
+
+/// Past `memory.high` a group is not killed, but crawls. Version 1 writes no limit as nearly 2⁶³.
+fn memory_limit_of(read: Read) -> Option<u64> {
+    let limits = ["memory.max", "memory.high", "memory.limit_in_bytes"].map(|file| number(read, file));
+    limits.into_iter().flatten().min().filter(|&bytes| bytes < 1 << 62)
+}
+
+/// The bytes that this process can take before a group reaches its limit.
+pub(super) fn memory_left() -> Option<u64> {
+    Groups::own().memory_left()
 }
 
 /// In bytes. Slurm's `--mem` sets one.
@@ -71,6 +103,15 @@ mod tests {
         let root = tempfile::tempdir().unwrap();
         for (file, text) in [
             ("job/memory.max", "500\n"),
+            ("job/memory.current", "400\n"),
+            ("job/memory.stat", "anon 90\nfile 310\nshmem 10\ninactive_file 200\nactive_file 100\n"),
+            ("job/slow/memory.high", "450\n"),
+            ("job/slow/memory.current", "80\n"),
+            ("full/memory.high", "100\n"),
+            ("full/memory.current", "120\n"),
+            ("memory/old/memory.usage_in_bytes", "100\n"),
+            ("memory/old/memory.stat", "active_file 5\ntotal_active_file 30\n"),
+            ("memory/memory.limit_in_bytes", "9223372036854771712\n"),
             ("job/cpu.max", "250000 100000\n"),
             ("job/step/memory.max", "max\n"),
             ("job/step/cpu.max", "max 100000\n"),
@@ -83,10 +124,14 @@ mod tests {
         }
         let limits = |memberships: &str| {
             let groups = Groups { memberships: memberships.to_owned(), root: root.path() };
-            (groups.memory(), groups.millicores())
+            [groups.memory(), groups.memory_left(), groups.millicores()]
         };
-        assert_eq!(limits("0::/job/step\n"), (Some(500), Some(2500)));
-        assert_eq!(limits("5:cpu,cpuacct:/old\n4:memory:/old\n"), (Some(300), Some(500)));
-        assert_eq!(limits("0::/\n"), (None, None));
+        assert_eq!(limits("0::/job/step\n"), [500, 400, 2500].map(Some));
+        assert_eq!(limits("0::/job/slow\n"), [450, 370, 2500].map(Some));
+        assert_eq!(limits("0::/full\n"), [Some(100), Some(0), None]);
+        for controllers in ["cpu,cpuacct", "cpuacct,cpu"] {
+            assert_eq!(limits(&format!("5:{controllers}:/old\n4:memory:/old\n")), [300, 230, 500].map(Some));
+        }
+        assert_eq!(limits("0::/\n4:memory:/\n"), [None; 3]);
     }
 }

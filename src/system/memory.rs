@@ -82,7 +82,7 @@ impl Need {
 
     /// The most threads up to `asked` that fit, and if those are fewer, why one more would not.
     pub(crate) fn fit(self, asked: usize) -> (usize, Option<Shortfall>) {
-        let memory = (self.on(asked) > TRIFLE).then(|| [free_memory(), control_group::memory_limit()]);
+        let memory = (self.on(asked) > TRIFLE).then(|| [free_memory(), control_group::memory_left()]);
         let limits = fs::read_to_string("/proc/self/limits").unwrap_or_default();
         let limits = [
             (Counted::Memory, memory.into_iter().flatten().flatten().min()),

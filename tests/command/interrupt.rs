@@ -84,6 +84,7 @@ fn a_disk_that_fills_up_loses_nothing_that_was_written() {
     assert!(kept > 10 && report["count"] == "2279184");
     assert_eq!(report["units_computed"], report["units"].as_u64().unwrap() - kept);
 
+    let shell = Shell::new();
     shell.write("old", "precious");
     limited(&shell, "-f 1", "list 10 -o old").ends(1, "cannot write to old");
     assert_eq!((shell.read("old"), shell.files()), ("precious".to_owned(), 2));
@@ -119,9 +120,9 @@ fn under_any_limit_on_memory_a_count_is_right_or_is_refused() {
 }
 
 #[test]
-fn a_very_long_count_says_how_long_and_suggests_a_journal() {
+fn a_very_long_search_says_how_long_and_suggests_a_journal() {
     let shell = Shell::new();
-    let mut running = Running::start(&shell, "count 30 -t 1");
+    let mut running = Running::start(&shell, "count 30 -t 1 --engine backtrack");
     let lines = Vec::from_iter(running.stderr_lines().take(4));
     assert!(lines[0].ends_with("years left") && lines[3].contains("count 30 --journal"), "{lines:?}");
     assert_eq!(running.signal("TERM").ends(3, "stopped").out, "");

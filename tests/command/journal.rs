@@ -21,7 +21,7 @@ fn shards_merge_only_when_all_are_there() {
 
     assert_eq!(shell.json("13 --journal a --shard 0/2 --skip-done 0 3")["count"], json!(null));
     shell.out("13 --journal b --shard 1/2");
-    assert_eq!(shell.run("merge 0 3 a b -o all").ends(0, "weak").out, "73712\n");
+    assert_eq!(shell.run("merge 0 3 a b -o all").ends(0, "matches").out, "73712\n");
     let units = Vec::from_iter(
         shell
             .read("all")

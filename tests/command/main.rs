@@ -18,7 +18,10 @@ mod questions;
 mod reading;
 #[cfg(unix)]
 mod running;
+#[cfg(target_os = "linux")]
+mod saving;
 mod scale;
 mod shell;
 #[cfg(target_os = "linux")]
 mod stepping;
+mod watching;

@@ -49,6 +49,7 @@ impl Shell {
     pub fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.current_dir(&self.0).env_remove("RAYON_NUM_THREADS").env_remove("CLICOLOR_FORCE");
+        command.env("XDG_STATE_HOME", self.path("state")).env("TMPDIR", self.0.path());
         command
     }
 

@@ -12,4 +12,4 @@ pub(crate) use method::Method;
 pub(crate) use sampler::{Sampler, Slices};
 pub(crate) use teamwork::Subtotal;
 pub(crate) use term::LoneTerm;
-pub(crate) use workload::{Workload, cost_of_units};
+pub(crate) use workload::{Workload, cost_of_units, unit_costs};

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::method::Sharing;
 use super::tasks::Task;
@@ -117,20 +117,25 @@ impl<'a> Sampler<'a> {
         Some(Slice { task: task.clone(), parts: taken, cost: lanes + cost, cells })
     }
 
-    /// The seconds for each unit of cost, in the task that is drawn as number `draw`.
-    pub(crate) fn pace(&self, draw: usize, worker: &mut Worker) -> Result<f64, Stopped> {
+    /// The seconds of a `clock` for each unit of cost, in the task that is drawn as number `draw`.
+    pub(crate) fn pace(
+        &self,
+        draw: usize,
+        worker: &mut Worker,
+        clock: impl Fn() -> Duration,
+    ) -> Result<f64, Stopped> {
         let Some(slice) = self.slice(draw, FOR_ESTIMATES) else { return Ok(0.0) };
-        let start = Instant::now();
+        let start = clock();
         let piece = self.workload.piece(&slice.task);
         let mut parts = self.workload.method.route(&piece).parts(&piece);
         for (source, _) in parts.team_lanes() {
             let lanes = worker.join.make_shared_lanes(source, worker.monitor)?;
             worker.join.borrow_lanes(&lanes);
         }
-        let mut ends = vec![start.elapsed().as_secs_f64()];
+        let mut ends = vec![(clock() - start).as_secs_f64()];
         for part in slice.parts.clone() {
             std::hint::black_box(parts.sum(part, worker)?);
-            ends.push(start.elapsed().as_secs_f64());
+            ends.push((clock() - start).as_secs_f64());
         }
         worker.join.leave_team();
 

@@ -29,6 +29,17 @@ pub(crate) fn cost_of_units(plan: &Plan, wanted: impl Fn(UnitId) -> bool) -> f64
     cost_by(&Method::standard(plan.question(), plan.layout(), Purpose::Count), plan, wanted)
 }
 
+/// About what each unit of a count costs, in the same measure.
+pub(crate) fn unit_costs(plan: &Plan) -> Vec<f32> {
+    let method = Method::standard(plan.question(), plan.layout(), Purpose::Count);
+    let mut costs = Vec::with_capacity(plan.units() as usize);
+    for band in plan.bands() {
+        let cost = method.routes.of(band.split).cost(Extent::of(band));
+        costs.extend(band.units.clone().map(|unit| cost.of_unit(band, unit) as f32));
+    }
+    costs
+}
+
 fn cost_by(method: &Method, plan: &Plan, wanted: impl Fn(UnitId) -> bool) -> f64 {
     let of_band = |band: &Band| {
         let cost = method.routes.of(band.split).cost(Extent::of(band));

@@ -98,8 +98,11 @@ fn count(n: u32, layout: Layout, purpose: Purpose, tuning: Tuning, backend: Back
     assert_eq!(worked.results[0].total, expected, "N={n} on {backend:?}, {layout:?}, {tuning:?}");
 
     let (sampler, mut join) = (Sampler::new(&workload), workload.joins(backend)());
+    let start = std::time::Instant::now();
     let paces = Vec::from_iter((0..2).map(|draw| {
-        sampler.pace(draw, &mut Worker { join: &mut *join, monitor: &Monitor::silent() }).unwrap()
+        sampler
+            .pace(draw, &mut Worker { join: &mut *join, monitor: &Monitor::silent() }, || start.elapsed())
+            .unwrap()
     }));
     assert!(
         paces.iter().all(|pace| pace.is_finite()) && (paces.iter().sum::<f64>() > 0.0 || expected == 0),

@@ -22,6 +22,7 @@ use crate::journal::{Audit, AuditReport, Ledger, Source, UnitCheck, run_audit};
 #[command(after_help = "\
 Examples:
   queencount audit q26/*.journal --sample 100
+  queencount audit q26/*.journal --host node17
   queencount audit q26.journal --unit 4711 --plain
   queencount audit q26.journal --all --shard 3/16 --journal audit-3.journal --time-limit 4h")]
 pub struct AuditArgs {
@@ -40,6 +41,9 @@ pub struct AuditArgs {
     /// Pick this unit; repeatable
     #[arg(long, value_name = "ID", allow_negative_numbers = true)]
     unit: Vec<u32>,
+    /// Pick all that this host computed, or with --sample some of it; repeatable
+    #[arg(long, value_name = "NAME")]
+    host: Vec<String>,
     /// Use plain search, which shares no code with the count; many times slower
     #[arg(long, conflicts_with = "kernel")]
     plain: bool,
@@ -59,8 +63,9 @@ impl AuditArgs {
         let (audit, label) = (self.audit()?, self.journaling.label("audit".to_owned()));
         let reporter = Reporter::new(&label, self.reporting.quiet);
         let counter = self.threads.apply(reporter.counter()).kernel(self.kernel.kernel);
-        let report = run_audit(&counter.cancel_token(signals::token()).0, &ledger, &audit)?;
+        let report = run_audit(&counter.cancel_token(signals::token()).0, &ledger, &audit);
         drop(reporter);
+        let Some(report) = self.journaling.unless_passed_over(&label, report)? else { return Ok(()) };
 
         let printed = if self.reporting.json {
             print_json(&self.as_json(&report, &ledger))
@@ -86,6 +91,7 @@ impl AuditArgs {
 
     fn audit(&self) -> Outcome<Audit> {
         let mut audit = self.unit.iter().copied().fold(Audit::new().plain(self.plain), Audit::unit);
+        audit = self.host.iter().fold(audit, Audit::host);
         if let Some(sample) = self.sample {
             audit = audit.sample(sample.get());
         }
@@ -107,7 +113,7 @@ impl AuditArgs {
     }
 
     fn print(&self, report: &AuditReport, ledger: &Ledger) -> Outcome {
-        let mut shown = report.checks.iter().filter(|check| !self.all || !check.passed);
+        let mut shown = report.checks.iter().filter(|check| !self.picks_all() || !check.passed);
         shown.try_for_each(|check| print(messages::printable(&describe(check))))?;
         let (checked, held) = (report.checks.len(), ledger.units_done());
         let agree = report.checks.iter().filter(|check| check.passed).count();
@@ -141,15 +147,21 @@ impl AuditArgs {
         Ok(())
     }
 
+    /// Of the journals, or of some hosts.
+    fn picks_all(&self) -> bool {
+        self.all || !self.host.is_empty() && self.sample.is_none()
+    }
+
     /// Such a report has times in it. That of a plain sample has none, so that its seed repeats it exactly.
     fn is_a_job(&self) -> bool {
-        self.all || self.journaling.is_asked_for()
+        self.picks_all() || self.journaling.is_asked_for()
     }
 
     fn as_json(&self, report: &AuditReport, ledger: &Ledger) -> Value {
         let findings = json!({
             "n": ledger.n(),
             "passed": report.passed(),
+            "subtotals_in": "thirds of a solution",
             "route": self.route(report),
             "units_done": ledger.units_done(),
             "differences": Vec::from_iter(report.checks.iter().filter(|check| !check.passed).map(|check| check.unit)),
@@ -168,7 +180,7 @@ fn describe(check: &UnitCheck) -> String {
     let finding = if check.passed {
         "ok".to_owned()
     } else {
-        format!("WRONG: it records {recorded}, and the audit found {recomputed}")
+        format!("WRONG: it records {recorded}, and the audit found {recomputed}, in thirds of a solution")
     };
     format!("unit {unit} in {file} ({host}, {kernel}): {finding}")
 }

@@ -3,17 +3,16 @@
 use std::ops::RangeInclusive;
 
 use clap::Args;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::merge::report_checks;
 use crate::board::Board;
 use crate::cli::answer::{SquareExports, SquaresExport, deliver};
 use crate::cli::failure::{Failure, Outcome};
-use crate::cli::options::{
-    BreakingDown, Journaling, MethodFlags, Reporting, Selection, Threads, explain_split,
-};
+use crate::cli::options::{BreakingDown, Journaling, MethodFlags, Reporting, Selection, Threads};
 use crate::cli::output::{Exports, print, print_json};
 use crate::cli::progress::{LONG_RUN, Reporter};
+use crate::cli::saving::{Counted, count_saving};
 use crate::cli::values::Sizes;
 use crate::cli::{human, json, messages, signals, values};
 use crate::count::Count;
@@ -37,7 +36,8 @@ Examples:
   queencount count 18 --squares --export-svg h.svg  Count for each square, and draw that
   queencount count 8 --queen b4 --queen d5          Solve Nauck's puzzle
   queencount count --board puzzle.txt               Take the board from a file
-  queencount count 24 --journal q24.journal         Stop at any time, and resume
+  queencount count 24                               Stop at any time; the same command resumes
+  queencount count 24 --journal q24.journal         Keep the record of the work, to audit it
   queencount count 26 --journal 3.j --shard 3/16    Do one share of sixteen")]
 pub struct CountArgs {
     /// The size of the board, from 0 to 32, or a range such as 4..12 with both ends
@@ -55,6 +55,9 @@ pub struct CountArgs {
     reporting: Reporting,
     #[command(flatten)]
     journaling: Journaling,
+    /// Keep no journal; otherwise a count of over about ten core-minutes saves itself, and the same command resumes
+    #[arg(long, conflicts_with = "journal", help_heading = "Long runs")]
+    no_journal: bool,
     /// Join a count that was begun in this journal format; only the total from N=21 has a choice, of 1 or 2
     #[arg(
         long,
@@ -81,13 +84,13 @@ impl CountArgs {
         if self.wants_a_journal() {
             return self.run_journaled(board, exports()?);
         }
-        let (exports, count) = (exports()?, self.count(board)?);
-        let printed =
-            match (count.verdict.is_failure(), self.reporting.json.then(|| as_json(&count, breakdown))) {
-                (false, report) => deliver(&count, breakdown, exports, report),
-                (true, report) => report.as_ref().map_or(Ok(()), print_json),
-            };
-        self.judge(count).and(printed)
+        let (exports, counted) = (exports()?, self.count(board)?);
+        let report = self.reporting.json.then(|| counted.as_json(breakdown));
+        let printed = match counted.count.verdict.is_failure() {
+            false => deliver(&counted.count, breakdown, exports, report),
+            true => report.as_ref().map_or(Ok(()), print_json),
+        };
+        self.judge(&counted.count).and(printed).inspect(|()| counted.remove_journal())
     }
 
     fn wants_a_journal(&self) -> bool {
@@ -113,28 +116,39 @@ impl CountArgs {
                 "a range of boards cannot be combined with {flag}: give one N"
             )));
         }
-        let mut reports = Vec::new();
+        let mut unprinted = Vec::new();
         let outcome = sizes.into_iter().try_for_each(|n| {
-            let board = Board::new(n)?;
-            let count = self.count(&board)?;
+            let counted = self.count(&Board::new(n)?)?;
+            let count = counted.count.clone();
             if self.reporting.json {
-                reports.push(as_json(&count, Breakdown::None));
+                unprinted.push(counted);
             } else if !count.verdict.is_failure() {
                 print(format_args!("{n} {}", count.total))?;
+                counted.remove_journal();
             }
-            self.judge(count)
+            self.judge(&count)
         });
-        outcome.and(if reports.is_empty() { Ok(()) } else { print_json(&reports.into()) })
+        if unprinted.is_empty() {
+            return outcome;
+        }
+        let printed = print_json(&unprinted.iter().map(|counted| counted.as_json(Breakdown::None)).collect());
+        outcome.and(printed.inspect(|()| unprinted.iter().for_each(Counted::remove_journal)))
     }
 
-    /// A count that fails its check is returned too, so that a report can show it.
-    fn count(&self, board: &Board) -> Outcome<Count> {
-        let n = board.n();
-        let reporter =
-            Reporter::new(format_args!("N={n}"), self.reporting.quiet).with_advice(Some(self.advice(n)));
-        match self.counter(&reporter, n).count_board(board) {
-            Err(Error::Mismatch(count)) => Ok(*count),
-            count => count.map_err(|error| explain_split(error, board)),
+    fn count(&self, board: &Board) -> Outcome<Counted> {
+        let label = format!("N={}", board.n());
+        let reporter = Reporter::new(&label, self.reporting.quiet);
+        reporter.set_advice((!self.no_journal).then(|| self.advice(board.n())));
+        let counter = self.counter(&reporter, board.n());
+        if self.no_journal {
+            return Counted::of(counter.count_board(board), board);
+        }
+        let (counted, saved) = count_saving(&counter, board, &reporter, self.reporting.quiet);
+        match (counted, saved) {
+            (Err(Failure::Incomplete(_)), Some((path, run))) => {
+                Err(self.journaling.stopped_in(&path, &label, &run))
+            }
+            (counted, _) => counted,
         }
     }
 
@@ -164,18 +178,19 @@ impl CountArgs {
         }
     }
 
-    fn judge(&self, count: Count) -> Outcome {
-        let Count { n, total, verdict, engine, kernel, .. } = count;
+    fn judge(&self, count: &Count) -> Outcome {
+        let Count { n, total, verdict, engine, kernel, .. } = *count;
         if verdict.is_failure() {
-            return Err(Error::Mismatch(Box::new(count)).into());
+            return Err(Error::Mismatch(Box::new(count.clone())).into());
         }
         if matches!(verdict, Verdict::Mismatch(_)) {
             messages::warn(format_args!("N={n}: counted {total}, which {verdict}"));
         }
         if count.elapsed >= LONG_RUN && !self.reporting.quiet {
             let (time, threads) = (human::time(count.elapsed), human::several(count.threads, "thread"));
+            let part = if count.resumed { " for the part that was left" } else { "" };
             messages::say(format_args!(
-                "N={n} took {time} ({engine}, {kernel}, {threads}); the result {verdict}"
+                "N={n} took {time}{part} ({engine}, {kernel}, {threads}); the result {verdict}"
             ));
         }
         Ok(())
@@ -189,8 +204,9 @@ impl CountArgs {
         }
         let label = journaling.label(format!("N={}", board.n()));
         let reporter = Reporter::new(&label, reporting.quiet);
-        let (run, count) = count_with_journal(&self.counter(&reporter, board.n()).0, board, &journal)?;
+        let outcome = count_with_journal(&self.counter(&reporter, board.n()).0, board, &journal);
         drop(reporter);
+        let Some((run, count)) = journaling.unless_passed_over(&label, outcome)? else { return Ok(()) };
 
         let breakdown = self.breaking_down.breakdown();
         let report = reporting.json.then(|| {
@@ -223,9 +239,4 @@ impl CountArgs {
         }
         printed
     }
-}
-
-/// Only a sum of units is checked modulo 8.
-fn as_json(count: &Count, breakdown: Breakdown) -> Value {
-    json::without(json::of_count(count, breakdown), &["agrees_modulo_8"])
 }

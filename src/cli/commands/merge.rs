@@ -12,17 +12,19 @@ use crate::cli::input::is_stdin;
 use crate::cli::options::{Reporting, Threads};
 use crate::cli::output::{Output, is_stdout, print_json, resolve};
 use crate::cli::progress::Reporter;
+use crate::cli::watching::Gaps;
 use crate::cli::{human, json, messages, signals};
 use crate::count::Count;
 use crate::error::Error;
-use crate::journal::{Ledger, Unfinished};
+use crate::journal::Ledger;
 use crate::published::Verdict;
 use crate::question::Breakdown;
 
 /// Add up journals, or show how far they have come
 ///
 /// It takes no lock and changes no input, so it can watch a run. While units are missing it prints no
-/// total, names the unfinished shards and exits 3.
+/// total, and exits 3. It then gives the pace, the time left, each host's work and each shard's state,
+/// and the commands that restart the shards that are stalled or not begun.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -92,7 +94,7 @@ impl MergeArgs {
             Some(count) => deliver(count, breakdown, exports, report),
             None => report.as_ref().map_or(Ok(()), print_json),
         };
-        report_checks(&total.ok_or_else(|| gaps(&ledger))?, self.reporting.quiet);
+        report_checks(&total.ok_or_else(|| gaps(&ledger, self.reporting.quiet))?, self.reporting.quiet);
         if let Some(count) = failure {
             return Err(Error::Mismatch(Box::new(count)).into());
         }
@@ -145,27 +147,21 @@ pub fn report_checks(total: &Count, quiet: bool) {
     } else if !quiet {
         messages::say(format_args!("N={n}: the total {verdict}"));
     }
-    if total.agrees_modulo_eight.is_some() && !quiet {
-        messages::say(
-            "mod 8, it equals the published number of half-turn-symmetric solutions.\n\
-             That check is weak, as most weights are multiples of 8: the real one is `queencount audit`",
-        );
-    }
 }
 
-fn gaps(ledger: &Ledger) -> Failure {
-    let Some(n) = ledger.n() else { return Failure::incomplete("no total: the journals hold no units yet") };
+fn gaps(ledger: &Ledger, is_quiet: bool) -> Failure {
+    let Some((n, gaps)) = ledger.n().zip(Gaps::of(ledger)) else {
+        return Failure::incomplete("no total: the journals hold no units yet");
+    };
     let (done, units) = (ledger.units_done(), ledger.units());
     let (share, time) = (human::percent(ledger.fraction()), human::time(ledger.core_time()));
-    let shards = |shards: &Unfinished| format!("\nunfinished shards of {}: --array={shards}", shards.count);
     Failure::incomplete(format_args!(
         "N={n}: no total yet: {done} of {units} units are done, about {share} of the work, in {time} of core time{}",
-        ledger.unfinished().iter().map(shards).collect::<String>()
+        gaps.as_text(!is_quiet)
     ))
 }
 
 fn as_json(ledger: &Ledger, count: Option<&Count>, breakdown: Breakdown) -> Value {
-    let shards = |shards: &Unfinished| json!({ "shards": shards.count, "array": shards.to_string() });
     let report = json!({
         "n": ledger.n(),
         "finished": count.is_some(),
@@ -174,8 +170,9 @@ fn as_json(ledger: &Ledger, count: Option<&Count>, breakdown: Breakdown) -> Valu
         "units_done": ledger.units_done(),
         "fraction": ledger.fraction(),
         "core_hours": ledger.core_time().as_secs_f64() / 3600.0,
-        "unfinished": Vec::from_iter(ledger.unfinished().iter().map(shards)),
+        "unfinished": [],
     });
+    let report = json::joined(report, Gaps::of(ledger).map(|gaps| gaps.as_json()).unwrap_or_default());
     let counted = count.map(|count| json::without(json::of_count(count, breakdown), &json::OF_THE_RUN));
     json::joined(report, counted.unwrap_or_default())
 }

@@ -1,0 +1,134 @@
+//! A writer on a file system that fails, or that keeps no order among writers.
+
+use std::borrow::Cow;
+use std::fs;
+use std::io::{Seek, SeekFrom};
+
+use super::*;
+use crate::checkerboard::Plan;
+use crate::journal::shard::Shard;
+
+const N: u32 = 12;
+
+fn open(path: &Path) -> Writer<'_> {
+    let plan = Plan::new(N);
+    Writer::open(path, Header::new(&plan, Shard::WHOLE), Ledger::of_plan(plan), &|_| ()).unwrap()
+}
+
+/// Lines differ in length from unit to unit and from host to host, so that one lands across others.
+fn record(unit: UnitId, origin: &str) -> Record<'_> {
+    let sums = Cow::Owned((7u128.pow(unit % 9) + u128::from(unit)).into());
+    Record { unit, sums, milliseconds: 1, finished_at: 1, origin }
+}
+
+fn append(writer: &Writer, units: std::ops::Range<UnitId>) {
+    units.for_each(|unit| writer.append(record(unit, "avx2 0.2.0 here")).unwrap());
+}
+
+fn replace_handle(writer: &Writer, handle: File) {
+    writer.lock().file = Arc::new(handle);
+}
+
+fn units_in(path: &Path) -> Vec<UnitId> {
+    Ledger::open([path]).unwrap().held.into_keys().collect()
+}
+
+#[test]
+fn a_handle_that_fails_to_write_is_replaced() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let writer = open(file.path());
+    append(&writer, 0..3);
+    replace_handle(&writer, File::open(&file).unwrap());
+    append(&writer, 3..6);
+    writer.settle().unwrap();
+    assert_eq!(units_in(file.path()), Vec::from_iter(0..6));
+}
+
+#[test]
+fn what_was_not_synced_is_written_again_though_it_reads_well() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let writer = open(file.path());
+    append(&writer, 0..3);
+    writer.tend();
+    append(&writer, 3..5);
+    writer.mend(&mut writer.lock(), true).unwrap();
+    let text = fs::read_to_string(&file).unwrap();
+    assert_eq!(String::from_iter(text.lines().skip(1).map(|line| &line[..2])), "0 1 2 3 4 3 4 ");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_handle_that_fails_to_sync_is_replaced() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let writer = open(file.path());
+    append(&writer, 0..3);
+    fs::remove_file(&file).unwrap();
+    replace_handle(&writer, File::from(std::os::fd::OwnedFd::from(io::pipe().unwrap().1)));
+    writer.sync();
+    assert_eq!((writer.has_failed(), units_in(file.path())), (false, vec![0, 1, 2]));
+}
+
+#[cfg(unix)]
+#[test]
+fn units_are_saved_though_their_directory_is_gone() {
+    let directory = tempfile::tempdir().unwrap();
+    let path = directory.path().join("j");
+    let writer = open(&path);
+    append(&writer, 0..3);
+    fs::remove_dir_all(&directory).unwrap();
+    writer.tend();
+    // A worker that ends its unit meanwhile loses nothing either.
+    assert!(writer.append(record(3, "avx2 0.2.0 here")).is_err());
+    let Error::JournalLost { saved: Some(first), .. } = writer.rescue(writer.settle().unwrap_err()) else {
+        panic!("nothing was saved")
+    };
+    // Processes in containers all have the same number.
+    let second = file::save_elsewhere(&path, &writer.lock().known).unwrap();
+    for saved in [first, second] {
+        assert_eq!(units_in(&saved), [0, 1, 2, 3]);
+        fs::remove_file(saved).unwrap();
+    }
+}
+
+/// On NFS, a host appends at the end that it last knew of, and its lock may keep no other host out. A handle with a
+/// position of its own and no lock does just that.
+#[test]
+fn two_writers_that_overwrite_each_other_only_repeat_work() {
+    let (units, mut repeats) = (Plan::new(N).units(), 0);
+    for seed in 0..20 {
+        let (file, mut random) = (tempfile::NamedTempFile::new().unwrap(), fastrand::Rng::with_seed(seed));
+        let mut hosts = Vec::from(["avx2 0.2.0 a", "portable 0.2.0 a-longer-name"].map(|origin| {
+            let writer = open(file.path());
+            let mut handle = File::options().read(true).write(true).open(&file).unwrap();
+            handle.seek(SeekFrom::End(0)).unwrap();
+            replace_handle(&writer, handle);
+            (writer, origin)
+        }));
+        while !hosts.is_empty() {
+            let host = random.usize(..hosts.len());
+            let (writer, origin) = &hosts[host];
+            let left = || Vec::from_iter((0..units).filter(|&unit| !writer.lock().known.has(unit)));
+            match random.choice(left()) {
+                Some(_) if random.u8(..8) == 0 => writer.tend(),
+                Some(unit) => {
+                    writer.append(record(unit, origin)).unwrap();
+                    repeats += 1;
+                }
+                None => {
+                    writer.settle().unwrap();
+                    if left().is_empty() {
+                        hosts.remove(host);
+                    }
+                }
+            }
+            let ledger = Ledger::open([&file]).unwrap();
+            assert!(
+                ledger.held.iter().all(|(&unit, held)| held.sums == *record(unit, "").sums),
+                "seed {seed}"
+            );
+        }
+        assert_eq!(units_in(file.path()), Vec::from_iter(0..units), "seed {seed}");
+        repeats -= units;
+    }
+    assert!(repeats > 20 * units / 4, "the writers hardly met: {repeats}");
+}

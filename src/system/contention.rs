@@ -1,0 +1,31 @@
+//! Whether other programs had the cores during a timed run.
+
+use std::fmt;
+use std::time::Duration;
+
+/// A worker that is in a task and not running has had its core taken. The system itself takes less than this share.
+const TAKEN_SHARE: f64 = 0.1;
+
+/// In a shorter run, one slice of another program's time would pass for more than that.
+const SHORTEST_JUDGED: Duration = Duration::from_millis(50);
+
+/// A share of the time that workers wanted and did not get, which is too large to be the system's own.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct CoresTaken(pub(crate) f64);
+
+impl CoresTaken {
+    /// For a run of this `span`, whose workers `wanted` so much of the cores' time and `got` so much.
+    pub(crate) fn share(span: Duration, wanted: Duration, got: Duration) -> f64 {
+        if span < SHORTEST_JUDGED { 0.0 } else { (1.0 - got.div_duration_f64(wanted)).max(0.0) }
+    }
+
+    pub(crate) fn of(span: Duration, wanted: Duration, got: Duration) -> Option<Self> {
+        Some(Self(Self::share(span, wanted, got))).filter(|taken| taken.0 > TAKEN_SHARE)
+    }
+}
+
+impl fmt::Display for CoresTaken {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "other programs took {:.0}% of the cores' time", 100.0 * self.0)
+    }
+}
