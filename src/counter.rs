@@ -7,14 +7,14 @@ use std::time::Duration;
 use crate::board::Board;
 use crate::count::Count;
 use crate::counting::{
-    Estimate, MOST_KEPT, all_passed, count_board, count_term, count_unique_of, estimate_board,
+    Estimate, MOST_KEPT, all_passed, burn_in, count_board, count_term, count_unique_of, estimate_board,
     list_solutions, self_checks,
 };
 use crate::error::{Error, Result};
 use crate::journal::{Audit, AuditReport, Journal, Ledger, count_with_journal, run_audit};
 use crate::method::{Engine, Kernel};
 use crate::notice::Notice;
-use crate::scaling::{Scaling, Series, Study, run_study};
+use crate::scaling::{STANDARD_N, Scaling, Series, Study, run_study};
 use crate::schedule::{CancelToken, Progress};
 use crate::settings::Settings;
 use crate::solution::Solution;
@@ -96,7 +96,8 @@ impl Counter {
         Self(Settings { squares, ..self.0 })
     }
 
-    /// Backtracks with one task for each placement of this many rows, however many threads there are.
+    /// Backtracks with one task for each placement of this many rows, however many threads there are. On a board that is its
+    /// own mirror image, a task also stands for the placement's.
     #[must_use]
     pub fn split_rows(self, rows: u32) -> Self {
         Self(Settings { split_rows: Some(rows), ..self.0 })
@@ -250,6 +251,18 @@ impl Counter {
         Ok(self.scale_series(&[Series::new(n)], study)?.remove(0))
     }
 
+    /// Times the standard work for about a minute, and gives this machine's [score](Scaling::score). Of the study, it heeds the
+    /// threads, the rounds, the label and the pinning.
+    ///
+    /// ```
+    /// let study = queencount::Study::new().threads([1]).repeat(1);
+    /// assert!(queencount::Counter::new().score(&study)?.score.unwrap().one_thread > 0.0);
+    /// # Ok::<(), queencount::Error>(())
+    /// ```
+    pub fn score(&self, study: &Study) -> Result<Scaling> {
+        self.scale(STANDARD_N, &study.clone().standard())
+    }
+
     /// Studies several series, in their order. Each round runs every one on every thread count.
     ///
     /// ```
@@ -274,5 +287,11 @@ impl Counter {
     /// token.
     pub fn selftest(&self) -> Result<()> {
         all_passed(&self_checks(&self.0)?)
+    }
+
+    /// Keeps every core on the same real work for this `length` of time. The first disagreement ends it with an
+    /// [`Error::Selftest`], which names the core that is outvoted if it can.
+    pub fn burn_in(&self, length: Duration) -> Result<()> {
+        burn_in(&self.0, length)?.outcome()
     }
 }

@@ -39,7 +39,7 @@ pub enum Error {
         /// What does not agree.
         finding: String,
     },
-    /// These checks of [`Counter::selftest`](crate::Counter::selftest) failed, a line each.
+    /// These checks of [`Counter::selftest`](crate::Counter::selftest) or of a burn-in failed, a line each.
     #[error("the selftest failed:\n{0}")]
     Selftest(String),
     /// The system would not start the threads.

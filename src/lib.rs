@@ -18,6 +18,7 @@
 //! | read a board | [`Board::read`] |
 //! | watch the search | [`Trace`] |
 //! | study scaling | [`Counter::scale`], [`Counter::scale_series`], [`Ratio`] |
+//! | score and test a machine | [`Counter::score`], [`Counter::selftest`], [`Counter::burn_in`] |
 //! | plan, resume, spread and prove a long count | [`Counter::estimate`], [`Journal`], [`Ledger`], [`Audit`] |
 //!
 //! With the `serde` feature, results and studies are serde types, in the form of the command's JSON. Options such as
@@ -66,7 +67,7 @@ pub use method::{Engine, Kernel};
 pub use notation::{Collection, Notation, ParseError, Reading, Shape, SolutionChecker, SolutionWriter};
 pub use notice::Notice;
 pub use published::{Published, Verdict};
-pub use scaling::{Projection, Ratio, Scaling, ScalingRow, Series, Study, TimedRun};
+pub use scaling::{Projection, Ratio, Scaling, ScalingRow, Score, Series, Study, TimedRun};
 pub use schedule::{CancelToken, Progress};
 pub use solution::{Flaw, Solution};
 pub use square::Square;

@@ -3,6 +3,7 @@
 
 mod descent;
 mod prefix;
+mod profile;
 mod sample;
 mod search;
 mod subtrees;
@@ -10,6 +11,7 @@ mod tight;
 mod wave;
 
 pub(crate) use prefix::{Prefix, Prefixes};
+pub(crate) use profile::{BranchCost, Profile};
 pub(crate) use sample::RandomSubtrees;
 pub(crate) use search::{Search, tight_listing};
 pub(crate) use subtrees::{Subtrees, rows_of_a_short_subtree};

@@ -1,5 +1,7 @@
 //! Queens on the first rows, and the scalar search that walks through all their placements.
 
+use std::fmt;
+
 use crate::board::OpenSquares;
 use crate::limits::MAX_N;
 use crate::square::Square;
@@ -69,6 +71,14 @@ impl Prefix {
 
     pub(super) fn attacks(&self) -> Attacks {
         self.columns().iter().fold(Attacks::default(), |attacks, &column| attacks.after(1 << column))
+    }
+}
+
+/// As a timeline names its task.
+impl fmt::Display for Prefix {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("columns")?;
+        self.columns().iter().try_for_each(|column| write!(out, " {column}"))
     }
 }
 

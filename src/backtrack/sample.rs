@@ -7,17 +7,14 @@ use super::wave::new_counter;
 use crate::bits::ones;
 use crate::board::Board;
 use crate::error::Result;
-use crate::schedule::{Watch, Work, Worked, Workers};
+use crate::schedule::{SamplePiece, Watch, Work, Worked, Workers, is_sample_whole};
 use crate::simd::Backend;
-
-/// The most, where a board is too small for its subtrees to last.
-const MOST_SUBTREES: usize = 1 << 16;
 
 /// Subtrees at the ends of random descents.
 pub(crate) struct RandomSubtrees(Vec<Prefix>);
 
 impl RandomSubtrees {
-    /// Takes subtrees under `rows` rows until they have lasted `length` on one thread.
+    /// Takes the start of one fixed sequence of subtrees under `rows` rows, until they have lasted about `length` on one thread.
     pub(crate) fn draw(
         board: &Board,
         rows: usize,
@@ -34,7 +31,7 @@ impl RandomSubtrees {
             |counter, (), monitor| {
                 let (mut random, mut prefixes, start) =
                     (fastrand::Rng::with_seed(0), Vec::new(), Instant::now());
-                while prefixes.is_empty() || start.elapsed() < length && prefixes.len() < MOST_SUBTREES {
+                while !is_sample_whole(prefixes.len(), start.elapsed(), length) {
                     let mut prefix = Prefix::default();
                     while prefix.rows() < rows
                         && let Some(column) = random.choice(Vec::from_iter(ones(
@@ -53,11 +50,20 @@ impl RandomSubtrees {
         Ok(Self(drawn.results.remove(0)))
     }
 
-    pub(crate) fn len(&self) -> usize {
-        self.0.len()
+    pub(crate) fn prefixes(&self) -> &[Prefix] {
+        &self.0
     }
 
-    /// Searches each `copies` times.
+    pub(crate) fn pieces(&self) -> Vec<SamplePiece> {
+        let piece = |(place, prefix): (usize, &Prefix)| SamplePiece {
+            place,
+            identity: crc32fast::hash(prefix.columns()),
+            work: 1.0,
+        };
+        self.0.iter().enumerate().map(piece).collect()
+    }
+
+    /// Searches each `copies` times in a row.
     pub(crate) fn run(
         &self,
         board: &Board,
@@ -66,7 +72,7 @@ impl RandomSubtrees {
         backend: Backend,
         watch: Watch,
     ) -> Result<Worked<u128>> {
-        let tasks = Vec::from_iter(self.0.iter().cycle().take(copies * self.len()));
+        let tasks = Vec::from_iter(self.0.iter().flat_map(|prefix| std::iter::repeat_n(prefix, copies)));
         workers.run(
             &tasks,
             watch,

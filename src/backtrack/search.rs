@@ -1,5 +1,6 @@
 //! Chooses the order in which a board is searched.
 
+use super::prefix::Prefix;
 use super::subtrees::{SUBTREES_PER_THREAD, Subtrees};
 use super::tight::{Order, TightListing, TightSubtrees};
 use crate::board::Board;
@@ -70,6 +71,18 @@ impl<'a> Search<'a> {
             Self::TopDown(subtrees) => subtrees.prefixes.len(),
             Self::TightestFirst(subtrees) => subtrees.len(),
         }
+    }
+
+    /// The columns of each task's first queens. A search from the tightest lines has none.
+    pub(crate) fn task_names(&self) -> Vec<String> {
+        let Self::TopDown(subtrees) = self else { return Vec::new() };
+        let name = |&prefix: &Prefix| {
+            format!(
+                "{prefix}{}",
+                if subtrees.images(prefix).count() > 1 { ", for its mirror image too" } else { "" }
+            )
+        };
+        subtrees.prefixes.iter().map(name).collect()
     }
 
     /// The rows whose placements are its tasks, if that is what they are.

@@ -187,16 +187,30 @@ impl Subtrees<'_> {
             )?
         };
 
-        let (mut items, mut total) = (items.into_inner().unwrap_or_else(PoisonError::into_inner), 0);
-        for (&prefix, &count) in self.prefixes.iter().zip(&worked.results) {
+        let answer = self.answer(
+            question,
+            &worked.results,
+            items.into_inner().unwrap_or_else(PoisonError::into_inner),
+        )?;
+        Ok(worked.with(|_| vec![answer]))
+    }
+
+    /// Merges each subtree's count. The `items` have any counts for the squares.
+    pub(super) fn answer(
+        &self,
+        question: &Question,
+        counts: &[u128],
+        mut items: Vec<u128>,
+    ) -> Result<Answer> {
+        let mut total = 0;
+        for (&prefix, &count) in self.prefixes.iter().zip(counts) {
             for image in self.images(prefix) {
                 total += count;
                 if let Breakdown::Branches(rows) = question.breakdown() {
-                    items[image.place_of_branch(n, rows)] += count;
+                    items[image.place_of_branch(self.board.n() as usize, rows)] += count;
                 }
             }
         }
-        let answer = question.answer(total, &items)?;
-        Ok(worked.with(|_| vec![answer]))
+        question.answer(total, &items)
     }
 }

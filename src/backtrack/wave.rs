@@ -33,6 +33,9 @@ pub(crate) const MAX_LISTED_ROWS: usize = 1 << LISTING_MARKS;
 pub(crate) trait CountSubtree {
     /// The solutions that start with `prefix`. Each placement tried advances the monitor by one.
     fn count(&mut self, open: &OpenSquares, prefix: &Prefix, monitor: &Monitor) -> Result<u128, Stopped>;
+
+    /// The queens that the last count placed, on all rows but the last. No search places 2⁶⁴ one at a time.
+    fn placed(&self) -> u64;
 }
 
 pub(crate) trait CountSquares {
@@ -85,6 +88,7 @@ struct Wave<S, const MARKS: usize> {
     open: OpenSquares,
     /// One for each row below the prefix.
     stacks: Vec<Stack<MARKS>>,
+    placed: u64,
 }
 
 impl<S: WaveOps> CountSubtree for Wave<S, 0> {
@@ -95,6 +99,10 @@ impl<S: WaveOps> CountSubtree for Wave<S, 0> {
             ControlFlow::Continue(())
         })?;
         Ok(count)
+    }
+
+    fn placed(&self) -> u64 {
+        self.placed
     }
 }
 
@@ -176,7 +184,7 @@ impl<S: WaveOps> ListSubtree for Wave<S, LISTING_MARKS> {
 
 impl<S: WaveOps, const MARKS: usize> Wave<S, MARKS> {
     fn new(simd: S) -> Self {
-        Self { simd, open: *Board::empty(0).open(), stacks: Vec::new() }
+        Self { simd, open: *Board::empty(0).open(), stacks: Vec::new(), placed: 0 }
     }
 
     /// Hands `found` the last row's stack whenever it fills. One column is left there, so each board on it
@@ -204,17 +212,19 @@ impl<S: WaveOps, const MARKS: usize> Wave<S, MARKS> {
                 tried += hot_loop!(SweepBoards, self.simd, || self.sweep(prefix.rows() + depth, depth),);
                 depth += usize::from(self.stacks[depth + 1].len >= BATCH);
                 if tried >= CHECK_EVERY {
+                    self.placed += tried as u64;
                     monitor.advance(std::mem::take(&mut tried) as f64);
                     monitor.check()?;
                 }
             }
         }
+        self.placed += tried as u64;
         monitor.advance(tried as f64);
         Ok(ControlFlow::Continue(()))
     }
 
     fn start(&mut self, open: &OpenSquares, prefix: &Prefix, rows: usize) {
-        self.open = *open;
+        (self.open, self.placed) = (*open, 0);
         self.stacks.resize_with(rows, || Stack { masks: [[0; ROOM]; 4], marks: [[0; ROOM]; MARKS], len: 0 });
         self.stacks.iter_mut().for_each(|stack| stack.len = 0);
         let Some(first) = self.stacks.first_mut() else { return };

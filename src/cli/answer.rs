@@ -14,7 +14,7 @@ use crate::count::{Branch, Count};
 use crate::question::Breakdown;
 
 /// Lines of numbers, which end with the total.
-fn as_text(count: &Count, breakdown: Breakdown) -> String {
+pub fn as_text(count: &Count, breakdown: Breakdown) -> String {
     let mut text = String::new();
     for Branch { columns, count } in &count.branches {
         text += &format!("{}{count}\n", String::from_iter(columns.iter().map(|column| format!("{column} "))));
@@ -39,11 +39,15 @@ pub struct SquareExports {
 pub type SquaresExport = fn(&Count, &mut dyn Write) -> io::Result<()>;
 
 impl SquareExports {
+    pub fn is_asked_for(&self) -> bool {
+        self.export_csv.is_some() || self.export_svg.is_some()
+    }
+
     /// Fails now if they cannot be written. Stdout is taken by `--json`, if `is_json`.
     pub fn open(&self, breakdown: Breakdown, is_json: bool) -> Outcome<Exports<SquaresExport>> {
         let asked: [(_, SquaresExport); 2] =
             [(self.export_csv.as_deref(), write_csv), (self.export_svg.as_deref(), heat_map::write_svg)];
-        if breakdown != Breakdown::Squares && asked.iter().any(|(path, _)| path.is_some()) {
+        if breakdown != Breakdown::Squares && self.is_asked_for() {
             return Err(Failure::input("--export-csv and --export-svg need a count with --squares"));
         }
         Exports::open(asked, is_json)

@@ -13,7 +13,7 @@ pub fn details(machine: &Machine) -> Vec<(&'static str, String)> {
         };
         format!("L{level} {size} for {}", human::several(shared_by, "thread"))
     };
-    let processor_limit = machine.control_group.cores.map(|cores| format!("{cores} cores"));
+    let processor_limit = machine.control_group.cores.map(|cores| human::several(cores, "core"));
     let limits = processor_limit.into_iter().chain(machine.control_group.memory_bytes.map(human::bytes));
     let all = [
         ("sockets", Vec::from_iter(machine.sockets.map(|sockets| sockets.to_string()))),
@@ -25,6 +25,12 @@ pub fn details(machine: &Machine) -> Vec<(&'static str, String)> {
         ),
         ("caches", machine.caches.iter().map(cache).collect()),
         ("limits", limits.collect()),
+        ("memory", Vec::from_iter(machine.memory_bytes.map(human::bytes))),
+        ("NUMA", Vec::from_iter(machine.numa_nodes.map(|nodes| human::several(nodes, "node")))),
+        ("governor", Vec::from_iter(machine.governor.clone())),
+        ("host", Vec::from_iter(machine.host.clone())),
+        ("system", Vec::from_iter(machine.system.clone())),
+        ("compiler", Vec::from_iter(machine.compiler.clone())),
     ];
     all.into_iter()
         .filter(|(_, parts)| !parts.is_empty())

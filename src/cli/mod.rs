@@ -1,6 +1,7 @@
 //! The `queencount` command. It parses and prints, and the rest of the crate computes.
 
 mod answer;
+mod burn_in;
 mod commands;
 mod failure;
 mod heat_map;
@@ -11,6 +12,7 @@ mod machine;
 mod messages;
 mod options;
 mod output;
+mod profile;
 mod progress;
 mod saving;
 mod signals;
@@ -56,7 +58,7 @@ pub fn main() -> ExitCode {
 Examples:
   queencount 19          Count the solutions on a 19x19 board
   queencount list 6      Print the solutions on a 6x6 board
-  queencount scale 18    Time the count on 1, 2, 4, ... threads
+  queencount scale       Score this machine, on one thread and on all
 
 Exit codes:
   0  done

@@ -46,7 +46,7 @@ pub struct MethodFlags {
     pub engine: Engine,
     #[command(flatten)]
     pub kernel: KernelChoice,
-    /// Backtrack with one task for each placement of the first D rows
+    /// Backtrack with a task for each placement of the first D rows; on a symmetric board, one also stands for its mirror image
     #[arg(long, value_name = "D", allow_negative_numbers = true)]
     pub split_rows: Option<u32>,
 }

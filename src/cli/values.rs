@@ -24,15 +24,19 @@ pub fn size(text: &str) -> ParsedValue<u32> {
     Err(format!("{cause}: give 0 to {MAX_N}"))
 }
 
-/// One board, or a range of them, which prints differently even when it has one member.
+/// One board, or a list of them, which prints differently even when it has one member.
 #[derive(Clone)]
 pub enum Sizes {
     One(u32),
-    Range(RangeInclusive<u32>),
+    Several(Vec<u32>),
 }
 
 pub fn sizes(text: &str) -> ParsedValue<Sizes> {
-    if text.contains("..") { range(text, size).map(Sizes::Range) } else { size(text).map(Sizes::One) }
+    if text.contains("..") || text.contains(',') {
+        size_list(text).map(|sizes| Sizes::Several(sizes.0))
+    } else {
+        size(text).map(Sizes::One)
+    }
 }
 
 /// `A..B` with both ends, or a lone `A`.
@@ -113,6 +117,13 @@ pub fn time(text: &str) -> ParsedValue<Duration> {
         });
     }
     Ok(sum.ok_or(NO_TIME)?)
+}
+
+/// As a share. It needs its sign, since 0.05 could be meant either way.
+pub fn percentage(text: &str) -> ParsedValue<f64> {
+    let number = text.trim().strip_suffix('%').and_then(|number| number.trim().parse::<f64>().ok());
+    let number = number.filter(|number| number.is_finite() && *number >= 0.0);
+    Ok(number.ok_or("give a percentage from 0, with its sign, such as 5%")? / 100.0)
 }
 
 pub fn engine() -> impl TypedValueParser<Value = Engine> {

@@ -1,5 +1,6 @@
 //! The computations that a [`Counter`](crate::Counter) runs in one go.
 
+mod burn_in;
 mod count;
 mod estimate;
 mod job;
@@ -7,7 +8,8 @@ mod list;
 mod selftest;
 mod unique;
 
-pub(crate) use count::{count_board, count_job, count_term, count_unique_of};
+pub(crate) use burn_in::{BurnIn, burn_in};
+pub(crate) use count::{count_board, count_job, count_term, count_unique_of, profile_board};
 pub use estimate::Estimate;
 pub(crate) use estimate::estimate_board;
 pub(crate) use job::{Job, choose_job, fitting_workload, refuse_if_search_is_far_faster, rough_seconds};

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use super::standard;
 use crate::error::{InputError, Result};
 use crate::limits::MAX_THREADS;
 use crate::method::{Engine, Kernel};
@@ -58,11 +59,12 @@ impl Series {
 #[derive(Clone, Debug, Default)]
 pub struct Study {
     threads: BTreeSet<usize>,
-    repeat: Option<u32>,
+    pub(super) repeat: Option<u32>,
     pub(super) project: BTreeSet<usize>,
     pub(super) label: Option<String>,
     pub(super) sample_for: Option<Duration>,
     pub(super) is_weak: bool,
+    pub(super) is_standard: bool,
     pub(super) pins: bool,
     pub(super) keeps_timeline: bool,
 }
@@ -132,13 +134,28 @@ impl Study {
         Self { keeps_timeline, ..self }
     }
 
+    /// Times the standard work, once for each thread. Every series must be of its board.
+    #[must_use]
+    pub(crate) fn standard(self) -> Self {
+        Self { is_standard: true, is_weak: true, ..self }
+    }
+
+    pub(super) fn is_sampled(&self) -> bool {
+        self.is_standard || self.sample_for.is_some()
+    }
+
     /// Also refuses the options that do not go together.
     pub(super) fn rounds(&self) -> Result<u32> {
         let rounds = self.repeat.unwrap_or(Self::DEFAULT_REPEAT);
         Err(match self.sample_for {
             _ if !(1..=MOST_ROUNDS).contains(&rounds) => InputError::Rounds { rounds, most: MOST_ROUNDS },
-            Some(_) if !self.project.is_empty() => InputError::Conflict("a sample", "projections"),
-            None if self.is_weak => InputError::Conflict("weak scaling", "whole counts: it needs a sample"),
+            Some(_) if self.is_standard => InputError::Conflict("the standard study", "a sample"),
+            _ if self.is_sampled() && !self.project.is_empty() => {
+                InputError::Conflict("a sample", "projections")
+            }
+            None if self.is_weak && !self.is_standard => {
+                InputError::Conflict("weak scaling", "whole counts: it needs a sample")
+            }
             _ => return Ok(rounds),
         }
         .into())
@@ -152,6 +169,9 @@ impl Study {
         }
         if !self.threads.is_empty() {
             return Ok(self.threads.iter().copied().chain([1]).collect());
+        }
+        if self.is_standard {
+            return Ok(standard::thread_counts(machine));
         }
         let usual = (0..=MAX_THREADS.ilog2())
             .map(|power| 1 << power)

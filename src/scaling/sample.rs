@@ -2,32 +2,61 @@
 
 use std::time::Duration;
 
-use super::statistics::Doubt;
+use super::options::Study;
+use super::standard;
+use super::statistics::{Doubt, median};
 use crate::backtrack::{RandomSubtrees, rows_of_a_short_subtree};
 use crate::board::Board;
 use crate::checkerboard::{Slices, Workload};
 use crate::counting::Job;
 use crate::error::Result;
+use crate::method::Engine;
 use crate::question::Question;
-use crate::schedule::{Replay, Watch, Worked, Workers};
+use crate::schedule::{Replay, SamplePiece, TaskTimes, Watch, Worked, Workers, is_sample_length};
 use crate::simd::Backend;
 
 /// A sample whose pieces keep fewer of the threads busy says more about itself than about the machine.
 const LEAST_BUSY_SHARE: f64 = 0.8;
 
 /// What a study timed in place of a whole count.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Sample {
     /// `weak` if each run did it once for each of its threads, and else `strong`.
     pub(crate) scaling: String,
-    /// What a run's work counts: `cells`, or for backtracking `subtrees`.
+    /// What a run's work counts: `cells`, for backtracking `subtrees`, or for the standard work `points`.
     pub(crate) unit: String,
+    /// The version of the standard work, if it is that.
+    pub(crate) standard: Option<u32>,
+    /// Each sample that it starts with, and then itself. Version 0.1.0 had no fixed sequence, and saved none.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub(crate) starts: Vec<Start>,
+}
+
+/// The first pieces of a sample.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Start {
+    pub(crate) pieces: usize,
+    /// A checksum of what they are.
+    pub(crate) identity: u32,
+    /// Of one thread's time on the whole sample.
+    pub(crate) share: f64,
 }
 
 impl Sample {
-    pub(super) fn new(unit: &str, is_weak: bool) -> Self {
-        Self { scaling: if is_weak { "weak" } else { "strong" }.to_owned(), unit: unit.to_owned() }
+    pub(super) fn new(engine: Engine, study: &Study) -> Self {
+        let unit = match engine {
+            _ if study.is_standard => "points",
+            Engine::Backtrack => "subtrees",
+            _ => "cells",
+        };
+        Self {
+            scaling: if study.is_weak { "weak" } else { "strong" }.to_owned(),
+            unit: unit.to_owned(),
+            standard: study.is_standard.then_some(standard::VERSION),
+            starts: Vec::new(),
+        }
     }
 
     pub(crate) fn is_weak(&self) -> bool {
@@ -60,18 +89,32 @@ impl Drawn {
         }
     }
 
-    pub(super) fn tasks(&self) -> usize {
+    /// In the order of running.
+    pub(super) fn pieces(&self) -> Vec<SamplePiece> {
         match self {
-            Self::Slices(_, slices) => slices.times().len(),
-            Self::Subtrees(subtrees) => subtrees.len(),
+            Self::Slices(_, slices) => slices.pieces(),
+            Self::Subtrees(subtrees) => subtrees.pieces(),
         }
     }
 
-    pub(super) fn work(&self) -> f64 {
-        match self {
-            Self::Slices(_, slices) => slices.cells(),
-            Self::Subtrees(subtrees) => subtrees.len() as f64,
+    /// From the times of its pieces in some `runs` on one thread.
+    pub(super) fn starts(&self, runs: &[Vec<TaskTimes>]) -> Vec<Start> {
+        let mut pieces = Vec::from_iter(self.pieces().into_iter().enumerate().filter(|_| !runs.is_empty()));
+        pieces.sort_by_key(|(_, piece)| piece.place);
+        let (mut starts, mut identity, mut seconds) =
+            (Vec::new(), crc32fast::Hasher::new(), f64::MIN_POSITIVE);
+        for (task, piece) in pieces {
+            identity.update(&piece.identity.to_le_bytes());
+            seconds += median(runs.iter().map(|run| run[task].total().as_secs_f64()));
+            if is_sample_length(piece.place + 1) {
+                starts.push(Start {
+                    pieces: piece.place + 1,
+                    identity: identity.clone().finalize(),
+                    share: seconds,
+                });
+            }
         }
+        starts.into_iter().map(|start| Start { share: start.share / seconds, ..start }).collect()
     }
 
     /// Does it `copies` times. The one result is the sum of all that it counted.
@@ -102,7 +145,7 @@ impl Drawn {
                 alone.div_duration_f64(together)
             }
             // The last few, of unequal lengths, leave most workers idle.
-            Self::Subtrees(subtrees) => 1.0 / (1.0 / threads as f64 + 2.0 / subtrees.len() as f64),
+            Self::Subtrees(subtrees) => 1.0 / (1.0 / threads as f64 + 2.0 / subtrees.prefixes().len() as f64),
         };
         (threads > 1 && most_speedup < LEAST_BUSY_SHARE * threads as f64)
             .then_some(Doubt::CoarseSample { threads, most_speedup: most_speedup.max(1.0) })

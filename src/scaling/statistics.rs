@@ -1,6 +1,9 @@
 //! What timed runs say about scaling. Nothing here looks at a clock.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
+
+use crate::system::CoresTaken;
 
 /// One thread and two more counts: a fit through fewer has nothing to disagree with.
 const FEWEST_FITTED_ROWS: usize = 3;
@@ -72,7 +75,7 @@ pub struct ScalingRow {
     /// The longest, in seconds.
     #[cfg_attr(feature = "serde", serde(rename = "max_seconds"))]
     pub max: f64,
-    /// The longest run less the shortest, as a share of the median.
+    /// The longest run less the shortest, as a share of the median. It says nothing of one run.
     pub spread: f64,
     /// Its throughput over that of one thread.
     pub speedup: f64,
@@ -96,6 +99,10 @@ impl ScalingRow {
     /// are none without a run on one thread.
     pub(crate) fn of(runs: &[TimedRun], cores: usize) -> Vec<Self> {
         if runs.iter().any(|run| run.threads == 1) { rows(runs, cores) } else { Vec::new() }
+    }
+
+    pub(crate) fn known_spread(&self) -> Option<f64> {
+        (self.runs > 1).then_some(self.spread)
     }
 
     /// The least and the most seconds for each unit of work.
@@ -193,7 +200,7 @@ pub struct Ratio {
 }
 
 impl Ratio {
-    /// One for each thread count that both have.
+    /// One for each thread count that both have. For samples, take [`of_studies`](Self::of_studies).
     ///
     /// ```
     /// use queencount::{Counter, Ratio, Study};
@@ -217,37 +224,68 @@ impl Ratio {
     }
 }
 
-/// A worker that is in a task and not running has had its core taken. The system itself takes less than this share.
-const TAKEN_SHARE: f64 = 0.1;
-
-/// In a shorter run, one slice of another program's time would pass for more than that.
-const SHORTEST_JUDGED_SECONDS: f64 = 0.05;
-
 /// Rows that are this steady and yet alike do rank: they are equal.
 const NARROW_SPREAD: f64 = 0.1;
 
-pub(super) fn doubts(runs: &[TimedRun], rows: &[ScalingRow], cores: usize) -> Vec<Doubt> {
-    let taken = |row: &ScalingRow| {
-        let judged =
-            runs.iter().filter(|run| run.threads == row.threads && run.seconds >= SHORTEST_JUDGED_SECONDS);
-        let wanted = |run: &TimedRun| run.seconds * (run.busy * run.threads as f64).min(cores as f64);
-        let share = judged.map(|run| 1.0 - run.processor_seconds / wanted(run)).fold(0.0, f64::max);
-        (share > TAKEN_SHARE).then_some(Doubt::CoresTaken { threads: row.threads, share })
+/// More runs than these are only counted.
+const MOST_NAMED: usize = 3;
+
+impl TimedRun {
+    /// How much of the time in which its workers had tasks they were not running, if that is too much. Other programs had
+    /// the cores, or this one was suspended.
+    pub(super) fn cores_taken(&self, planning: Duration, cores: usize) -> Option<CoresTaken> {
+        let wanted = self.seconds * (self.busy * self.threads as f64).min(cores as f64);
+        let [span, wanted, got] = [self.seconds, wanted, self.processor_seconds].map(Duration::from_secs_f64);
+        CoresTaken::of(span, wanted + planning, got)
+    }
+}
+
+/// A run whose time its processor time cannot explain.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Disturbed {
+    pub(super) run: TimedRun,
+    pub(super) taken: CoresTaken,
+    /// Whether the one that took its place was disturbed too.
+    pub(super) is_kept: bool,
+}
+
+pub(super) fn doubts(disturbed: &[Disturbed], rows: &[ScalingRow]) -> Vec<Doubt> {
+    let named = |is_kept: bool| {
+        let name = |Disturbed { run: TimedRun { round, threads, seconds, .. }, taken, .. }: &Disturbed| {
+            format!(
+                "round {round} on {threads} thread(s) ({seconds:.2} s, of which {:.0}% not running)",
+                100.0 * taken.0
+            )
+        };
+        let mut names = Vec::from_iter(disturbed.iter().filter(|run| run.is_kept == is_kept).map(name));
+        let more = names.split_off(names.len().min(MOST_NAMED)).len();
+        names.extend((more > 0).then(|| format!("{more} more")));
+        (!names.is_empty()).then(|| names.join(", and "))
     };
     let unranked = |[fewer, more]: &[ScalingRow; 2]| {
         let overlap = fewer.paces()[0] <= more.paces()[1] && more.paces()[0] <= fewer.paces()[1];
         (overlap && !more.oversubscribed && fewer.spread.max(more.spread) > NARROW_SPREAD)
             .then_some(Doubt::WideSpread { threads: [fewer.threads, more.threads] })
     };
-    // One of each kind says enough.
-    rows.iter().rev().find_map(taken).into_iter().chain(rows.array_windows().find_map(unranked)).collect()
+    let doubts = [
+        named(false).map(Doubt::TimedAgain),
+        named(true).map(Doubt::CoresTaken),
+        rows.array_windows().find_map(unranked),
+    ];
+    doubts.into_iter().flatten().collect()
 }
 
 /// A reason to doubt a [`Scaling`](crate::Scaling).
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub(crate) enum Doubt {
-    #[error("other programs took up to {:.0}% of the cores' time from the runs on {threads} thread(s)", 100.0 * .share)]
-    CoresTaken { threads: usize, share: f64 },
+    #[error(
+        "the process was suspended, or other programs took its cores, so these runs were timed again: {0}"
+    )]
+    TimedAgain(String),
+    #[error(
+        "other programs took the cores from these runs though they were timed again, so they are too slow: {0}"
+    )]
+    CoresTaken(String),
     #[error("the spread is too wide to rank {} and {} threads: give more rounds, or a quieter machine", .threads[0], .threads[1])]
     WideSpread { threads: [usize; 2] },
     #[error(
@@ -317,30 +355,39 @@ mod tests {
         assert_eq!(verdicts, [Some(true), Some(false), Some(false), None]);
     }
 
-    fn doubts_of(runs: &[(usize, f64, f64)]) -> Vec<Doubt> {
+    fn doubts_of(runs: &[(usize, f64, f64)]) -> Vec<String> {
         let run = |&(threads, seconds, processor_seconds): &_| TimedRun {
             busy: 1.0,
             processor_seconds,
             ..TimedRun::new(1, threads, seconds)
         };
         let runs = Vec::from_iter(runs.iter().map(run));
-        doubts(&runs, &ScalingRow::of(&runs, 2), 2)
+        let disturbed = |&run: &TimedRun| {
+            Some(Disturbed { run, taken: run.cores_taken(Duration::ZERO, 2)?, is_kept: true })
+        };
+        let doubts = doubts(&Vec::from_iter(runs.iter().filter_map(disturbed)), &ScalingRow::of(&runs, 2));
+        doubts.iter().map(Doubt::to_string).collect()
     }
 
     #[test]
     fn steady_runs_raise_no_doubt_even_on_more_threads_than_cores() {
-        assert_eq!(doubts_of(&[(1, 8.0, 7.9), (2, 4.0, 7.9), (2, 4.1, 8.1), (8, 4.05, 8.0)]), []);
+        assert_eq!(doubts_of(&[(1, 8.0, 7.9), (2, 4.0, 7.9), (2, 4.1, 8.1), (8, 4.05, 8.0)]), [""; 0]);
     }
 
     #[test]
-    fn a_taken_core_and_overlapping_runs_each_raise_one() {
-        assert_eq!(
-            doubts_of(&[(1, 8.0, 8.0), (2, 6.0, 9.0)]),
-            [Doubt::CoresTaken { threads: 2, share: 0.25 }]
+    fn each_disturbed_run_is_named_and_overlapping_rows_are_too() {
+        let [taken] = &doubts_of(&[(1, 8.0, 2.0), (2, 6.0, 9.0)])[..] else { panic!() };
+        assert!(
+            taken.contains("1 thread(s) (8.00 s, of which 75%")
+                && taken.contains("2 thread(s) (6.00 s, of which 25%")
         );
-        assert_eq!(
-            doubts_of(&[(1, 8.0, 8.0), (1, 5.0, 5.0), (2, 6.0, 12.0)]),
-            [Doubt::WideSpread { threads: [1, 2] }]
-        );
+        assert!(doubts_of(&[(1, 8.0, 2.0); 5])[0].ends_with(", and 2 more"));
+        assert!(doubts_of(&[(1, 8.0, 8.0), (1, 5.0, 5.0), (2, 6.0, 12.0)])[0].contains("rank 1 and 2"));
+    }
+
+    #[test]
+    fn a_suspension_before_the_workers_start_is_seen_too() {
+        let run = TimedRun { busy: 0.25, processor_seconds: 2.0, ..TimedRun::new(1, 2, 4.0) };
+        assert_eq!(run.cores_taken(Duration::from_secs(3), 2), Some(CoresTaken(0.6)));
     }
 }

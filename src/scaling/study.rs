@@ -3,7 +3,9 @@
 use std::time::{Duration, Instant};
 
 use super::options::{Series, Study};
-use super::series::{PlannedRun, Scaling, Timer};
+use super::series::Scaling;
+use super::standard;
+use super::timer::{PlannedRun, Timer};
 use crate::error::{Error, InputError, Result};
 use crate::method::Engine;
 use crate::notice::Notice;
@@ -40,10 +42,16 @@ pub(crate) fn run_study(
     let timer = |&series: &Series| Timer::new(settings, series, study, &machine, &hardware_threads, most);
     let mut timers = series.iter().map(timer).collect::<Result<Vec<_>>>()?;
 
+    let alone = timers.iter_mut().map(Timer::rough_seconds).collect::<Result<Vec<_>>>()?;
+    let rounds = match study.repeat {
+        None if study.is_standard => standard::rounds(counts.len() as f64 * alone.iter().sum::<f64>()),
+        _ => rounds,
+    };
     let warm_up = PlannedRun::WarmUp {
         threads: if study.sample_for.is_some() { 1 } else { most.min(machine.usable_cores) },
     };
-    let mut schedule = Vec::from_iter((0..timers.len()).map(|series| (series, warm_up)));
+    let mut schedule =
+        Vec::from_iter((0..timers.len()).filter(|_| !study.is_standard).map(|series| (series, warm_up)));
     for (round, series) in (1..=rounds).flat_map(|round| (0..series.len()).map(move |series| (round, series)))
     {
         schedule.extend(counts.iter().map(|&threads| (series, PlannedRun::Timed { round, threads })));
@@ -51,30 +59,30 @@ pub(crate) fn run_study(
     for (series, timer) in timers.iter().enumerate() {
         schedule.extend(timer.runs_for_projections()?.into_iter().map(|run| (series, run)));
     }
-    let finished = match follow(settings, &schedule, &mut timers, study, machine.usable_cores) {
+    let finished = match follow(settings, &schedule, &mut timers, &alone, study, machine.usable_cores) {
         Err(Error::Stopped) => false,
         outcome => outcome.map(|()| true)?,
     };
 
-    for timer in timers {
-        let scaling = timer.finish(finished)?;
+    let found = timers.into_iter().map(|timer| timer.finish(finished)).collect::<Result<Vec<_>>>()?;
+    for scaling in &found {
         for doubt in &scaling.warnings {
             settings.notify(Notice::Doubtful { series: scaling.name.clone(), doubt: doubt.clone() });
         }
-        all.push(scaling);
+        all.push(Scaling { rows: scaling.rows_beside(&found), ..scaling.clone() });
     }
     if finished { Ok(()) } else { Err(Error::Stopped) }
 }
 
-/// Says how long the runs will take, and makes them.
+/// Says how long the runs will take, and makes them. Each series takes about so many seconds `alone`, on one thread.
 fn follow(
     settings: &Settings,
     schedule: &[(usize, PlannedRun)],
     timers: &mut [Timer],
+    alone: &[f64],
     study: &Study,
     cores: usize,
 ) -> Result<()> {
-    let alone = timers.iter().map(Timer::rough_seconds).collect::<Result<Vec<_>>>()?;
     let seconds = |&(series, run): &(usize, PlannedRun)| match run {
         PlannedRun::Timed { threads, .. } if study.is_weak => {
             alone[series] * threads as f64 / threads.min(cores) as f64

@@ -32,7 +32,7 @@ pub(crate) struct Interval {
 
 /// One worker's intervals.
 pub(super) struct WorkerLog {
-    worker: usize,
+    pub(super) worker: usize,
     began: Instant,
     current: Option<Interval>,
     pub(super) busy: Duration,

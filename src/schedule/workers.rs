@@ -101,6 +101,16 @@ impl Workers {
         }))
     }
 
+    /// Has each worker `serve` once, with its number.
+    pub(crate) fn run_on_each(
+        &self,
+        watch: Watch,
+        work: Work,
+        serve: impl Fn(usize, &Monitor) -> Result<()> + Sync,
+    ) -> Result<()> {
+        self.on_each_worker(watch, work, |monitor, log| serve(log.worker, monitor)).map(drop)
+    }
+
     /// Does every task, on as many workers as the queue gives it.
     pub(crate) fn run_in_teams(&self, tasks: &impl Teamwork, watch: Watch, work: Work) -> Result<Worked<()>> {
         let shared_queue = SharedQueue::new(tasks, self.threads);

@@ -97,6 +97,17 @@ impl Topology {
         self.kinds(&self.online, "topology/physical_package_id")
     }
 
+    pub(super) fn numa_nodes(&self) -> Option<usize> {
+        Some(listed(&fs::read_to_string(self.root.with_file_name("node").join("online")).ok()?).len())
+    }
+
+    pub(super) fn governor(&self) -> Option<String> {
+        let all = BTreeSet::from_iter(
+            self.usable.iter().filter_map(|&thread| self.read(thread, "cpufreq/scaling_governor")),
+        );
+        (!all.is_empty()).then(|| Vec::from_iter(all).join(" and "))
+    }
+
     pub(super) fn threads_per_core(&self) -> Option<u32> {
         self.usable.iter().filter_map(|&thread| self.siblings(thread)).map(|mask| members(&mask)).max()
     }
@@ -142,6 +153,7 @@ mod tests {
             for (file, text) in [
                 ("topology/thread_siblings", format!("00,{:02x}\n", 3 << (thread / 2 * 2))),
                 ("topology/physical_package_id", format!("{}\n", thread / 4)),
+                ("cpufreq/scaling_governor", if thread < 4 { "powersave\n" } else { "performance\n" }.into()),
                 ("cache/index0/type", "Instruction\n".into()),
                 ("cache/index1/type", "Unified\n".into()),
                 ("cache/index1/level", "3\n".into()),
@@ -159,6 +171,7 @@ mod tests {
             (topology.physical_cores(), topology.threads_per_core(), topology.sockets()),
             (Some(3), Some(2), Some(2))
         );
+        assert_eq!(topology.governor().unwrap(), "performance and powersave");
         assert_eq!(topology.caches(), [Cache { level: 3, bytes: 32 << 20, shared_by: 4 }]);
         assert_eq!(Topology { root: root.path().join("none"), ..topology }.physical_first(), None);
         assert_eq!(Topology::of(root.path(), Some("0-1,7")).usable_physical_cores(), Some(2));

@@ -1,6 +1,6 @@
 //! The machine that this runs on, as a report describes it.
 
-use sysinfo::{CpuRefreshKind, RefreshKind, System};
+use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
 use super::control_group;
 use super::cores::{Cache, Topology, usable_cores};
@@ -36,6 +36,18 @@ pub struct Machine {
     pub(crate) caches: Vec<Cache>,
     #[cfg_attr(feature = "serde", serde(default))]
     pub(crate) control_group: GroupLimits,
+    /// Its name. Version 0.1.0 saved neither this nor the next five.
+    pub host: Option<String>,
+    /// The operating system, its kernel and the architecture.
+    pub system: Option<String>,
+    /// What built this crate.
+    pub compiler: Option<String>,
+    /// All its memory.
+    pub memory_bytes: Option<u64>,
+    /// The NUMA nodes. Only Linux tells this.
+    pub numa_nodes: Option<usize>,
+    /// What sets the clock speed of the usable cores, such as `performance`. Only Linux tells this, and seldom in a virtual machine.
+    pub governor: Option<String>,
     /// That of this crate, as it ran there.
     pub version: String,
 }
@@ -51,7 +63,8 @@ pub(crate) struct GroupLimits {
 impl Machine {
     /// Asks the system.
     pub fn detect() -> Self {
-        let system = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
+        let wanted = RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing());
+        let system = System::new_with_specifics(wanted.with_memory(MemoryRefreshKind::nothing().with_ram()));
         let brand = system.cpus().first().map(|cpu| cpu.brand().trim()).filter(|brand| !brand.is_empty());
         let (topology, usable_cores) = (Topology::detect(), usable_cores());
         let logical_cores =
@@ -73,6 +86,13 @@ impl Machine {
                 cores: control_group::processor_limit().map(|thousandths| thousandths as f64 / 1e3),
                 memory_bytes: control_group::memory_limit(),
             },
+            host: System::host_name(),
+            system: System::long_os_version()
+                .map(|name| format!("{name}, {}, {}", System::kernel_long_version(), std::env::consts::ARCH)),
+            compiler: Some(env!("QUEENCOUNT_COMPILER").to_owned()),
+            memory_bytes: Some(system.total_memory()).filter(|&bytes| bytes > 0),
+            numa_nodes: topology.numa_nodes(),
+            governor: topology.governor(),
             version: VERSION.to_owned(),
         }
     }

@@ -75,3 +75,99 @@ fn a_file_that_is_no_study_is_refused_by_name() {
     shell.run("compare good missing").ends(1, "missing");
     assert_eq!((shell.files(), shell.read("good").as_str()), (2, RELEASED));
 }
+
+#[test]
+fn the_gate_fails_only_what_is_slower_by_so_much_and_beyond_the_noise() {
+    let shell = Shell::new();
+    let scaled = |factor: f64| {
+        with_times([[4.0, 2.0], [4.01, 2.01], [3.99, 1.99]].map(|round| round.map(|time| factor * time)))
+    };
+    for (name, factor) in [("old", 1.0), ("faster", 0.5), ("a-little", 1.04), ("slower", 1.1)] {
+        shell.write(name, &scaled(factor).to_string());
+    }
+    shell.write("noisy", &with_times([[4.4, 2.2], [3.9, 1.9], [5.0, 2.5]]).to_string());
+    for new in ["old", "faster", "a-little", "noisy"] {
+        shell.out(&format!("compare old {new} --fail-above 5%"));
+    }
+    shell.out("compare old slower");
+    assert!(
+        shell
+            .run("compare old slower --fail-above 5%")
+            .ends(1, "10.0% longer than old, on 2 threads")
+            .out
+            .contains("1.10")
+    );
+
+    let mut one_round = scaled(2.0);
+    one_round["runs"].as_array_mut().unwrap().truncate(2);
+    shell.write("once", &one_round.to_string());
+    shell.run("compare old once --fail-above 5%").ends(2, "one round cannot tell");
+    shell.out("scale 8 --engine backtrack,checkerboard --export-json other");
+    shell
+        .run("compare old other --fail-above 5%")
+        .ends(2, "work in common: one is of N=15, and the other of N=8");
+    shell.run("compare other --fail-above 5%").ends(2, "work in common");
+    for share in ["0.05", "-5%", "nan%"] {
+        shell.refuses(&format!("compare old old --fail-above {share}"), "such as 5%");
+    }
+}
+
+#[test]
+fn an_engine_that_the_later_study_adds_does_not_fail_the_gate() {
+    let (shell, old) = (Shell::new(), with_times([[4.0, 2.0]; 3]));
+    let mut added = with_times([[40.0, 20.0]; 3]);
+    added["engine"] = "backtrack".into();
+    shell.write("old", &old.to_string());
+    shell.write("both", &json!({ "series": [added, old] }).to_string());
+    shell.write("instead", &added.to_string());
+    shell.out("compare old both --fail-above 5%");
+    shell.run("compare old instead --fail-above 5%").ends(1, "backtrack");
+}
+
+/// The study's first piece is half its cells, but takes nine tenths of its time.
+#[test]
+fn samples_of_two_lengths_are_compared_on_the_pieces_that_both_have() {
+    let shell = Shell::new();
+    let sampled = |name: &str, seconds: f64, work: f64, starts: Value| {
+        let mut study = with_times([[seconds, seconds / 2.0]; 3]);
+        study["runs"].as_array_mut().unwrap().iter_mut().for_each(|run| run["work"] = work.into());
+        study["sample"] = json!({ "scaling": "strong", "unit": "cells", "starts": starts });
+        shell.write(name, &study.to_string());
+    };
+    let start = |pieces: u32, identity: u32, share: f64| json!({ "pieces": pieces, "identity": identity, "share": share });
+    sampled("long", 10.0, 200.0, json!([start(1, 7, 0.9), start(2, 8, 1.0)]));
+    sampled("short", 9.0, 100.0, json!([start(1, 7, 1.0)]));
+    sampled("other", 9.0, 100.0, json!([start(1, 9, 1.0)]));
+    for files in ["long short", "short long"] {
+        let studies = shell.json(&format!("compare {files} --fail-above 0%"))["studies"].clone();
+        let found = json!([
+            studies[1]["rows"][1]["ratio"],
+            studies[0]["rows"][0]["throughput"],
+            studies[1]["rows"][0]["throughput"]
+        ]);
+        assert_eq!(found, json!([1.0, 20.0, 20.0]));
+    }
+    assert!(shell.out("compare long short --export-svg plot").contains("20.0 cells/s"));
+    assert!(shell.read("plot").contains("throughput (cells/s)") && !shell.read("plot").contains("time (s)"));
+    assert!(shell.out("compare long other").contains("Of long and other, their samples hold different work"));
+}
+
+#[test]
+fn real_samples_start_alike_and_the_releases_open_but_compare_with_none() {
+    let shell = Shell::new();
+    for engine in ["backtrack", "checkerboard"] {
+        for (name, length) in [("short", "1ms"), ("long", "300ms")] {
+            shell.out(&format!(
+                "scale 20 --engine {engine} --sample-for {length} -t 1 --repeat 1 --export-json {name}"
+            ));
+        }
+        assert_eq!(shell.json("compare short long")["studies"][1]["baseline"], 1);
+    }
+    shell.write("released", include_str!("../data/study-0.1.0-sampled.json"));
+    let studies = shell.json("compare released released long --export-svg plot")["studies"].clone();
+    assert_eq!(
+        json!([studies[1]["baseline"], studies[3]["baseline"], studies[4]["baseline"]]),
+        json!([null, 2, null])
+    );
+    assert!(studies[4]["not_compared"].as_str().unwrap().contains("version 0.1.0"));
+}

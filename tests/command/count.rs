@@ -66,11 +66,14 @@ fn bad_input_names_its_cause() {
         ("8 --engine checkerboard --split-rows 2", "cannot be combined"),
         ("8 --squares --branches 1", "cannot be used with"),
         ("8 --squares --unique", "--unique"),
-        ("4..6 --squares", "range"),
+        ("4..6 --squares --export-csv out", "several boards"),
         ("8 --export-svg heat.svg", "--squares"),
         ("8 --squares --json --export-csv -", "stdout"),
         ("8 --branches 3", "1 or 2"),
-        ("4..6 --branches 1", "range"),
+        ("4,1 --branches 2", "no more than N"),
+        ("8 --profile", "--branches"),
+        ("8 --branches 2 --split-rows 1 --profile", "give 2 to 8"),
+        ("8 --branches 1 --engine checkerboard --profile", "checkerboard"),
         ("8 --unique --branches 1", "--unique"),
         ("8 --unique --block a1", "--unique"),
         ("8 --queen i1", "i1 is off"),
@@ -134,4 +137,41 @@ fn a_breakdown_with_nothing_in_it_is_still_in_the_json() {
     let shell = Shell::new();
     assert_eq!(shell.json("2 --branches 2")["branches"], json!([]));
     assert_eq!(shell.json("0 --squares")["squares"], json!([]));
+}
+
+#[test]
+fn several_boards_take_a_list_and_branches() {
+    let shell = Shell::new();
+    assert_eq!(shell.out("count 8,10,4..5"), "8 92\n10 724\n4 2\n5 10\n");
+    assert_eq!(
+        shell.out("count 1,4 --branches 1"),
+        "1 0 1\n1 total 1\n4 0 0\n4 1 1\n4 2 1\n4 3 0\n4 total 2\n"
+    );
+    assert_eq!(shell.json("count 4..8 --branches 1")[4]["branches"][3]["count"], "18");
+}
+
+#[test]
+fn a_profile_has_each_branchs_cost_and_the_speedup_that_they_allow() {
+    let shell = Shell::new();
+    let report = shell.json("count 11 --split-rows 1 --branches 1 --profile -t 16");
+    let branches = report["branches"].as_array().unwrap();
+    let nodes = Vec::from_iter(branches.iter().map(|branch| branch["nodes"].as_f64().unwrap()));
+    let speedup = nodes.iter().sum::<f64>() / nodes.iter().copied().fold(0.0, f64::max);
+    assert!(
+        branches[..6]
+            .iter()
+            .all(|branch| branch["worker"].is_u64() && branch["seconds"].as_f64() > Some(0.0))
+    );
+    assert!(branches[10]["mirror_of"][0] == 0 && branches[10]["count"] == "96" && nodes[6..] == [0.0; 5]);
+    for (field, expected) in [("speedup", speedup), ("most_speedup", speedup), ("imbalance", 16.0 / speedup)]
+    {
+        assert!((report["profile"][field].as_f64().unwrap() - expected).abs() < 1e-9, "{field}");
+    }
+    let deeper = shell.json("count 11 --split-rows 2 --branches 1 --profile -t 16");
+    assert!(deeper["count"] == "2680" && deeper["profile"]["speedup"].as_f64().unwrap() > 2.0 * speedup);
+    assert!(
+        shell
+            .out("count 11 --branches 1 --profile -t 16")
+            .ends_with(&format!("{speedup:.2} on any number\n"))
+    );
 }

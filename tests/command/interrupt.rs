@@ -151,3 +151,18 @@ fn an_interrupted_study_exports_its_finished_runs() {
     assert!(attempts.any(|ran| ran.out.contains("stopped early")));
     assert!(shell.read("runs").lines().nth(1).unwrap().starts_with("14,checkerboard,"));
 }
+
+#[test]
+fn a_burn_in_reports_each_core_whether_it_ends_or_is_interrupted() {
+    let shell = Shell::new();
+    let report = shell.json("selftest --for 0s -t 2");
+    assert!(
+        report["passed"] == true
+            && report["checked"].as_u64() > Some(0)
+            && report["cores"][1]["pace"].is_f64()
+    );
+
+    let mut running = Running::start(&shell, "selftest --for 1h -t 2");
+    assert!(running.stderr_lines().next().unwrap().contains("left"));
+    assert!(running.signal("TERM").ends(3, "").out.contains("stopped: no disagreement"));
+}

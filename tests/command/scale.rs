@@ -158,3 +158,55 @@ fn a_label_stays_text_in_every_format() {
     }
     assert_eq!(shell.json("compare a.json")["studies"][0]["label"], label);
 }
+
+#[test]
+fn the_standard_study_ends_with_a_score_and_records_the_machine() {
+    let shell = Shell::new();
+    let out =
+        shell.out("scale -t 1 --repeat 1 --export-json a.json --export-markdown a.md --export-csv a.csv");
+    let report: Value = shell.read("a.json").parse().unwrap();
+    let (score, seconds) = (&report["score"], report["runs"][0]["seconds"].as_f64().unwrap());
+    assert!(
+        (score["one_thread"].as_f64().unwrap() * seconds - 1000.0).abs() < 1e-6
+            && score["one_thread_spread"].is_null()
+    );
+    assert!(out.lines().last().unwrap().starts_with("Score: ") && out.contains("(spread -)"), "{out}");
+    let compiler = report["machine"]["compiler"].as_str().unwrap();
+    for text in [compiler, report["date"].as_str().unwrap()] {
+        assert!(!text.is_empty() && shell.read("a.md").contains(text) && shell.read("a.csv").contains(text));
+    }
+    assert_eq!(shell.json("compare a.json a.json")["studies"][1]["rows"][0]["ratio"], 1.0);
+    shell.refuses("scale --engine backtrack", "<N>");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_that_was_suspended_is_named_and_timed_again() {
+    use std::thread::sleep;
+    use std::time::Duration;
+
+    let shell = Shell::new();
+    let mut running = crate::running::Running::start(
+        &shell,
+        "scale 16 -t 1 --repeat 100 --export-json a.json --export-csv -",
+    );
+    assert!(running.stderr_lines().next().is_some());
+    // Nothing tells when a timed run is under way, but they take nearly all the time.
+    for _ in 0..5 {
+        sleep(Duration::from_millis(50));
+        running.send("STOP");
+        sleep(Duration::from_millis(200));
+        running.send("CONT");
+    }
+    assert_eq!(running.wait().out.lines().count(), 101);
+    let warning = shell.read("a.json").parse::<Value>().unwrap()["warnings"].to_string();
+    assert!(warning.contains("timed again") && warning.contains("on 1 thread"), "{warning}");
+}
+
+#[test]
+fn a_timeline_names_a_subtree_by_its_columns() {
+    let timeline = Shell::new().out("scale 9 --split-rows 1 -t 2 --repeat 1 --export-timeline -");
+    assert!(
+        timeline.contains(r#""columns 0, for its mirror image too""#) && timeline.contains(r#""columns 4""#)
+    );
+}

@@ -14,5 +14,5 @@ mod tuning;
 mod turns;
 
 pub(crate) use choose::{Purpose, Routes};
-pub(crate) use route::{BandPiece, Extent, Footprint, Part, Piece, Route, UnitRows, Worker};
+pub(crate) use route::{BandPiece, Extent, Footprint, Part, Parts, Piece, Route, UnitRows, Worker};
 pub(crate) use tuning::Tuning;

@@ -1,4 +1,4 @@
-//! Times real parts of a count, for estimates and for sampled studies.
+//! Times real parts of a count, for estimates, sampled studies and burn-ins.
 //!
 //! Tasks are drawn in proportion to their cost, and a *slice* is some parts in a row from the point that was drawn. So
 //! it runs as it would in the count, on the lanes and tables that the part before has left.
@@ -9,12 +9,12 @@ use std::time::Duration;
 
 use super::method::Sharing;
 use super::tasks::Task;
-use super::teamwork::Pieces;
+use super::teamwork::{ALL_PARTS, Pieces};
 use super::workload::Workload;
-use crate::checkerboard::routes::{Part, Worker};
+use crate::checkerboard::routes::{Part, Parts, Worker};
 use crate::error::Result;
 use crate::question::Sums;
-use crate::schedule::{Stopped, TaskTimes, Watch, Work, Worked, Workers};
+use crate::schedule::{SamplePiece, Stopped, TaskTimes, Watch, Work, Worked, Workers, is_sample_whole};
 use crate::simd::Backend;
 
 /// Steps of this size round a circle leave the most even gaps, wherever they stop.
@@ -39,9 +39,6 @@ const FOR_ESTIMATES: Length = Length { times_lanes: 1.0, parts: 3 };
 
 /// A study times its slices whole, so their start must be a small share of them.
 const FOR_STUDIES: Length = Length { times_lanes: 20.0, parts: 8 };
-
-/// The most in a study, where a board is too small for its tasks to last.
-const MOST_SLICES: usize = 1 << 16;
 
 pub(crate) struct Sampler<'a> {
     workload: &'a Workload,
@@ -125,19 +122,10 @@ impl<'a> Sampler<'a> {
         clock: impl Fn() -> Duration,
     ) -> Result<f64, Stopped> {
         let Some(slice) = self.slice(draw, FOR_ESTIMATES) else { return Ok(0.0) };
-        let start = clock();
+        let (start, mut ends) = (clock(), Vec::new());
         let piece = self.workload.piece(&slice.task);
         let mut parts = self.workload.method.route(&piece).parts(&piece);
-        for (source, _) in parts.team_lanes() {
-            let lanes = worker.join.make_shared_lanes(source, worker.monitor)?;
-            worker.join.borrow_lanes(&lanes);
-        }
-        let mut ends = vec![(clock() - start).as_secs_f64()];
-        for part in slice.parts.clone() {
-            std::hint::black_box(parts.sum(part, worker)?);
-            ends.push((clock() - start).as_secs_f64());
-        }
-        worker.join.leave_team();
+        sum_alone(&mut *parts, slice.parts.clone(), worker, || ends.push((clock() - start).as_secs_f64()))?;
 
         // The task's other parts go at the pace of those that found things ready.
         let timed = &parts.list()[slice.parts];
@@ -171,9 +159,26 @@ fn cost_of(parts: &[Part]) -> f64 {
     parts.iter().map(|part| part.cost).sum()
 }
 
-/// A sample that can be run again and again. Each slice has the times of the run in which it was drawn, and the
-/// longest come first.
-pub(crate) struct Slices(Vec<(Slice, TaskTimes)>);
+/// Makes the team's lanes and sums the `wanted` parts, on one worker. It calls `ended` after the lanes, and after each part.
+fn sum_alone(
+    parts: &mut dyn Parts,
+    wanted: Range<usize>,
+    worker: &mut Worker,
+    mut ended: impl FnMut(),
+) -> Result<u128, Stopped> {
+    for (source, _) in parts.team_lanes() {
+        let lanes = worker.join.make_shared_lanes(source, worker.monitor)?;
+        worker.join.borrow_lanes(&lanes);
+    }
+    ended();
+    let mut total = 0;
+    for part in wanted {
+        total += parts.sum(part, worker)?.iter().map(|sums| sums.total).sum::<u128>();
+        ended();
+    }
+    worker.join.leave_team();
+    Ok(total)
+}
 
 /// What has been taken of one split, or of all.
 #[derive(Clone, Copy, Default)]
@@ -182,49 +187,107 @@ struct Taken {
     cost: f64,
 }
 
+/// The same slices on any machine, in which each split has its share of the cost.
+fn sequence(workload: &Workload) -> impl Iterator<Item = Slice> {
+    let sampler = Sampler { offset: 0.5, ..Sampler::new(workload) };
+    let (mut by_split, mut all) = (HashMap::<u32, Taken>::new(), Taken::default());
+    let take = move |draw| {
+        let slice = sampler.slice(draw, FOR_STUDIES)?;
+        let own = by_split.entry(sampler.split_of(&slice.task)).or_default();
+        own.draws += 1.0;
+        all.draws += 1.0;
+        // A split whose slices are long must not get more than its share of the time.
+        if own.cost * all.draws > all.cost * own.draws {
+            return Some(None);
+        }
+        own.cost += slice.cost;
+        all.cost += slice.cost;
+        Some(Some(slice))
+    };
+    (0..).map_while(take).flatten()
+}
+
+struct Kept {
+    slice: Slice,
+    /// In the sequence.
+    place: usize,
+    /// Those of the run in which it was drawn, if it was run.
+    times: TaskTimes,
+}
+
+/// A sample that can be run again and again. The costliest slices come first.
+pub(crate) struct Slices(Vec<Kept>);
+
 impl Slices {
-    /// Takes the start of one fixed sequence of slices, until they have lasted about `length` on one thread.
+    fn of(slices: impl IntoIterator<Item = (Slice, TaskTimes)>) -> Self {
+        let mut kept = Vec::from_iter(slices.into_iter().enumerate().map(|(place, (slice, times))| Kept {
+            slice,
+            place,
+            times,
+        }));
+        kept.sort_by(|a, b| b.slice.cost.total_cmp(&a.slice.cost));
+        Self(kept)
+    }
+
+    /// Takes the start of the sequence, until it has lasted about `length` on one thread.
     pub(crate) fn draw(
         workload: &Workload,
         length: Duration,
         backend: Backend,
         watch: Watch,
     ) -> Result<Self> {
-        let sampler = Sampler { offset: 0.5, ..Sampler::new(workload) };
         let watch = Watch { keeps_timeline: true, on_progress: None, ..watch };
-        let (mut by_split, mut all) = (HashMap::<u32, Taken>::new(), Taken::default());
         let (mut slices, mut time) = (Vec::new(), Duration::ZERO);
-        for slice in (0..).map_while(|draw| sampler.slice(draw, FOR_STUDIES)) {
-            let own = by_split.entry(sampler.split_of(&slice.task)).or_default();
-            own.draws += 1.0;
-            all.draws += 1.0;
-            // A split whose slices are long must not get more than its share of the time.
-            if own.cost * all.draws > all.cost * own.draws {
-                continue;
-            }
-            own.cost += slice.cost;
-            all.cost += slice.cost;
-            let alone = Self(vec![(slice.clone(), TaskTimes::default())]);
+        for slice in sequence(workload) {
+            let alone = Self::of([(slice.clone(), TaskTimes::default())]);
             let worked = alone.run(workload, 1, &Workers::new(1)?, backend, watch)?;
             slices.push((slice, TaskTimes::of(&worked.timeline).remove(0)));
             time += worked.busy;
-            if time + time / 2 / slices.len() as u32 >= length || slices.len() == MOST_SLICES {
+            if is_sample_whole(slices.len(), time, length) {
                 break;
             }
         }
-        slices.sort_by_key(|(_, times)| std::cmp::Reverse(times.total()));
-        Ok(Self(slices))
+        Ok(Self::of(slices))
+    }
+
+    /// The first `count` of the sequence.
+    pub(crate) fn first(workload: &Workload, count: usize) -> Self {
+        Self::of(sequence(workload).take(count).map(|slice| (slice, TaskTimes::default())))
+    }
+
+    /// Every task, whole.
+    pub(crate) fn all(workload: &Workload) -> Self {
+        let whole =
+            |task: &Task| Slice { task: task.clone(), parts: ALL_PARTS, cost: task.cost.into(), cells: 0.0 };
+        Self::of(workload.tasks().iter().map(|task| (whole(task), TaskTimes::default())))
     }
 
     pub(crate) fn times(&self) -> Vec<TaskTimes> {
-        self.0.iter().map(|(_, times)| times.clone()).collect()
+        self.0.iter().map(|kept| kept.times.clone()).collect()
     }
 
-    pub(crate) fn cells(&self) -> f64 {
-        self.0.iter().map(|(slice, _)| slice.cells).sum()
+    /// In the order of running. Their work is in cells.
+    pub(crate) fn pieces(&self) -> Vec<SamplePiece> {
+        let piece = |&Kept { slice: Slice { ref task, ref parts, cells, .. }, place, .. }: &Kept| {
+            let identity = crc32fast::hash(format!("{:?} {parts:?} {cells}", task.units).as_bytes());
+            SamplePiece { place, identity, work: cells }
+        };
+        self.0.iter().map(piece).collect()
     }
 
-    /// Does each slice `copies` times.
+    /// Sums the slice at this `index` on one worker.
+    pub(crate) fn sum(
+        &self,
+        workload: &Workload,
+        index: usize,
+        worker: &mut Worker,
+    ) -> Result<u128, Stopped> {
+        let Slice { task, parts: wanted, .. } = &self.0[index].slice;
+        let piece = workload.piece(task);
+        sum_alone(&mut *workload.method.route(&piece).parts(&piece), wanted.clone(), worker, || ())
+    }
+
+    /// Does each slice `copies` times in a row.
     pub(crate) fn run(
         &self,
         workload: &Workload,
@@ -234,7 +297,7 @@ impl Slices {
         watch: Watch,
     ) -> Result<Worked<Sums>> {
         let piece = &|index: usize| {
-            let (slice, _) = &self.0[index / copies];
+            let slice = &self.0[index / copies].slice;
             (workload.piece(&slice.task), slice.parts.clone())
         };
         let pieces = Pieces {
@@ -245,7 +308,7 @@ impl Slices {
             piece,
             finished: &|_| Ok(()),
         };
-        let work = Work::new(copies as f64 * self.0.iter().map(|(slice, _)| slice.cost).sum::<f64>());
+        let work = Work::new(copies as f64 * self.0.iter().map(|kept| kept.slice.cost).sum::<f64>());
         pieces.run(Sharing { listed_first: Vec::new(), ..workload.sharing(1) }, workers, backend, watch, work)
     }
 }

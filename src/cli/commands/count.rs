@@ -1,27 +1,29 @@
 //! `queencount count`.
 
-use std::ops::RangeInclusive;
-
 use clap::Args;
 use serde_json::json;
 
 use super::merge::report_checks;
 use crate::board::Board;
-use crate::cli::answer::{SquareExports, SquaresExport, deliver};
+use crate::cli::answer::{SquareExports, SquaresExport, as_text, deliver};
 use crate::cli::failure::{Failure, Outcome};
-use crate::cli::options::{BreakingDown, Journaling, MethodFlags, Reporting, Selection, Threads};
+use crate::cli::options::{
+    BreakingDown, Journaling, MethodFlags, Reporting, Selection, Threads, explain_split,
+};
 use crate::cli::output::{Exports, print, print_json};
+use crate::cli::profile::Profiled;
 use crate::cli::progress::{LONG_RUN, Reporter};
 use crate::cli::saving::{Counted, count_saving};
 use crate::cli::values::Sizes;
 use crate::cli::{human, json, messages, signals, values};
 use crate::count::Count;
 use crate::counter::Counter;
+use crate::counting::profile_board;
 use crate::error::Error;
 use crate::journal::{JournalRun, count_with_journal};
 use crate::method::Engine;
 use crate::published::Verdict;
-use crate::question::Breakdown;
+use crate::question::{Breakdown, Question};
 
 /// Count the solutions (the default command)
 #[derive(Args)]
@@ -33,6 +35,7 @@ Examples:
   queencount 19                                     Print the number alone
   queencount count 4..12                            Print N and its count, a line each
   queencount count 12 --branches 1                  Count under each queen of the first row
+  queencount count 16 --branches 1 --profile        Show what each of those branches costs
   queencount count 18 --squares --export-svg h.svg  Count for each square, and draw that
   queencount count 8 --queen b4 --queen d5          Solve Nauck's puzzle
   queencount count --board puzzle.txt               Take the board from a file
@@ -40,7 +43,7 @@ Examples:
   queencount count 24 --journal q24.journal         Keep the record of the work, to audit it
   queencount count 26 --journal 3.j --shard 3/16    Do one share of sixteen")]
 pub struct CountArgs {
-    /// The size of the board, from 0 to 32, or a range such as 4..12 with both ends
+    /// The size of the board, from 0 to 32, or several, such as 4..12 with both ends, or 8,10
     #[arg(value_name = "N", value_parser = values::sizes, allow_negative_numbers = true, required_unless_present = "board")]
     sizes: Option<Sizes>,
     #[command(flatten)]
@@ -49,6 +52,9 @@ pub struct CountArgs {
     method: MethodFlags,
     #[command(flatten)]
     breaking_down: BreakingDown,
+    /// With --branches: backtrack, and show each branch's nodes, time and worker, and how well they balance
+    #[arg(long, requires = "branches", conflicts_with_all = ["journal", "squares", "unique"])]
+    profile: bool,
     #[command(flatten)]
     selection: Selection,
     #[command(flatten)]
@@ -78,9 +84,12 @@ impl CountArgs {
         let n = match &self.sizes {
             None => None,
             &Some(Sizes::One(n)) => Some(n),
-            Some(Sizes::Range(sizes)) => return exports().and_then(|_| self.run_range(sizes.clone())),
+            Some(Sizes::Several(sizes)) => return self.run_several(sizes),
         };
         let board = &self.selection.given.board(n, self.reporting.quiet)?;
+        if self.profile {
+            return exports().and_then(|_| self.run_profiled(board));
+        }
         if self.wants_a_journal() {
             return self.run_journaled(board, exports()?);
         }
@@ -98,32 +107,51 @@ impl CountArgs {
     }
 
     fn counter(&self, reporter: &Reporter, n: u32) -> Counter {
-        // A range may hold boards with fewer rows than the split.
-        let rows = if matches!(self.sizes, Some(Sizes::Range(_))) { n } else { u32::MAX };
+        // A list may hold boards with fewer rows than the split.
+        let rows = if matches!(self.sizes, Some(Sizes::Several(_))) { n } else { u32::MAX };
         let counter = self.method.apply(self.threads.apply(reporter.counter()), rows);
         self.breaking_down.apply(counter).unique(self.selection.unique).cancel_token(signals::token())
     }
 
-    /// What is finished is printed, whatever ends the range.
-    fn run_range(&self, sizes: RangeInclusive<u32>) -> Outcome {
+    fn run_profiled(&self, board: &Board) -> Outcome {
+        let reporter = Reporter::new(format_args!("N={}", board.n()), self.reporting.quiet);
+        let settings = self.counter(&reporter, board.n()).0;
+        let (count, profile) =
+            profile_board(&settings, board).map_err(|error| explain_split(error, board))?;
+        drop(reporter);
+        let profiled = Profiled { count, profile, threads: settings.threads_for(board.n())? };
+        if self.reporting.json {
+            print_json(&profiled.as_json(self.breaking_down.breakdown()))
+        } else {
+            profiled.print()
+        }
+    }
+
+    /// What is finished is printed, whatever ends the list. Each line starts with its N.
+    fn run_several(&self, sizes: &[u32]) -> Outcome {
+        let breakdown = self.breaking_down.breakdown();
         let for_one_board = [
             (self.wants_a_journal(), "--journal"),
-            (self.breaking_down.breakdown() != Breakdown::None, "--branches or --squares"),
+            (self.profile, "--profile"),
+            (self.exports.is_asked_for(), "--export-csv or --export-svg"),
             (!self.selection.given.is_empty(), "--board, --queen or --block"),
         ];
         if let Some((_, flag)) = for_one_board.into_iter().find(|&(given, _)| given) {
             return Err(Failure::input(format_args!(
-                "a range of boards cannot be combined with {flag}: give one N"
+                "several boards cannot be combined with {flag}: give one N"
             )));
         }
+        for &n in sizes {
+            Question::new(&Board::new(n)?, breakdown)?;
+        }
         let mut unprinted = Vec::new();
-        let outcome = sizes.into_iter().try_for_each(|n| {
+        let outcome = sizes.iter().try_for_each(|&n| {
             let counted = self.count(&Board::new(n)?)?;
             let count = counted.count.clone();
             if self.reporting.json {
                 unprinted.push(counted);
             } else if !count.verdict.is_failure() {
-                print(format_args!("{n} {}", count.total))?;
+                as_text(&count, breakdown).lines().try_for_each(|line| print(format_args!("{n} {line}")))?;
                 counted.remove_journal();
             }
             self.judge(&count)
@@ -131,7 +159,7 @@ impl CountArgs {
         if unprinted.is_empty() {
             return outcome;
         }
-        let printed = print_json(&unprinted.iter().map(|counted| counted.as_json(Breakdown::None)).collect());
+        let printed = print_json(&unprinted.iter().map(|counted| counted.as_json(breakdown)).collect());
         outcome.and(printed.inspect(|()| unprinted.iter().for_each(Counted::remove_journal)))
     }
 

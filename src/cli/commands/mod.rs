@@ -21,7 +21,6 @@ use super::failure::Outcome;
 #[derive(Subcommand)]
 pub enum Command {
     Count(count::CountArgs),
-    Term(term::TermArgs),
     List(list::ListArgs),
     Check(check::CheckArgs),
     Trace(trace::TraceArgs),
@@ -30,6 +29,7 @@ pub enum Command {
     Estimate(estimate::EstimateArgs),
     Merge(merge::MergeArgs),
     Audit(audit::AuditArgs),
+    Term(term::TermArgs),
     Info(info::InfoArgs),
     Selftest(selftest::SelftestArgs),
     Completions(completions::CompletionsArgs),

@@ -1,5 +1,7 @@
 //! `queencount selftest`.
 
+use std::time::Duration;
+
 use clap::Args;
 use serde_json::json;
 
@@ -7,15 +9,23 @@ use crate::cli::failure::{Failure, Outcome};
 use crate::cli::options::{Reporting, Threads};
 use crate::cli::output::{print, print_json};
 use crate::cli::progress::Reporter;
-use crate::counting::{SelfCheck, all_passed, self_checks};
+use crate::cli::{burn_in, signals, values};
+use crate::counting::{SelfCheck, all_passed, burn_in, self_checks};
 use crate::method::{Engine, Kernel};
 
-/// Check every engine and kernel against each other and the published counts
+/// Check every engine and kernel against the published counts, or burn a machine in
+///
+/// With --for, every core does the same real work on the widest kernel. The first disagreement ends it with exit 1, and names
+/// the core that is outvoted. It reports each core's pace over time, and Ctrl-C reports what it has.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  queencount selftest    SelfCheck this machine before a long count")]
+  queencount selftest             Check this machine before a long count
+  queencount selftest --for 1h    Load every core for an hour")]
 pub struct SelftestArgs {
+    /// Keep every core on real work for this long, such as 1h
+    #[arg(long = "for", value_name = "TIME", value_parser = values::time)]
+    length: Option<Duration>,
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
@@ -24,6 +34,9 @@ pub struct SelftestArgs {
 
 impl SelftestArgs {
     pub fn run(&self) -> Outcome {
+        if let Some(length) = self.length {
+            return self.burn_in(length);
+        }
         let checks =
             self_checks(&self.threads.apply(Reporter::new("selftest", self.reporting.quiet).counter()).0)?;
         let outcome = all_passed(&checks);
@@ -33,6 +46,19 @@ impl SelftestArgs {
             print_summary(&checks)
         };
         outcome.map_err(Failure::from).and(printed)
+    }
+
+    fn burn_in(&self, length: Duration) -> Outcome {
+        let reporter = Reporter::new("burn-in", self.reporting.quiet);
+        let report =
+            burn_in(&self.threads.apply(reporter.counter()).cancel_token(signals::token()).0, length)?;
+        drop(reporter);
+        let printed = if self.reporting.json {
+            print_json(&burn_in::as_json(&report))
+        } else {
+            burn_in::print(&report)
+        };
+        report.outcome().map_err(Failure::from).and(printed)
     }
 }
 

@@ -11,13 +11,20 @@ use crate::cli::messages::printable;
 type TextTable = Vec<Vec<String>>;
 
 pub enum Passage {
+    Heading(String),
     Text(String),
+    /// Names, each with its text.
+    Facts(Vec<(&'static str, String)>),
     Table(TextTable),
 }
 
 pub fn write_text(blocks: Vec<Passage>, out: &mut dyn Write) -> io::Result<()> {
     let text = |block| match block {
-        Passage::Text(text) => one_line(&text),
+        Passage::Heading(text) | Passage::Text(text) => one_line(&text),
+        Passage::Facts(facts) => {
+            Vec::from_iter(facts.iter().map(|(name, text)| format!("{name:10} {}", one_line(text))))
+                .join("\n")
+        }
         Passage::Table(table) => Vec::from_iter(aligned(&table).iter().map(|row| row.join("  "))).join("\n"),
     };
     writeln!(out, "{}", Vec::from_iter(blocks.into_iter().map(text)).join("\n\n"))
@@ -26,8 +33,13 @@ pub fn write_text(blocks: Vec<Passage>, out: &mut dyn Write) -> io::Result<()> {
 /// No paragraph starts with users' text, so only what acts within a line is escaped.
 pub fn write_markdown(blocks: Vec<Passage>, out: &mut dyn Write) -> io::Result<()> {
     let escape = |c: char| if r"\`*_[]<>|#&~$".contains(c) { format!("\\{c}") } else { c.into() };
+    let escaped = |text: &str| String::from_iter(one_line(text).chars().map(escape));
     let markdown = |block| match block {
-        Passage::Text(text) => one_line(&text).chars().map(escape).collect(),
+        Passage::Heading(text) => format!("# {}", escaped(&text)),
+        Passage::Text(text) => escaped(&text),
+        Passage::Facts(facts) => {
+            Vec::from_iter(facts.iter().map(|(name, text)| format!("- {name}: {}", escaped(text)))).join("\n")
+        }
         Passage::Table(table) => {
             let mut table = aligned(&table);
             table.insert(
@@ -49,6 +61,11 @@ fn aligned(table: &TextTable) -> TextTable {
 
 pub fn percent(share: f64) -> String {
     format!("{:.1}%", 100.0 * share)
+}
+
+/// One run has none.
+pub fn spread(share: Option<f64>) -> String {
+    share.map_or("-".to_owned(), percent)
 }
 
 /// On one line, and with nothing that a terminal or XML would obey or refuse.

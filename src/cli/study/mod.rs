@@ -6,8 +6,19 @@ mod plot;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-pub(crate) use document::{Passage, for_spreadsheets, headings, optional, percent, write_csv_rows};
+pub(crate) use document::{Passage, for_spreadsheets, headings, optional, percent, spread, write_csv_rows};
 pub(crate) use plot::{Curve, Figure};
+
+use super::human;
+use crate::scaling::{Scaling, ScalingRow};
+
+/// That of a sample. A whole count has its time instead.
+pub fn throughput(scaling: &Scaling, row: &ScalingRow) -> Option<String> {
+    let sample = scaling.sample.as_ref()?;
+    let value =
+        if row.throughput < 1e6 { human::number(row.throughput) } else { format!("{:.3e}", row.throughput) };
+    Some(format!("{value} {}/s", sample.unit.replace(|c: char| !c.is_alphanumeric(), "")))
+}
 
 #[derive(Args)]
 #[command(next_help_heading = "Exports")]

@@ -1,4 +1,4 @@
-//! Studies as a figure: time, speedup and efficiency.
+//! Studies as a figure: time or throughput, speedup and efficiency.
 
 use std::error::Error;
 use std::io;
@@ -11,7 +11,7 @@ use plotters::style::RGBColor;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::document::one_line;
-use crate::scaling::{Projection, ScalingRow};
+use crate::scaling::{Projection, Scaling, ScalingRow};
 
 /// In pixels.
 const WIDTH: u32 = 1200;
@@ -36,6 +36,8 @@ pub struct Curve<'a> {
     pub rows: &'a [ScalingRow],
     pub projections: &'a [Projection],
     pub physical_cores: usize,
+    /// What its throughput counts, if it is of a sample. Samples differ in length, so their times say nothing.
+    pub unit: Option<&'a str>,
 }
 
 pub struct Figure<'a> {
@@ -48,44 +50,54 @@ pub struct Figure<'a> {
 #[derive(Clone, Copy, PartialEq)]
 enum Panel {
     Time,
+    Throughput,
     Speedup,
     Efficiency,
 }
 
 impl Panel {
     /// What it shows of a run on some `threads`.
-    fn value(self, threads: usize, seconds: f64, speedup: f64) -> f64 {
+    fn value(self, curve: &Curve, threads: usize, seconds: f64, speedup: f64) -> f64 {
         match self {
             Self::Time => seconds,
+            Self::Throughput => speedup * curve.rows[0].throughput,
             Self::Speedup => speedup,
             Self::Efficiency => 100.0 * speedup / threads as f64,
         }
     }
 
     /// The median, the shortest run and the longest.
-    fn measured(self, row: &ScalingRow) -> [f64; 3] {
+    fn measured(self, curve: &Curve, row: &ScalingRow) -> [f64; 3] {
         [row.median, row.min, row.max]
-            .map(|seconds| self.value(row.threads, seconds, row.speedup * row.median / seconds))
+            .map(|seconds| self.value(curve, row.threads, seconds, row.speedup * row.median / seconds))
     }
 
     /// They start from the run on one thread.
     fn projected(self, curve: &Curve) -> Vec<(usize, f64)> {
         let speedups = curve.projections.iter().map(|projection| (projection.threads, projection.speedup));
-        let point =
-            |(threads, speedup)| (threads, self.value(threads, curve.rows[0].median / speedup, speedup));
+        let point = |(threads, speedup)| {
+            (threads, self.value(curve, threads, curve.rows[0].median / speedup, speedup))
+        };
         [(1, 1.0)].into_iter().filter(|_| !curve.projections.is_empty()).chain(speedups).map(point).collect()
     }
 
-    /// From one thread to the `most`. A sample that grows with the threads would keep its time.
+    /// From one thread to the `most`.
     fn ideal(self, curve: &Curve, most: usize) -> [(usize, f64); 2] {
-        let (first, last) = (&curve.rows[0], &curve.rows[curve.rows.len() - 1]);
-        let grows = last.throughput * last.median > 1.5 * first.throughput * first.median;
         [1, most].map(|threads| {
-            (
-                threads,
-                self.value(threads, first.median / if grows { 1.0 } else { threads as f64 }, threads as f64),
-            )
+            (threads, self.value(curve, threads, curve.rows[0].median / threads as f64, threads as f64))
         })
+    }
+}
+
+impl<'a> Curve<'a> {
+    pub fn of(name: String, scaling: &'a Scaling) -> Self {
+        Self {
+            name,
+            rows: &scaling.rows,
+            projections: &scaling.projections,
+            physical_cores: scaling.machine.usable_physical_cores,
+            unit: scaling.sample.as_ref().map(|sample| &*sample.unit),
+        }
     }
 }
 
@@ -96,6 +108,11 @@ impl Figure<'_> {
         self.draw(&SVGBackend::with_string(&mut svg, (WIDTH, height)).into_drawing_area(), &notes)
             .map_err(|cause| io::Error::other(cause.to_string()))?;
         out.write_all(svg.as_bytes())
+    }
+
+    /// That of the first curve, which the first panel shows.
+    fn unit(&self) -> Option<&str> {
+        self.curves.first().and_then(|curve| curve.unit)
     }
 
     fn legend_columns(&self) -> usize {
@@ -116,6 +133,10 @@ impl Figure<'_> {
                 " Hollow points have more threads than cores.",
             ),
             (has(|curve| !curve.projections.is_empty()), " Dashed lines are projections, not measurements."),
+            (
+                self.curves.iter().any(|curve| curve.unit != self.unit()),
+                " The first panel leaves out those that have another measure.",
+            ),
         ];
         let key = String::from_iter(key.into_iter().filter_map(|(is_shown, text)| is_shown.then_some(text)));
         let wrapped = |note: &String| {
@@ -129,7 +150,9 @@ impl Figure<'_> {
         figure.draw_text(&one_line(&self.title), &(FONT, 22).into(), (MARGIN, 12))?;
         let (panels, footer) = figure.split_vertically(TITLE).1.split_vertically(PANELS);
         for (panel, area) in
-            [Panel::Time, Panel::Speedup, Panel::Efficiency].into_iter().zip(panels.split_evenly((1, 3)))
+            [self.unit().map_or(Panel::Time, |_| Panel::Throughput), Panel::Speedup, Panel::Efficiency]
+                .into_iter()
+                .zip(panels.split_evenly((1, 3)))
         {
             self.draw_panel(panel, &area)?;
         }
@@ -161,25 +184,28 @@ impl Figure<'_> {
                 .max()
         };
         let most = self.curves.iter().filter_map(threads).fold(2, usize::max);
-        // Each curve has an ideal time of its own, and many would hide the measurements.
-        let has_ideal = panel != Panel::Time || self.curves.len() <= 2;
+        let is_first = matches!(panel, Panel::Time | Panel::Throughput);
+        let shown = Vec::from_iter(
+            self.curves.iter().enumerate().filter(|(_, curve)| !is_first || curve.unit == self.unit()),
+        );
+        let curves = || shown.iter().map(|&(_, curve)| curve);
+        // There each curve has an ideal of its own, and many would hide the measurements.
+        let has_ideal = !is_first || shown.len() <= 2;
         let ideals = Vec::from_iter(
-            self.curves
-                .iter()
-                .take(if panel == Panel::Time { 2 } else { 1 })
+            curves()
+                .take(if is_first { 2 } else { 1 })
                 .filter(|_| has_ideal)
                 .map(|curve| panel.ideal(curve, most)),
         );
-        let measured = self.curves.iter().flat_map(|curve| curve.rows).flat_map(|row| panel.measured(row));
-        let lines = self
-            .curves
-            .iter()
-            .flat_map(|curve| panel.projected(curve))
-            .chain(ideals.iter().flatten().copied());
+        let measured =
+            curves().flat_map(|curve| curve.rows.iter().flat_map(|row| panel.measured(curve, row)));
+        let lines = curves().flat_map(|curve| panel.projected(curve)).chain(ideals.iter().flatten().copied());
         let [least, top] = measured
             .chain(lines.map(|(_, value)| value))
             .fold([f64::MAX, 0.0], |[least, top], value| [value.min(least), value.max(top)]);
+        let throughput = format!("throughput ({}/s)", one_line(self.unit().unwrap_or_default()));
         let (name, up) = match panel {
+            Panel::Throughput => (&*throughput, Axis::decades(least, top)),
             Panel::Time => ("time (s)", Axis::decades(least, top)),
             Panel::Speedup => ("speedup", Axis::doubling(least, top)),
             Panel::Efficiency => ("efficiency (%)", Axis::linear(top)),
@@ -239,10 +265,9 @@ impl Figure<'_> {
         for ideal in ideals {
             area.draw(&DashedPathElement::new(ideal.map(at), 2, 4, GREY.stroke_width(2)))?;
         }
-        self.curves
+        shown
             .iter()
-            .enumerate()
-            .try_for_each(|(place, curve)| draw_curve(area, panel, curve, Mark::of_curve(place), &at))
+            .try_for_each(|&(place, curve)| draw_curve(area, panel, curve, Mark::of_curve(place), &at))
     }
 }
 
@@ -260,7 +285,7 @@ fn draw_curve(
     let (line, points) = (
         mark.colour.stroke_width(2),
         Vec::from_iter(
-            curve.rows.iter().map(|row| panel.measured(row).map(|value| at((row.threads, value)))),
+            curve.rows.iter().map(|row| panel.measured(curve, row).map(|value| at((row.threads, value)))),
         ),
     );
     area.draw(&DashedPathElement::new(
@@ -342,7 +367,11 @@ impl Axis {
 /// With three significant digits, and no zeros after them.
 fn tick_label(tick: f64) -> String {
     let rounded: f64 = format!("{tick:.2e}").parse().unwrap_or(tick);
-    if tick >= 1000.0 { format!("{tick:.0}") } else { rounded.to_string() }
+    match tick {
+        1e6.. => format!("{rounded:e}"),
+        1e3.. => format!("{tick:.0}"),
+        _ => rounded.to_string(),
+    }
 }
 
 /// Blues and oranges, from dark to light, with black and grey.

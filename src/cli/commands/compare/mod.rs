@@ -14,6 +14,7 @@ use views::Column;
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::output::{Exports, resolve};
 use crate::cli::study::{StudyExports, document};
+use crate::cli::{human, values};
 use crate::scaling::Ratio;
 
 /// Show saved scaling studies side by side
@@ -23,11 +24,15 @@ use crate::scaling::Ratio;
 #[command(after_help = "\
 Examples:
   queencount compare laptop.json server.json
-  queencount compare before.json after.json --export-svg both.svg")]
+  queencount compare before.json after.json --export-svg both.svg
+  queencount compare old.json new.json --fail-above 5%")]
 pub struct CompareArgs {
     /// Studies that scale --export-json saved
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
+    /// Exit 1 if a later study is slower by more than this, such as 5%, and beyond the noise; exit 2 if none can be judged
+    #[arg(long, value_name = "PERCENT", value_parser = values::percentage, allow_hyphen_values = true)]
+    fail_above: Option<f64>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -42,15 +47,11 @@ type ComparisonExport = fn(&[Column], &mut dyn Write) -> io::Result<()>;
 
 impl CompareArgs {
     pub fn run(&self) -> Outcome {
-        let mut all: Vec<Column> = Vec::new();
+        let mut saved = Vec::new();
         for (file, path) in self.files.iter().enumerate() {
-            for saved in saved::read(path, file)? {
-                let baseline = baseline(&all, &saved);
-                let ratios = baseline
-                    .map(|baseline| Ratio::between(&all[baseline].saved.scaling.rows, &saved.scaling.rows));
-                all.push(Column { saved, baseline, ratios: ratios.unwrap_or_default() });
-            }
+            saved.extend(saved::read(path, file)?);
         }
+        let all = columns(&saved);
         let is_input =
             |path: &&Path| path.is_file() && self.files.iter().any(|file| resolve(file) == resolve(path));
         if let Some(path) = self.exports.paths().into_iter().flatten().find(is_input) {
@@ -70,18 +71,78 @@ impl CompareArgs {
         } else {
             |all, out| document::write_text(views::blocks(all), out)
         };
-        Exports::open(self.exports.paths().into_iter().zip(formats), self.json)?
-            .or_on_stdout(summary)?
-            .write(|export, out| export(&all, out))
+        let exports =
+            Exports::open(self.exports.paths().into_iter().zip(formats), self.json)?.or_on_stdout(summary)?;
+        let written = exports.write(|export, out| export(&all, out));
+        self.fail_above.map_or(Ok(()), |share| gate(&all, share)).and(written)
     }
 }
 
-fn baseline(earlier: &[Column], saved: &Saved) -> Option<usize> {
-    let alike = earlier.iter().map(|column| &column.saved).enumerate().filter(|(_, other)| {
-        other.scaling.n == saved.scaling.n && other.scaling.sample == saved.scaling.sample
-    });
-    let distance = |other: &Saved| {
-        (other.file, other.scaling.name != saved.scaling.name, other.scaling.engine != saved.scaling.engine)
+/// The nearest to `saved` is in the earliest file, and then has its name or its engine.
+fn distance(saved: &Saved, other: &Saved) -> (usize, bool, bool) {
+    (other.file, other.scaling.name != saved.scaling.name, other.scaling.engine != saved.scaling.engine)
+}
+
+fn columns(all: &[Saved]) -> Vec<Column> {
+    let column = |(place, saved): (usize, &Saved)| {
+        let earlier = || all[..place].iter().enumerate();
+        let alike = earlier().filter(|(_, other)| other.scaling.unlike(&saved.scaling).is_none());
+        let baseline = alike.min_by_key(|&(_, other)| distance(saved, other)).map(|(place, _)| place);
+        let ratios = baseline.and_then(|baseline| Ratio::of_studies(&all[baseline].scaling, &saved.scaling));
+        let unlike =
+            earlier().filter_map(|(place, other)| Some((other.scaling.unlike(&saved.scaling)?, place))).min();
+        let mut saved = saved.clone();
+        saved.scaling.rows = saved.scaling.rows_beside(all.iter().map(|other| &other.scaling));
+        Column {
+            saved,
+            baseline,
+            ratios: ratios.unwrap_or_default(),
+            unlike: unlike.filter(|_| baseline.is_none()),
+        }
     };
-    alike.min_by_key(|&(_, other)| distance(other)).map(|(place, _)| place)
+    all.iter().enumerate().map(column).collect()
+}
+
+/// Fails if a series of a later file is slower than its like in an earlier one, by over this `share` and beyond the noise.
+fn gate(all: &[Column], share: f64) -> Outcome {
+    let pairs = Vec::from_iter(all.iter().filter_map(|column| Some((column, &all[column.baseline?].saved))));
+    let across_files = || pairs.iter().filter(|(column, baseline)| baseline.file < column.saved.file);
+    // A kernel or an engine that the later file adds is no slowdown of the one that both have.
+    let judged = Vec::from_iter(across_files().filter(|(column, baseline)| {
+        !across_files().any(|(other, _)| {
+            (other.saved.file, other.baseline) == (column.saved.file, column.baseline)
+                && distance(&other.saved, baseline) < distance(&column.saved, baseline)
+        })
+    }));
+    if judged.is_empty() {
+        let why = all.iter().rev().find_map(|column| column.unlike).map(|(why, _)| format!(": {why}"));
+        return Err(Failure::input(format_args!(
+            "--fail-above needs two studies that have work in common{}",
+            why.unwrap_or_default()
+        )));
+    }
+    let slower = |is_beyond_noise| {
+        let of_pair = |&&(column, baseline): &&(&Column, &Saved)| {
+            let ratios = column
+                .ratios
+                .iter()
+                .filter(|ratio| ratio.time > 1.0 + share && ratio.is_beyond_noise == is_beyond_noise);
+            Vec::from_iter(ratios.map(|ratio| {
+                let (by, threads) =
+                    (document::percent(ratio.time - 1.0), human::several(ratio.threads, "thread"));
+                format!("\n  {} takes {by} longer than {}, on {threads}", column.saved.title, baseline.study)
+            }))
+        };
+        String::from_iter(judged.iter().flat_map(of_pair))
+    };
+    match (slower(Some(true)), slower(None)) {
+        (clear, _) if !clear.is_empty() => Err(Failure::check(format_args!(
+            "slower by over {}, and beyond the noise:{clear}",
+            document::percent(share)
+        ))),
+        (_, unclear) if !unclear.is_empty() => Err(Failure::input(format_args!(
+            "one round cannot tell this from noise, so give each study --repeat 3 or more:{unclear}"
+        ))),
+        _ => Ok(()),
+    }
 }

@@ -23,6 +23,7 @@ struct SeveralSeries {
 }
 
 /// One series, and where it comes from.
+#[derive(Clone)]
 pub struct Saved {
     pub scaling: Scaling,
     /// The label, or else the file's name.
@@ -62,8 +63,10 @@ pub fn read(path: &Path, file: usize) -> Outcome<Vec<Saved>> {
             ));
         }
         let scaling = completed(scaling);
-        let sampled =
-            scaling.sample.as_ref().map(|sample| format!(", {} sample", sample.scaling)).unwrap_or_default();
+        let sampled = scaling.sample.as_ref().map_or(String::new(), |sample| match sample.standard {
+            Some(version) => format!(", standard work {version}"),
+            None => format!(", {} sample", sample.scaling),
+        });
         let study = scaling.label.clone().unwrap_or_else(|| name.clone());
         all.push(Saved { title: format!("{study} ({}{sampled})", scaling.name), scaling, study, file });
     }

@@ -7,9 +7,11 @@ use std::io::Write;
 use serde_json::json;
 
 use super::saved::Saved;
-use crate::cli::study::{Curve, Figure, Passage, for_spreadsheets, headings, optional, write_csv_rows};
+use crate::cli::study::{
+    Curve, Figure, Passage, for_spreadsheets, headings, optional, throughput, write_csv_rows,
+};
 use crate::cli::{human, output};
-use crate::scaling::{Ratio, ScalingRow};
+use crate::scaling::{Ratio, ScalingRow, Unlike};
 
 /// One series, beside the one that it is compared with.
 pub struct Column {
@@ -17,6 +19,8 @@ pub struct Column {
     /// That one's place. The first has none, nor has one that no earlier one is like.
     pub baseline: Option<usize>,
     pub ratios: Vec<Ratio>,
+    /// If it has none, why the nearest earlier one will not do, and that one's place.
+    pub unlike: Option<(Unlike, usize)>,
 }
 
 impl Column {
@@ -32,9 +36,13 @@ fn number(place: usize) -> String {
 
 fn notes(all: &[Column]) -> Vec<String> {
     let mut notes = Vec::new();
-    for (place, Column { saved, baseline, .. }) in all.iter().enumerate() {
-        let alone = (place > 0 && baseline.is_none())
-            .then(|| "no earlier study did the same work, so it has no ratios".to_owned());
+    for (place, Column { saved, unlike, .. }) in all.iter().enumerate() {
+        let alone = unlike.map(|(why, other)| {
+            format!(
+                "no earlier study did the same work, so it has no ratios. Of {} and {}, {why}",
+                all[other].saved.study, saved.study
+            )
+        });
         notes.extend(
             alone
                 .iter()
@@ -65,7 +73,8 @@ pub fn blocks(all: &[Column]) -> Vec<Passage> {
     };
     let mut headings = vec!["threads".to_owned()];
     for (place, column) in all.iter().enumerate() {
-        headings.extend(["median", "speedup"].map(|heading| format!("{} {heading}", number(place))));
+        let measure = if column.saved.scaling.sample.is_some() { "throughput" } else { "median" };
+        headings.extend([measure, "speedup"].map(|heading| format!("{} {heading}", number(place))));
         headings.extend(column.baseline.into_iter().flat_map(|baseline| {
             [format!("{} / {}", number(place), number(baseline)), "beyond noise".to_owned()]
         }));
@@ -74,9 +83,10 @@ pub fn blocks(all: &[Column]) -> Vec<Passage> {
         let mut cells = vec![threads.to_string()];
         for column in all {
             let row = column.saved.scaling.rows.iter().find(|row| row.threads == threads);
-            cells.extend(
-                row.map_or_else(absent, |row| [human::seconds(row.median), format!("{:.2}", row.speedup)]),
-            );
+            let measure = |row: &ScalingRow| {
+                throughput(&column.saved.scaling, row).unwrap_or_else(|| human::seconds(row.median))
+            };
+            cells.extend(row.map_or_else(absent, |row| [measure(row), format!("{:.2}", row.speedup)]));
             let verdict = |ratio: &Ratio| {
                 ratio
                     .is_beyond_noise
@@ -107,7 +117,7 @@ fn absent() -> [String; 2] {
 }
 
 pub fn write_csv(all: &[Column], out: &mut dyn Write) -> io::Result<()> {
-    let columns = "study,label,n,engine,kernel,sample,threads,runs,median_seconds,min_seconds,max_seconds,speedup,baseline,ratio,beyond_noise,warnings";
+    let columns = "study,label,n,engine,kernel,sample,threads,runs,median_seconds,min_seconds,max_seconds,speedup,baseline,ratio,beyond_noise,warnings,throughput";
     let mut rows = vec![headings(columns)];
     for (place, column @ Column { saved, .. }) in all.iter().enumerate() {
         for row in &saved.scaling.rows {
@@ -127,6 +137,7 @@ pub fn write_csv(all: &[Column], out: &mut dyn Write) -> io::Result<()> {
                 optional(ratio.map(|ratio| ratio.time)),
                 optional(ratio.and_then(|ratio| ratio.is_beyond_noise)),
                 for_spreadsheets(&saved.scaling.warnings.join("; ")),
+                row.throughput.to_string(),
             ]);
             rows.push(cells);
         }
@@ -143,6 +154,7 @@ pub fn write_json(all: &[Column], out: &mut dyn Write) -> io::Result<()> {
                 "median_seconds": row.median,
                 "min_seconds": row.min,
                 "max_seconds": row.max,
+                "throughput": row.throughput,
                 "speedup": row.speedup,
                 "ratio": column.ratio(row.threads).map(|ratio| ratio.time),
                 "beyond_noise": column.ratio(row.threads).and_then(|ratio| ratio.is_beyond_noise),
@@ -157,6 +169,9 @@ pub fn write_json(all: &[Column], out: &mut dyn Write) -> io::Result<()> {
             "sample": saved.scaling.sample.as_ref().map(|sample| &sample.scaling),
             "machine": machine(saved),
             "baseline": column.baseline.map(|baseline| baseline + 1),
+            "not_compared": column.unlike.map(|(why, _)| why.to_string()),
+            "date": saved.scaling.date,
+            "score": saved.scaling.score,
             "warnings": saved.scaling.warnings,
             "rows": Vec::from_iter(saved.scaling.rows.iter().map(row)),
         })
@@ -166,10 +181,8 @@ pub fn write_json(all: &[Column], out: &mut dyn Write) -> io::Result<()> {
 
 pub fn write_svg(all: &[Column], out: &mut dyn Write) -> io::Result<()> {
     let curves = all.iter().enumerate().map(|(place, Column { saved, .. })| Curve {
-        name: format!("{} {}", number(place), saved.title),
-        rows: &saved.scaling.rows,
         projections: &[],
-        physical_cores: saved.scaling.machine.usable_physical_cores,
+        ..Curve::of(format!("{} {}", number(place), saved.title), &saved.scaling)
     });
     let machines = all
         .iter()

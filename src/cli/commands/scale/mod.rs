@@ -15,49 +15,51 @@ use crate::cli::failure::{Failure, Outcome};
 use crate::cli::options::{Reporting, explain_split};
 use crate::cli::output::Exports;
 use crate::cli::progress::Reporter;
-use crate::cli::study::{Curve, Figure, StudyExports, document};
+use crate::cli::study::{StudyExports, document};
 use crate::cli::values::Several;
 use crate::cli::{human, signals, values};
 use crate::error::Error;
 use crate::method::{Engine, Kernel};
-use crate::scaling::{Scaling, Series, Study};
+use crate::scaling::{STANDARD_N, Scaling, Series, Study};
 
-/// Time the count on several thread counts
+/// Score this machine, or time a count on several thread counts
 ///
+/// With no N, it times a standard work for about a minute, and ends with a score for one thread and one for all.
 /// Each combination of a board, an engine, a kernel and a depth is a series. Each round runs every series on every
 /// thread count once.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
+  queencount scale --export-markdown report.md
   queencount scale 19
   queencount scale 20 --threads 1..16 --export-svg scaling.svg --export-csv runs.csv
   queencount scale 16..17 --engine backtrack,checkerboard --label laptop --export-json laptop.json
   queencount scale 26 --sample-for 5s --weak --pin
   queencount scale 16 --engine backtrack --split-rows 1,2 --project 16,64,256")]
 pub struct ScaleArgs {
-    /// The size of the board, from 0 to 32, or several, such as 16..20 or 18,20
+    /// The size of the board, from 0 to 32, or several, such as 16..20 or 18,20 [default: the standard study]
     #[arg(value_name = "N", value_parser = values::size_list, allow_negative_numbers = true)]
-    sizes: Several<u32>,
+    sizes: Option<Several<u32>>,
     /// Thread counts, such as 1,2,6 or 1..16; one thread is always timed [default: 1, 2, 4, ... and the cores]
     #[arg(short, long, value_name = "LIST", value_parser = values::thread_list, allow_hyphen_values = true)]
     threads: Option<Several<usize>>,
-    /// Rounds, each of which times every thread count once
-    #[arg(long, value_name = "R", default_value_t = Study::DEFAULT_REPEAT, allow_negative_numbers = true)]
-    repeat: u32,
+    /// Rounds, each of which times every thread count once [default: 3, or with no N as many as fill a minute]
+    #[arg(long, value_name = "R", allow_negative_numbers = true)]
+    repeat: Option<u32>,
     /// Project the speedup that serial steps and load balance allow on these thread counts
-    #[arg(long, value_name = "LIST", value_parser = values::thread_list, allow_hyphen_values = true)]
+    #[arg(long, value_name = "LIST", value_parser = values::thread_list, allow_hyphen_values = true, requires = "sizes")]
     project: Option<Several<usize>>,
     /// Methods of counting, parted by commas
-    #[arg(long, default_value = "auto", value_delimiter = ',', value_parser = values::engine())]
+    #[arg(long, default_value = "auto", value_delimiter = ',', value_parser = values::engine(), requires = "sizes")]
     engine: Vec<Engine>,
     /// Vector instructions to use, parted by commas
     #[arg(long, default_value = "auto", value_delimiter = ',', value_parser = values::kernel())]
     kernel: Vec<Kernel>,
-    /// Backtrack with one task for each placement of the first D rows; several are like 1,2 or 1..3
-    #[arg(long, value_name = "D", value_parser = values::depth_list, allow_negative_numbers = true)]
+    /// Backtrack with a task for each placement of the first D rows, but for mirror images; several are like 1,2 or 1..3
+    #[arg(long, value_name = "D", value_parser = values::depth_list, allow_negative_numbers = true, requires = "sizes")]
     split_rows: Option<Several<u32>>,
     /// Time a fair sample of the real work, about this long on one thread, and not the whole count
-    #[arg(long, value_name = "TIME", value_parser = values::time, conflicts_with_all = ["project", "split_rows"])]
+    #[arg(long, value_name = "TIME", value_parser = values::time, conflicts_with_all = ["project", "split_rows"], requires = "sizes")]
     sample_for: Option<Duration>,
     /// Scale weakly: do the sample once for each thread
     #[arg(long, requires = "sample_for")]
@@ -86,14 +88,18 @@ impl ScaleArgs {
             views::write_csv,
             views::write_json,
             |all, out| document::write_markdown(views::blocks(all), out),
-            write_svg,
+            views::write_svg,
             timeline::write,
         ];
         let paths = self.exports.paths().into_iter().chain([self.export_timeline.as_deref()]);
         let exports = Exports::open(paths.zip(formats), self.reporting.json)?;
-        let largest = Board::new(self.sizes.0.iter().copied().max().unwrap_or(0))?;
+        let largest = Board::new(self.sizes().iter().copied().max().unwrap_or(0))?;
         let reporter = Reporter::new(
-            if self.sizes.0.len() > 1 { "scale".to_owned() } else { format!("scale N={}", largest.n()) },
+            if self.sizes.as_ref().is_none_or(|sizes| sizes.0.len() > 1) {
+                "scale".to_owned()
+            } else {
+                format!("scale N={}", largest.n())
+            },
             self.reporting.quiet,
         );
         let mut all = Vec::new();
@@ -122,11 +128,20 @@ impl ScaleArgs {
         )))
     }
 
+    fn sizes(&self) -> &[u32] {
+        self.sizes.as_ref().map_or(&[STANDARD_N], |sizes| &sizes.0)
+    }
+
     fn study(&self) -> Study {
         let [threads, project] =
             [&self.threads, &self.project].map(|list| list.clone().unwrap_or_default().0);
-        let mut study =
-            Study::new().threads(threads).repeat(self.repeat).project(project).weak(self.weak).pin(self.pin);
+        let mut study = Study::new().threads(threads).project(project).weak(self.weak).pin(self.pin);
+        if let Some(rounds) = self.repeat {
+            study = study.repeat(rounds);
+        }
+        if self.sizes.is_none() {
+            study = study.standard();
+        }
         if let Some(label) = &self.label {
             study = study.label(label);
         }
@@ -143,7 +158,7 @@ impl ScaleArgs {
         let is_only_checkerboard = self.engine.iter().all(|&engine| engine == Engine::Checkerboard);
         let mut all = Vec::new();
         for (&n, &engine) in
-            self.sizes.0.iter().flat_map(|n| self.engine.iter().map(move |engine| (n, engine)))
+            self.sizes().iter().flat_map(|n| self.engine.iter().map(move |engine| (n, engine)))
         {
             for plain in self.kernel.iter().map(|&kernel| Series::new(n).engine(engine).kernel(kernel)) {
                 let is_split = !depths.is_empty() && (engine != Engine::Checkerboard || is_only_checkerboard);
@@ -161,15 +176,4 @@ impl ScaleArgs {
         }
         all
     }
-}
-
-fn write_svg(all: &[Scaling], out: &mut dyn Write) -> io::Result<()> {
-    let curves = all.iter().filter(|scaling| !scaling.rows.is_empty()).map(|scaling| Curve {
-        name: scaling.name.clone(),
-        rows: &scaling.rows,
-        projections: &scaling.projections,
-        physical_cores: scaling.machine.usable_physical_cores,
-    });
-    let notes = [views::machine_caption(all)].into_iter().chain(views::warnings(all)).collect();
-    Figure { title: views::title(all), curves: curves.collect(), notes }.write_svg(out)
 }

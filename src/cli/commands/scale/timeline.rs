@@ -37,7 +37,7 @@ fn events(process: usize, scaling: &Scaling) -> impl Iterator<Item = Value> {
         };
         json!({
             "ph": "X",
-            "name": format!("{kind}, task {task}"),
+            "name": scaling.task_names.get(task).cloned().unwrap_or_else(|| format!("{kind}, task {task}")),
             "cat": kind,
             "pid": process,
             "tid": worker + 1,

@@ -5,10 +5,11 @@ use std::io::Write;
 
 use serde_json::json;
 
-use crate::cli::study::{Passage, for_spreadsheets, headings, optional, percent, write_csv_rows};
+use crate::cli::study::{
+    Curve, Figure, Passage, for_spreadsheets, headings, optional, percent, spread, throughput, write_csv_rows,
+};
 use crate::cli::{human, json, machine, output};
-use crate::limits::VERSION;
-use crate::scaling::{Projection, Scaling, ScalingRow, TimedRun};
+use crate::scaling::{Projection, Scaling, ScalingRow, Score, TimedRun};
 use crate::system::Machine;
 
 pub fn blocks(all: &[Scaling]) -> Vec<Passage> {
@@ -16,7 +17,7 @@ pub fn blocks(all: &[Scaling]) -> Vec<Passage> {
     let columns =
         format!("threads,runs,median,spread,speedup,efficiency,Karp-Flatt,busy,processor time{sampled}");
     let mut blocks = vec![
-        Passage::Text(title(all)),
+        Passage::Heading(title(all)),
         table(all, &columns, |scaling| scaling.rows.iter().map(|row| measured(scaling, row)).collect()),
     ];
     if all.iter().flat_map(|scaling| &scaling.rows).any(|row| row.oversubscribed) {
@@ -32,7 +33,7 @@ pub fn blocks(all: &[Scaling]) -> Vec<Passage> {
             "No Amdahl fit: it needs three thread counts that have a core for each thread".to_owned(),
         ));
     }
-    blocks.extend(fits.into_iter().chain([format!("Machine: {}", machine_caption(all))]).map(Passage::Text));
+    blocks.extend(fits.into_iter().map(Passage::Text).chain([Passage::Facts(machine_facts(all))]));
     if all.iter().any(|scaling| !scaling.projections.is_empty()) {
         blocks.push(Passage::Text(
             "Projection, not a measurement: what serial steps and load balance allow".to_owned(),
@@ -41,7 +42,33 @@ pub fn blocks(all: &[Scaling]) -> Vec<Passage> {
         blocks.push(table(all, columns, |scaling| scaling.projections.iter().map(projected).collect()));
     }
     blocks.extend(warnings(all).into_iter().map(Passage::Text));
+    if let Some(Score { version, .. }) = all[0].score {
+        blocks.push(Passage::Text(format!(
+            "Each thread did the standard work of version {version}, which is a fixed part of the count of N={}, and is worth 1000 points. \
+             Every result was checked. A score is the points in a second, as the median of the rounds.",
+            all[0].n
+        )));
+        blocks.extend(
+            all.iter()
+                .filter_map(|scaling| Some(Passage::Text(prefix(all, scaling) + &score(scaling.score?)))),
+        );
+    }
     blocks
+}
+
+fn score(
+    Score { one_thread, one_thread_spread, threads, all_threads, all_threads_spread, .. }: Score,
+) -> String {
+    let on = |score: f64, which: &str, share| {
+        format!("{} on {which} (spread {})", human::number(score), spread(share))
+    };
+    let all = all_threads.map(|all| {
+        format!(
+            ", and {}",
+            on(all, &format!("all {}", human::several(threads, "thread")), all_threads_spread)
+        )
+    });
+    format!("Score: {}{}", on(one_thread, "one thread", one_thread_spread), all.unwrap_or_default())
 }
 
 fn amdahl(scaling: &Scaling) -> Option<String> {
@@ -76,14 +103,14 @@ fn measured(scaling: &Scaling, row: &ScalingRow) -> Vec<String> {
         format!("{}{}", row.threads, if row.oversubscribed { '*' } else { ' ' }),
         row.runs.to_string(),
         human::seconds(row.median),
-        percent(row.spread),
+        spread(row.known_spread()),
         format!("{:.2}", row.speedup),
         percent(row.efficiency),
         row.serial_fraction.map_or("-".to_owned(), |fraction| format!("{fraction:.4}")),
         percent(row.busy),
         human::seconds(row.processor_seconds),
     ];
-    cells.extend(scaling.sample.as_ref().map(|sample| format!("{:.3e} {}/s", row.throughput, sample.unit)));
+    cells.extend(throughput(scaling, row));
     cells
 }
 
@@ -101,7 +128,9 @@ fn projected(projection: &Projection) -> Vec<String> {
 /// What was timed, in a line.
 pub fn title(all: &[Scaling]) -> String {
     let Scaling { n, engine, kernel, split_rows, tasks, sample, label, .. } = &all[0];
+    let is_standard = sample.as_ref().is_some_and(|sample| sample.standard.is_some());
     let mut parts = vec![match all {
+        _ if is_standard => "The standard study of queencount".to_owned(),
         [_] => {
             let grain = split_rows
                 .map(|rows| format!(" split at {}", human::several(rows, "row")))
@@ -110,7 +139,7 @@ pub fn title(all: &[Scaling]) -> String {
         }
         _ => format!("{} series", all.len()),
     }];
-    parts.extend(sample.as_ref().map(|sample| {
+    parts.extend(sample.as_ref().filter(|_| !is_standard).map(|sample| {
         format!(
             "a sample{}, not a whole count",
             if sample.is_weak() { " for each thread (weak scaling)" } else { "" }
@@ -121,20 +150,41 @@ pub fn title(all: &[Scaling]) -> String {
     label.as_ref().map(|label| format!("Study {label}: ")).unwrap_or_default() + &parts.join(", ")
 }
 
-/// What it ran on, in a line.
-pub fn machine_caption(all: &[Scaling]) -> String {
-    let Machine { processor, usable_cores, logical_cores, physical_cores, .. } = &all[0].machine;
-    let mut parts = vec![format!(
-        "{processor}; {logical_cores} logical and {physical_cores} physical cores, {usable_cores} usable"
-    )];
-    parts.extend(
-        all.iter()
-            .all(|scaling| scaling.kernel == all[0].kernel)
-            .then(|| format!("{} kernel", all[0].kernel)),
+/// What it ran on, and when. A report says which of the usual facts the system did not tell.
+fn machine_facts(all: &[Scaling]) -> Vec<(&'static str, String)> {
+    let Scaling { machine, kernel, date, .. } = &all[0];
+    let Machine { processor, usable_cores, logical_cores, physical_cores, version, .. } = machine;
+    let mut facts = vec![
+        ("processor", processor.clone()),
+        (
+            "cores",
+            format!("{logical_cores} logical and {physical_cores} physical cores, {usable_cores} usable"),
+        ),
+    ];
+    facts.extend(all.iter().all(|scaling| scaling.kernel == *kernel).then(|| ("kernel", kernel.to_string())));
+    facts.extend(machine::details(machine));
+    let untold = [("NUMA", machine.numa_nodes.is_none()), ("governor", machine.governor.is_none())];
+    facts.extend(
+        untold.into_iter().filter(|&(_, is_untold)| is_untold).map(|(name, _)| (name, "unknown".to_owned())),
     );
-    parts.push(format!("queencount {}", VERSION));
-    parts.extend(machine::details(&all[0].machine).into_iter().map(|(name, text)| format!("{name}: {text}")));
-    parts.join("; ")
+    facts.push(("version", format!("queencount {version}")));
+    facts.extend(date.clone().map(|date| ("date", date)));
+    facts
+}
+
+/// The same, in a line.
+pub fn machine_caption(all: &[Scaling]) -> String {
+    Vec::from_iter(machine_facts(all).iter().map(|(name, text)| format!("{name}: {text}"))).join("; ")
+}
+
+pub fn write_svg(all: &[Scaling], out: &mut dyn Write) -> io::Result<()> {
+    let curves = all
+        .iter()
+        .filter(|scaling| !scaling.rows.is_empty())
+        .map(|scaling| Curve::of(scaling.name.clone(), scaling));
+    let scores = all.iter().filter_map(|scaling| Some(prefix(all, scaling) + &score(scaling.score?)));
+    let notes = scores.chain([machine_caption(all)]).chain(warnings(all)).collect();
+    Figure { title: title(all), curves: curves.collect(), notes }.write_svg(out)
 }
 
 pub fn warnings(all: &[Scaling]) -> Vec<String> {
@@ -156,13 +206,15 @@ pub fn sampling(scaling: &Scaling) -> Option<&str> {
     scaling.sample.as_ref().map(|sample| sample.scaling.as_str())
 }
 
-const COLUMNS: &str = "n,engine,kernel,threads,seconds,round,busy,split_rows,tasks,processor_seconds,work,sample,label,warnings";
+const COLUMNS: &str = "n,engine,kernel,threads,seconds,round,busy,split_rows,tasks,processor_seconds,work,sample,label,warnings,\
+ date,host,system,compiler,memory_bytes,numa_nodes,governor";
 
 /// A row for each run, in the order of running.
 pub fn write_csv(all: &[Scaling], out: &mut dyn Write) -> io::Result<()> {
     let mut runs =
         Vec::from_iter(all.iter().flat_map(|scaling| scaling.runs.iter().map(move |run| (scaling, run))));
     runs.sort_by_key(|(_, run)| run.round);
+    let text = |text: &Option<String>| optional(text.as_deref().map(for_spreadsheets));
     let row = |(scaling, run): (&Scaling, &TimedRun)| {
         vec![
             scaling.n.to_string(),
@@ -177,8 +229,15 @@ pub fn write_csv(all: &[Scaling], out: &mut dyn Write) -> io::Result<()> {
             run.processor_seconds.to_string(),
             run.work.to_string(),
             optional(sampling(scaling)),
-            optional(scaling.label.as_deref().map(for_spreadsheets)),
+            text(&scaling.label),
             scaling.warnings.join("; "),
+            optional(scaling.date.as_ref()),
+            text(&scaling.machine.host),
+            text(&scaling.machine.system),
+            text(&scaling.machine.compiler),
+            optional(scaling.machine.memory_bytes),
+            optional(scaling.machine.numa_nodes),
+            text(&scaling.machine.governor),
         ]
     };
     write_csv_rows([headings(COLUMNS)].into_iter().chain(runs.into_iter().map(row)), out)
@@ -188,7 +247,7 @@ pub fn write_json(all: &[Scaling], out: &mut dyn Write) -> io::Result<()> {
     let report = match all {
         [only] => json::of(only),
         _ => {
-            json!({ "label": all[0].label, "finished": all[0].finished, "machine": all[0].machine, "series": all })
+            json!({ "label": all[0].label, "finished": all[0].finished, "date": all[0].date, "machine": all[0].machine, "series": all })
         }
     };
     output::write_json(&report, out)

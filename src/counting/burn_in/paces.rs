@@ -1,0 +1,106 @@
+//! How fast each worker has been, over time, in bounded memory.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use super::report::CoreReport;
+
+/// Past these many, each two periods become one.
+const MOST_PERIODS: usize = 10;
+
+#[derive(Clone, Copy, Default)]
+struct Spent {
+    pieces: u64,
+    seconds: f64,
+}
+
+pub(super) struct Paces {
+    period: Duration,
+    /// For each worker, by period and piece.
+    spent: Vec<BTreeMap<(usize, usize), Spent>>,
+}
+
+fn add(spent: &mut BTreeMap<(usize, usize), Spent>, place: (usize, usize), more: Spent) {
+    let own = spent.entry(place).or_default();
+    (own.pieces, own.seconds) = (own.pieces + more.pieces, own.seconds + more.seconds);
+}
+
+impl Paces {
+    pub(super) fn new(workers: usize) -> Self {
+        Self { period: Duration::from_millis(3750), spent: vec![BTreeMap::new(); workers] }
+    }
+
+    /// It doubles from 3.75 s, so that it comes to whole minutes.
+    pub(super) fn period(&self) -> Duration {
+        self.period
+    }
+
+    pub(super) fn has_all_workers(&self) -> bool {
+        self.spent.iter().all(|spent| !spent.is_empty())
+    }
+
+    /// A `worker` finished a `piece` at this time from the start.
+    pub(super) fn note(&mut self, worker: usize, piece: usize, took: Duration, at: Duration) {
+        while at >= self.period * MOST_PERIODS as u32 {
+            self.period *= 2;
+            for spent in &mut self.spent {
+                std::mem::take(spent)
+                    .into_iter()
+                    .for_each(|((period, piece), own)| add(spent, (period / 2, piece), own));
+            }
+        }
+        let period = at.div_duration_f64(self.period) as usize;
+        add(&mut self.spent[worker], (period, piece), Spent { pieces: 1, seconds: took.as_secs_f64() });
+    }
+
+    /// A pace is the time that the pieces typically take, over the time that they took.
+    pub(super) fn reports(&self, core_of: impl Fn(usize) -> usize) -> Vec<CoreReport> {
+        let mut times = BTreeMap::<usize, Vec<f64>>::new();
+        for (&(_, piece), own) in self.spent.iter().flatten() {
+            times.entry(piece).or_default().push(own.seconds / own.pieces as f64);
+        }
+        times.values_mut().for_each(|times| times.sort_by(f64::total_cmp));
+        let typical = |piece: usize| times[&piece][(times[&piece].len() - 1) / 2];
+        let periods = self.spent.iter().flatten().map(|(&(period, _), _)| period + 1).max().unwrap_or(0);
+        let report = |(worker, spent): (usize, &BTreeMap<(usize, usize), Spent>)| {
+            let pace = |first: usize, end: usize| {
+                let within = || spent.range((first, 0)..(end, 0));
+                let due: f64 = within().map(|(&(_, piece), own)| own.pieces as f64 * typical(piece)).sum();
+                Some(due / within().map(|(_, own)| own.seconds).sum::<f64>()).filter(|pace| pace.is_finite())
+            };
+            CoreReport {
+                core: core_of(worker),
+                pieces: spent.values().map(|own| own.pieces).sum(),
+                pace: pace(0, periods),
+                pace_by_period: (0..periods).map(|period| pace(period, period + 1)).collect(),
+            }
+        };
+        self.spent.iter().enumerate().map(report).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slow_core_and_late_throttling_both_show_whatever_the_pieces() {
+        let mut paces = Paces::new(4);
+        for (second, worker) in (0..3600).flat_map(|second| (0..4).map(move |worker| (second, worker))) {
+            let (piece, slowness) = (second as usize % 7, if worker == 3 || second >= 2880 { 2 } else { 1 });
+            paces.note(
+                worker,
+                piece,
+                Duration::from_millis(10 + 50 * piece as u64) * slowness,
+                Duration::from_secs(second),
+            );
+        }
+        let percents = |report: &CoreReport| {
+            Vec::from_iter(report.pace_by_period.iter().map(|pace| (100.0 * pace.unwrap()).round()))
+        };
+        let reports = paces.reports(|worker| worker);
+        assert_eq!(paces.period(), Duration::from_secs(480));
+        assert_eq!(percents(&reports[0]), [100.0, 100.0, 100.0, 100.0, 100.0, 100.0, 50.0, 50.0]);
+        assert_eq!((percents(&reports[3]), reports[3].pieces), (vec![50.0; 8], 3600));
+    }
+}

@@ -1,0 +1,96 @@
+//! Whether two series did work that can be compared, and in what measure.
+//!
+//! A sample's pieces differ in how long a cell takes. So a shorter sample is not measured by its own cells, but by the share of its
+//! time that a longer one spent on the same pieces. On one thread, their ratio is then that of their times on just those.
+
+use super::sample::Sample;
+use super::series::Scaling;
+use super::statistics::{Ratio, ScalingRow};
+
+/// Why two series cannot be compared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
+pub(crate) enum Unlike {
+    #[error("one is the standard study of version {0}, and the other is not")]
+    Standard(u32),
+    #[error("a sample of version 0.1.0 holds work that no other sample has")]
+    OldSample,
+    #[error("their samples hold different work, as they are of other engines or versions")]
+    Sequence,
+    #[error("one scales weakly, and the other does not")]
+    Scaling,
+    #[error("one is a sample, and the other a whole count")]
+    Sampling,
+    #[error("one is of N={0}, and the other of N={1}")]
+    Board(u32, u32),
+}
+
+impl Sample {
+    /// The share of its time that it spent on the pieces of `other`, if it has them all.
+    fn share_of(&self, other: &Self) -> Option<f64> {
+        let whole = other.starts.last()?;
+        let same =
+            self.starts.iter().find(|start| (start.pieces, start.identity) == (whole.pieces, whole.identity));
+        same.map(|start| start.share).filter(|share| (f64::MIN_POSITIVE..=1.0).contains(share))
+    }
+}
+
+impl Scaling {
+    fn work_on_one_thread(&self) -> Option<f64> {
+        self.runs.iter().find(|run| run.threads == 1).map(|run| run.work)
+    }
+
+    pub(crate) fn unlike(&self, other: &Self) -> Option<Unlike> {
+        let standard = |scaling: &Self| scaling.sample.as_ref().and_then(|sample| sample.standard);
+        match (&self.sample, &other.sample) {
+            _ if standard(self) != standard(other) => {
+                standard(self).or(standard(other)).map(Unlike::Standard)
+            }
+            _ if self.n != other.n => Some(Unlike::Board(self.n, other.n)),
+            (None, None) => None,
+            (None, _) | (_, None) => Some(Unlike::Sampling),
+            (Some(own), Some(its)) if own.scaling != its.scaling => Some(Unlike::Scaling),
+            (Some(own), Some(its))
+                if own.standard.is_some() || own.share_of(its).or(its.share_of(own)).is_some() =>
+            {
+                None
+            }
+            (Some(own), Some(its)) if own.starts.is_empty() || its.starts.is_empty() => {
+                let is_same = own == its && self.work_on_one_thread() == other.work_on_one_thread();
+                (!is_same).then_some(Unlike::OldSample)
+            }
+            _ => Some(Unlike::Sequence),
+        }
+    }
+
+    /// Its rows, with the throughput in the measure of the longest of these `others` that starts with its sample.
+    pub(crate) fn rows_beside<'a>(&self, others: impl IntoIterator<Item = &'a Self>) -> Vec<ScalingRow> {
+        let in_measure_of = |other: &Self| {
+            let (own, its) = (self.sample.as_ref()?, other.sample.as_ref().filter(|_| other.n == self.n)?);
+            let factor = its.share_of(own)? * other.work_on_one_thread()? / self.work_on_one_thread()?;
+            Some((its.starts.len(), factor))
+        };
+        let factor = others.into_iter().filter_map(in_measure_of).max_by_key(|&(length, _)| length);
+        let mut rows = ScalingRow::of(&self.runs, self.machine.usable_cores);
+        rows.iter_mut().for_each(|row| row.throughput *= factor.map_or(1.0, |(_, factor)| factor));
+        rows
+    }
+}
+
+impl Ratio {
+    /// As [`between`](Self::between), but it allows for samples of two lengths. There are none if the two did not do
+    /// the same work.
+    ///
+    /// ```
+    /// use queencount::{Counter, Ratio, Study};
+    ///
+    /// let study = |n| Counter::new().scale(n, &Study::new().threads([1]).repeat(1));
+    /// assert!(Ratio::of_studies(&study(8)?, &study(8)?).is_some() && Ratio::of_studies(&study(8)?, &study(9)?).is_none());
+    /// # Ok::<(), queencount::Error>(())
+    /// ```
+    pub fn of_studies(first: &Scaling, second: &Scaling) -> Option<Vec<Self>> {
+        first
+            .unlike(second)
+            .is_none()
+            .then(|| Self::between(&first.rows_beside([second]), &second.rows_beside([first])))
+    }
+}

@@ -1,0 +1,116 @@
+//! The standard work, and the score that a machine gets for it.
+//!
+//! It is two units of N=25 in journal format 2, one of each kind that such a count spends its time on. A unit is defined by
+//! mathematics alone, so a later engine may do it faster but cannot do less of it.
+
+use std::collections::BTreeSet;
+
+use super::statistics::ScalingRow;
+use crate::checkerboard::{Format, Plan, Purpose, UnitId, Workload};
+use crate::counting::fitting_workload;
+use crate::error::Result;
+use crate::limits::MAX_THREADS;
+use crate::question::Question;
+use crate::settings::Settings;
+use crate::system::Machine;
+
+/// Any change to the board, the units or the points needs a new one.
+pub(super) const VERSION: u32 = 1;
+
+pub(crate) const STANDARD_N: u32 = 25;
+
+/// Each with its subtotal, which only checks a run. A test finds them again by an audit.
+const UNITS: [(UnitId, u128); 2] = [(27_000, 60_646_468_740), (45_000, 328_825_947_480)];
+
+/// What doing it once is worth.
+pub(super) const POINTS: f64 = 1000.0;
+
+/// About how long the timed runs take together.
+const SECONDS: f64 = 52.0;
+
+/// The points that a machine earns in a second.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Score {
+    /// That of the standard work. Only scores of one version compare.
+    pub version: u32,
+    /// On one thread.
+    pub one_thread: f64,
+    /// Its [spread](ScalingRow::spread), which one round has not.
+    pub one_thread_spread: Option<f64>,
+    /// The usable cores.
+    pub threads: usize,
+    /// On all of them, if they were timed.
+    pub all_threads: Option<f64>,
+    /// Its spread.
+    pub all_threads_spread: Option<f64>,
+}
+
+impl Score {
+    pub(super) fn of(rows: &[ScalingRow], machine: &Machine) -> Option<Self> {
+        let threads = machine.usable_cores.min(MAX_THREADS);
+        let (one, all) = (rows.first()?, rows.iter().find(|row| row.threads == threads));
+        Some(Self {
+            version: VERSION,
+            one_thread: one.throughput,
+            one_thread_spread: one.known_spread(),
+            threads,
+            all_threads: all.map(|all| all.throughput),
+            all_threads_spread: all.and_then(ScalingRow::known_spread),
+        })
+    }
+}
+
+pub(super) fn workload(settings: &Settings, purpose: Purpose) -> Result<Workload> {
+    let plan = Plan::in_format(&Question::total(STANDARD_N), Format::Two);
+    fitting_workload(settings, plan, purpose, |unit| UNITS.iter().any(|&(own, _)| own == unit))
+}
+
+pub(super) fn sum() -> u128 {
+    UNITS.iter().map(|(_, subtotal)| subtotal).sum()
+}
+
+/// At most five, so that a round takes about as long on any machine: one, all, the physical cores, and two between.
+pub(super) fn thread_counts(machine: &Machine) -> BTreeSet<usize> {
+    let all = machine.usable_cores.clamp(1, MAX_THREADS);
+    let between = [1, 2].map(|thirds| 1 << ((all.ilog2() * thirds + 1) / 3));
+    [1, all, machine.usable_physical_cores.clamp(1, all)].into_iter().chain(between).collect()
+}
+
+/// As many as fill the time, if each takes these `seconds`.
+pub(super) fn rounds(seconds: f64) -> u32 {
+    ((SECONDS / seconds).round() as u32).clamp(3, 30)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::schedule::{Watch, Workers};
+
+    #[test]
+    fn an_audit_finds_the_same_subtotals() {
+        let settings = Settings::default();
+        let check = |found: crate::checkerboard::Subtotal| {
+            assert!(UNITS.contains(&(found.unit, found.sums.total)));
+            Ok(())
+        };
+        let audit = workload(&settings, Purpose::Audit).unwrap();
+        let worked =
+            audit.run(&Workers::new(2).unwrap(), settings.backend().unwrap(), Watch::default(), check);
+        assert_eq!(worked.unwrap().results[0].total, sum());
+    }
+
+    #[test]
+    fn any_machine_has_few_thread_counts() {
+        let counts = |usable_cores, usable_physical_cores| {
+            Vec::from_iter(thread_counts(&Machine {
+                usable_cores,
+                usable_physical_cores,
+                ..Machine::detect()
+            }))
+        };
+        assert_eq!([counts(1, 1), counts(2, 2)], [vec![1], vec![1, 2]]);
+        assert_eq!([counts(16, 8), counts(768, 384)], [vec![1, 2, 8, 16], vec![1, 8, 64, 384, 768]]);
+    }
+}

@@ -1,0 +1,315 @@
+//! Times one series of a study, a run at a time.
+
+use std::time::{Duration, Instant, SystemTime};
+
+use cpu_time::ProcessTime;
+
+use super::options::{Series, Study};
+use super::projection::{Projection, TimeSpent};
+use super::sample::{Drawn, Sample};
+use super::series::Scaling;
+use super::standard;
+use super::standard::Score;
+use super::statistics::{Amdahl, Disturbed, ScalingRow, TimedRun, doubts};
+use crate::board::Board;
+use crate::checkerboard::{Purpose, Slices};
+use crate::counting::{Job, choose_job, rough_seconds};
+use crate::error::{Error, InputError, Result};
+use crate::question::Question;
+use crate::schedule::{Interval, TaskTimes, Teams, Watch, Worked, Workers};
+use crate::settings::Settings;
+use crate::system::Machine;
+
+/// Why a run is made.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum PlannedRun {
+    /// It also draws any sample.
+    WarmUp {
+        threads: usize,
+    },
+    Timed {
+        round: u32,
+        threads: usize,
+    },
+    /// One thread times the finer tasks that backtracking has on these threads.
+    ForProjection {
+        threads: usize,
+    },
+}
+
+pub(super) struct Timer<'a> {
+    settings: Settings,
+    question: Question,
+    study: &'a Study,
+    /// Empty unless the workers are pinned.
+    hardware_threads: &'a [usize],
+    teams: Option<Teams>,
+    /// With what it sums to.
+    drawn: Option<(Drawn, Option<u128>)>,
+    /// By the rows at which they were split.
+    times_spent: Vec<(Option<u32>, TimeSpent)>,
+    /// Those of a sample's pieces, in each run on one thread.
+    piece_times: Vec<Vec<TaskTimes>>,
+    disturbed: Vec<Disturbed>,
+    pub(super) scaling: Scaling,
+}
+
+/// One try at a run.
+struct Measured {
+    run: TimedRun,
+    /// Before any worker could start.
+    planning: Duration,
+    timeline: Vec<Interval>,
+    task_names: Vec<String>,
+}
+
+impl<'a> Timer<'a> {
+    /// Refuses a series that cannot run on the `most` threads.
+    pub(super) fn new(
+        settings: &Settings,
+        series: Series,
+        study: &'a Study,
+        machine: &Machine,
+        hardware_threads: &'a [usize],
+        most: usize,
+    ) -> Result<Self> {
+        let mut settings = Settings {
+            engine: series.engine.unwrap_or(settings.engine),
+            kernel: series.kernel.unwrap_or(settings.kernel),
+            split_rows: series.split_rows.or(settings.split_rows),
+            ..settings.clone()
+        };
+        if let Some(option) = settings.backtracking_option().filter(|_| study.is_sampled()) {
+            return Err(InputError::Conflict("a sample", option).into());
+        }
+        let question = settings.question(&Board::new(series.n)?)?;
+        let job = if study.is_standard {
+            settings.require_checkerboard_alone("the standard study")?;
+            Job::Checkerboard(Box::new(standard::workload(&settings, Purpose::Count)?))
+        } else {
+            choose_job(&settings, &question, most)?
+        };
+        let working = if study.is_weak { most } else { job.useful_threads(most) };
+        if let (_, Some(shortfall)) = job.memory().fit(working) {
+            return Err(InputError::from(shortfall).into());
+        }
+        let scaling = Scaling {
+            n: series.n,
+            engine: job.engine(),
+            kernel: settings.backend()?.kernel(),
+            split_rows: job.split_rows().filter(|_| !study.is_sampled()),
+            fixed_split_rows: settings.split_rows,
+            tasks: job.tasks(),
+            machine: machine.clone(),
+            runs: Vec::new(),
+            rows: Vec::new(),
+            amdahl: None,
+            projections: Vec::new(),
+            finished: false,
+            label: study.label.clone(),
+            sample: study.is_sampled().then(|| Sample::new(job.engine(), study)),
+            date: Some(
+                humantime::format_rfc3339_seconds(SystemTime::now().max(SystemTime::UNIX_EPOCH)).to_string(),
+            ),
+            score: None,
+            task_names: Vec::new(),
+            is_pinned: study.pins,
+            name: String::new(),
+            warnings: Vec::new(),
+            timeline: Vec::new(),
+        };
+        settings.engine = job.engine();
+        let teams = job.teams();
+        let drawn = match job {
+            Job::Checkerboard(workload) if study.is_standard => {
+                let slices = Slices::all(&workload);
+                Some((Drawn::Slices(workload, slices), Some(standard::sum())))
+            }
+            _ => None,
+        };
+        Ok(Self {
+            settings,
+            question,
+            study,
+            hardware_threads,
+            teams,
+            drawn,
+            times_spent: Vec::new(),
+            piece_times: Vec::new(),
+            disturbed: Vec::new(),
+            scaling: Scaling { name: scaling.name_from_options(), ..scaling },
+        })
+    }
+
+    /// Roughly how long one thread takes. The standard work is run to find out, which is its warm-up.
+    pub(super) fn rough_seconds(&mut self) -> Result<f64> {
+        if self.study.is_standard {
+            let settings = self.settings.clone();
+            return Ok(self.measure(0, 1, 1, Watch { on_progress: None, ..settings.watch() })?.run.seconds);
+        }
+        let whole =
+            || rough_seconds(&self.settings, &choose_job(&self.settings, &self.question, 1)?, &self.question);
+        self.study.sample_for.map_or_else(whole, |length| Ok(length.as_secs_f64()))
+    }
+
+    /// The rows at which a count on these threads is split.
+    fn grain(&self, threads: usize) -> Result<Option<u32>> {
+        if self.teams.is_some() {
+            Ok(None)
+        } else {
+            Ok(choose_job(&self.settings, &self.question, threads)?.split_rows())
+        }
+    }
+
+    /// One for each grain that only the projections have.
+    pub(super) fn runs_for_projections(&self) -> Result<Vec<PlannedRun>> {
+        let mut grains = [1]
+            .iter()
+            .chain(&self.study.project)
+            .map(|&threads| Ok((self.grain(threads)?, threads)))
+            .collect::<Result<Vec<_>>>()?;
+        grains.dedup_by_key(|&mut (grain, _)| grain);
+        Ok(grains[1..].iter().map(|&(_, threads)| PlannedRun::ForProjection { threads }).collect())
+    }
+
+    fn workers(&self, threads: usize) -> Result<Workers> {
+        if self.study.pins { Workers::pinned(threads, self.hardware_threads) } else { Workers::new(threads) }
+    }
+
+    /// Returns how long it took.
+    pub(super) fn run(&mut self, run: PlannedRun, watch: Watch) -> Result<Duration> {
+        let (round, threads, cut_for) = match (run, self.study.sample_for) {
+            (PlannedRun::WarmUp { .. }, Some(length)) => {
+                let job = choose_job(&self.settings, &self.question, 1)?;
+                let drawn = Drawn::of(job, self.question.board(), length, self.settings.backend()?, watch)?;
+                (self.scaling.tasks, self.drawn) = (drawn.pieces().len(), Some((drawn, None)));
+                return Ok(length);
+            }
+            (PlannedRun::WarmUp { threads }, None) => (0, threads, threads),
+            (PlannedRun::Timed { round, threads }, _) => (round, threads, threads),
+            (PlannedRun::ForProjection { threads }, _) => (0, 1, threads),
+        };
+        let is_alone = threads == 1 && !matches!(run, PlannedRun::WarmUp { .. });
+        let (is_replayed, times_pieces) =
+            (is_alone && !self.study.project.is_empty(), is_alone && self.study.sample_for.is_some());
+        let is_timeline = self.study.keeps_timeline
+            && round > 0
+            && self.scaling.runs.iter().all(|run| run.threads <= threads);
+        let watch = Watch { keeps_timeline: is_replayed || times_pieces || is_timeline, ..watch };
+
+        let cores = self.scaling.machine.usable_cores;
+        let disturbance = |Measured { run, planning, .. }: &Measured, is_kept| {
+            Some(Disturbed {
+                run: *run,
+                taken: run.cores_taken(*planning, cores).filter(|_| round > 0)?,
+                is_kept,
+            })
+        };
+        let mut measured = self.measure(round, threads, cut_for, watch)?;
+        if let Some(first) = disturbance(&measured, false) {
+            measured = self.measure(round, threads, cut_for, Watch { on_progress: None, ..watch })?;
+            self.disturbed.push(disturbance(&measured, true).unwrap_or(first));
+        }
+
+        let Measured { run, planning, timeline, task_names } = measured;
+        if is_replayed {
+            self.times_spent.push((run.split_rows, TimeSpent { planning, tasks: TaskTimes::of(&timeline) }));
+        }
+        if times_pieces {
+            self.piece_times.push(TaskTimes::of(&timeline));
+        }
+        if is_timeline {
+            (self.scaling.timeline, self.scaling.task_names) = (timeline, task_names);
+        }
+        self.scaling.runs.extend((round > 0).then_some(run));
+        Ok(Duration::from_secs_f64(run.seconds))
+    }
+
+    /// Its tasks are those of a count on `cut_for` threads.
+    fn measure(&mut self, round: u32, threads: usize, cut_for: usize, watch: Watch) -> Result<Measured> {
+        let (start, processor, backend) = (Instant::now(), ProcessTime::now(), self.settings.backend()?);
+        let mut run = TimedRun::new(round, threads, 0.0);
+        let (workers, mut whole_job) = (&mut None, None);
+        let worked = if self.drawn.is_some() {
+            let workers = workers.insert(self.workers(threads)?);
+            self.run_sample(&mut run, workers, watch)?
+        } else {
+            let job = whole_job.insert(choose_job(&self.settings, &self.question, cut_for)?);
+            let worked = job.run(
+                &self.question,
+                workers.insert(self.workers(job.useful_threads(threads))?),
+                backend,
+                watch,
+            )?;
+            self.question.count(worked.results[0].clone()).checked()?;
+            (run.tasks, run.split_rows) = (job.tasks(), job.split_rows());
+            worked.with(|_| Vec::new())
+        };
+        let time = start.elapsed();
+        (run.seconds, run.processor_seconds) =
+            (time.as_secs_f64().max(1e-9), processor.elapsed().as_secs_f64());
+        run.busy = worked.busy.as_secs_f64() / run.seconds / threads as f64;
+
+        let task_names = match (&whole_job, &self.drawn) {
+            _ if !self.study.keeps_timeline => Vec::new(),
+            (Some(Job::Backtrack(search)), _) => search.task_names(),
+            (_, Some((Drawn::Subtrees(subtrees), _))) => {
+                let copies = run.tasks / subtrees.prefixes().len();
+                subtrees.prefixes().iter().flat_map(|prefix| vec![prefix.to_string(); copies]).collect()
+            }
+            _ => Vec::new(),
+        };
+        Ok(Measured { run, planning: time - worked.span, timeline: worked.timeline, task_names })
+    }
+
+    /// Nothing is published for a sample, but each run must find the same.
+    fn run_sample(&mut self, timed: &mut TimedRun, workers: &Workers, watch: Watch) -> Result<Worked<u128>> {
+        let (drawn, known) = self.drawn.as_mut().expect("the warm-up drew it");
+        let copies = if self.study.is_weak { timed.threads } else { 1 };
+        let worked = drawn.run(&self.question, copies, workers, self.settings.backend()?, watch)?;
+        let pieces = drawn.pieces();
+        let work = if self.study.is_standard {
+            standard::POINTS
+        } else {
+            pieces.iter().map(|piece| piece.work).sum()
+        };
+        (timed.work, timed.tasks) = (copies as f64 * work, copies * pieces.len());
+        let (found, expected) =
+            (worked.results[0], *known.get_or_insert(worked.results[0] / copies as u128) * copies as u128);
+        if found != expected {
+            return Err(Error::Inconsistent {
+                n: self.scaling.n,
+                finding: format!("a sample added up to {found}, and not to {expected} as before"),
+            });
+        }
+        Ok(worked)
+    }
+
+    pub(super) fn finish(self, finished: bool) -> Result<Scaling> {
+        let typical = |grain| {
+            TimeSpent::typical(&Vec::from_iter(
+                self.times_spent.iter().filter(|(own, _)| *own == grain).map(|(_, spent)| spent),
+            ))
+        };
+        let mut projections: Vec<Projection> = Vec::new();
+        if let Some(alone) = self.times_spent.first().and_then(|&(grain, _)| typical(grain)) {
+            for &threads in &self.study.project {
+                projections.extend(
+                    typical(self.grain(threads)?)
+                        .map(|spent| spent.project(self.teams, threads, alone.total())),
+                );
+            }
+        }
+        let (cores, mut scaling) = (self.scaling.machine.usable_cores, self.scaling);
+        if let Some((sample, (drawn, _))) = scaling.sample.as_mut().zip(self.drawn.as_ref()) {
+            sample.starts = drawn.starts(&self.piece_times);
+        }
+        let rows = ScalingRow::of(&scaling.runs, cores);
+        let strong = self.drawn.as_ref().filter(|_| !self.study.is_weak);
+        let coarse = strong.and_then(|(drawn, _)| rows.iter().find_map(|row| drawn.doubt(row.threads)));
+        let doubts = doubts(&self.disturbed, &rows).into_iter().chain(coarse);
+        let warnings = doubts.map(|doubt| doubt.to_string()).collect();
+        let score = Score::of(&rows, &scaling.machine).filter(|_| self.study.is_standard);
+        Ok(Scaling { score, amdahl: Amdahl::fit(&rows), rows, projections, finished, warnings, ..scaling })
+    }
+}
