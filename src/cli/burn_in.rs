@@ -37,12 +37,12 @@ fn remarks(report: &BurnIn) -> Vec<String> {
     let in_period = |period: usize| mean(cores.iter().filter_map(|core| core.pace_by_period[period]));
     // The last period is seldom whole.
     let whole = 1..cores[0].pace_by_period.len().saturating_sub(1);
-    remarks.extend(whole.into_iter().find(|&period| in_period(period) < CLEARLY_SLOWER * in_period(0)).map(
-        |slower| {
-            let after = human::time(*period * slower as u32);
-            format!("The machine slowed down after {after}: it may be throttling, or other programs ran.")
-        },
-    ));
+    let has_slowed =
+        |&period: &usize| (0..period).any(|before| in_period(period) < CLEARLY_SLOWER * in_period(before));
+    remarks.extend(whole.into_iter().find(has_slowed).map(|slower| {
+        let after = human::time(*period * slower as u32);
+        format!("The machine slowed down after {after}: it may be throttling, or other programs ran.")
+    }));
     if !report.is_pinned {
         remarks.push("Threads cannot be bound to cores here, so a fault cannot be placed.".to_owned());
     } else if cores.iter().all(|core| core.core == cores[0].core) {

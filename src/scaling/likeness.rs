@@ -7,6 +7,9 @@ use super::sample::Sample;
 use super::series::Scaling;
 use super::statistics::{Ratio, ScalingRow};
 
+/// With fewer for each thread, a sample's speedup is more its own than the machine's.
+const FEWEST_PIECES_EACH: usize = 2;
+
 /// Why two series cannot be compared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 pub(crate) enum Unlike {
@@ -77,8 +80,8 @@ impl Scaling {
 }
 
 impl Ratio {
-    /// As [`between`](Self::between), but it allows for samples of two lengths. There are none if the two did not do
-    /// the same work.
+    /// As [`between`](Self::between), but it allows for samples of two lengths, and leaves out the thread counts for which the
+    /// shorter is too coarse. There are none if the two did not do the same work.
     ///
     /// ```
     /// use queencount::{Counter, Ratio, Study};
@@ -88,9 +91,25 @@ impl Ratio {
     /// # Ok::<(), queencount::Error>(())
     /// ```
     pub fn of_studies(first: &Scaling, second: &Scaling) -> Option<Vec<Self>> {
-        first
+        let mut ratios = first
             .unlike(second)
             .is_none()
-            .then(|| Self::between(&first.rows_beside([second]), &second.rows_beside([first])))
+            .then(|| Self::between(&first.rows_beside([second]), &second.rows_beside([first])))?;
+        let pieces = |scaling: &Scaling| {
+            Some(scaling.sample.as_ref().filter(|sample| !sample.is_weak())?.starts.last()?.pieces)
+        };
+        if let Some(fewer) =
+            pieces(first).zip(pieces(second)).filter(|(own, its)| own != its).map(|(own, its)| own.min(its))
+        {
+            ratios.retain(|ratio| ratio.threads == 1 || fewer >= FEWEST_PIECES_EACH * ratio.threads);
+            // At the end, every thread but one may wait for about half a piece, and more in one sample than in the other.
+            for ratio in ratios
+                .iter_mut()
+                .filter(|ratio| ratio.time.ln().abs() < (ratio.threads - 1) as f64 / 2.0 / fewer as f64)
+            {
+                ratio.is_beyond_noise = ratio.is_beyond_noise.map(|_| false);
+            }
+        }
+        Some(ratios)
     }
 }

@@ -28,7 +28,7 @@ pub(super) const POINTS: f64 = 1000.0;
 /// About how long the timed runs take together.
 const SECONDS: f64 = 52.0;
 
-/// The points that a machine earns in a second.
+/// The points that a machine earns in a second, in its fastest round. Noise only slows a run, so that is the most repeatable.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -51,12 +51,13 @@ impl Score {
     pub(super) fn of(rows: &[ScalingRow], machine: &Machine) -> Option<Self> {
         let threads = machine.usable_cores.min(MAX_THREADS);
         let (one, all) = (rows.first()?, rows.iter().find(|row| row.threads == threads));
+        let best = |row: &ScalingRow| row.throughput * row.median / row.min;
         Some(Self {
             version: VERSION,
-            one_thread: one.throughput,
+            one_thread: best(one),
             one_thread_spread: one.known_spread(),
             threads,
-            all_threads: all.map(|all| all.throughput),
+            all_threads: all.map(best),
             all_threads_spread: all.and_then(ScalingRow::known_spread),
         })
     }

@@ -141,13 +141,15 @@ fn samples_of_two_lengths_are_compared_on_the_pieces_that_both_have() {
     for files in ["long short", "short long"] {
         let studies = shell.json(&format!("compare {files} --fail-above 0%"))["studies"].clone();
         let found = json!([
-            studies[1]["rows"][1]["ratio"],
+            studies[1]["rows"][0]["ratio"],
             studies[0]["rows"][0]["throughput"],
             studies[1]["rows"][0]["throughput"]
         ]);
         assert_eq!(found, json!([1.0, 20.0, 20.0]));
+        assert!(studies[1]["rows"][1]["ratio"].is_null());
     }
     assert!(shell.out("compare long short --export-svg plot").contains("20.0 cells/s"));
+    assert!(shell.out("compare long short").contains("short has no ratios from 2 threads"));
     assert!(shell.read("plot").contains("throughput (cells/s)") && !shell.read("plot").contains("time (s)"));
     assert!(shell.out("compare long other").contains("Of long and other, their samples hold different work"));
 }

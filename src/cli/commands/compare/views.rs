@@ -36,7 +36,15 @@ fn number(place: usize) -> String {
 
 fn notes(all: &[Column]) -> Vec<String> {
     let mut notes = Vec::new();
-    for (place, Column { saved, unlike, .. }) in all.iter().enumerate() {
+    for (place, column @ Column { saved, baseline, unlike, .. }) in all.iter().enumerate() {
+        let is_left_out = |threads: &usize| {
+            let has_it =
+                |other: usize| all[other].saved.scaling.rows.iter().any(|row| row.threads == *threads);
+            baseline.is_some_and(has_it) && column.ratio(*threads).is_none()
+        };
+        let coarse = saved.scaling.rows.iter().map(|row| row.threads).find(is_left_out).map(|threads| {
+            format!("{} has no ratios from {threads} threads: the samples differ in length, and the shorter has too few pieces", saved.study)
+        });
         let alone = unlike.map(|(why, other)| {
             format!(
                 "no earlier study did the same work, so it has no ratios. Of {} and {}, {why}",
@@ -46,6 +54,7 @@ fn notes(all: &[Column]) -> Vec<String> {
         notes.extend(
             alone
                 .iter()
+                .chain(&coarse)
                 .chain(&saved.scaling.warnings)
                 .map(|warning| format!("Warning: {}: {warning}", number(place))),
         );

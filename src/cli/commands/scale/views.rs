@@ -45,7 +45,7 @@ pub fn blocks(all: &[Scaling]) -> Vec<Passage> {
     if let Some(Score { version, .. }) = all[0].score {
         blocks.push(Passage::Text(format!(
             "Each thread did the standard work of version {version}, which is a fixed part of the count of N={}, and is worth 1000 points. \
-             Every result was checked. A score is the points in a second, as the median of the rounds.",
+             Every result was checked. A score is the points in a second, in the fastest round; the table has the median.",
             all[0].n
         )));
         blocks.extend(
