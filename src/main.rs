@@ -1,5 +1,5 @@
-//! The `queencount` command, which is in `cli/`.
+//! The `queencount` command.
 
 fn main() -> std::process::ExitCode {
-    queencount::cli::main()
+    queencount::cli::main(std::env::args_os().collect()).into()
 }

@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 use std::io;
-use std::process::ExitCode;
 
 use super::messages;
 use crate::error::{Error, InputError};
@@ -43,18 +42,19 @@ impl Failure {
         }
     }
 
-    pub fn report(self) -> ExitCode {
+    /// Returns the exit code.
+    pub fn report(self) -> u8 {
         match &self {
             Self::Failed(message) | Self::BadInput(message) => messages::error(message),
             Self::Incomplete(message) => messages::say(message),
             Self::ClosedPipe => {}
         }
-        ExitCode::from(match self {
+        match self {
             Self::ClosedPipe => 0,
             Self::Failed(_) => 1,
             Self::BadInput(_) => 2,
             Self::Incomplete(_) => INCOMPLETE,
-        })
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 mod answer;
 mod burn_in;
 mod commands;
+pub mod embedding;
 mod failure;
 mod heat_map;
 mod human;
@@ -21,15 +22,15 @@ mod values;
 mod watching;
 
 use std::ffi::OsString;
-use std::panic;
-use std::process::ExitCode;
+use std::io::Write;
+use std::{io, panic};
 
 use clap::{CommandFactory, Parser, Subcommand};
 use commands::Command;
 use failure::Failure;
 
-/// Runs the command on this process's arguments.
-pub fn main() -> ExitCode {
+/// Runs the command, and returns its exit code. The first argument is its own name.
+pub fn main(arguments: Vec<OsString>) -> u8 {
     // A bug should end in a message and a documented exit code, not in a backtrace.
     panic::set_hook(Box::new(|panic| {
         let place = panic.location().map(|place| format!(" at {place}")).unwrap_or_default();
@@ -37,14 +38,14 @@ pub fn main() -> ExitCode {
         messages::error(format_args!("a bug in queencount{place}, please report it: {cause}"));
     }));
     let run = || {
-        let command = parse();
+        let command = parse(options::ARGUMENTS.get_or_init(|| arguments).clone());
         signals::install()?;
         command.run(Cli::command)
     };
-    match panic::catch_unwind(run).unwrap_or_else(|_| Err(Failure::check("there is no result"))) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => failure.report(),
-    }
+    let outcome = panic::catch_unwind(run).unwrap_or_else(|_| Err(Failure::check("there is no result")));
+    // Within another program, such as Python, nothing else would.
+    let _ = io::stdout().flush();
+    outcome.map_or_else(Failure::report, |()| 0)
 }
 
 /// Counts the solutions of the N-Queens problem exactly, on every core and the widest vectors.
@@ -66,14 +67,13 @@ Exit codes:
   2  bad input
   3  stopped or incomplete"
 )]
-pub struct Cli {
+struct Cli {
     #[command(subcommand)]
     command: Command,
 }
 
 /// Exits on bad input, and after `--help` or `--version`.
-pub fn parse() -> Command {
-    let mut arguments = Vec::from_iter(std::env::args_os());
+fn parse(mut arguments: Vec<OsString>) -> Command {
     if implies_count(arguments.get(1..).unwrap_or_default()) {
         arguments.insert(1, "count".into());
     }

@@ -1,6 +1,8 @@
 //! Flags that several commands share.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use clap::Args;
@@ -18,6 +20,9 @@ use crate::method::{Engine, Kernel};
 use crate::notation::ParseError;
 use crate::question::Breakdown;
 use crate::square::Square;
+
+/// Those of the command, which are not the process's where Python runs it.
+pub static ARGUMENTS: OnceLock<Vec<OsString>> = OnceLock::new();
 
 #[derive(Args)]
 pub struct Threads {
@@ -246,7 +251,9 @@ impl Journaling {
 
     /// Says what an unfinished run has saved at `path`, and how to get further.
     pub fn stopped_in(&self, path: &Path, label: &str, run: &JournalRun) -> Failure {
-        let words = Vec::from_iter(std::env::args_os().map(|word| word.to_string_lossy().into_owned()));
+        let words = Vec::from_iter(
+            ARGUMENTS.get().into_iter().flatten().map(|word| word.to_string_lossy().into_owned()),
+        );
         let command = shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default();
         let resume = format!("To resume, run the same command:\n  {command}");
         let state = format!("{label} stopped with {} of {} units done", run.units_done, run.units);

@@ -200,7 +200,10 @@ impl Sink {
             ["/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|start| path.starts_with(start));
         // Opening an old file also shows whether its permissions allow replacing it.
         let permissions = match File::options().append(true).open(path) {
-            Ok(old) if is_descriptor || !old.metadata()?.is_file() => return Ok(Self::Stream(Box::new(old))),
+            // On Windows, a device such as NUL has no metadata.
+            Ok(old) if is_descriptor || old.metadata().map_or(cfg!(windows), |old| !old.is_file()) => {
+                return Ok(Self::Stream(Box::new(old)));
+            }
             Ok(old) => Some(old.metadata()?.permissions()),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound && names_a_file(path) => None,
             Err(cause) => return Err(cause),

@@ -105,9 +105,7 @@ impl Screen {
         if elapsed < LONG_RUN || fraction >= 1.0 {
             return;
         }
-        let left = remaining
-            .map_or("measuring the pace".to_owned(), |time| format!("about {} left", human::time(time)));
-        let status = format!("{} done, {left}", human::percent(fraction));
+        let status = status(progress);
         if self.has_terminal {
             let bar = self.bar.get_or_insert_with(|| new_bar(&self.label));
             bar.set_position((fraction * BAR_STEPS as f64) as u64);
@@ -123,6 +121,14 @@ impl Screen {
             self.say(advice);
         }
     }
+}
+
+/// How far the work has come, in words.
+pub fn status(progress: &Progress) -> String {
+    let left = progress
+        .remaining
+        .map_or("measuring the pace".to_owned(), |time| format!("about {} left", human::time(time)));
+    format!("{} done, {left}", human::percent(progress.fraction))
 }
 
 fn new_bar(label: &str) -> ProgressBar {

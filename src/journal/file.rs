@@ -21,8 +21,13 @@ pub(super) fn lock(path: &Path, notify: &dyn Fn(Notice)) -> Result<File> {
     if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
         return Err(JournalFault::NotAFile.of(path));
     }
-    let file =
-        File::options().read(true).append(true).create(true).open(path).map_err(Error::io("open", path))?;
+    // Windows lets no file that is open for appending be cut. Its lock keeps every other writer out, so this one's place is the end.
+    let mut options = File::options();
+    let options = options.read(true).write(true).append(!cfg!(windows)).create(true).truncate(false);
+    let file = options.open(path).map_err(Error::io("open", path))?;
+    if cfg!(windows) && !file.metadata().is_ok_and(|opened| opened.is_file()) {
+        return Err(JournalFault::NotAFile.of(path));
+    }
     match file.try_lock() {
         Ok(()) => {}
         Err(TryLockError::WouldBlock) => return Err(JournalFault::InUse.of(path)),
@@ -52,7 +57,7 @@ pub(super) fn read_and_ready(
         }
         Start::Torn(start) if header.to_string().starts_with(&start) => {
             if !start.is_empty() {
-                file.set_len(0).map_err(Error::io("write", path))?;
+                file.set_len(0).and_then(|()| file.rewind()).map_err(Error::io("write", path))?;
             }
             sync_directory_of(path);
             ledger.files.push(path.to_owned());

@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use core_affinity::CoreId;
+use sysinfo::System;
 
 use super::control_group;
 
@@ -14,11 +15,23 @@ pub(crate) const PINNABLE: usize = 1024;
 /// The hardware threads that this process can keep busy, under its affinity and every quota above it.
 pub(crate) fn usable_cores() -> usize {
     let allowed = match Topology::detect().usable.len() {
+        0 if cfg!(windows) => in_all_groups(num_cpus::get(), num_cpus::get_physical(), physical_cores()),
         0 => num_cpus::get(),
         listed => listed,
     };
     let quota = control_group::processor_limit().map(|thousandths| thousandths.div_ceil(1000) as usize);
     allowed.min(quota.unwrap_or(allowed)).max(1)
+}
+
+/// Where Linux does not list them.
+pub(super) fn physical_cores() -> usize {
+    System::physical_core_count().unwrap_or_else(num_cpus::get_physical)
+}
+
+/// Windows has its hardware threads in groups of at most 64, and its usual calls see only one. From Windows 11 and Server 2022, a
+/// process runs on them all. The other groups have as many threads to a core.
+fn in_all_groups(threads_in_group: usize, cores_in_group: usize, all_cores: usize) -> usize {
+    threads_in_group * all_cores.max(cores_in_group) / cores_in_group.max(1)
 }
 
 /// Binds this thread to a hardware thread, and returns whether it could.
@@ -175,6 +188,14 @@ mod tests {
         assert_eq!(topology.caches(), [Cache { level: 3, bytes: 32 << 20, shared_by: 4 }]);
         assert_eq!(Topology { root: root.path().join("none"), ..topology }.physical_first(), None);
         assert_eq!(Topology::of(root.path(), Some("0-1,7")).usable_physical_cores(), Some(2));
+    }
+
+    #[test]
+    fn every_group_of_processors_counts() {
+        assert_eq!(
+            [in_all_groups(16, 12, 12), in_all_groups(64, 32, 96), in_all_groups(36, 18, 36)],
+            [16, 192, 72]
+        );
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
 use super::control_group;
-use super::cores::{Cache, Topology, usable_cores};
+use super::cores::{Cache, Topology, physical_cores, usable_cores};
 use crate::limits::VERSION;
 use crate::method::Kernel;
 
@@ -69,7 +69,7 @@ impl Machine {
         let (topology, usable_cores) = (Topology::detect(), usable_cores());
         let logical_cores =
             if topology.online.is_empty() { system.cpus().len() } else { topology.online.len() };
-        let physical_cores = topology.physical_cores().unwrap_or_else(num_cpus::get_physical);
+        let physical_cores = topology.physical_cores().unwrap_or_else(physical_cores);
         Self {
             processor: brand.unwrap_or(std::env::consts::ARCH).to_owned(),
             usable_cores,

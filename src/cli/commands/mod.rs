@@ -8,6 +8,7 @@ mod count;
 mod estimate;
 mod info;
 mod list;
+mod manual;
 mod merge;
 mod scale;
 mod selftest;
@@ -15,6 +16,7 @@ mod term;
 mod trace;
 
 use clap::Subcommand;
+pub use scale::views::{blocks as blocks_of_study, write_svg as write_plot};
 
 use super::failure::Outcome;
 
@@ -33,6 +35,7 @@ pub enum Command {
     Info(info::InfoArgs),
     Selftest(selftest::SelftestArgs),
     Completions(completions::CompletionsArgs),
+    Manual(manual::ManualArgs),
 }
 
 impl Command {
@@ -52,6 +55,7 @@ impl Command {
             Self::Info(command) => command.run(),
             Self::Selftest(command) => command.run(),
             Self::Completions(command) => command.run(cli()),
+            Self::Manual(command) => command.run(cli()),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! `queencount scale`.
 
 mod timeline;
-mod views;
+pub mod views;
 
 use std::io;
 use std::io::Write;

@@ -1,0 +1,69 @@
+//! What Python asks for, and the exception for each way that it can fail.
+
+use std::fmt::Display;
+
+use pyo3::exceptions::{PyOSError, PyRuntimeError, PyValueError};
+use pyo3::prelude::*;
+use queencount::cli::embedding;
+use queencount::{Board, Counter, Error, Square};
+
+/// Numbers are text, since Python's have no bounds.
+#[derive(FromPyObject)]
+pub struct Request {
+    pub n: Option<String>,
+    queens: Vec<String>,
+    blocked: Vec<String>,
+    threads: Option<String>,
+    engine: String,
+    kernel: String,
+    branches: Option<String>,
+    pub squares: bool,
+    unique: bool,
+    /// It takes the fraction, the seconds so far, those that are left, and all that in words.
+    pub progress: Option<Py<PyAny>>,
+    /// It takes a warning's text.
+    pub warn: Py<PyAny>,
+}
+
+pub fn bad_input(cause: impl Display) -> PyErr {
+    PyValueError::new_err(cause.to_string())
+}
+
+pub fn exception(error: Error) -> PyErr {
+    match &error {
+        Error::Input(_) => bad_input(error),
+        Error::Io { cause, .. } => std::io::Error::new(cause.kind(), error.to_string()).into(),
+        Error::JournalLost { .. } => PyOSError::new_err(error.to_string()),
+        _ => PyRuntimeError::new_err(error.to_string()),
+    }
+}
+
+impl Request {
+    pub fn board(&self) -> PyResult<Board> {
+        let n = embedding::size(self.n.as_deref().unwrap_or_default()).map_err(bad_input)?;
+        let board = || {
+            let board = self
+                .queens
+                .iter()
+                .try_fold(Board::new(n)?, |board, text| board.queen(Square::parse(text, n)?))?;
+            self.blocked.iter().try_fold(board, |board, text| board.block(Square::parse(text, n)?))
+        };
+        board().map_err(bad_input)
+    }
+
+    pub fn counter(&self) -> PyResult<Counter> {
+        let mut counter = Counter::new()
+            .engine(self.engine.parse().map_err(bad_input)?)
+            .kernel(self.kernel.parse().map_err(bad_input)?)
+            .squares(self.squares)
+            .unique(self.unique);
+        if let Some(text) = &self.threads {
+            counter = counter.threads(embedding::threads(text).map_err(bad_input)?);
+        }
+        if let Some(text) = &self.branches {
+            let refusal = |_| bad_input(format!("cannot report branches of {text} row(s): give 1 or 2"));
+            counter = counter.branches(text.parse().map_err(refusal)?);
+        }
+        Ok(counter)
+    }
+}

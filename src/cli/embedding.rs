@@ -1,0 +1,52 @@
+//! The command's parsers, words and pictures, for the Python module. This is no part of the crate's API.
+#![allow(missing_docs)]
+
+use std::io;
+use std::io::Write;
+use std::slice;
+
+use super::commands::{blocks_of_study, write_plot};
+use super::heat_map::write_svg;
+pub use super::progress::status;
+use super::study::document;
+pub use super::values::{size, threads, time};
+use crate::count::Count;
+use crate::limits::MAX_CHECKED_N;
+use crate::notation::{Notation, SolutionWriter};
+use crate::scaling::Scaling;
+use crate::solution::{Solution, columns_of};
+use crate::square::Square;
+
+fn written(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    write(&mut bytes)?;
+    String::from_utf8(bytes).map_err(io::Error::other)
+}
+
+pub fn board(solution: Solution) -> io::Result<String> {
+    written(|out| {
+        let mut writer = SolutionWriter::new(out, Notation::Svg);
+        writer.write(&[solution]).and_then(|()| writer.finish()).map(drop)
+    })
+}
+
+pub fn heat_map(count: &Count) -> io::Result<String> {
+    written(|out| write_svg(count, out))
+}
+
+pub fn plot(scaling: &Scaling) -> io::Result<String> {
+    written(|out| write_plot(slice::from_ref(scaling), out))
+}
+
+pub fn table(scaling: &Scaling) -> io::Result<String> {
+    written(|out| document::write_text(blocks_of_study(slice::from_ref(scaling)), out))
+}
+
+/// Why these columns are no solution, if they are none. It fails if they are too many to check.
+pub fn flaw(columns: &[u32]) -> Result<Option<String>, String> {
+    if columns.len() > MAX_CHECKED_N as usize {
+        return Err(format!("{} queens are too many: N goes up to {MAX_CHECKED_N}", columns.len()));
+    }
+    let queens = Vec::from_iter((0..).zip(columns).map(|(row, &column)| Square::new(row, column)));
+    Ok(columns_of(queens.len() as u32, &queens).err().map(|flaw| flaw.to_string()))
+}
