@@ -8,7 +8,7 @@ use crate::cli::{json, machine};
 use crate::limits::VERSION;
 use crate::system::Machine;
 
-/// Show the cores and the usable kernels
+/// Show the machine, its limits and the usable kernels
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
