@@ -61,6 +61,10 @@ fn run_at_once<const PROGRAMS: usize>(commands: [Command; PROGRAMS]) -> [Run; PR
 fn counts(n: u32, programs: [&Path; 2]) -> [f64; 2] {
     let [own, other] = run_at_once(programs.map(|program| command(program, &format!("count {n}"))));
     assert_eq!(own.report["count"], other.report["count"]);
+    assert!(
+        own.report["resumed"] != true && other.report["resumed"] != true,
+        "a stopped count was resumed: run again"
+    );
     [own.processor_seconds, other.processor_seconds]
 }
 

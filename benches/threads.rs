@@ -41,7 +41,7 @@ struct Run {
 fn count(n: u32, threads: usize) -> Run {
     let mut command = Command::new(PROGRAM);
     command
-        .args(["count", &n.to_string(), "--quiet", "--threads", &threads.to_string()])
+        .args(["count", &n.to_string(), "--quiet", "--no-journal", "--threads", &threads.to_string()])
         .stdout(Stdio::null());
     let start = std::time::Instant::now();
     let used = command.spawn().unwrap().wait4().unwrap();

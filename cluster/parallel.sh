@@ -19,6 +19,7 @@ refuse() {
 absolute() { [[ $2 == /* ]] && printf -v "$1" %s "$2" || printf -v "$1" %s "$PWD/$2"; }
 
 list='' record='' directory=''
+[[ ${1:-} != --shards=* ]] || set -- --shards "${1#*=}" "${@:2}"
 if [[ ${1:-} == --shards ]]; then
     [[ ${2:-} =~ ^[0-9]{1,9}(-[0-9]{1,9})?(,[0-9]{1,9}(-[0-9]{1,9})?)*$ ]] || refuse "--shards takes a list such as 3,8-15"
     list=$2
@@ -31,7 +32,7 @@ if [[ ${1:-} == audit && $# -ge 2 ]]; then
 else
     read -r -a job <<<"count ${1:-}"
 fi
-[[ $# -ge 3 && $2 =~ ^[1-9][0-9]{0,8}$ ]] ||
+[[ $# -ge 3 && $2 =~ ^[1-9][0-9]{0,8}$ && ${4:--} == -* ]] ||
     refuse "usage: [--shards LIST] {N | audit JOURNAL} K DIRECTORY [OPTION...] [-- FLAG...]"
 shards=$2
 absolute directory "$3"
@@ -42,6 +43,12 @@ while (($#)) && [[ $1 != -- ]]; do
     shift
 done
 job+=("${@:2}" --unless-running)
+# The merge needs the journals that the count skips.
+skipped=() flag=''
+for word in "${job[@]}"; do
+    [[ $word != -* ]] || flag=$word
+    [[ $flag != --skip-done* || $word == --skip-done ]] || skipped+=("${word#--skip-done=}")
+done
 
 IFS=, read -r -a ranges <<<"${list:-0-$((shards - 1))}"
 own=()
@@ -56,10 +63,10 @@ queencount=${QUEENCOUNT:-queencount}
 command -v "$queencount" >/dev/null || refuse "there is no $queencount: put it on the PATH, or set QUEENCOUNT"
 command -v parallel >/dev/null || refuse "GNU parallel is not installed"
 mkdir -p "$directory"
-# Shards that have not begun must keep to the format of those that have.
-if [[ -z $record ]] && grep -qs '^queencount-journal 1 ' "$directory"/*.journal; then
-    job+=(--journal-format=1)
-fi
+# A shard that skips one that has begun keeps to its format, and is refused if it would count something else.
+for begun in "$directory"/*-of-"$shards".journal "$directory"/*.journal; do
+    [[ ${job[0]} == count && -s $begun ]] && job+=("--skip-done=$begun") && break
+done
 
 # A job prints queencount's own exit code, which another try would only repeat. It fails only if its host does, by being dead
 # or lacking the binary or the directory. Then parallel tries it on another, up to a hundred times.
@@ -74,12 +81,15 @@ done_well=$(
         --termseq TERM,3000,KILL,25 ${options[@]+"${options[@]}"} 'exec {}' | grep -cE '(^|[[:space:]])0$'
 ) || true
 
+journals=("$directory"/*.journal)
+[[ -e ${journals[0]} ]] || refuse "no shard has begun, as is said above. Options for queencount go after --, and --shards first"
+journals+=(${skipped[@]+"${skipped[@]}"})
 if [[ -n $record ]]; then
     # This finds every difference. The gaps are those of the audit's journals alone.
-    "$queencount" merge --quiet "$record" "$directory"/*.journal >/dev/null || (($? == 3)) || exit 1
+    "$queencount" merge --quiet "$record" "${journals[@]}" >/dev/null || (($? == 3)) || exit 1
 fi
 # Whatever failed above, the merge says what is missing. That is no fault of a list whose own shards went well.
-"$queencount" merge "$directory"/*.journal || {
+"$queencount" merge "${journals[@]}" || {
     code=$?
     [[ $code == 3 && -n $list && $done_well == "${#own[@]}" ]] || exit "$code"
 }

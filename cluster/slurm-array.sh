@@ -16,6 +16,7 @@
 set -u
 
 offset=0
+[[ ${1:-} != --offset=* ]] || set -- --offset "${1#*=}" "${@:2}"
 if [[ ${1:-} == --offset && $# -ge 2 ]]; then
     offset=$2
     shift 2
@@ -78,10 +79,10 @@ should_requeue() {
 }
 
 mkdir -p "$directory" || exit
-# Shards that have not begun must keep to the format of those that have.
-if [[ ${job[0]} == count ]] && grep -qs '^queencount-journal 1 ' "$directory"/*.journal; then
-    job+=(--journal-format=1)
-fi
+# A shard that skips one that has begun keeps to its format, and is refused if it would count something else.
+for begun in "$directory"/*-of-"$shards".journal "$directory"/*.journal; do
+    [[ ${job[0]} == count && -s $begun ]] && job+=("--skip-done=$begun") && break
+done
 units_before=$(units_done)
 "$queencount" selftest --threads "$cores" || exit
 

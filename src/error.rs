@@ -108,7 +108,7 @@ pub enum InputError {
     RowsOffBoard { n: u32, rows: u64 },
     #[error("cannot report branches of {rows} row(s) at N={n}: give 1 or 2, and no more than N")]
     BranchRows { n: u32, rows: u32 },
-    #[error("cannot split at {rows} rows: give {least} to {n}, the rows of the board")]
+    #[error("cannot split at {rows} rows: give {least} to {n}, the rows of the board{}", if *.least > 1 { ", as the branches have two" } else { "" })]
     SplitRows { n: u32, rows: u32, least: u32 },
     #[error(
         "splitting at {rows} rows makes more than {MAX_SUBTREES} tasks there or on the way: take fewer rows"

@@ -3,7 +3,8 @@
 >>> count(8)
 92
 
-N goes from 0 to 32. Rows and columns count from 0, and row 0 is the top row. The functions share these:
+N goes from 0 to 32. Rows and columns count from 0, and row 0 is the top row. Where a function has one of
+these arguments, it means the same:
 
 queens, blocked
     Given queens and forbidden squares, each as `(row, column)` or as a name such as `"b4"`.
@@ -21,7 +22,6 @@ be read or written OSError, and a result that fails a check RuntimeError.
 
 from __future__ import annotations
 
-import itertools
 import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
@@ -30,6 +30,7 @@ from dataclasses import fields, replace
 from typing import SupportsIndex
 
 from . import _native, _request
+from ._listing import Solutions
 from ._request import ProgressOption, Request, Square, Time
 from ._results import Estimate, Progress, Solution, Squares, Study
 
@@ -143,19 +144,7 @@ def solutions(
     (1, 3, 5, 0, 2, 4)
     """
     request = replace(_request.of_board(n, queens, blocked, threads), unique=bool(unique))
-    return _solutions_of(request, _native.Listing(request), os.getpid())
-
-
-def _solutions_of(request: Request, listing: _native.Listing, process: int) -> Iterator[Solution]:
-    given = 0
-    while os.getpid() == process:
-        batch = listing.next_batch()
-        if not batch:
-            return
-        yield from map(Solution, batch)
-        given += len(batch)
-    # A fork leaves the listing's thread behind.
-    yield from itertools.islice(_solutions_of(request, _native.Listing(request), os.getpid()), given, None)
+    return Solutions(request)
 
 
 def flaw(columns: Iterable[SupportsIndex]) -> str | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import operator
 import sys
 import warnings
@@ -34,6 +35,8 @@ def time(value: Time) -> str:
         return value
     if isinstance(value, bool) or not isinstance(value, SupportsFloat):
         raise TypeError(f"a time is a number of seconds or a text such as '5m', not {value!r}")
+    if not 0 <= float(value) < math.inf:
+        raise ValueError(f"a time is a number of seconds from 0, not {value!r}")
     return f"{float(value) * 1e3:.0f}ms"
 
 

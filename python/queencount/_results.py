@@ -22,8 +22,8 @@ class Solution(tuple[int, ...]):
 
     __slots__ = ()
 
-    def _repr_svg_(self) -> str:
-        return _native.draw(bytes(self))
+    def _repr_svg_(self) -> str | None:
+        return _native.draw(bytes(self)) if sorted(self) == list(range(len(self))) else None
 
 
 class Squares(list[list[int]]):

@@ -12,10 +12,10 @@ mod _native {
     use std::ffi::OsString;
     use std::path::PathBuf;
 
-    use pyo3::exceptions::{PyRuntimeError, PyValueError};
+    use pyo3::exceptions::PyRuntimeError;
     use pyo3::prelude::*;
     use queencount::cli::embedding;
-    use queencount::{Journal, Study};
+    use queencount::{Journal, Solution, Study};
 
     #[pymodule_export]
     use crate::listing::Listing;
@@ -86,12 +86,10 @@ mod _native {
         embedding::flaw(&columns).map_err(bad_input)
     }
 
-    /// A solution as SVG.
+    /// These columns as SVG, if they are a solution.
     #[pyfunction]
-    fn draw(columns: &[u8]) -> PyResult<String> {
-        let solution =
-            queencount::Solution::new(columns).map_err(|flaw| PyValueError::new_err(flaw.to_string()))?;
-        Ok(embedding::board(solution)?)
+    fn draw(columns: &[u8]) -> PyResult<Option<String>> {
+        Ok(Solution::new(columns).ok().map(embedding::board).transpose()?)
     }
 
     /// Runs the command, and returns its exit code.

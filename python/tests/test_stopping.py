@@ -108,3 +108,18 @@ def test_it_works_after_a_fork():
         os._exit(list(begun) != expected[1:])
     assert os.waitpid(child, 0)[1] == 0
     assert list(begun) == expected[1:]
+
+
+def test_a_listing_goes_on_after_an_interruption(monkeypatch):
+    class Interrupted:
+        def next_batch(self):
+            raise KeyboardInterrupt
+
+    expected, listing, listed = list(q.solutions(12)), q.solutions(12), []
+    for _ in range(3):
+        listed.append(next(listing))
+        monkeypatch.setattr(listing, "_listing", Interrupted())
+        with pytest.raises(KeyboardInterrupt):
+            listed.extend(listing)
+    assert [*listed, *listing] == expected
+    assert list(listing) == []

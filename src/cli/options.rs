@@ -190,7 +190,7 @@ pub struct Journaling {
     /// Leave out the units that these other journals hold
     #[arg(long, value_name = "FILE", num_args = 1.., requires = "journal")]
     skip_done: Vec<PathBuf>,
-    /// Save and stop after this long, such as 2h
+    /// With --journal: save and stop after this long, such as 2h
     #[arg(long, value_name = "TIME", value_parser = values::time, requires = "journal")]
     time_limit: Option<Duration>,
     /// If another run has the journal, say so and exit 0
@@ -222,6 +222,12 @@ impl Journaling {
             journal = journal.shard(shard);
         }
         Ok(if let Some(limit) = self.time_limit { journal.time_limit(limit) } else { journal })
+    }
+
+    pub fn begins_a_whole_count(&self) -> bool {
+        self.shard.is_none()
+            && self.skip_done.is_empty()
+            && self.journal.as_ref().is_some_and(|path| !path.exists())
     }
 
     /// What messages call this share of `subject`.

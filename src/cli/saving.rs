@@ -13,7 +13,7 @@ use crate::board::Board;
 use crate::count::Count;
 use crate::counter::Counter;
 use crate::error::{Error, Result};
-use crate::journal::{AutomaticJournal, JournalRun, Saving};
+use crate::journal::{AutomaticJournal, JournalRun, Saving, automatic_name};
 use crate::question::Breakdown;
 
 /// A count that is still to be printed. One that fails its check is kept too, so that a report can show it.
@@ -50,6 +50,23 @@ impl Counted {
     }
 }
 
+fn directory() -> Option<PathBuf> {
+    Some(dirs::state_dir().or_else(dirs::data_local_dir)?.join("queencount"))
+}
+
+/// For a count that is about to begin afresh in a journal that the user has named.
+pub fn point_to_saved_work(counter: &Counter, board: &Board) {
+    let saved = directory()
+        .zip(counter.0.question(board).ok())
+        .map(|(place, question)| place.join(automatic_name(&question)));
+    if let Some(path) = saved.filter(|path| path.is_file()) {
+        messages::say(format_args!(
+            "an earlier run of this count is saved in {}: give that as --journal to go on with it",
+            path.display()
+        ));
+    }
+}
+
 /// It also returns where the run is saved, and what it did.
 pub fn count_saving(
     counter: &Counter,
@@ -58,7 +75,7 @@ pub fn count_saving(
     is_quiet: bool,
 ) -> (Outcome<Counted>, Option<(PathBuf, JournalRun)>) {
     // With no home there is no place for it, and the reporter's advice names another way.
-    let Some(state) = dirs::state_dir().or_else(dirs::data_local_dir) else {
+    let Some(directory) = directory() else {
         return (Counted::of(counter.count_board(board), board), None);
     };
     let n = board.n();
@@ -79,7 +96,6 @@ pub fn count_saving(
             )),
         }
     };
-    let directory = state.join("queencount");
     let mut journal = AutomaticJournal::new(&directory, &tell);
     let outcome = journal.count(&counter.0, board);
     if let Some(path) = &journal.path

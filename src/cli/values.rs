@@ -119,11 +119,11 @@ pub fn time(text: &str) -> ParsedValue<Duration> {
     Ok(sum.ok_or(NO_TIME)?)
 }
 
-/// As a share. It needs its sign, since 0.05 could be meant either way.
+/// As a share. It needs its %, since 0.05 could be meant either way.
 pub fn percentage(text: &str) -> ParsedValue<f64> {
     let number = text.trim().strip_suffix('%').and_then(|number| number.trim().parse::<f64>().ok());
     let number = number.filter(|number| number.is_finite() && *number >= 0.0);
-    Ok(number.ok_or("give a percentage from 0, with its sign, such as 5%")? / 100.0)
+    Ok(number.ok_or("give a percentage that ends in %, such as 5%")? / 100.0)
 }
 
 pub fn engine() -> impl TypedValueParser<Value = Engine> {

@@ -50,17 +50,16 @@ impl<'a> Gaps<'a> {
         flags
     }
 
-    /// The journals whose units a restart in `directory` would not find by itself, as words for a shell.
+    /// The journals whose units a restart or its merge in `directory` would not find by itself, as words for a shell.
     fn to_skip(&self, current: &Sharing, directory: &Path) -> BTreeSet<String> {
-        let (mut words, to_restart) = (BTreeSet::new(), BTreeSet::from_iter(current.to_restart().indices()));
+        let mut words = BTreeSet::new();
         for Sharing { shards, journals, .. } in &self.status.sharings {
             for (index, path) in journals.iter().filter(|(_, path)| path.is_file()) {
                 let is_as_scripts_name = *path == directory.join(format!("{index}-of-{shards}.journal"));
                 words.extend(match (*shards == current.shards, is_as_scripts_name) {
-                    (true, false) if to_restart.contains(index) => Some(quoted(path)),
-                    (true, _) => None,
+                    (true, true) => None,
                     (false, true) => Some(format!("{}/*-of-{shards}.journal", quoted(or_here(directory)))),
-                    (false, false) => Some(quoted(path)),
+                    (_, false) => Some(quoted(path)),
                 });
             }
         }
@@ -114,13 +113,13 @@ impl<'a> Gaps<'a> {
         let Status { patience, pace, time_left, hosts, sharings, .. } = &self.status;
         let in_words = |pace: &Pace| {
             format!(
-                "{} units and {}% of the work an hour",
+                "{} units an hour, or the whole count in {}",
                 human::number(pace.units),
-                human::number(100.0 * pace.fraction)
+                human::seconds(3600.0 / pace.fraction)
             )
         };
         let mut text = match pace.zip(*time_left) {
-            Some((pace, left)) => format!("\nlately {}: about {} left", in_words(&pace), human::time(left)),
+            Some((pace, left)) => format!("\nlately {}; about {} left", in_words(&pace), human::time(left)),
             None => String::new(),
         };
         let width = hosts.iter().map(|host| host.name.len()).max().unwrap_or(0);
@@ -145,7 +144,8 @@ impl<'a> Gaps<'a> {
         }
         let commands = self.current().map(|current| self.commands(current)).unwrap_or_default();
         if let [first, arrays @ ..] = &commands[..] {
-            text += &format!("\nto start what is stalled or not begun:\n  {first}");
+            let audited = if self.status.is_audit { ", with the audited file for JOURNAL" } else { "" };
+            text += &format!("\nto start what is stalled or not begun{audited}:\n  {first}");
             if !arrays.is_empty() {
                 text += "\nor with Slurm, adding your --cpus-per-task and --time after sbatch:";
                 text.extend(arrays.iter().take(MOST_SHOWN).map(|array| format!("\n  {array}")));

@@ -43,7 +43,7 @@ pub(crate) struct AutomaticJournal<'a> {
 }
 
 /// A header says in full what is counted, so two questions with one name would only be refused.
-fn file_name(question: &Question) -> String {
+pub(crate) fn automatic_name(question: &Question) -> String {
     let checksum = format!("-{:08x}", crc32fast::hash(question.to_string().as_bytes()));
     format!("n{}{}.journal", question.n(), if question.is_unconstrained_total() { "" } else { &checksum })
 }
@@ -66,7 +66,7 @@ impl<'a> AutomaticJournal<'a> {
         settings.check_unique(board)?;
         let (_, threads) = (settings.backend()?, settings.threads_for(board.n())?);
         let question = &settings.question(board)?;
-        let path = self.directory.join(file_name(question));
+        let path = self.directory.join(automatic_name(question));
         let may_resume = settings.engine != Engine::Backtrack && settings.backtracking_option().is_none();
         // A count that was begun goes on, whichever engine a new sample would favour.
         if !(may_resume && file::format_of(&path, question).is_some()) {

@@ -16,7 +16,7 @@ mod writer;
 
 pub use audit::{Audit, AuditReport, UnitCheck};
 pub(crate) use audit::{Source, run_audit};
-pub(crate) use automatic::{AutomaticJournal, Saving};
+pub(crate) use automatic::{AutomaticJournal, Saving, automatic_name};
 pub use ledger::Ledger;
 pub use run::Journal;
 pub(crate) use run::count_with_journal;

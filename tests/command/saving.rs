@@ -35,6 +35,7 @@ fn a_long_count_saves_itself_and_the_same_command_resumes() {
 #[test]
 fn a_count_that_resumed_says_so_and_removes_its_journal() {
     let (shell, name) = begun(15, "0/2");
+    shell.run("15 --journal named").ends(0, &name);
     let report = shell.run("15 --json").ends(0, "resumes from").json();
     assert_eq!(json!([report["count"], report["resumed"]]), json!(["2279184", true]));
     assert!(report["units_computed"].as_u64() < report["units"].as_u64() && !shell.path(&name).exists());

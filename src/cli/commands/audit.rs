@@ -38,7 +38,7 @@ pub struct AuditArgs {
     /// Pick the same sample as the audit that reported this seed
     #[arg(long, allow_negative_numbers = true)]
     seed: Option<u64>,
-    /// Pick this unit; repeatable
+    /// Pick this unit, beside any others; repeatable
     #[arg(long, value_name = "ID", allow_negative_numbers = true)]
     unit: Vec<u32>,
     /// Pick all that this host computed, or with --sample some of it; repeatable

@@ -13,7 +13,7 @@ use crate::cli::options::{
 use crate::cli::output::{Exports, print, print_json};
 use crate::cli::profile::Profiled;
 use crate::cli::progress::{LONG_RUN, Reporter};
-use crate::cli::saving::{Counted, count_saving};
+use crate::cli::saving::{Counted, count_saving, point_to_saved_work};
 use crate::cli::values::Sizes;
 use crate::cli::{human, json, messages, signals, values};
 use crate::count::Count;
@@ -115,6 +115,7 @@ impl CountArgs {
 
     fn run_profiled(&self, board: &Board) -> Outcome {
         let reporter = Reporter::new(format_args!("N={}", board.n()), self.reporting.quiet);
+        reporter.set_advice(Some(self.advice(board.n())));
         let settings = self.counter(&reporter, board.n()).0;
         let (count, profile) =
             profile_board(&settings, board).map_err(|error| explain_split(error, board))?;
@@ -190,7 +191,8 @@ impl CountArgs {
         });
         words.extend(self.selection.given.flags());
         let command = format!("{} --journal q{n}.journal", words.join(" "));
-        let backtracks = self.method.engine == Engine::Backtrack || self.method.split_rows.is_some();
+        let backtracks =
+            self.profile || self.method.engine == Engine::Backtrack || self.method.split_rows.is_some();
         if self.selection.unique {
             format!(
                 "{start}.\nTo be able to resume, run:\n  {command}\n  queencount merge q{n}.journal --unique"
@@ -232,7 +234,11 @@ impl CountArgs {
         }
         let label = journaling.label(format!("N={}", board.n()));
         let reporter = Reporter::new(&label, reporting.quiet);
-        let outcome = count_with_journal(&self.counter(&reporter, board.n()).0, board, &journal);
+        let counter = self.counter(&reporter, board.n());
+        if journaling.begins_a_whole_count() && !reporting.quiet {
+            point_to_saved_work(&counter, board);
+        }
+        let outcome = count_with_journal(&counter.0, board, &journal);
         drop(reporter);
         let Some((run, count)) = journaling.unless_passed_over(&label, outcome)? else { return Ok(()) };
 

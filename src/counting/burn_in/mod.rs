@@ -19,7 +19,7 @@ use votes::{Found, Votes};
 
 use super::job::fitting_workload;
 use crate::checkerboard::{Plan, Purpose, Slices, Worker};
-use crate::error::{Error, Result};
+use crate::error::{Error, InputError, Result};
 use crate::method::Kernel;
 use crate::question::Question;
 use crate::schedule::{Monitor, Progress, Stopped, Watch, Work, Workers};
@@ -42,6 +42,9 @@ type NewSummer<'a> = dyn Fn(usize, Backend) -> Summer<'a> + Sync + 'a;
 pub(crate) fn burn_in(settings: &Settings, length: Duration) -> Result<BurnIn> {
     let workload = fitting_workload(settings, Plan::of(&Question::total(N)), Purpose::Count, |_| true)?;
     // One worker would have nobody to disagree with.
+    if let (_, Some(shortfall)) = workload.memory().fit(2) {
+        return Err(InputError::from(shortfall).into());
+    }
     let threads = settings.threads_that_fit(settings.threads_for(N)?.max(2), workload.memory())?;
     let slices = Slices::first(&workload, PIECES);
     let new_summer = |_, backend| -> Summer {

@@ -14,7 +14,7 @@ use views::Column;
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::output::{Exports, resolve};
 use crate::cli::study::{StudyExports, document};
-use crate::cli::{human, values};
+use crate::cli::{human, messages, values};
 use crate::scaling::Ratio;
 
 /// Show saved scaling studies side by side
@@ -143,6 +143,14 @@ fn gate(all: &[Column], share: f64) -> Outcome {
         (_, unclear) if !unclear.is_empty() => Err(Failure::input(format_args!(
             "one round cannot tell this from noise, so give each study --repeat 3 or more:{unclear}"
         ))),
-        _ => Ok(()),
+        _ => {
+            let rows =
+                human::several(judged.iter().map(|(column, _)| column.ratios.len()).sum::<usize>(), "ratio");
+            messages::say(format_args!(
+                "passed: of {rows}, none is slower by over {} and beyond the noise",
+                document::percent(share)
+            ));
+            Ok(())
+        }
     }
 }

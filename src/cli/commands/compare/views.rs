@@ -113,11 +113,21 @@ pub fn blocks(all: &[Column]) -> Vec<Passage> {
         BTreeSet::from_iter(all.iter().flat_map(|column| &column.saved.scaling.rows).map(|row| row.threads));
     let table = Passage::Table([headings].into_iter().chain(threads.into_iter().map(row)).collect());
     let key = "A ratio is of the median times for the same work, so below 1 is faster. It is beyond the noise if the runs lie apart, and the medians by more than the runs of either do. One run cannot tell.";
+    let of_samples = "A shorter sample's throughput is in the measure of the longest that starts with it, so it may differ from that in its own study.";
+    let has_samples = all
+        .iter()
+        .any(|column| column.saved.scaling.sample.as_ref().is_some_and(|sample| sample.standard.is_none()));
     all.iter()
         .enumerate()
         .map(name)
         .chain([table])
-        .chain([key.to_owned()].into_iter().chain(notes(all)).map(Passage::Text))
+        .chain(
+            [key.to_owned()]
+                .into_iter()
+                .chain(has_samples.then(|| of_samples.to_owned()))
+                .chain(notes(all))
+                .map(Passage::Text),
+        )
         .collect()
 }
 
