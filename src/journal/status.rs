@@ -119,9 +119,8 @@ impl Ledger {
             })
         };
 
-        let missing = BTreeSet::from_iter(
-            (0..plan.units()).filter(|&unit| !self.has(unit)).map(|unit| plan.lot_of(unit)),
-        );
+        let missing =
+            Vec::from_iter((0..plan.units()).filter(|&unit| !self.has(unit)).map(|unit| plan.lot_of(unit)));
         let counts = BTreeSet::from_iter(self.runs.iter().map(|run| run.shard.count()));
         let alive_since = now.saturating_sub(patience);
         let sharings =
@@ -151,7 +150,7 @@ impl Ledger {
         LEAST_PATIENCE + long / 1000 * 3
     }
 
-    fn sharing(&self, shards: u32, missing_lots: &BTreeSet<u32>, alive_since: u64) -> Sharing {
+    fn sharing(&self, shards: u32, missing_lots: &[u32], alive_since: u64) -> Sharing {
         let runs = || self.runs.iter().filter(|run| run.shard.count() == shards);
         let mut signs = BTreeMap::<u32, u64>::new();
         for run in runs() {

@@ -33,7 +33,7 @@ pub struct Scaling {
     /// What tells it from the other series of its study, such as `N=16, backtrack split at 2 rows, avx2`.
     #[cfg_attr(feature = "serde", serde(default))]
     pub name: String,
-    /// What [`Study::label`] named it.
+    /// What [`Study::label`](crate::Study::label) named it.
     pub label: Option<String>,
     /// What was timed, if not the whole count.
     pub(crate) sample: Option<Sample>,
@@ -53,7 +53,7 @@ pub struct Scaling {
     #[cfg_attr(feature = "serde", serde(default))]
     pub rows: Vec<ScalingRow>,
     pub(crate) amdahl: Option<Amdahl>,
-    /// What [`Study::project`] asked for.
+    /// What [`Study::project`](crate::Study::project) asked for.
     #[cfg_attr(feature = "serde", serde(default))]
     pub projections: Vec<Projection>,
     /// Each timed run, in the order of running.
