@@ -66,7 +66,7 @@ fn bad_input_names_its_cause() {
         ("8 --engine checkerboard --split-rows 2", "cannot be combined"),
         ("8 --squares --branches 1", "cannot be used with"),
         ("8 --squares --unique", "--unique"),
-        ("4..6 --squares --export-csv out", "several boards"),
+        ("4..6 --squares --export-csv out", "range"),
         ("8 --export-svg heat.svg", "--squares"),
         ("8 --squares --json --export-csv -", "stdout"),
         ("8 --branches 3", "1 or 2"),

@@ -87,7 +87,7 @@ fn a_disk_that_fills_up_loses_nothing_that_was_written() {
     let shell = Shell::new();
     shell.write("old", "precious");
     limited(&shell, "-f 1", "list 10 -o old").ends(1, "cannot write to old");
-    assert_eq!((shell.read("old"), shell.files()), ("precious".to_owned(), 2));
+    assert_eq!((shell.read("old"), shell.files()), ("precious".to_owned(), 1));
 }
 
 #[cfg(target_os = "linux")]

@@ -139,7 +139,7 @@ impl CountArgs {
         ];
         if let Some((_, flag)) = for_one_board.into_iter().find(|&(given, _)| given) {
             return Err(Failure::input(format_args!(
-                "several boards cannot be combined with {flag}: give one N"
+                "a range or list of boards cannot be combined with {flag}: give one N"
             )));
         }
         for &n in sizes {
