@@ -5,7 +5,7 @@ use std::fmt::Display;
 use pyo3::exceptions::{PyOSError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use queencount::cli::embedding;
-use queencount::{Board, Counter, Error, Square};
+use queencount::{Board, Counter, Error};
 
 /// Numbers are text, since Python's have no bounds.
 #[derive(FromPyObject)]
@@ -41,14 +41,9 @@ pub fn exception(error: Error) -> PyErr {
 impl Request {
     pub fn board(&self) -> PyResult<Board> {
         let n = embedding::size(self.n.as_deref().unwrap_or_default()).map_err(bad_input)?;
-        let board = || {
-            let board = self
-                .queens
-                .iter()
-                .try_fold(Board::new(n)?, |board, text| board.queen(Square::parse(text, n)?))?;
-            self.blocked.iter().try_fold(board, |board, text| board.block(Square::parse(text, n)?))
-        };
-        board().map_err(bad_input)
+        Board::new(n)
+            .and_then(|board| embedding::with_squares(board, &self.queens, &self.blocked))
+            .map_err(bad_input)
     }
 
     pub fn counter(&self) -> PyResult<Counter> {

@@ -7,6 +7,7 @@ use std::slice;
 
 use super::commands::{blocks_of_study, write_plot};
 use super::heat_map::write_svg;
+pub use super::options::with_squares;
 pub use super::progress::status;
 use super::study::document;
 pub use super::values::{size, threads, time};

@@ -45,3 +45,8 @@ pub fn of_count(count: &Count, breakdown: Breakdown) -> Value {
     };
     without(of(count), unasked)
 }
+
+/// That of a count with no `--journal`. Only a sum of units is checked modulo 8.
+pub fn of_plain_count(count: &Count, breakdown: Breakdown) -> Value {
+    without(of_count(count, breakdown), &["agrees_modulo_8"])
+}

@@ -123,10 +123,15 @@ impl Given {
             Some(path) => read_board(path, n, is_quiet)?,
             None => Board::new(n.unwrap_or_default())?,
         };
-        let n = board.n();
-        let board = self.queen.iter().try_fold(board, |board, text| board.queen(Square::parse(text, n)?))?;
-        Ok(self.block.iter().try_fold(board, |board, text| board.block(Square::parse(text, n)?))?)
+        Ok(with_squares(board, &self.queen, &self.block)?)
     }
+}
+
+/// Adds given `queens` and `blocked` squares, as people write them.
+pub fn with_squares(board: Board, queens: &[String], blocked: &[String]) -> Result<Board, InputError> {
+    let n = board.n();
+    let board = queens.iter().try_fold(board, |board, text| board.queen(Square::parse(text, n)?))?;
+    blocked.iter().try_fold(board, |board, text| board.block(Square::parse(text, n)?))
 }
 
 fn read_board(path: &Path, n: Option<u32>, is_quiet: bool) -> Outcome<Board> {

@@ -84,7 +84,7 @@ impl Profiled {
             "speedup": speedup,
             "most_speedup": most_speedup,
         });
-        let count = json::without(json::of_count(&self.count, breakdown), &["agrees_modulo_8"]);
+        let count = json::of_plain_count(&self.count, breakdown);
         json::joined(
             count,
             json!({ "branches": Vec::from_iter(self.branches().map(branch)), "profile": profile }),

@@ -35,7 +35,7 @@ impl Counted {
     pub fn as_json(&self, breakdown: Breakdown) -> Value {
         let units =
             self.run.as_ref().map(|run| json!({ "units": run.units, "units_computed": run.units_computed }));
-        let count = json::without(json::of_count(&self.count, breakdown), &["agrees_modulo_8"]);
+        let count = json::of_plain_count(&self.count, breakdown);
         json::joined(count, units.unwrap_or_default())
     }
 

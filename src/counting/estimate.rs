@@ -144,9 +144,7 @@ impl Sampling<'_> {
     }
 
     fn report_time_since(self, start: Instant) {
-        let (elapsed, remaining) = (start.elapsed(), Some(self.length.saturating_sub(start.elapsed())));
-        let fraction = elapsed.div_duration_f64(self.length.max(elapsed));
-        self.settings.watch().report(&Progress { fraction, elapsed, remaining });
+        self.settings.watch().report(&Progress::of_time(start.elapsed(), self.length));
     }
 
     fn time_workload(self, workload: &Workload) -> Result<Timing> {

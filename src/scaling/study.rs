@@ -11,7 +11,7 @@ use crate::method::Engine;
 use crate::notice::Notice;
 use crate::schedule::{Progress, Watch};
 use crate::settings::Settings;
-use crate::system::{Machine, PINNABLE, Topology};
+use crate::system::{Machine, Topology};
 
 /// In a shorter run, starting the threads and the system's noise weigh as much as the scaling.
 const SHORTEST_USEFUL_RUN: Duration = Duration::from_millis(100);
@@ -33,10 +33,7 @@ pub(crate) fn run_study(
     let (counts, rounds) = (Vec::from_iter(study.thread_counts(&machine)?), study.rounds()?);
     let most = counts[counts.len() - 1];
     let hardware_threads = match study.pins {
-        true => Topology::detect()
-            .physical_first()
-            .filter(|all| all.iter().take(most).all(|&thread| thread < PINNABLE))
-            .ok_or(InputError::CannotPin)?,
+        true => Topology::detect().to_pin(most).ok_or(InputError::CannotPin)?,
         false => Vec::new(),
     };
     let timer = |&series: &Series| Timer::new(settings, series, study, &machine, &hardware_threads, most);

@@ -227,12 +227,22 @@ impl<'a> Timer<'a> {
 
     /// Its tasks are those of a count on `cut_for` threads.
     fn measure(&mut self, round: u32, threads: usize, cut_for: usize, watch: Watch) -> Result<Measured> {
+        let (mut run, copies) =
+            (TimedRun::new(round, threads, 0.0), if self.study.is_weak { threads } else { 1 });
+        if let Some((drawn, _)) = &self.drawn {
+            let pieces = drawn.pieces();
+            let work = if self.study.is_standard {
+                standard::POINTS
+            } else {
+                pieces.iter().map(|piece| piece.work).sum()
+            };
+            (run.work, run.tasks) = (copies as f64 * work, copies * pieces.len());
+        }
         let (start, processor, backend) = (Instant::now(), ProcessTime::now(), self.settings.backend()?);
-        let mut run = TimedRun::new(round, threads, 0.0);
         let (workers, mut whole_job) = (&mut None, None);
         let worked = if self.drawn.is_some() {
             let workers = workers.insert(self.workers(threads)?);
-            self.run_sample(&mut run, workers, watch)?
+            self.run_sample(copies, workers, watch)?
         } else {
             let job = whole_job.insert(choose_job(&self.settings, &self.question, cut_for)?);
             let worked = job.run(
@@ -254,7 +264,6 @@ impl<'a> Timer<'a> {
             _ if !self.study.keeps_timeline => Vec::new(),
             (Some(Job::Backtrack(search)), _) => search.task_names(),
             (_, Some((Drawn::Subtrees(subtrees), _))) => {
-                let copies = run.tasks / subtrees.prefixes().len();
                 subtrees.prefixes().iter().flat_map(|prefix| vec![prefix.to_string(); copies]).collect()
             }
             _ => Vec::new(),
@@ -263,17 +272,9 @@ impl<'a> Timer<'a> {
     }
 
     /// Nothing is published for a sample, but each run must find the same.
-    fn run_sample(&mut self, timed: &mut TimedRun, workers: &Workers, watch: Watch) -> Result<Worked<u128>> {
+    fn run_sample(&mut self, copies: usize, workers: &Workers, watch: Watch) -> Result<Worked<u128>> {
         let (drawn, known) = self.drawn.as_mut().expect("the warm-up drew it");
-        let copies = if self.study.is_weak { timed.threads } else { 1 };
         let worked = drawn.run(&self.question, copies, workers, self.settings.backend()?, watch)?;
-        let pieces = drawn.pieces();
-        let work = if self.study.is_standard {
-            standard::POINTS
-        } else {
-            pieces.iter().map(|piece| piece.work).sum()
-        };
-        (timed.work, timed.tasks) = (copies as f64 * work, copies * pieces.len());
         let (found, expected) =
             (worked.results[0], *known.get_or_insert(worked.results[0] / copies as u128) * copies as u128);
         if found != expected {

@@ -69,6 +69,12 @@ pub struct Progress {
 }
 
 impl Progress {
+    /// Of work that goes on for a `length` of time.
+    pub(crate) fn of_time(elapsed: Duration, length: Duration) -> Self {
+        let fraction = elapsed.div_duration_f64(length.max(elapsed));
+        Self { fraction, elapsed, remaining: Some(length.saturating_sub(elapsed)) }
+    }
+
     pub(crate) fn at_steady_pace(fraction: f64, elapsed: Duration) -> Self {
         let remaining = Duration::try_from_secs_f64(elapsed.as_secs_f64() * (1.0 - fraction) / fraction).ok();
         Self { fraction, elapsed, remaining }

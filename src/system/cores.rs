@@ -10,7 +10,7 @@ use sysinfo::System;
 use super::control_group;
 
 /// The call that binds a thread takes a mask of this many bits.
-pub(crate) const PINNABLE: usize = 1024;
+const PINNABLE: usize = 1024;
 
 /// The hardware threads that this process can keep busy, under its affinity and every quota above it.
 pub(crate) fn usable_cores() -> usize {
@@ -82,8 +82,13 @@ impl Topology {
         self.read(thread, "topology/thread_siblings")
     }
 
+    /// The hardware threads that so many `workers` are bound to in turn, if they can be.
+    pub(crate) fn to_pin(&self, workers: usize) -> Option<Vec<usize>> {
+        self.physical_first().filter(|all| all.iter().take(workers).all(|&thread| thread < PINNABLE))
+    }
+
     /// The usable hardware threads: one of each core, then a second of each, and so on.
-    pub(crate) fn physical_first(&self) -> Option<Vec<usize>> {
+    fn physical_first(&self) -> Option<Vec<usize>> {
         let mut taken = HashMap::<String, usize>::new();
         let place = |&thread: &usize| {
             Some((*taken.entry(self.siblings(thread)?).and_modify(|taken| *taken += 1).or_default(), thread))

@@ -8,7 +8,7 @@ mod machine;
 mod memory;
 
 pub(crate) use contention::CoresTaken;
-pub(crate) use cores::{Cache, PINNABLE, Topology, pin_to, usable_cores};
+pub(crate) use cores::{Cache, Topology, pin_to, usable_cores};
 pub(crate) use directory::sync_directory_of;
 pub use machine::Machine;
 pub(crate) use memory::{Need, Shortfall};

@@ -25,7 +25,7 @@ use crate::question::Question;
 use crate::schedule::{Monitor, Progress, Stopped, Watch, Work, Workers};
 use crate::settings::Settings;
 use crate::simd::Backend;
-use crate::system::{PINNABLE, Topology};
+use crate::system::Topology;
 
 /// The smallest board that takes the routes of the largest.
 const N: u32 = 25;
@@ -51,9 +51,7 @@ pub(crate) fn burn_in(settings: &Settings, length: Duration) -> Result<BurnIn> {
         let (mut join, workload, slices) = (workload.joins(backend)(), &workload, &slices);
         Box::new(move |piece, monitor| slices.sum(workload, piece, &mut Worker { join: &mut *join, monitor }))
     };
-    let cores = Topology::detect()
-        .physical_first()
-        .filter(|cores| cores.iter().take(threads).all(|&core| core < PINNABLE));
+    let cores = Topology::detect().to_pin(threads);
     Bench { settings, threads, cores, new_summer: &new_summer }.run(length)
 }
 
@@ -92,15 +90,7 @@ impl Bench<'_, '_> {
             let is_late = start.elapsed() >= length && lock(&paces).has_all_workers();
             is_over.fetch_or(is_late, Ordering::Relaxed) || is_late
         };
-        let report = |_: &Progress| {
-            let elapsed = start.elapsed();
-            let fraction = elapsed.div_duration_f64(length.max(elapsed));
-            self.settings.watch().report(&Progress {
-                fraction,
-                elapsed,
-                remaining: Some(length.saturating_sub(elapsed)),
-            });
-        };
+        let report = |_: &Progress| self.settings.watch().report(&Progress::of_time(start.elapsed(), length));
         let watch = Watch { must_stop: Some(&is_late), on_progress: Some(&report), ..self.settings.watch() };
         let ended = workers.run_on_each(watch, Work::new(1.0), |worker, monitor| {
             let mut sum = (self.new_summer)(worker, backend);
