@@ -82,7 +82,8 @@ done_well=$(
 ) || true
 
 journals=("$directory"/*.journal)
-[[ -e ${journals[0]} ]] || refuse "no shard has begun, as is said above. Options for queencount go after --, and --shards first"
+[[ -e ${journals[0]} ]] ||
+    refuse "no shard has begun. If no cause is given above, no host could run one. Flags for queencount go after --, and --shards first"
 journals+=(${skipped[@]+"${skipped[@]}"})
 if [[ -n $record ]]; then
     # This finds every difference. The gaps are those of the audit's journals alone.
