@@ -87,11 +87,11 @@ impl CountArgs {
             Some(Sizes::Several(sizes)) => return self.run_several(sizes),
         };
         let board = &self.selection.given.board(n, self.reporting.quiet)?;
-        if self.profile {
-            return exports().and_then(|_| self.run_profiled(board));
-        }
         if self.wants_a_journal() {
             return self.run_journaled(board, exports()?);
+        }
+        if self.profile {
+            return exports().and_then(|_| self.run_profiled(board));
         }
         let (exports, counted) = (exports()?, self.count(board)?);
         let report = self.reporting.json.then(|| counted.as_json(breakdown));
