@@ -1,7 +1,7 @@
 //! Compares two programs that run at once on one core, so that both meet the same noise.
 //!
 //!     cargo bench --bench beside -- 21 22 --other ../old/target/release/queencount
-//!     cargo bench --bench beside -- 24 --other ../old/target/release/queencount --estimate 1m
+//!     cargo bench --bench beside -- 24 --other ../old/target/release/queencount --estimate 20s --rounds 3
 //!     cargo bench --bench beside -- 26 --audit 9973
 //!
 //! The core is the first that this process may use, so `taskset` chooses it.
@@ -27,7 +27,7 @@ struct Options {
     /// Another queencount, for whole counts beside this one's [default: this one again]
     #[arg(long, value_name = "PROGRAM")]
     other: Option<PathBuf>,
-    /// Compare the times that `estimate` projects from samples this long, for boards too large to count
+    /// Compare the times that `estimate` projects from samples this long, taken in turn, for boards too large to count
     #[arg(long, value_name = "TIME")]
     estimate: Option<String>,
     /// Compare the count of one shard of K with its audit
@@ -68,10 +68,12 @@ fn counts(n: u32, programs: [&Path; 2]) -> [f64; 2] {
     [own.processor_seconds, other.processor_seconds]
 }
 
-/// Only their ratio means anything, as each has half of the core.
+/// These run in turn. Version 0.1.0 goes by the wall clock, so half of a core would double its estimate.
 fn estimates(n: u32, programs: [&Path; 2], length: &str) -> [f64; 2] {
-    run_at_once(programs.map(|program| command(program, &format!("estimate {n} --sample-for {length}"))))
-        .map(|run| 3600.0 * run.report["core_hours"].as_f64().unwrap())
+    programs.map(|program| {
+        let [run] = run_at_once([command(program, &format!("estimate {n} --sample-for {length}"))]);
+        3600.0 * run.report["core_hours"].as_f64().unwrap()
+    })
 }
 
 fn count_and_audit(n: u32, shard: &str) -> [f64; 2] {
