@@ -22,6 +22,7 @@ pub(super) struct Quarters {
     meeting: Meeting,
     split: Split,
     tiling: Tiling,
+    prices: Prices,
     most_bundled_bands: usize,
     most_bundled_lanes: f64,
 }
@@ -40,6 +41,7 @@ impl Quarters {
             meeting,
             split,
             tiling: tuning.tiling(split, limits),
+            prices: Prices::of(split),
             // The bands of a turned split differ in their probe rows.
             most_bundled_bands: if layout.is_turned(split) {
                 1
@@ -107,7 +109,7 @@ impl Stepwise for Quarters {
     }
 
     fn prices(&self) -> Prices {
-        Prices::of(self.split)
+        self.prices
     }
 
     fn bytes_of_step(&self, tiles: &[Sides]) -> Bytes {

@@ -163,13 +163,19 @@ impl<'a, R: Stepwise> Steps<'a, R> {
         let per_part = if is_shared(self.route, Role::Cheap, bands[0].extent()) { 1 } else { steps.max(1) };
         for (tile, tiles) in self.tiles.iter().enumerate() {
             for leg in 0..bands[0].legs.len() {
+                let by_band = Vec::from_iter(bands.iter().zip(tiles).map(|(band, tile)| {
+                    (
+                        band.units[unit].by_leg[leg].len(),
+                        prices.of_sum(tile.sides()),
+                        tile.sides().cells() as f64,
+                    )
+                }));
                 for steps in (0..steps).step_by(per_part).map(|first| first..first + per_part) {
                     let mut part = Part { units: units.clone(), cost: 0.0, cells: 0.0 };
-                    for (band, tile) in bands.iter().zip(tiles) {
-                        let rows =
-                            band.units[unit].by_leg[leg].len().min(steps.end).saturating_sub(steps.start);
-                        part.cost += rows as f64 * prices.of_sum(tile.sides());
-                        part.cells += rows as f64 * tile.sides().cells() as f64;
+                    for &(all_rows, cost, cells) in &by_band {
+                        let rows = all_rows.min(steps.end).saturating_sub(steps.start) as f64;
+                        part.cost += rows * cost;
+                        part.cells += rows * cells;
                     }
                     self.parts.push(part);
                     self.places.push(Place { unit, tile, leg, steps });
