@@ -78,9 +78,11 @@ impl Tuning {
             // Some probes are never listed, and each tile of several legs makes its lanes anew.
             folded_tiles: tiles(1800, 900, 8e5),
             looked_up_tiles: tiles(3072, 256, 5e5),
-            cells_per_inner_tile: 600_000,
+            // Up to N=24 an outer cell is then one tile.
+            cells_per_inner_tile: if n <= 24 { 700_000 } else { 600_000 },
             inner_cells_at_once: 12_000_000,
-            stock_entries: 1_000_000,
+            // One tile is never fetched again, and a large stock would only push it out of the cache.
+            stock_entries: if n <= 24 { 16_000 } else { 1_000_000 },
             tiles_for_squares: TileLimits {
                 sides: Sides { lanes: 512, probes: 512 },
                 lanes: 2e6,
