@@ -215,7 +215,8 @@ impl State {
         if self.failure.is_some() { Err(Error::Stopped) } else { Ok(()) }
     }
 
-    /// Returns whether it did. It does not if the file has shrunk, since the gap would pass for deleted lines.
+    /// Returns false if the file has shrunk, before the write or during it. It must then be mended at once, since a
+    /// further line would make the gap pass for deleted ones.
     fn write(&mut self, line: &str) -> io::Result<bool> {
         let before = stamp_of(&self.file)?;
         if before.len < self.stamp.len {
@@ -223,10 +224,14 @@ impl State {
         }
         // One write in append mode keeps the lines of writers with no lock whole. On NFS it does not, and checksums tell.
         (&*self.file).write_all(line.as_bytes())?;
-        let after = stamp_of(&self.file)?;
-        self.is_suspect |= before != self.stamp || after.len != before.len + line.len() as u64;
+        self.note_write(before, line)
+    }
+
+    fn note_write(&mut self, before: Stamp, line: &str) -> io::Result<bool> {
+        let (after, end) = (stamp_of(&self.file)?, before.len + line.len() as u64);
+        self.is_suspect |= before != self.stamp || after.len != end;
         self.stamp = after;
-        Ok(true)
+        Ok(after.len >= end)
     }
 }
 

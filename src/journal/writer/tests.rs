@@ -45,6 +45,20 @@ fn a_handle_that_fails_to_write_is_replaced() {
 }
 
 #[test]
+fn a_file_that_is_cut_during_a_write_must_be_mended_at_once() {
+    for (cut, goes_on) in [(0, true), (1, false), (60, false)] {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let writer = open(file.path());
+        append(&writer, 0..3);
+        let (mut state, line) = (writer.lock(), writer.codec.line(&record(3, "avx2 0.2.0 here")));
+        let before = state.stamp;
+        (&*state.file).write_all(line.as_bytes()).unwrap();
+        file.as_file().set_len(before.len + line.len() as u64 - cut).unwrap();
+        assert_eq!(state.note_write(before, &line).unwrap(), goes_on);
+    }
+}
+
+#[test]
 fn what_was_not_synced_is_written_again_though_it_reads_well() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let writer = open(file.path());
