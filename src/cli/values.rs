@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::limits::MAX_N;
+use crate::limits::{MAX_CHECKED_N, MAX_N};
 use crate::method::{Engine, Kernel};
 use crate::notation::{Notation, Shape};
 
@@ -86,6 +86,15 @@ pub fn thread_list(text: &str) -> ParsedValue<Several<usize>> {
 
 pub fn size_list(text: &str) -> ParsedValue<Several<u32>> {
     list(text, size, "boards")
+}
+
+/// The sizes of solutions to check, which go far past those of boards to count.
+pub fn checked_sizes(text: &str) -> ParsedValue<Several<u32>> {
+    let size = |text: &str| {
+        let size = text.parse().ok().filter(|n| (1..=MAX_CHECKED_N).contains(n));
+        size.ok_or(format!("a size is a whole number from 1 to {MAX_CHECKED_N}"))
+    };
+    list(text, size, "sizes")
 }
 
 pub fn depth_list(text: &str) -> ParsedValue<Several<u32>> {

@@ -1,11 +1,11 @@
 //! Solutions and boards as text: printing and reading, side by side.
 //!
-//! `read` reads solutions, and `board` reads a board to solve. Both take their lines from `text`, and the squares of a
-//! drawn row from `cells`.
+//! `read` reads solutions, and `board` reads a board to solve. Both take their lines from `text`, and both refuse a line
+//! unless one of the parsers in `grammar` takes all of it.
 
 mod board;
-mod cells;
 mod collection;
+mod grammar;
 mod print;
 mod read;
 mod text;

@@ -37,28 +37,47 @@ pub enum ParseError {
         /// The [name](crate::Shape::name) of its shape.
         shape: &'static str,
     },
-    /// A line is a spoilt solution, or else none at all, and nothing in the text says which.
-    #[error("line {line} can be read in two ways: as {other}, or as a spoilt solution ({flaw})")]
+    /// A line is not understood in full. To pass over it could hide a spoilt solution, or a square of a board.
+    #[error("line {line}: {cause}. Correct it, put \"# \" before it, or filter the file")]
     #[non_exhaustive]
-    Doubtful {
+    NotUnderstood {
         /// From 1.
         line: u64,
-        /// What else it may be, in words.
-        other: &'static str,
-        /// What is wrong with it, if it is meant as a solution.
-        flaw: Flaw,
+        /// What is wrong, in words.
+        cause: String,
+    },
+    /// Two solutions differ in size by one, as they do when one has lost or gained a queen in a corner.
+    /// [`SolutionChecker::sizes`](crate::SolutionChecker::sizes) says which sizes are meant.
+    #[error("line {line}: this solution of N={n} stands among others of N={usual}, so it may have {} a queen in a corner", if .n < .usual { "lost" } else { "gained" })]
+    #[non_exhaustive]
+    NeighbouringSizes {
+        /// The first line with the rarer size, from 1.
+        line: u64,
+        /// The rarer size.
+        n: u32,
+        /// The size that is one more or one less.
+        usual: u32,
     },
 }
 
 pub(super) type Parsed<T = ()> = Result<T, ParseError>;
 
+/// For a fault that a `# ` before the line would not cure.
 pub(super) fn wrong<T>(line: u64, cause: impl ToString) -> Parsed<T> {
     Err(ParseError::Notation { line, cause: cause.to_string() })
 }
 
-/// The start of some text, in quotes.
+pub(super) fn not_understood<T>(line: u64, cause: impl ToString) -> Parsed<T> {
+    Err(ParseError::NotUnderstood { line, cause: cause.to_string() })
+}
+
+/// The start of some text, in quotes and on one line.
 pub(super) fn quoted(text: &str) -> String {
-    format!("{:?}", String::from_iter(text.chars().take(24)))
+    const MOST_BYTES: usize = 48;
+    let text = text.trim();
+    let start = &text[..text.floor_char_boundary(MOST_BYTES)];
+    let rest = if start.len() < text.len() { "…" } else { "" };
+    format!("\"{}\"{rest}", start.replace(char::is_control, " "))
 }
 
 /// Room for a million columns as NumPy writes them.
@@ -69,7 +88,6 @@ pub(super) struct TextLine<'a> {
     pub(super) number: u64,
     /// Tabs at either end are kept, as they may part empty cells.
     pub(super) text: Cow<'a, str>,
-    pub(super) has_line_break: bool,
 }
 
 #[derive(Debug)]
@@ -90,7 +108,7 @@ impl<R: BufRead> Text<R> {
             return wrong(line.number, "the text is not UTF-8, and has no byte-order mark: save it as UTF-8");
         }
         let text = without_colours(line.text);
-        Ok(Some(TextLine { number: line.number, text, has_line_break: line.end == End::LineBreak }))
+        Ok(Some(TextLine { number: line.number, text }))
     }
 }
 

@@ -40,10 +40,15 @@ fn complete_needs_each_solution_of_one_size_once() {
 }
 
 #[test]
-fn the_sizes_are_named_and_one_can_be_required() {
+fn the_sizes_are_named_and_some_can_be_required() {
     let (shell, text) = (Shell::new(), "0 2 4 1 3\n1 3 0 2\n");
-    assert!(shell.feed("check", text).ends(0, "").out.ends_with("; N=4, N=5\n"));
-    assert_eq!(shell.feed("check --json", text).json()["sizes"], json!([4, 5]));
+    shell.feed("check", text).ends(2, "line 2: this solution of N=4 stands among others of N=5");
+    shell.feed("check", text).ends(2, "--size 5, or --size 4,5");
+    assert!(shell.feed("check --size 4,5", text).ends(0, "").out.ends_with("; N=4, N=5\n"));
+    shell.feed("check --size 4,5 --complete", shell.out("list 4") + &shell.out("list 5")).ends(0, "");
+    shell.feed("check --size 4..6 --complete", shell.out("list 4") + &shell.out("list 5")).ends(1, "N=6");
+    shell.refuses("check --size 0", "from 1 to 1000000");
+    assert_eq!(shell.feed("check --json --size 4..5", text).json()["sizes"], json!([4, 5]));
     shell.feed("check --size 5", text).ends(1, "line 2: this is a board of N=4, not of N=5");
     shell.feed("check --size 4", "[0]\n[1, 3, 0, 2]\n").ends(1, "line 1: this is a board of N=1");
 }
@@ -60,9 +65,9 @@ fn an_argument_is_a_file_unless_it_is_a_solution() {
 }
 
 #[test]
-fn what_may_be_prose_or_a_spoilt_solution_names_both() {
-    let ran = Shell::new().feed("check", "ID: 20231234\nSolution 2: 16837425\n");
-    ran.ends(2, "line 1 can be read in two ways: as a labelled number, or as a spoilt solution");
+fn a_line_that_is_not_understood_exits_2_and_says_how_to_go_on() {
+    let ran = Shell::new().feed("check", "1 3 0 2\n1 3 0.5 0 2\n").ends(2, "line 2: \"1 3 0.5 0 2\"");
+    assert_eq!(ran.ends(2, "put \"# \" before it, or filter the file").out, "");
 }
 
 #[test]

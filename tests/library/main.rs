@@ -8,6 +8,7 @@ mod notation;
 mod printers;
 mod shapes;
 mod solutions;
+mod spoilt;
 mod studies;
 mod terms;
 mod tight;

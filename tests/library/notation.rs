@@ -75,7 +75,8 @@ proptest! {
         let typed = Vec::from_iter(columns.iter().map(|column| (column + first).to_string())).join(between);
         match format!("{open}{typed}{close}").parse::<Solution>() {
             Ok(solution) => prop_assert!(solution.columns() == columns && brute_force::is_safe(&columns)),
-            Err(error) => prop_assert!(matches!(error, ParseError::Flaw(_)) && !brute_force::is_safe(&columns)),
+            Err(ParseError::Flaw(_) | ParseError::Ambiguous { .. }) => prop_assert!(!brute_force::is_safe(&columns)),
+            Err(error) => panic!("{error}"),
         }
     }
 

@@ -1,7 +1,7 @@
 //! The ways in which programs print a solution, and the prose round it.
 
 /// A printer gives this or the next number where a queen is not placed. In a grid, that row is empty.
-pub const UNPLACED: u32 = 777;
+pub const UNPLACED: u32 = 990;
 
 pub type Printer = Box<dyn Fn(&[u32]) -> String>;
 
@@ -69,6 +69,7 @@ pub fn printers() -> Vec<Printer> {
         list("{}", " ", |row, column| format!("{row},{column}")),
         list("row,column\n{}", "\n", |row, column| format!("{row},{column}")),
         list("{}\n", "\n", |row, column| format!("Queen {row}: ({row}, {column})")),
+        list("{}", "\n", |row, column| format!("Queen {row} at ({row}, {column})")),
         list("{{}}", ", ", |row, column| format!("{row}: {column}")),
         list("[{}].", ",", |row, column| format!("q({row},{column})")),
         list("S = [{}]", ", ", |row, column| format!("{}/{}", row + 1, column + 1)),
@@ -84,7 +85,7 @@ pub fn printers() -> Vec<Printer> {
         list("{}", ",", |row, column| {
             format!("{}{column}", if row % 3 == 0 && row > 0 { "\n" } else { " " })
         }),
-        list("{}", " -> ", from_zero),
+        list("{}", " - ", from_zero),
         list("{}", "\n", from_one),
     ]);
     for [queen, empty] in [
@@ -145,7 +146,7 @@ pub fn printers() -> Vec<Printer> {
 
 /// These serve only up to N=9.
 pub fn printers_of_digits() -> Vec<Printer> {
-    let dresses = ["{}", "Solution 1: {}", "{} is a solution", "1\t{}"];
+    let dresses = ["{}", "Solution 1: {}", "1\t{}"];
     Vec::from(dresses.map(|dress| list(dress, "", |_, column| (column + 1).to_string())))
 }
 

@@ -11,8 +11,9 @@ use serde_json::{Value, json};
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::input::is_stdin;
 use crate::cli::output::{print, print_json};
+use crate::cli::values::Several;
 use crate::cli::{human, input, messages, values};
-use crate::limits::{MAX_CHECKED_N, MAX_N};
+use crate::limits::MAX_N;
 use crate::notation::{Collection, Gaps, ParseError, Reading, Shape, SolutionChecker};
 use crate::solution::{Flaw, Solution};
 
@@ -24,16 +25,17 @@ const MOST_SIZES: usize = 32;
 
 /// Check solutions, as people type them and programs print them
 ///
-/// It reads lists of columns, pairs, squares, drawn boards and FEN, up to N=1,000,000, and passes over titles and
-/// comments. It exits 0 when all are valid, 1 when one is not, and 2 when the input holds no solution or cannot be read
-/// in one way.
+/// It reads lists of columns, pairs, squares, drawn boards and FEN, up to N=1,000,000, and passes over sentences,
+/// rules and comments. It exits 0 when all are valid, 1 when one is not, and 2 when the input holds no solution or has a
+/// line that is not understood in full.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   queencount check 1 3 0 2
   queencount check 15863724
   queencount check '[2,4,1,3]' 'b4 d3 a2 c1'
-  queencount check --file solutions.txt --size 8 --complete")]
+  queencount check --file solutions.txt --size 8 --complete
+  queencount check --file series.txt --size 4..10")]
 pub struct CheckArgs {
     /// One solution, or several with each in its own quotes, or a file's name [default: read stdin]
     #[arg(value_name = "SOLUTION", allow_negative_numbers = true)]
@@ -44,9 +46,9 @@ pub struct CheckArgs {
     /// How to read lines of numbers, where they could mean two things
     #[arg(long, default_value = "auto", value_parser = values::shape())]
     format: Shape,
-    /// Count a board of any other size as invalid
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_CHECKED_N)))]
-    size: Option<u32>,
+    /// The sizes that are meant, such as 8, 7,8 or 4..10; a board of any other size is invalid
+    #[arg(long, value_name = "N", value_parser = values::checked_sizes)]
+    size: Option<Several<u32>>,
     /// Also require each solution of their N exactly once, and say how many are missing
     #[arg(long)]
     complete: bool,
@@ -66,7 +68,8 @@ struct Findings {
     first_repeats: Vec<[u64; 2]>,
     seen: Collection,
     valid_sizes: BTreeSet<u32>,
-    completeness: Option<Gaps>,
+    /// With `--complete`, what is missing of each size.
+    completeness: Option<Vec<Gaps>>,
 }
 
 impl CheckArgs {
@@ -80,7 +83,7 @@ impl CheckArgs {
             }
             Ok(()) => {
                 findings.completeness =
-                    self.complete.then(|| findings.completeness(self.size)).transpose()?;
+                    self.complete.then(|| findings.completeness(self.sizes())).transpose()?;
                 if self.json { print_json(&findings.as_json()) } else { print(findings.summary()) }
             }
             Err(Failure::ClosedPipe) => Err(Failure::ClosedPipe),
@@ -92,20 +95,24 @@ impl CheckArgs {
         }
     }
 
+    fn sizes(&self) -> &[u32] {
+        self.size.as_ref().map_or(&[], |sizes| &sizes.0)
+    }
+
     fn read(&self, findings: &mut Findings) -> Outcome {
         let path = self.path()?;
-        let mut checker = SolutionChecker::new(self.open(path)?).shape(self.format);
-        if let Some(n) = self.size {
-            checker = checker.size(n);
-        }
+        let sizes = self.sizes().iter().copied();
+        let mut checker = SolutionChecker::new(self.open(path)?).shape(self.format).sizes(sizes);
         for reading in &mut checker {
             let reading = reading.map_err(|error| match error {
                 ParseError::Io(cause) => {
                     Failure::io("read", input::name(path.unwrap_or(Path::new("-"))), cause)
                 }
-                ParseError::Doubtful { .. } => {
-                    Failure::input(format_args!("{error}. Mend it, or put \"# \" before it to pass it over"))
-                }
+                ParseError::NeighbouringSizes { n, usual, .. } => Failure::input(format_args!(
+                    "{error}. Say which sizes are meant: --size {usual}, or --size {},{}",
+                    n.min(usual),
+                    n.max(usual)
+                )),
                 ParseError::Ambiguous { shape, .. } => {
                     Failure::input(format_args!("{error}. Give --format columns or --format {shape}"))
                 }
@@ -184,17 +191,18 @@ impl Findings {
     }
 
     /// The size of a spoilt solution counts only where there is no other to go by.
-    fn completeness(&self, size: Option<u32>) -> Outcome<Gaps> {
-        let n = match Vec::from_iter(self.valid_sizes.iter().copied())[..] {
-            [n] => n,
-            [] => size.or(self.seen.sizes().max()).unwrap_or_default(),
+    fn completeness(&self, wanted: &[u32]) -> Outcome<Vec<Gaps>> {
+        let sizes = match Vec::from_iter(self.valid_sizes.iter().copied())[..] {
+            _ if !wanted.is_empty() => BTreeSet::from_iter(wanted.iter().copied()),
+            [n] => BTreeSet::from([n]),
+            [] => BTreeSet::from_iter(self.seen.sizes().max()),
             [a, b, ..] => {
                 return Err(Failure::input(format_args!(
-                    "--complete needs boards of one size, and these have N={a} and N={b}: give --size"
+                    "--complete needs to know the sizes, and these boards have N={a} and N={b}: give --size"
                 )));
             }
         };
-        Ok(self.seen.gaps(n)?)
+        sizes.into_iter().map(|n| Ok(self.seen.gaps(n)?)).collect()
     }
 
     fn is_complete(&self, gaps: &Gaps) -> bool {
@@ -244,7 +252,7 @@ impl Findings {
             checked - invalid,
             named(self.seen.sizes()),
         ));
-        lines.extend(self.completeness.as_ref().map(|gaps| self.finding(gaps)));
+        lines.extend(self.completeness.iter().flatten().map(|gaps| self.finding(gaps)));
         lines.join("\n")
     }
 
@@ -252,7 +260,7 @@ impl Findings {
         let which =
             if self.invalid > 1 { format!("{} are invalid, first ", self.invalid) } else { String::new() };
         let flaw = self.first_flaws.first().map(|(line, flaw)| format!("{which}line {line}: {flaw}"));
-        let incomplete = self.completeness.as_ref().filter(|gaps| !self.is_complete(gaps));
+        let incomplete = self.completeness.iter().flatten().find(|gaps| !self.is_complete(gaps));
         flaw.or(incomplete.map(|gaps| self.finding(gaps)))
     }
 
@@ -276,9 +284,9 @@ impl Findings {
             "repeats": self.repeats,
             "repeated": Vec::from_iter(self.first_repeats.iter().map(|[line, first]| json!({ "line": line, "first_line": first }))),
             "lines_passed_over": self.passed_over,
-            "complete": completeness.map(|gaps| self.is_complete(gaps)),
-            "missing": completeness.and_then(|gaps| gaps.missing).map(|missing| missing.to_string()),
-            "first_missing": completeness.and_then(|gaps| gaps.first_missing.as_ref()).map(Solution::columns),
+            "complete": completeness.map(|sizes| sizes.iter().all(|gaps| self.is_complete(gaps))),
+            "missing": completeness.and_then(|sizes| sizes.iter().map(|gaps| gaps.missing).sum::<Option<u128>>()).map(|missing| missing.to_string()),
+            "first_missing": completeness.and_then(|sizes| sizes.iter().find_map(|gaps| gaps.first_missing.as_ref())).map(Solution::columns),
         })
     }
 }

@@ -1,11 +1,18 @@
-//! Reads a board to solve: a grid, or statements such as those of CSPLib and JSON.
+//! Reads a board to solve: a grid, JSON, or statements such as those of CSPLib.
+//!
+//! Each line is a row, the size, a statement, JSON, a rule, a comment, or a sentence that names no square. Any other line
+//! is refused, since to pass over it could count another board.
 
 mod grid;
+mod json;
+mod line;
 mod size;
+mod stated;
 mod statements;
 
 use std::io::{BufRead, Read};
 
+use self::line::Lines;
 use super::text::{ParseError, Parsed, Text, wrong};
 use crate::board::Board;
 
@@ -17,7 +24,7 @@ impl Board {
     ///
     /// - a grid, where `.` or an empty cell is free, `*`, `#` or `x` is blocked, and `Q` is a given queen;
     /// - an instance from CSPLib, with given queens in `init` from 0 and blocked squares in `blocks` from 1;
-    /// - JSON with `n`, and with `queens` or `blocks` from 0.
+    /// - JSON with `n`, and with `queens` or `blocks` from 0, or a grid as a list of strings or of lists.
     ///
     /// ```
     /// use queencount::{Board, Square};
@@ -42,10 +49,11 @@ impl Board {
         if input.take(MOST_BYTES + 1).read_to_end(&mut bytes)? as u64 > MOST_BYTES {
             return wrong(1, format!("a board's file has at most {MOST_BYTES} bytes"));
         }
-        let (mut text, mut lines) = (Text::new(&bytes[..]), Vec::new());
+        let mut text = Text::new(&bytes[..]);
+        let mut all = String::new();
         while let Some(line) = text.read()? {
-            lines.push((line.number, line.text.to_lowercase()));
+            all.extend([&line.text, "\n"]);
         }
-        if statements::are_in(&lines) { statements::read(&lines, wanted) } else { grid::read(&lines, wanted) }
+        Lines::read(&all)?.board(wanted)
     }
 }

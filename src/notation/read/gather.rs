@@ -1,180 +1,225 @@
-//! Joins the drafts of a solution that takes several phrases, and finds where it ends.
+//! Turns lines into whole solutions, and the fragments that belong to none.
 
-use std::collections::BTreeSet;
+use std::collections::VecDeque;
 
-use super::draft::{Draft, FEWEST_QUEENS, Syntax};
-use super::parsers::parse;
-use super::phrases::{OPENERS, Pause, Phrase};
-use super::rows::Row;
-use crate::notation::cells::{BLANK, DrawnRow, is_frame};
+use super::brackets::Part;
+use super::candidate::{Candidate, FEWEST_QUEENS, Queens};
+use super::fragment::Fragment;
+use super::grid::{Grid, Rules};
+use super::line::Line;
+use super::run::{Outcome, Run};
+use super::shape::Shape;
+use crate::notation::grammar::is_padding;
+use crate::notation::grammar::row::{BLANK, NONE, Row};
+use crate::notation::text::Parsed;
 
-/// A draft that the next phrase may add to.
 #[derive(Debug)]
-struct OpenDraft {
-    draft: Draft,
-    /// The wording of its last phrase, and the queens on its last line.
-    last_wording: String,
-    on_last_line: usize,
-    is_bracketed: bool,
-    /// Whether its lines have blank ones or rules between them, which then end nothing. Its second line shows that.
-    is_spaced: Option<bool>,
-    /// Its keys, from when a second phrase first asks for them.
-    keys: BTreeSet<i64>,
+pub(super) enum Found {
+    Solution(Candidate),
+    Fragment(Fragment),
+    /// A rule such as `- - - -` that frames no board, and so may be a list with no queen placed.
+    SpacedRule {
+        line: u64,
+        signs: usize,
+    },
+}
+
+/// A line that is a part of a board if a row follows it, and else a list of numbers.
+#[derive(Debug)]
+struct Undecided {
+    number: u64,
+    text: String,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Gatherer {
-    open: Option<OpenDraft>,
-    /// Whether a rule stands before the next phrase. It counts as a blank line.
-    follows_rule: bool,
-    pub(super) finished: Vec<Draft>,
+    /// At most one of these two is open.
+    grid: Option<Grid>,
+    run: Option<Run>,
+    rules: Rules,
+    /// The spaced rules since the last line of another kind. They are dropped if a board follows.
+    spaced_rules: Vec<Found>,
+    /// A ruler, or the only row of `grid`.
+    undecided: Option<Undecided>,
+    /// The width of the board that has just ended, under which a ruler may stand.
+    board_above: Option<usize>,
+    pub(super) found: VecDeque<Found>,
+    /// The lines that are rules, rulers and headers.
+    pub(super) frames: u64,
 }
 
 impl Gatherer {
-    /// Adds the phrase to the open draft, or else starts those that `read` finds in it.
-    pub(super) fn take(&mut self, phrase: &Phrase, read: impl FnOnce(&Phrase) -> Vec<Draft>) {
-        let pause = phrase.pause.max(if std::mem::take(&mut self.follows_rule) {
-            Pause::BlankLine
+    pub(super) fn take(&mut self, part: Part, shape: Shape) -> Parsed {
+        let is_beside_solution = matches!(part, Part::Beside { .. });
+        let (number, text) = match part {
+            Part::Line { number, text } | Part::Beside { number, text } => (number, text),
+            Part::Solution { number, start, queens } => {
+                return self.take_list(Line::Solution(Candidate { start, ..Candidate::new(number, queens) }));
+            }
+        };
+        match Line::read(number, &text, shape)? {
+            Line::Blank => self.add_gap(),
+            Line::Rule(row) => self.take_rule(number, row, &text)?,
+            Line::Ruler(width) if self.board_above.take() == Some(width) => self.frames += 1,
+            Line::Ruler(_) | Line::Row(_) if self.continues_run(number, &text) => {
+                self.take_list(Line::read_as_list(number, &text)?)?;
+            }
+            Line::Ruler(_) => {
+                self.end_grid()?;
+                self.undecided = Some(Undecided { number, text });
+            }
+            Line::Row(row) => self.take_row(number, row, text)?,
+            Line::Fragment(fragment) => {
+                self.take_list(Line::Fragment(Fragment { is_beside_solution, ..fragment }))?
+            }
+            line => self.take_list(line)?,
+        }
+        Ok(())
+    }
+
+    pub(super) fn finish(&mut self) -> Parsed {
+        self.end_grid()?;
+        self.end_run();
+        self.rules.finish()
+    }
+
+    fn add_gap(&mut self) {
+        if let Some(grid) = &mut self.grid {
+            grid.add_gap();
+        }
+        if let Some(run) = &mut self.run {
+            run.ends_with_gap = true;
+        }
+    }
+
+    fn take_rule(&mut self, number: u64, row: Option<Row>, text: &str) -> Parsed {
+        match row {
+            Some(row) if self.grid.as_ref().is_some_and(|grid| grid.has_empty_row(&row)) => {
+                return self.take_row(number, row, String::new());
+            }
+            Some(row) => {
+                self.frames += u64::from(row.marks[0] != BLANK);
+                let is_spaced = text.trim_matches(is_padding).contains(is_padding);
+                if is_spaced && row.marks[0] != BLANK && self.board_above.is_none() && self.grid.is_none() {
+                    self.spaced_rules.push(Found::SpacedRule { line: number, signs: row.marks.len() });
+                }
+                if let Some(board) = self.rules.add(number, row)? {
+                    self.spaced_rules.clear();
+                    self.end_grid()?;
+                    self.end_run();
+                    self.found.push_back(Found::Solution(board));
+                }
+            }
+            None => self.frames += 1,
+        }
+        self.add_gap();
+        Ok(())
+    }
+
+    /// On a large board, a column such as `1001` looks like a row, and `1234` like a ruler.
+    fn continues_run(&self, number: u64, text: &str) -> bool {
+        let Some(run) = self.run.as_ref().filter(|run| run.is_solution()) else { return false };
+        let Ok(Line::Fragment(fragment)) = Line::read_as_list(number, text) else { return false };
+        fragment.queens.is_some_and(|queens| run.takes(&fragment.wording, fragment.is_bare, &queens))
+    }
+
+    fn take_row(&mut self, number: u64, row: Row, text: String) -> Parsed {
+        self.end_run();
+        self.spaced_rules.clear();
+        if let Some(mut grid) = self.grid.take() {
+            self.undecided = None;
+            grid.add(row);
+            if grid.is_whole() {
+                self.board_above = Some(grid.width());
+                self.found.push_back(Found::Solution(grid.finish()?));
+            } else {
+                self.grid = Some(grid);
+            }
         } else {
-            Pause::SameLine
-        });
-        if is_frame(&phrase.text) {
-            self.follows_rule = true;
-            return;
+            self.frames += u64::from(self.undecided.take().is_some());
+            if may_stand_alone(&row, &text) {
+                self.undecided = Some(Undecided { number, text });
+            }
+            self.grid = Some(Grid::new(number, row, &self.rules));
         }
-        if self.open.as_mut().is_some_and(|open| open.extend(phrase, pause)) {
-            return;
+        self.rules.finish()
+    }
+
+    fn end_grid(&mut self) -> Parsed {
+        self.board_above = None;
+        self.found.extend(self.spaced_rules.drain(..));
+        match (self.undecided.take(), self.grid.take()) {
+            (Some(Undecided { number, text }), _) => self.take_list(Line::read_as_list(number, &text)?)?,
+            // `# - - - -` is a row only beside others.
+            (None, Some(grid)) if grid.is_comment() => self.frames += 1,
+            (None, Some(grid)) => self.found.push_back(Found::Solution(grid.finish()?)),
+            (None, None) => {}
         }
-        let drafts = read(phrase);
-        let is_mid_board = self.open.as_ref().is_some_and(OpenDraft::lacks_rows);
-        if drafts.iter().all(|draft| is_mid_board && draft.is_only_rules()) && is_rule(phrase) {
-            self.follows_rule = true;
-            return;
+        Ok(())
+    }
+
+    /// Takes a line that is no part of a grid.
+    fn take_list(&mut self, line: Line) -> Parsed {
+        self.end_grid()?;
+        self.rules.finish()?;
+        match line {
+            Line::Solution(candidate) => self.take_solution(candidate),
+            Line::Fragment(fragment) => self.take_fragment(fragment)?,
+            _ => {
+                self.end_run();
+                self.frames += 1;
+            }
         }
-        if pause != Pause::SameLine {
-            self.finish();
-        }
-        for draft in drafts {
-            self.finish();
-            let (last_wording, on_last_line) = (draft.form.wording.clone(), draft.len());
-            let is_bracketed = !phrase.label.is_empty();
-            self.open = Some(OpenDraft {
-                draft,
-                last_wording,
-                on_last_line,
-                is_bracketed,
-                is_spaced: None,
-                keys: BTreeSet::new(),
-            });
+        Ok(())
+    }
+
+    fn take_solution(&mut self, candidate: Candidate) {
+        match (&mut self.run, &candidate.queens) {
+            (Some(run), Queens::Listed(rest)) if run.takes("", candidate.is_bare, rest) => {
+                run.add_queens(rest, true);
+                self.end_run();
+            }
+            _ => {
+                self.end_run();
+                self.found.push_back(Found::Solution(candidate));
+            }
         }
     }
 
-    pub(super) fn finish(&mut self) {
-        self.finished.extend(self.open.take().map(|open| open.draft));
+    fn take_fragment(&mut self, fragment: Fragment) -> Parsed {
+        match (&mut self.run, fragment.queens.clone()) {
+            (Some(run), Some(queens)) if run.takes(&fragment.wording, fragment.is_bare, &queens) => {
+                run.add(fragment, &queens);
+                if run.is_full()? {
+                    self.end_run();
+                }
+            }
+            (_, Some(queens)) => {
+                self.end_run();
+                self.run = Some(Run::new(fragment, &queens));
+            }
+            (_, None) => {
+                self.end_run();
+                self.found.push_back(Found::Fragment(fragment));
+            }
+        }
+        Ok(())
     }
 
-    pub(super) fn unfinished(&self) -> Option<&Draft> {
-        self.open.as_ref().map(|open| &open.draft)
+    fn end_run(&mut self) {
+        match self.run.take().map(Run::finish) {
+            Some(Outcome::Solution(candidate)) => self.found.push_back(Found::Solution(candidate)),
+            Some(Outcome::Lines(lines)) => self.found.extend(lines.into_iter().map(Found::Fragment)),
+            None => {}
+        }
     }
 }
 
-fn is_rule(phrase: &Phrase) -> bool {
-    !phrase.text.contains(char::is_alphanumeric)
-        && DrawnRow::of(&phrase.text).as_ref().and_then(Row::of).is_some_and(|row| row.may_be_a_rule())
-}
-
-impl OpenDraft {
-    /// Adds the phrase, if it goes on with this draft.
-    fn extend(&mut self, phrase: &Phrase, pause: Pause) -> bool {
-        let syntax = self.draft.form.syntax;
-        let may_go_on = match syntax {
-            _ if pause == Pause::Closed || self.draft.damage.is_some() => false,
-            Syntax::Fen | Syntax::Digits => false,
-            Syntax::Columns => pause == Pause::Wrap && !self.is_bracketed && phrase.label.is_empty(),
-            _ => true,
-        };
-        let Some(Ok([next])) = may_go_on.then(|| <[Draft; 1]>::try_from(parse(syntax, phrase))) else {
-            return false;
-        };
-        if self.keys.is_empty() {
-            self.keys.extend(self.draft.keys());
-        }
-        // The next solution soon has a key again, and the rest of this one has none.
-        let repeats = 2 * next.keys().filter(|key| self.keys.contains(key)).count() > next.len();
-        let is_parted = pause == Pause::BlankLine && self.is_spaced == Some(false);
-        let goes_on = match syntax.is_drawn() {
-            true => !(is_parted && repeats) && self.takes_row(&next),
-            false => self.takes_queens(&next, pause, repeats, is_parted),
-        };
-        if goes_on {
-            self.is_spaced =
-                self.is_spaced.or((pause != Pause::SameLine).then_some(pause == Pause::BlankLine));
-            self.on_last_line = next.len() + if pause == Pause::SameLine { self.on_last_line } else { 0 };
-            self.keys.extend(next.keys());
-            self.draft.lines.extend(next.lines);
-            self.draft.numbers.extend(next.numbers);
-            self.draft.rows.extend(next.rows);
-            self.last_wording = next.form.wording;
-        }
-        goes_on
-    }
-
-    fn takes_queens(&self, next: &Draft, pause: Pause, repeats: bool, is_parted: bool) -> bool {
-        let (len, syntax) = (self.draft.len(), next.form.syntax);
-        let is_next_solution = repeats && (self.on_last_line > 1 || self.is_full());
-        // Only the first phrase of a list has its label.
-        let unlabelled = |wording: &'_ str| wording[wording.rfind(OPENERS).unwrap_or(0)..].to_owned();
-        let is_same_list = || unlabelled(&self.last_wording).ends_with(&unlabelled(&next.form.wording));
-        match pause {
-            // The next solution would have the label too.
-            _ if syntax == Syntax::Columns && !self.draft.form.is_bare() => next.form.is_bare() && len > 1,
-            _ if syntax == Syntax::Columns => next.form.is_bare() && !is_next_solution,
-            Pause::SameLine => is_same_list(),
-            Pause::Wrap => is_same_list() && !is_next_solution,
-            _ if next.form.wording != self.last_wording || self.on_last_line > 1 || next.len() > 1 => false,
-            _ if is_parted => !(repeats || syntax == Syntax::Stack && self.is_full()),
-            _ => !is_next_solution,
-        }
-    }
-
-    /// Whether it has each key from 0 or 1 up, and so could end here.
-    fn is_full(&self) -> bool {
-        let len = self.draft.len();
-        let is_run =
-            |(&first, &last): (&i64, &i64)| (0..=1).contains(&first) && last - first == len as i64 - 1;
-        let has_its_ranks = || self.draft.numbers.iter().all(|&rank| rank <= len as i64);
-        len >= FEWEST_QUEENS
-            && self.keys.len() == len
-            && self.keys.first().zip(self.keys.last()).is_some_and(is_run)
-            && (self.draft.form.syntax != Syntax::Squares || has_its_ranks())
-    }
-
-    /// A rule of the board's own background is its first row only if the board is short without it.
-    fn takes_row(&mut self, next: &Draft) -> bool {
-        let without_background = |wording: &str| wording.chars().rev().skip(1).collect::<String>();
-        let ([first, ..], [row]) = (&self.draft.rows[..], &next.rows[..]) else { return false };
-        let is_alike = self.on_last_line == 1 || self.is_bracketed;
-        let is_same_board = if self.draft.is_only_rules() || row.may_be_a_rule() {
-            next.form.wording == self.draft.form.wording && row.width == first.width
-        } else {
-            without_background(&next.form.wording) == without_background(&self.draft.form.wording)
-                && (row.width == first.width
-                    || first.width as usize >= FEWEST_QUEENS
-                        && row.has(|mark| mark == first.background() && mark != BLANK))
-        };
-        if !is_alike || !is_same_board {
-            return false;
-        }
-        if !self.lacks_rows() && first.may_be_a_rule() && !row.may_be_a_rule() && !self.draft.is_only_rules()
-        {
-            self.draft.lines.count -= u64::from(first.background() != BLANK);
-            self.draft.lines.first += 1;
-            self.draft.rows.remove(0);
-        }
-        self.lacks_rows()
-    }
-
-    fn lacks_rows(&self) -> bool {
-        self.draft.rows.first().is_some_and(|first| self.draft.rows.len() < first.width as usize)
-    }
+/// Whether the row is something else if no other stands next to it: a list that was never filled, a number or a short word.
+/// `0 1 0 0` alone is a board that was cut short.
+fn may_stand_alone(row: &Row, text: &str) -> bool {
+    let ones = row.marks.iter().filter(|&&mark| mark == '1').count();
+    let is_list = row.marks.iter().all(|&mark| mark.is_ascii_digit() || mark == NONE);
+    let is_one_number = text.len() == row.marks.len();
+    row.marks.len() < FEWEST_QUEENS || is_list && (ones != 1 || row.number.is_some() || is_one_number)
 }

@@ -1,29 +1,33 @@
 //! Reads solutions as people type them, and as their programs print them.
 //!
+//! Each line is a whole solution, a few queens, a row of a grid, a rule, a comment or a sentence, and the line alone
+//! decides which. Any other line is refused, so nothing is passed over because it could not be read.
+//!
+//! The text goes through these files in turn:
+//!
 //! | file | job |
 //! |---|---|
-//! | `tokens` | finds the numbers in some text, and its wording |
-//! | `phrases` | cuts the text into lines and bracketed lists |
-//! | `draft`, `rows` | hold what may be a solution, and check it |
-//! | `parsers` | read a phrase as a draft, each in one syntax |
-//! | `gather` | joins the drafts of a solution that takes several phrases |
-//! | `survey` | finds, once, the syntax and wording in which a text has its solutions: its `style` |
-//! | `style` | reads each phrase by that |
-//! | `ruling` | says whether a draft is a solution, is prose, or may be either |
+//! | `brackets` | joins the lines of a list, and gives each solution in brackets a line of its own |
+//! | `line` | says what one line is, by the parsers in `grammar`; a `fragment` is no whole solution, and a `refusal` says why a line is nothing |
+//! | `gather` | joins the rows of a board, in `grid`, and queens that stand on lines of their own, in `run` |
+//! | `judge` | checks each `candidate`, and refuses one that is valid only in another `shape` |
+//! | `passed_over`, `sizes` | make sure at the end that no spoilt solution passed for a sentence, or for another N |
 //! | `checker` | runs them all |
 
+mod brackets;
+mod candidate;
 mod checker;
-mod draft;
+mod fragment;
 mod gather;
-mod parsers;
-mod phrases;
-mod rows;
-mod ruling;
+mod grid;
+mod judge;
+mod line;
+mod passed_over;
+mod refusal;
+mod run;
 mod shape;
-mod style;
-mod survey;
-mod tokens;
+mod sizes;
 
+pub use candidate::Reading;
 pub use checker::SolutionChecker;
-pub use draft::Reading;
 pub use shape::Shape;

@@ -1,6 +1,10 @@
 //! The ways to read a line of numbers.
 
+use super::candidate::{Candidate, FEWEST_QUEENS, Queens};
+use crate::notation::grammar::drawing::Drawing;
+use crate::notation::grammar::list::List;
 use crate::notation::text::ParseError;
+use crate::square::Square;
 
 /// How to read numbers, where the text could mean two things. Marks, squares and FEN are read in any shape.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,6 +43,48 @@ impl Shape {
             Self::Pairs => "pairs",
             Self::Grid => "grid",
         }
+    }
+
+    /// The shapes that give a list of numbers another meaning.
+    pub(super) const OTHERS: [Self; 4] = [Self::Numbered, Self::SideBySide, Self::Pairs, Self::Grid];
+
+    pub(super) fn allows_rows_of_digits(self) -> bool {
+        self == Self::Auto || self == Self::Grid
+    }
+
+    /// The solutions that `numbers` are in this shape, if it gives them another meaning than one list of columns.
+    pub(super) fn recast(self, numbers: &[i64]) -> Option<Vec<Queens>> {
+        let columns = |columns: &[i64]| Queens::Listed(List::Columns(columns.to_vec()));
+        match self {
+            _ if numbers.len() <= FEWEST_QUEENS => None,
+            Self::Numbered => Some(vec![columns(&numbers[1..])]),
+            Self::SideBySide => {
+                let n = numbers.iter().max()?.saturating_add(numbers.contains(&0).into());
+                let n = usize::try_from(n).ok().filter(|&n| n >= FEWEST_QUEENS)?;
+                Some(numbers.chunks(n).map(columns).collect())
+            }
+            Self::Pairs => {
+                let (pairs, []) = numbers.as_chunks() else { return None };
+                Some(vec![Queens::Listed(List::Pairs(pairs.to_vec()))])
+            }
+            Self::Grid => {
+                let n = numbers.len().isqrt();
+                let is_board = n * n == numbers.len() && numbers.iter().all(|mark| (0..=1).contains(mark));
+                let places = (0..numbers.len()).filter(|&place| numbers[place] == 1);
+                let queens = places.map(|place| Square::new((place / n) as u32, (place % n) as u32));
+                is_board.then(|| vec![Queens::Drawn(Drawing { n, queens: queens.collect() })])
+            }
+            Self::Auto | Self::Columns | Self::Headed => None,
+        }
+    }
+
+    /// Whether `numbers` are only valid solutions in this shape.
+    pub(super) fn passes(self, numbers: &[i64]) -> bool {
+        let is_valid = |queens: Queens| {
+            let reading = Candidate::new(0, queens).check();
+            reading.is_ok_and(|reading| reading.columns.is_ok() && reading.n as usize >= FEWEST_QUEENS)
+        };
+        self.recast(numbers).is_some_and(|solutions| solutions.into_iter().all(is_valid))
     }
 
     /// The error for a line that is no list of columns, but passes in this shape.

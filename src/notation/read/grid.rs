@@ -1,0 +1,138 @@
+//! Joins rows into boards. A board ends when it has as many rows as each has squares.
+
+use std::collections::BTreeMap;
+
+use super::candidate::{Candidate, FEWEST_QUEENS, Queens};
+use crate::notation::grammar::drawing::Drawing;
+use crate::notation::grammar::row::{BLANK, Row};
+use crate::notation::text::{Parsed, not_understood};
+
+/// The rows of a board that is not yet whole.
+#[derive(Debug)]
+pub(super) struct Grid {
+    pub(super) line: u64,
+    pub(super) rows: Vec<Row>,
+    /// For each blank line or rule between the rows, how many rows stand above it.
+    gaps: Vec<usize>,
+    /// The rules of its width that stand directly above it.
+    rules_above: Vec<Row>,
+}
+
+impl Grid {
+    pub(super) fn new(line: u64, row: Row, rules: &Rules) -> Self {
+        let above = rules.by_width.get(&row.marks.len());
+        Self {
+            line,
+            rows: vec![row],
+            gaps: Vec::new(),
+            rules_above: above.map(|grid| grid.rows.clone()).unwrap_or_default(),
+        }
+    }
+
+    pub(super) fn width(&self) -> usize {
+        self.rows[0].marks.len()
+    }
+
+    pub(super) fn is_whole(&self) -> bool {
+        self.rows.len() >= self.width()
+    }
+
+    /// Whether it is one row, which is a line of one mark with `#` put before it.
+    pub(super) fn is_comment(&self) -> bool {
+        let [row] = &self.rows[..] else { return false };
+        row.marks[0] == '#' && row.marks[1..].iter().all(|&mark| mark == row.marks[1] && mark != '#')
+    }
+
+    pub(super) fn add(&mut self, row: Row) {
+        self.rows.push(row);
+        // The rows numbered 0 and 1 look like rows with one more square, until a higher number shows what they are.
+        let Some(width) = self.rows.iter().find(|row| row.number.is_some()).map(|row| row.marks.len()) else {
+            return;
+        };
+        for row in self.rows.iter_mut().filter(|row| row.number.is_none() && row.marks.len() == width + 1) {
+            if let Some(number) = row.marks[0].to_digit(10) {
+                row.number = Some(number);
+                row.marks.remove(0);
+            }
+        }
+    }
+
+    pub(super) fn add_gap(&mut self) {
+        if self.gaps.last() != Some(&self.rows.len()) {
+            self.gaps.push(self.rows.len());
+        }
+    }
+
+    /// Whether a rule is one of this board's rows, with no queen.
+    pub(super) fn has_empty_row(&self, rule: &Row) -> bool {
+        let own = &self.rows[0].marks;
+        let alike = own.iter().filter(|&&mark| mark == rule.marks[0]).count();
+        rule.marks.len() == own.len()
+            && 2 * alike > own.len()
+            && rule.marks.iter().all(|&mark| mark == rule.marks[0])
+    }
+
+    /// Refuses rows that are no square board.
+    pub(super) fn finish(mut self) -> Parsed<Candidate> {
+        let missing = self.width().saturating_sub(self.rows.len());
+        let empty_rows =
+            Vec::from_iter(self.rules_above.iter().filter(|rule| self.has_empty_row(rule)).cloned());
+        if empty_rows.len() >= missing && self.rows[0].marks.iter().all(|&mark| mark != BLANK) {
+            self.rows.splice(..0, empty_rows.into_iter().take(missing));
+            self.line -= missing as u64;
+        }
+        let line = self.line;
+        let drawing = Drawing::of_rows(&self.rows).or_else(|cause| not_understood(line, cause))?;
+        let counts = |[above, below]: &[Row; 2]| match (above.number, below.number) {
+            (Some(above), Some(below)) => above.abs_diff(below) == 1,
+            (above, below) => above == below,
+        };
+        if !self.rows.array_windows().all(counts) {
+            return not_understood(line, "the numbers before this board's rows do not count up or down");
+        }
+        let candidate = Candidate::new(line, Queens::Drawn(drawing));
+        // A board that lacks a row takes one from the next, and the attack that follows is not the cause.
+        if (1..self.rows.len() - 1).contains(&self.gaps.len()) && candidate.check()?.columns.is_err() {
+            let (rows, width) = (self.gaps[0], self.width());
+            return not_understood(
+                line,
+                format!("this board of {width} columns has a gap after {rows} of its rows"),
+            );
+        }
+        Ok(candidate)
+    }
+}
+
+/// The rules since the last line of another kind. Four of one width may be a board that is drawn in dashes.
+#[derive(Debug, Default)]
+pub(super) struct Rules {
+    by_width: BTreeMap<usize, Grid>,
+}
+
+impl Rules {
+    /// Returns the board that the rule completes.
+    pub(super) fn add(&mut self, line: u64, rule: Row) -> Parsed<Option<Candidate>> {
+        let width = rule.marks.len();
+        let is_blank = rule.marks[0] == BLANK;
+        let empty = Grid { line, rows: Vec::new(), gaps: Vec::new(), rules_above: Vec::new() };
+        let grid = self.by_width.entry(width).or_insert(empty);
+        grid.rows.push(rule);
+        let is_board = grid.is_whole() && !is_blank;
+        is_board.then(|| self.by_width.remove(&width)).flatten().map(Grid::finish).transpose()
+    }
+
+    pub(super) fn finish(&mut self) -> Parsed {
+        while let Some((width, grid)) = self.by_width.pop_first() {
+            // A spreadsheet pads a file with any number of empty rows.
+            let is_padding = grid.rows[0].marks[0] == BLANK && grid.rows.len() < width;
+            if grid.rows.len() >= FEWEST_QUEENS && !is_padding {
+                let lines = grid.rows.len();
+                return not_understood(
+                    grid.line,
+                    format!("these {lines} lines may be a board with no queen"),
+                );
+            }
+        }
+        Ok(())
+    }
+}
