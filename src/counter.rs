@@ -7,14 +7,14 @@ use std::time::Duration;
 use crate::board::Board;
 use crate::count::Count;
 use crate::counting::{
-    Estimate, MOST_KEPT, all_passed, burn_in, count_board, count_term, count_unique_of, estimate_board,
+    Estimate, MOST_KEPT, all_passed, count_board, count_term, count_unique_of, estimate_board,
     list_solutions, self_checks,
 };
 use crate::error::{Error, Result};
 use crate::journal::{Audit, AuditReport, Journal, Ledger, count_with_journal, run_audit};
 use crate::method::{Engine, Kernel};
 use crate::notice::Notice;
-use crate::scaling::{STANDARD_N, Scaling, Series, Study, run_study};
+use crate::scaling::{STANDARD_N, Scaling, Series, Study, burn_in, run_study};
 use crate::schedule::{CancelToken, Progress};
 use crate::settings::Settings;
 use crate::solution::Solution;

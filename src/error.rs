@@ -142,8 +142,6 @@ pub enum InputError {
     NothingToAudit,
     #[error("the journals do not hold unit {unit}; this count's units are 0 to {}", .units - 1)]
     UnitNotHeld { unit: u32, units: u32 },
-    #[error("a random sample needs a seed to be resumed or spread: give one, or audit all units")]
-    SampleNeedsSeed,
     #[error(
         "cannot pin the workers here: that needs Linux, its list of cores under /sys, and cores numbered below 1024"
     )]

@@ -32,6 +32,14 @@ pub enum Notice {
         /// The time that is left.
         time: Duration,
     },
+    /// A scaling study will take far longer than it said.
+    #[non_exhaustive]
+    StudyIsLate {
+        /// The time that is left, at the pace so far.
+        left: Duration,
+        /// Whether other programs have taken the cores from its runs.
+        is_busy: bool,
+    },
     /// A scaling study's runs are too short to mean anything.
     #[non_exhaustive]
     ShortRuns {
@@ -97,6 +105,15 @@ impl fmt::Display for Notice {
             }
             Self::StudyTime { runs, time } => {
                 write!(out, "the study's {runs} runs will take about {:.0} s", time.as_secs_f64().ceil())
+            }
+            Self::StudyIsLate { left, is_busy } => {
+                let cause = if *is_busy {
+                    "other programs are taking the cores"
+                } else {
+                    "its runs are slower than its first sample"
+                };
+                let left = humantime::format_duration(Duration::from_secs(left.as_secs()));
+                write!(out, "the study is taking longer than it said, since {cause}: about {left} is left")
             }
             Self::ShortRuns { time, suggested_n } => write!(
                 out,

@@ -2,99 +2,159 @@
 
 use std::io;
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::failure::Outcome;
-use super::human;
 use super::output::stdout_failure;
 use super::study::{Passage, document};
-use crate::counting::BurnIn;
-
-/// A pace this far below another is more than noise.
-const CLEARLY_SLOWER: f64 = 0.85;
+use super::{human, machine};
+use crate::method::Kernel;
+use crate::scaling::BurnIn;
+use crate::system::Machine;
 
 fn noun(report: &BurnIn) -> &'static str {
     if report.is_pinned { "core" } else { "thread" }
 }
 
-fn mean(paces: impl Iterator<Item = f64>) -> f64 {
-    let paces = Vec::from_iter(paces);
-    paces.iter().sum::<f64>() / paces.len() as f64
+fn has_several_kinds(report: &BurnIn) -> bool {
+    report.cores.iter().any(|core| core.seat.kind != report.cores[0].seat.kind)
 }
 
 fn remarks(report: &BurnIn) -> Vec<String> {
-    let BurnIn { cores, period, .. } = report;
+    let cores = &report.cores;
     let mut remarks = Vec::new();
-    let (all, count) = (mean(cores.iter().filter_map(|core| core.pace)), cores.len() as f64);
-    let is_slow = |pace: f64| pace < CLEARLY_SLOWER * (all * count - pace) / (count - 1.0);
-    let slow = Vec::from_iter(
-        cores.iter().filter(|core| core.pace.is_some_and(is_slow)).map(|core| core.core.to_string()),
-    );
-    remarks.extend(
-        (!slow.is_empty())
-            .then(|| format!("Clearly slower than the others: {} {}.", noun(report), slow.join(", "))),
-    );
-    let in_period = |period: usize| mean(cores.iter().filter_map(|core| core.pace_by_period[period]));
-    // The last period is seldom whole.
-    let whole = 1..cores[0].pace_by_period.len().saturating_sub(1);
-    let has_slowed =
-        |&period: &usize| (0..period).any(|before| in_period(period) < CLEARLY_SLOWER * in_period(before));
-    remarks.extend(whole.into_iter().find(has_slowed).map(|slower| {
-        let after = human::time(*period * slower as u32);
+    let slow = cores.iter().filter(|core| core.is_clearly_slower(cores));
+    let slow = Vec::from_iter(slow.map(|core| core.seat.thread.to_string())).join(", ");
+    if !slow.is_empty() {
+        let others = if has_several_kinds(report) { "the others of their kind" } else { "the others" };
+        remarks.push(format!("Clearly slower than {others}: {} {slow}.", noun(report)));
+    }
+    remarks.extend(report.slowed_after().map(|after| {
+        let after = human::time(after);
         format!("The machine slowed down after {after}: it may be throttling, or other programs ran.")
     }));
     if !report.is_pinned {
         remarks.push("Threads cannot be bound to cores here, so a fault cannot be placed.".to_owned());
-    } else if cores.iter().all(|core| core.core == cores[0].core) {
+    } else if cores.iter().all(|core| core.seat.thread == cores[0].seat.thread) {
         remarks.push("Only one core is usable, so it was compared with itself.".to_owned());
     }
     remarks
 }
 
-pub fn print(report: &BurnIn) -> Outcome {
-    let BurnIn { kernel, cores, period, elapsed, checked, .. } = report;
+fn table(report: &BurnIn) -> Passage {
+    let BurnIn { cores, period, elapsed, .. } = report;
+    let shows_kinds = has_several_kinds(report);
+    let mut headings = vec![noun(report).to_owned()];
+    headings.extend(shows_kinds.then(|| "kind".to_owned()));
+    headings.extend(["pieces", "points", "pace"].map(str::to_owned));
+    let periods = 1..=cores[0].pace_by_period.len() as u32;
+    headings.extend(periods.map(|periods| format!("to {}", human::time((*period * periods).min(*elapsed)))));
+
     let percent = |pace: &Option<f64>| pace.map_or("-".to_owned(), |pace| format!("{:.0}%", 100.0 * pace));
-    let ends = (1..=cores[0].pace_by_period.len() as u32)
-        .map(|periods| format!("to {}", human::time((*period * periods).min(*elapsed))));
-    let mut table =
-        vec![Vec::from_iter([noun(report), "pieces", "pace"].map(str::to_owned).into_iter().chain(ends))];
-    table.extend(cores.iter().map(|core| {
-        let paces = [&core.pace].into_iter().chain(&core.pace_by_period).map(percent);
-        [core.core.to_string(), core.pieces.to_string()].into_iter().chain(paces).collect()
-    }));
-    let (time, threads) = (human::time(*elapsed), human::several(cores.len(), "thread"));
-    let verdict = match &report.fault {
-        Some(fault) => format!("FAILED after {time}: {}", fault.finding),
-        None => {
-            let word = if report.was_stopped { "stopped" } else { "ok" };
-            format!(
-                "{word}: no disagreement in {time}, and {} checked against another thread's",
-                human::several(*checked, "result")
-            )
-        }
-    };
-    let title =
-        format!("Burn-in of {threads} on the {kernel} kernel. A pace of 100% is typical of this machine.");
-    let blocks = [Passage::Text(title), Passage::Table(table)]
-        .into_iter()
-        .chain(remarks(report).into_iter().chain([verdict]).map(Passage::Text));
-    document::write_text(blocks.collect(), &mut io::stdout()).map_err(stdout_failure)
+    let mut table = vec![headings];
+    for core in cores {
+        let mut cells = vec![core.seat.thread.to_string()];
+        cells.extend(shows_kinds.then(|| core.seat.kind.to_string()));
+        cells.extend([
+            core.pieces.to_string(),
+            core.points.map_or("-".to_owned(), human::number),
+            percent(&core.pace),
+        ]);
+        cells.extend(core.pace_by_period.iter().map(percent));
+        table.push(cells);
+    }
+    Passage::Table(table)
 }
 
-pub fn as_json(report: &BurnIn) -> Value {
-    let cores = report.cores.iter().map(|core| {
-        json!({ "core": core.core, "pieces": core.pieces, "pace": core.pace, "pace_by_period": core.pace_by_period })
+fn verdict(report: &BurnIn) -> String {
+    let time = human::time(report.elapsed);
+    if let Some(fault) = &report.fault {
+        return format!("FAILED after {time}: {}", fault.finding);
+    }
+    let word = if report.was_stopped { "stopped" } else { "ok" };
+    let results = human::several(report.checked, "result");
+    format!("{word}: no disagreement in {time}, and {results} checked against another thread's")
+}
+
+pub fn print(report: &BurnIn) -> Outcome {
+    let threads = human::several(report.cores.len(), "thread");
+    let typical =
+        if has_several_kinds(report) { "that kind of core; kind 0 is the fastest" } else { "this machine" };
+    let title = format!(
+        "Burn-in of {threads} on the {} kernel. A pace of 100% is typical of {typical}.",
+        report.kernel
+    );
+    let mut blocks = vec![Passage::Text(title), table(report)];
+    blocks.extend(report.points().map(|points| {
+        Passage::Text(format!(
+            "Together: {} points a second. Compare that with the score on all threads that `queencount scale` gives a sound machine of this model.",
+            human::number(points)
+        ))
+    }));
+    blocks.push(Passage::Facts(machine::facts(&report.machine, Some(report.kernel), Some(&report.date))));
+    blocks.extend(remarks(report).into_iter().chain([verdict(report)]).map(Passage::Text));
+    document::write_text(blocks, &mut io::stdout()).map_err(stdout_failure)
+}
+
+#[derive(Serialize)]
+pub struct BurnInJson<'a> {
+    passed: bool,
+    finished: bool,
+    kernel: Kernel,
+    pinned: bool,
+    seconds: f64,
+    checked: u64,
+    disagreement: Option<DisagreementJson<'a>>,
+    points: Option<f64>,
+    period_seconds: f64,
+    cores: Vec<CoreJson<'a>>,
+    remarks: Vec<String>,
+    date: &'a str,
+    machine: &'a Machine,
+}
+
+#[derive(Serialize)]
+struct DisagreementJson<'a> {
+    outvoted: &'a [usize],
+    finding: &'a str,
+}
+
+#[derive(Serialize)]
+struct CoreJson<'a> {
+    core: usize,
+    kind: usize,
+    pieces: u64,
+    points: Option<f64>,
+    pace: Option<f64>,
+    pace_by_period: &'a [Option<f64>],
+}
+
+pub fn as_json(report: &BurnIn) -> BurnInJson<'_> {
+    let cores = report.cores.iter().map(|core| CoreJson {
+        core: core.seat.thread,
+        kind: core.seat.kind,
+        pieces: core.pieces,
+        points: core.points,
+        pace: core.pace,
+        pace_by_period: &core.pace_by_period,
     });
-    json!({
-        "passed": report.outcome().is_ok(),
-        "finished": !report.was_stopped,
-        "kernel": report.kernel,
-        "pinned": report.is_pinned,
-        "seconds": report.elapsed.as_secs_f64(),
-        "checked": report.checked,
-        "disagreement": report.fault.as_ref().map(|fault| json!({ "outvoted": fault.outvoted, "finding": fault.finding })),
-        "period_seconds": report.period.as_secs_f64(),
-        "cores": Vec::from_iter(cores),
-        "remarks": remarks(report),
-    })
+    let disagreement = report
+        .fault
+        .as_ref()
+        .map(|fault| DisagreementJson { outvoted: &fault.outvoted, finding: &fault.finding });
+    BurnInJson {
+        passed: report.outcome().is_ok(),
+        finished: !report.was_stopped,
+        kernel: report.kernel,
+        pinned: report.is_pinned,
+        seconds: report.elapsed.as_secs_f64(),
+        checked: report.checked,
+        disagreement,
+        points: report.points(),
+        period_seconds: report.period.as_secs_f64(),
+        cores: cores.collect(),
+        remarks: remarks(report),
+        date: &report.date,
+        machine: &report.machine,
+    }
 }

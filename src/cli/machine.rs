@@ -1,7 +1,24 @@
 //! The machine, in words.
 
 use super::human;
+use crate::method::Kernel;
 use crate::system::{Cache, Machine};
+
+/// What a timed run was on, and when, each with its name. It says which of the usual facts the system did not tell.
+pub fn facts(machine: &Machine, kernel: Option<Kernel>, date: Option<&str>) -> Vec<(&'static str, String)> {
+    let Machine { processor, usable_cores, logical_cores, physical_cores, version, .. } = machine;
+    let cores = format!("{logical_cores} logical and {physical_cores} physical cores, {usable_cores} usable");
+    let mut facts = vec![("processor", processor.clone()), ("cores", cores)];
+    facts.extend(kernel.map(|kernel| ("kernel", kernel.to_string())));
+    facts.extend(details(machine));
+    let untold = [("NUMA", machine.numa_nodes.is_none()), ("governor", machine.governor.is_none())];
+    facts.extend(
+        untold.into_iter().filter(|&(_, is_untold)| is_untold).map(|(name, _)| (name, "unknown".to_owned())),
+    );
+    facts.push(("version", format!("queencount {version}")));
+    facts.extend(date.map(|date| ("date", date.to_owned())));
+    facts
+}
 
 /// What only some systems tell, each with its name.
 pub fn details(machine: &Machine) -> Vec<(&'static str, String)> {

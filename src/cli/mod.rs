@@ -15,6 +15,7 @@ mod options;
 mod output;
 mod profile;
 mod progress;
+mod restart;
 mod saving;
 mod signals;
 mod study;

@@ -229,6 +229,10 @@ impl Journaling {
         Ok(if let Some(limit) = self.time_limit { journal.time_limit(limit) } else { journal })
     }
 
+    pub fn shard(&self) -> Option<Shard> {
+        self.shard
+    }
+
     pub fn begins_a_whole_count(&self) -> bool {
         self.shard.is_none()
             && self.skip_done.is_empty()

@@ -9,6 +9,7 @@ use std::time::SystemTime;
 use std::{fs, io};
 
 use encoding_rs_io::DecodeReaderBytes;
+use serde::Serialize;
 use serde_json::Value;
 use tempfile::NamedTempFile;
 
@@ -43,12 +44,12 @@ pub fn print(line: impl Display) -> Outcome {
     writeln!(io::stdout(), "{line}").map_err(stdout_failure)
 }
 
-pub fn print_json(report: &Value) -> Outcome {
+pub fn print_json(report: &impl Serialize) -> Outcome {
     write_json(report, &mut io::stdout()).map_err(stdout_failure)
 }
 
-pub fn write_json(report: &Value, out: &mut dyn Write) -> io::Result<()> {
-    let mut report = report.clone();
+pub fn write_json(report: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+    let mut report = serde_json::to_value(report)?;
     unsign_zeros(&mut report);
     writeln!(out, "{report:#}")
 }

@@ -1,6 +1,5 @@
 //! The computations that a [`Counter`](crate::Counter) runs in one go.
 
-mod burn_in;
 mod count;
 mod estimate;
 mod job;
@@ -8,7 +7,6 @@ mod list;
 mod selftest;
 mod unique;
 
-pub(crate) use burn_in::{BurnIn, burn_in};
 pub(crate) use count::{count_board, count_job, count_term, count_unique_of, profile_board};
 pub use estimate::Estimate;
 pub(crate) use estimate::estimate_board;

@@ -1,18 +1,23 @@
 //! Checks journals by computing some or all of their units again.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::time::{Duration, Instant};
+use std::path::PathBuf;
+use std::time::{Duration, Instant, SystemTime};
 
+use super::digest::Sha256;
 use super::file;
-use super::format::Origin;
+use super::format::{Origin, Record};
 use super::header::JournalFault;
 use super::ledger::Ledger;
+use super::note::AuditNote;
 use super::run::{Journal, run_journaled};
 use super::shard::Shard;
 use super::units::{JournalRun, WantedUnits, run_in_memory};
 use crate::checkerboard::{Purpose, UnitId};
 use crate::error::{InputError, Result};
+use crate::method::Kernel;
 use crate::settings::Settings;
+use crate::system::{date_at, date_of};
 
 /// Which units to compute again, and how. See [`Journal`] for an example.
 #[derive(Clone, Debug, Default)]
@@ -42,7 +47,7 @@ impl Audit {
     }
 
     /// Records the recounted units in an ordinary journal, so that the audit stops, resumes and is spread as a
-    /// count is. A random sample then needs a [seed](Self::seed).
+    /// count is.
     ///
     /// ```
     /// use queencount::{Audit, Counter, Journal, Ledger};
@@ -66,7 +71,8 @@ impl Audit {
         Self { sample: Some(units), ..self }
     }
 
-    /// Makes the choice repeatable.
+    /// Picks the sample by this seed. Without one, the seed comes from the journals' SHA-256, so that the same journals always
+    /// get the same sample, and whoever audits them cannot choose a lucky one.
     #[must_use]
     pub fn seed(self, seed: u64) -> Self {
         Self { seed: Some(seed), ..self }
@@ -93,7 +99,33 @@ impl Audit {
     }
 }
 
+impl Audit {
+    fn note(&self, settings: &Settings, ledger: &Ledger) -> AuditNote {
+        let absolute = |path: &PathBuf| {
+            Some(std::path::absolute(path).ok().filter(|path| path.is_file())?.to_str()?.to_owned())
+        };
+        let note = AuditNote {
+            plain: self.plain,
+            kernel: (settings.kernel != Kernel::Auto && !self.plain).then(|| settings.kernel.to_string()),
+            all: self.all,
+            sample: self.sample.filter(|_| !self.all),
+            seed: self.seed.filter(|_| !self.all),
+            units: if self.all { Vec::new() } else { self.units.clone() },
+            hosts: self.hosts.clone(),
+            journals: ledger.files.iter().map(absolute).collect::<Option<_>>().unwrap_or_default(),
+        };
+        note.within_a_line()
+    }
+}
+
 impl Ledger {
+    /// The first 16 hex digits of the journal's SHA-256. Those of several different journals are joined by exclusive or, so that
+    /// their order does not matter.
+    fn seed(&self) -> u64 {
+        let digests = BTreeSet::from_iter(self.digests.iter().map(|&(_, digest)| digest));
+        digests.into_iter().fold(0, |seed, digest| seed ^ digest.start())
+    }
+
     /// The units of these hosts, or with none, of all.
     fn units_of(&self, hosts: &[String]) -> Result<Vec<UnitId>, InputError> {
         let known = BTreeSet::from_iter(self.origins.iter().map(|origin| Origin::parse(origin).host));
@@ -145,10 +177,7 @@ pub(crate) fn run_audit(settings: &Settings, ledger: &Ledger, audit: &Audit) -> 
     let candidates = ledger.units_of(&audit.hosts)?;
     let names_nothing = audit.units.is_empty() && audit.hosts.is_empty();
     let size = audit.sample.or(names_nothing.then_some(Audit::DEFAULT_SAMPLE)).filter(|_| !audit.all);
-    if size.is_some() && audit.seed.is_none() && audit.journal.is_some() {
-        return Err(InputError::SampleNeedsSeed.into());
-    }
-    let seed = size.map(|_| audit.seed.unwrap_or_else(|| fastrand::u32(..).into()));
+    let seed = size.map(|_| audit.seed.unwrap_or_else(|| ledger.seed()));
     let mut picked = match size.zip(seed) {
         Some((size, seed)) => ledger.sample(candidates, size, seed),
         None if audit.all || !audit.hosts.is_empty() => BTreeSet::from_iter(candidates),
@@ -174,12 +203,18 @@ pub(crate) fn run_audit(settings: &Settings, ledger: &Ledger, audit: &Audit) -> 
             settings,
             job,
             journal,
+            Some(audit.note(settings, ledger)),
             &journal.skipped(ledger.emptied(), |_| job.units().count())?,
         )?,
         None => run_in_memory(settings, job, ledger.emptied())?,
     };
     let units = Vec::from_iter(recounted.held.keys().copied().filter(|&unit| wanted(unit)));
-    Ok(AuditReport::of(ledger, &recounted, &units, seed, run))
+    let mut report = AuditReport::of(ledger, &recounted, &units, seed, run);
+    // An audit of the whole record vouches for every machine, and not only for those that it picked.
+    if names_nothing && shard == Shard::WHOLE {
+        report.counted_by = ledger.sources_of(&Vec::from_iter(ledger.held.keys().copied()));
+    }
+    Ok(report)
 }
 
 /// One unit, computed again. Subtotals are in thirds, as in the journal. Of a list of them, it has the
@@ -220,9 +255,20 @@ pub(crate) struct Source {
     pub(crate) route: Option<String>,
     /// How many units they are.
     pub(crate) units: u32,
-    /// The time that they took, added over all threads.
-    #[cfg_attr(feature = "serde", serde(rename = "core_hours", with = "crate::serial::Hours"))]
-    pub(crate) core_time: Duration,
+    /// The time on the clock that each took its thread, added up.
+    #[cfg_attr(feature = "serde", serde(rename = "thread_hours", with = "crate::serial::Hours"))]
+    pub(crate) thread_time: Duration,
+    /// The dates on which the first and the last of them were finished.
+    pub(crate) first_date: String,
+    pub(crate) last_date: String,
+}
+
+/// A journal that was audited.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub(crate) struct AuditedJournal {
+    pub(crate) file: String,
+    pub(crate) sha256: String,
 }
 
 /// What an audit found.
@@ -242,7 +288,10 @@ pub struct AuditReport {
     pub sources: usize,
     /// Those that have a unit among the checks.
     pub sources_covered: usize,
-    /// What computed the checked units in the count.
+    pub(crate) journals: Vec<AuditedJournal>,
+    /// When the audit ended.
+    pub(crate) date: String,
+    /// What computed the units in the count: all of them, or if units, hosts or a shard were named, the checked ones.
     pub(crate) counted_by: Vec<Source>,
     /// What computed them again, in this run or an earlier one.
     pub(crate) recounted_by: Vec<Source>,
@@ -274,12 +323,18 @@ impl AuditReport {
         let pairs = |units: &mut dyn Iterator<Item = &UnitId>| {
             BTreeSet::from_iter(units.map(|&unit| counted.host_and_kernel(unit))).len()
         };
+        let journal = |(file, digest): &(PathBuf, Sha256)| AuditedJournal {
+            file: file.display().to_string(),
+            sha256: digest.to_string(),
+        };
         Self {
             checks: units.iter().map(check).collect(),
             picked: run.units as usize,
             seed,
             sources: pairs(&mut counted.held.keys()),
             sources_covered: pairs(&mut units.iter()),
+            journals: counted.digests.iter().map(journal).collect(),
+            date: date_of(SystemTime::now()),
             counted_by: counted.sources_of(units),
             recounted_by: recounted.sources_of(units),
             run,
@@ -299,20 +354,26 @@ impl Ledger {
     }
 
     fn sources_of(&self, units: &[UnitId]) -> Vec<Source> {
-        let mut sources = BTreeMap::new();
+        let mut by_source = BTreeMap::<_, Vec<_>>::new();
         for record in units.iter().map(|&unit| self.record(unit)) {
-            let Origin { kernel, version, audit_route, host } = Origin::parse(record.origin);
-            let source = sources.entry([host, record.origin]).or_insert_with(|| Source {
+            by_source.entry([Origin::parse(record.origin).host, record.origin]).or_default().push(record);
+        }
+        let source = |([_, origin], records): ([&str; 2], Vec<Record>)| {
+            let Origin { kernel, version, audit_route, host } = Origin::parse(origin);
+            let times = || records.iter().map(|record| record.finished_at);
+            Source {
                 host: host.to_owned(),
                 kernel: kernel.to_owned(),
                 version: version.to_owned(),
                 route: audit_route.map(str::to_owned),
-                units: 0,
-                core_time: Duration::ZERO,
-            });
-            source.units += 1;
-            source.core_time = source.core_time.saturating_add(Duration::from_millis(record.milliseconds));
-        }
-        sources.into_values().collect()
+                units: records.len() as u32,
+                thread_time: Duration::from_millis(
+                    records.iter().map(|record| record.milliseconds).fold(0, u64::saturating_add),
+                ),
+                first_date: date_at(times().min().unwrap_or(0)),
+                last_date: date_at(times().max().unwrap_or(0)),
+            }
+        };
+        by_source.into_iter().map(source).collect()
     }
 }

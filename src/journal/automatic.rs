@@ -105,7 +105,7 @@ impl<'a> AutomaticJournal<'a> {
         fs::create_dir_all(self.directory).map_err(Error::io("create", self.directory))?;
         sync_directory_of(self.directory);
         let header = Header::new(empty.plan().expect("it was made with one"), Shard::WHOLE);
-        Writer::open(path, header, empty.emptied(), notify)
+        Writer::open(path, header, None, empty.emptied(), notify)
     }
 
     fn count_writing(

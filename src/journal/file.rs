@@ -9,6 +9,7 @@ use same_file::Handle;
 
 use super::header::{Header, JournalFault};
 use super::ledger::Ledger;
+use super::note::AuditNote;
 use super::reader::{Reader, Start};
 use crate::checkerboard::Format;
 use crate::error::{Error, Result};
@@ -39,10 +40,12 @@ pub(super) fn lock(path: &Path, notify: &dyn Fn(Notice)) -> Result<File> {
 }
 
 /// Adds the units of the journal of `header` to `ledger`, and then writes its header or closes its last line.
+/// An audit also writes its `note`, unless that is the journal's last already.
 pub(super) fn read_and_ready(
     mut file: &File,
     path: &Path,
     header: &Header,
+    note: Option<&AuditNote>,
     ledger: &mut Ledger,
 ) -> Result<()> {
     file.rewind().map_err(Error::io("read", path))?;
@@ -53,7 +56,13 @@ pub(super) fn read_and_ready(
             if found.shard != header.shard {
                 return Err(JournalFault::OtherShard { found: found.shard, wanted: header.shard }.of(path));
             }
-            ledger.add_records(reader, &found, path)?.closing
+            let condition = ledger.add_records(reader, &found, path)?;
+            match note {
+                None if condition.note.is_some() => return Err(JournalFault::OfAnAudit.of(path)),
+                Some(_) if ledger.has_counted_units() => return Err(JournalFault::NotOfAnAudit.of(path)),
+                Some(note) if condition.note.as_ref() != Some(note) => condition.closing + &note.line(),
+                _ => condition.closing,
+            }
         }
         Start::Torn(start) if header.to_string().starts_with(&start) => {
             if !start.is_empty() {
@@ -61,7 +70,7 @@ pub(super) fn read_and_ready(
             }
             sync_directory_of(path);
             ledger.files.push(path.to_owned());
-            format!("{header}\n")
+            format!("{header}\n{}", note.map(AuditNote::line).unwrap_or_default())
         }
         Start::Torn(_) => return Err(JournalFault::DamagedHeader.of(path)),
     };

@@ -13,6 +13,9 @@ pub(super) const TORN_MARK: &str = "#torn";
 /// No true subtotal nears this: Q(32) is about 2⁷⁶. With it, 2³² units cannot overflow their sum.
 const SUBTOTAL_LIMIT: u128 = 1 << 96;
 
+/// The route of an audit by plain search.
+pub(super) const PLAIN: &str = "plain";
+
 const LONGEST_HOST: usize = 64;
 
 /// One finished unit.
@@ -31,7 +34,7 @@ pub(super) struct Record<'a> {
 pub(super) fn audit_route(purpose: Purpose) -> Option<&'static str> {
     match purpose {
         Purpose::Audit => Some("swapped"),
-        Purpose::Plain => Some("plain"),
+        Purpose::Plain => Some(PLAIN),
         Purpose::Count | Purpose::Term => None,
     }
 }
@@ -77,7 +80,7 @@ pub(super) fn looks_like_a_record(line: &str) -> bool {
 }
 
 /// The text before a line's checksum, if the checksum holds.
-fn verified(line: &str, mut checksum: crc32fast::Hasher) -> Option<&str> {
+pub(super) fn verified(line: &str, mut checksum: crc32fast::Hasher) -> Option<&str> {
     let (body, stated) = line.rsplit_once(' ')?;
     checksum.update(body.as_bytes());
     (stated == format!("{:08x}", checksum.finalize())).then_some(body)

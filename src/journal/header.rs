@@ -143,6 +143,8 @@ pub(crate) enum JournalFault {
     InUse,
     #[error("holds units that no audit computed, so it cannot be an audit's journal")]
     NotOfAnAudit,
+    #[error("is an audit's journal, so a count cannot go on in it")]
+    OfAnAudit,
     #[error("is being audited, so it cannot be the audit's journal too")]
     BeingAudited,
     #[error("is a journal of {found}, not of {wanted}")]

@@ -10,12 +10,14 @@ use std::sync::Arc;
 use std::time::Duration;
 use std::{fmt, io};
 
-use super::format::{Record, looks_like_a_record};
+use super::digest::{Digesting, Sha256};
+use super::format::{Origin, PLAIN, Record, looks_like_a_record};
 use super::header::{Header, MAGIC};
+use super::note::AuditNote;
 use super::reader::{Condition, LONGEST_LINE, Reader, Start};
 use super::shard::Shard;
 use crate::board::Board;
-use crate::checkerboard::{Plan, UnitId, cost_of_units};
+use crate::checkerboard::{Format, Plan, UnitId, cost_of_units};
 use crate::count::Count;
 use crate::error::{Error, Result};
 use crate::lines::{Line, Lines};
@@ -29,10 +31,44 @@ pub(super) struct Held {
     pub(super) sums: Sums,
     pub(super) milliseconds: u64,
     pub(super) finished_at: u64,
-    pub(super) origin: usize,
+    pub(super) origin: u32,
     pub(super) file: u32,
+    /// The routes of all the records that have had this subtotal.
+    routes: Routes,
     /// How many units came before it.
     pub(super) arrival: u32,
+}
+
+/// The ways in which a unit has been computed.
+#[derive(Clone, Copy, Default)]
+struct Routes {
+    count: bool,
+    swapped: bool,
+    plain: bool,
+}
+
+impl Routes {
+    fn with(self, origin: &str) -> Self {
+        match Origin::parse(origin).audit_route {
+            None => Self { count: true, ..self },
+            Some(PLAIN) => Self { plain: true, ..self },
+            Some(_) => Self { swapped: true, ..self },
+        }
+    }
+
+    /// A repeat by the same route does not count, since it may be a copy of the same line.
+    fn are_several(self) -> bool {
+        u8::from(self.count) + u8::from(self.swapped) + u8::from(self.plain) > 1
+    }
+}
+
+/// How many units have been computed by two routes or more, with the same result.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Audited {
+    pub(crate) units: u32,
+    /// Those of them that each of an audit's routes computed.
+    pub(crate) swapped: u32,
+    pub(crate) plain: u32,
 }
 
 /// What one journal tells of the run that wrote it.
@@ -42,6 +78,10 @@ pub(super) struct RunSeen {
     pub(super) path: PathBuf,
     /// When it finished its latest unit, even one that is a repeat.
     pub(super) last_unit_at: Option<u64>,
+    /// What it was asked, if it is an audit.
+    pub(super) audit: Option<AuditNote>,
+    /// Whether it holds units that no audit computed.
+    pub(super) is_count: bool,
 }
 
 /// Merges journals of one count, whatever their shards. It takes no lock and changes no file, so it can
@@ -55,9 +95,11 @@ pub struct Ledger {
     pub(super) held: BTreeMap<UnitId, Held>,
     pub(super) files: Vec<PathBuf>,
     pub(super) origins: Vec<String>,
-    origin_places: HashMap<String, usize>,
+    origin_places: HashMap<String, u32>,
     /// One for each journal that was read.
     pub(super) runs: Vec<RunSeen>,
+    /// The name and the digest of each journal that was added from outside.
+    pub(super) digests: Vec<(PathBuf, Sha256)>,
     notices: Vec<Notice>,
     disagreements: BTreeMap<UnitId, String>,
 }
@@ -104,14 +146,18 @@ impl Ledger {
 
     /// Adds the units of a journal that messages will call `name`.
     pub fn add(&mut self, journal: impl BufRead, name: impl AsRef<Path>) -> Result<()> {
-        let mut reader = Reader::new(journal, name.as_ref());
-        match reader.start()? {
-            Start::Header(header) => self.add_records(reader, &header, name.as_ref()).map(drop),
+        let name = name.as_ref();
+        let mut digesting = Digesting::new(journal);
+        let mut reader = Reader::new(BufReader::new(&mut digesting), name);
+        let added = match reader.start()? {
+            Start::Header(header) => self.add_records(reader, &header, name).map(drop),
             Start::Torn(_) => {
-                self.notices.push(Notice::EmptyJournal(name.as_ref().to_owned()));
+                self.notices.push(Notice::EmptyJournal(name.to_owned()));
                 Ok(())
             }
-        }
+        };
+        self.digests.push((name.to_owned(), digesting.finish()));
+        added
     }
 
     pub(super) fn add_records(
@@ -129,13 +175,24 @@ impl Ledger {
         });
         header.check_same_count(wanted).map_err(|fault| fault.of(path))?;
         self.files.push(path.to_owned());
-        let (mut agreed, mut last_unit_at) = (Ok(()), None);
+        let mut agreed = Ok(());
+        let mut last_unit_at = None;
+        let mut routes = Routes::default();
         let condition = reader.records(header, |record| {
             last_unit_at = last_unit_at.max(Some(record.finished_at));
+            routes = routes.with(record.origin);
             let held = self.hold(&record, self.files.len() - 1);
             agreed = std::mem::replace(&mut agreed, Ok(())).and(held);
         })?;
-        self.runs.push(RunSeen { shard: header.shard, path: path.to_owned(), last_unit_at });
+        let by_route = (routes.plain || routes.swapped).then(|| AuditNote::of_route(routes.plain));
+        let audit = condition.note.clone().or(by_route).filter(|_| !routes.count);
+        self.runs.push(RunSeen {
+            shard: header.shard,
+            path: path.to_owned(),
+            last_unit_at,
+            audit,
+            is_count: routes.count,
+        });
         if let Some(first) = condition.first_damaged {
             self.notices.push(Notice::DamagedLines {
                 path: path.to_owned(),
@@ -161,7 +218,10 @@ impl Ledger {
         let Record { unit, ref sums, milliseconds, finished_at, origin } = *record;
         let arrival = self.units_done();
         match self.held.entry(unit) {
-            Entry::Occupied(held) if held.get().sums == **sums => Ok(()),
+            Entry::Occupied(mut held) if held.get().sums == **sums => {
+                held.get_mut().routes = held.get().routes.with(origin);
+                Ok(())
+            }
             Entry::Occupied(held) => {
                 let [first, second] = [held.get().file as usize, file].map(|file| self.files[file].display());
                 let [own, other] = held.get().sums.first_difference(sums);
@@ -172,10 +232,12 @@ impl Ledger {
                 Err(Error::Disagreement(finding))
             }
             Entry::Vacant(place) => {
+                let routes = Routes::default().with(origin);
                 let origin = self.origin_places.get(origin).copied().unwrap_or_else(|| {
-                    self.origin_places.insert(origin.to_owned(), self.origins.len());
+                    let place = self.origins.len() as u32;
+                    self.origin_places.insert(origin.to_owned(), place);
                     self.origins.push(origin.to_owned());
-                    self.origins.len() - 1
+                    place
                 });
                 place.insert(Held {
                     sums: Sums::clone(sums),
@@ -183,6 +245,7 @@ impl Ledger {
                     finished_at,
                     origin,
                     file: file as u32,
+                    routes,
                     arrival,
                 });
                 Ok(())
@@ -193,7 +256,13 @@ impl Ledger {
     /// The unit must be held.
     pub(super) fn record(&self, unit: UnitId) -> Record<'_> {
         let Held { ref sums, milliseconds, finished_at, origin, .. } = self.held[&unit];
-        Record { unit, sums: Cow::Borrowed(sums), milliseconds, finished_at, origin: &self.origins[origin] }
+        Record {
+            unit,
+            sums: Cow::Borrowed(sums),
+            milliseconds,
+            finished_at,
+            origin: &self.origins[origin as usize],
+        }
     }
 
     pub(super) fn has(&self, unit: UnitId) -> bool {
@@ -204,7 +273,7 @@ impl Ledger {
         self.count.as_ref().map(|(_, plan)| &**plan)
     }
 
-    pub(super) fn question(&self) -> Option<&Question> {
+    pub(crate) fn question(&self) -> Option<&Question> {
         self.plan().map(Plan::question)
     }
 
@@ -249,8 +318,30 @@ impl Ledger {
         self.plan().map_or(0.0, |plan| if plan.units() == 0 { 1.0 } else { share(plan) })
     }
 
-    /// The time that those units took, added over all threads.
-    pub fn core_time(&self) -> Duration {
+    pub(crate) fn audited(&self) -> Audited {
+        let mut audited = Audited::default();
+        for routes in self.held.values().map(|held| held.routes).filter(|routes| routes.are_several()) {
+            audited.units += 1;
+            audited.swapped += u32::from(routes.swapped);
+            audited.plain += u32::from(routes.plain);
+        }
+        audited
+    }
+
+    /// Whether it holds a unit that no audit computed.
+    pub(super) fn has_counted_units(&self) -> bool {
+        self.held.values().any(|held| held.routes.count)
+    }
+
+    /// The number of its journal format, if its question can be counted in another too.
+    pub(crate) fn chosen_format(&self) -> Option<u32> {
+        let (header, _) = self.count.as_ref()?;
+        (Format::all_for(&header.question).len() > 1).then_some(header.format as u32)
+    }
+
+    /// The time on the clock that each of those units took its thread, added up. It is more than the processor's time where
+    /// the threads had to share cores.
+    pub fn thread_time(&self) -> Duration {
         Duration::from_millis(self.held.values().fold(0, |sum, held| held.milliseconds.saturating_add(sum)))
     }
 

@@ -3,10 +3,12 @@
 
 mod audit;
 mod automatic;
+mod digest;
 mod file;
 mod format;
 mod header;
 mod ledger;
+mod note;
 mod reader;
 mod run;
 mod shard;
@@ -17,10 +19,12 @@ mod writer;
 pub use audit::{Audit, AuditReport, UnitCheck};
 pub(crate) use audit::{Source, run_audit};
 pub(crate) use automatic::{AutomaticJournal, Saving, automatic_name};
+pub(crate) use ledger::Audited;
 pub use ledger::Ledger;
+pub(crate) use note::AuditNote;
 pub use run::Journal;
 pub(crate) use run::count_with_journal;
 pub use shard::Shard;
 pub(crate) use shard::ShardList;
-pub(crate) use status::{Host, Pace, Sharing, Status, seconds_since_1970};
+pub(crate) use status::{Begun, Host, Pace, Sharing, Status};
 pub(crate) use units::JournalRun;

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::format::{Record, TORN_MARK};
 use super::header::{Header, JournalFault, MAGIC};
+use super::note::AuditNote;
 use crate::error::{Error, InputError, Result};
 use crate::lines::{End, Lines};
 
@@ -23,6 +24,8 @@ pub(super) enum Start {
 pub(super) struct Condition {
     pub(super) damaged_lines: u64,
     pub(super) first_damaged: Option<u64>,
+    /// The last, if an audit wrote any.
+    pub(super) note: Option<AuditNote>,
     /// What must be appended before another line can follow.
     pub(super) closing: String,
 }
@@ -74,12 +77,15 @@ impl<'a, R: BufRead> Reader<'a, R> {
         let (codec, mut last_damaged) = (header.codec(), None);
         while let Some(line) = self.lines.read().map_err(Error::io("read", self.path))? {
             let record = codec.parse(&line.text);
+            let note = record.is_none().then(|| AuditNote::parse(&line.text)).flatten();
             // Two writers with no lock may both write the header, and joined files have one each.
             let is_sound = record.is_some()
+                || note.is_some()
                 || line.text.is_empty()
                 || line.text.ends_with(TORN_MARK)
                 || Header::parse(&line.text).is_ok_and(|other| other.check_same_count(header).is_ok());
             record.map(&mut take);
+            self.condition.note = note.or(self.condition.note);
             self.condition.closing = match (line.end, is_sound) {
                 (End::LineBreak, _) => String::new(),
                 (_, true) => "\n".to_owned(),

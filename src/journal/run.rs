@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use super::file;
 use super::header::Header;
 use super::ledger::Ledger;
+use super::note::AuditNote;
 use super::shard::Shard;
 use super::units::{Attempt, JournalRun, WantedUnits, compute};
 use super::writer::Writer;
@@ -133,7 +134,7 @@ pub(crate) fn count_with_journal(
         threads,
         start,
     };
-    let (run, done) = run_journaled(settings, job, journal, &skipped)?;
+    let (run, done) = run_journaled(settings, job, journal, None, &skipped)?;
     let count = if journal.shard.is_some() { None } else { done.count()? };
     let count = count.map(|count| run.describing(count));
     Ok((run, count))
@@ -144,12 +145,18 @@ pub(super) fn run_journaled(
     settings: &Settings,
     job: WantedUnits,
     journal: &Journal,
+    note: Option<AuditNote>,
     skipped: &Ledger,
 ) -> Result<(JournalRun, Ledger)> {
     let notify = |notice| settings.notify(notice);
     skipped.notices().iter().cloned().for_each(notify);
-    let writer =
-        Writer::open(&journal.path, Header::new(job.plan, journal.own_shard()), skipped.emptied(), &notify)?;
+    let writer = Writer::open(
+        &journal.path,
+        Header::new(job.plan, journal.own_shard()),
+        note,
+        skipped.emptied(),
+        &notify,
+    )?;
     run_writing(settings, job, journal.time_limit, &writer, skipped).map_err(|error| writer.rescue(error))
 }
 

@@ -3,12 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::PathBuf;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use super::format::Origin;
 use super::ledger::{Held, Ledger, RunSeen};
+use super::note::AuditNote;
 use super::shard::ShardList;
 use crate::checkerboard::unit_costs;
+use crate::system::seconds_since_1970;
 
 /// A file system may show another host's lines this many seconds late.
 const LEAST_PATIENCE: u64 = 60;
@@ -26,8 +28,8 @@ pub(crate) struct Status {
     pub(crate) hosts: Vec<Host>,
     /// One for each K among the journals, in rising order. Finishing any one ends the count.
     pub(crate) sharings: Vec<Sharing>,
-    /// Whether an audit wrote the journals.
-    pub(crate) is_audit: bool,
+    /// What a shard that is not begun should be asked, if the journals are those of an audit.
+    pub(crate) audit: Option<AuditNote>,
 }
 
 /// What was finished in an hour, lately.
@@ -54,8 +56,15 @@ pub(crate) struct Sharing {
     pub(crate) stalled: ShardList,
     pub(crate) not_begun: ShardList,
     pub(crate) last_sign: u64,
-    /// Each journal, with its I.
-    pub(crate) journals: Vec<(u32, PathBuf)>,
+    pub(crate) journals: Vec<Begun>,
+}
+
+/// The journal of a shard.
+pub(crate) struct Begun {
+    pub(crate) index: u32,
+    pub(crate) path: PathBuf,
+    /// What it was asked, if it is an audit.
+    pub(crate) audit: Option<AuditNote>,
 }
 
 impl Sharing {
@@ -66,10 +75,6 @@ impl Sharing {
     pub(crate) fn to_restart(&self) -> ShardList {
         self.stalled.indices().chain(self.not_begun.indices()).collect()
     }
-}
-
-pub(crate) fn seconds_since_1970(time: SystemTime) -> u64 {
-    time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs()
 }
 
 impl RunSeen {
@@ -108,7 +113,9 @@ impl Ledger {
 
         let origins = Vec::from_iter(self.origins.iter().map(|origin| Origin::parse(origin)));
         let mut by_host = BTreeMap::<&str, Vec<Finished>>::new();
-        finished.iter().for_each(|&unit| by_host.entry(origins[unit.0.origin].host).or_default().push(unit));
+        finished
+            .iter()
+            .for_each(|&unit| by_host.entry(origins[unit.0.origin as usize].host).or_default().push(unit));
         let host = |(name, units): (&str, Vec<Finished>)| {
             let last_sign = units.iter().map(|(held, _)| held.finished_at).max()?;
             Some(Host {
@@ -121,7 +128,7 @@ impl Ledger {
 
         let missing =
             Vec::from_iter((0..plan.units()).filter(|&unit| !self.has(unit)).map(|unit| plan.lot_of(unit)));
-        let counts = BTreeSet::from_iter(self.runs.iter().map(|run| run.shard.count()));
+        let counts = BTreeSet::from_iter(self.runs_to_watch().map(|run| run.shard.count()));
         let alive_since = now.saturating_sub(patience);
         let sharings =
             Vec::from_iter(counts.into_iter().map(|shards| self.sharing(shards, &missing, alive_since)));
@@ -137,8 +144,22 @@ impl Ledger {
                 .and_then(|pace| Duration::try_from_secs_f64(left.max(0.0) / pace.fraction * 3600.0).ok()),
             hosts: by_host.into_iter().filter_map(host).collect(),
             sharings,
-            is_audit: !origins.is_empty() && origins.iter().all(|origin| origin.audit_route.is_some()),
+            audit: self.usual_audit(),
         })
+    }
+
+    /// Where a count's journals stand beside an audit's, it is the count that has the gaps.
+    fn runs_to_watch(&self) -> impl Iterator<Item = &RunSeen> {
+        let has_count = self.runs.iter().any(|run| run.is_count);
+        self.runs.iter().filter(move |run| !has_count || run.audit.is_none())
+    }
+
+    /// Where the shards differ, it is a plain audit, so that following the advice never makes one less independent.
+    fn usual_audit(&self) -> Option<AuditNote> {
+        let audits = self.runs_to_watch().filter_map(|run| Some((run.audit.as_ref()?, run)));
+        let usual =
+            audits.max_by_key(|(audit, run)| (audit.plain, !audit.journals.is_empty(), run.last_sign()));
+        usual.map(|(audit, _)| audit.clone())
     }
 
     /// The seconds within which a live run finishes a unit. The very longest units are left out, since one that was
@@ -151,7 +172,7 @@ impl Ledger {
     }
 
     fn sharing(&self, shards: u32, missing_lots: &[u32], alive_since: u64) -> Sharing {
-        let runs = || self.runs.iter().filter(|run| run.shard.count() == shards);
+        let runs = || self.runs_to_watch().filter(|run| run.shard.count() == shards);
         let mut signs = BTreeMap::<u32, u64>::new();
         for run in runs() {
             let sign = signs.entry(run.shard.index()).or_default();
@@ -171,7 +192,13 @@ impl Ledger {
             stalled: that_are(Some(false)),
             not_begun: that_are(None),
             last_sign: signs.values().copied().max().unwrap_or(0),
-            journals: runs().map(|run| (run.shard.index(), run.path.clone())).collect(),
+            journals: runs()
+                .map(|run| Begun {
+                    index: run.shard.index(),
+                    path: run.path.clone(),
+                    audit: run.audit.clone(),
+                })
+                .collect(),
         }
     }
 }

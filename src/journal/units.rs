@@ -9,7 +9,6 @@ use super::format;
 use super::format::{Origin, Record};
 use super::header::JournalFault;
 use super::ledger::Ledger;
-use super::status::seconds_since_1970;
 use crate::checkerboard::{Plan, Purpose, Subtotal, UnitId};
 use crate::count::Count;
 use crate::counting::fitting_workload;
@@ -18,6 +17,7 @@ use crate::method::Kernel;
 use crate::schedule::{Progress, Watch, Workers};
 use crate::settings::Settings;
 use crate::simd::Backend;
+use crate::system::seconds_since_1970;
 
 /// What a run with a journal did, whether or not it was stopped.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -106,7 +106,11 @@ impl WantedUnits<'_> {
     pub(super) fn check_journals(&self, done: &Ledger) -> Result<()> {
         let is_counted =
             Vec::from_iter(done.origins.iter().map(|origin| Origin::parse(origin).audit_route.is_none()));
-        match done.held.values().find(|held| self.purpose != Purpose::Count && is_counted[held.origin]) {
+        match done
+            .held
+            .values()
+            .find(|held| self.purpose != Purpose::Count && is_counted[held.origin as usize])
+        {
             Some(held) => Err(JournalFault::NotOfAnAudit.of(&done.files[held.file as usize])),
             None => Ok(()),
         }

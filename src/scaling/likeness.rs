@@ -65,17 +65,38 @@ impl Scaling {
         }
     }
 
-    /// Its rows, with the throughput in the measure of the longest of these `others` that starts with its sample.
-    pub(crate) fn rows_beside<'a>(&self, others: impl IntoIterator<Item = &'a Self>) -> Vec<ScalingRow> {
+    /// What a unit of its work is worth, in the measure of the longest of these `others` that starts with its sample.
+    pub(super) fn worth_beside<'a>(&self, others: impl IntoIterator<Item = &'a Self>) -> f64 {
         let in_measure_of = |other: &Self| {
             let (own, its) = (self.sample.as_ref()?, other.sample.as_ref().filter(|_| other.n == self.n)?);
             let factor = its.share_of(own)? * other.work_on_one_thread()? / self.work_on_one_thread()?;
             Some((its.starts.len(), factor))
         };
-        let factor = others.into_iter().filter_map(in_measure_of).max_by_key(|&(length, _)| length);
-        let mut rows = ScalingRow::of(&self.runs, self.machine.usable_cores);
-        rows.iter_mut().for_each(|row| row.throughput *= factor.map_or(1.0, |(_, factor)| factor));
-        rows
+        let longest = others.into_iter().filter_map(in_measure_of).max_by_key(|&(length, _)| length);
+        longest.map_or(1.0, |(_, factor)| factor)
+    }
+
+    /// Its rows, with the throughput in that measure.
+    pub(crate) fn rows_beside<'a>(&self, others: impl IntoIterator<Item = &'a Self>) -> Vec<ScalingRow> {
+        let worth = self.worth_beside(others);
+        let rows = ScalingRow::of(&self.runs, self.machine.usable_cores).into_iter();
+        rows.map(|row| ScalingRow { throughput: row.throughput * worth, ..row }).collect()
+    }
+
+    /// How far the logarithms of two series' times on these `threads` may differ, only because they are samples of two lengths.
+    /// `None` if the shorter is too coarse to be compared at all.
+    pub(super) fn imbalance_beside(&self, other: &Self, threads: usize) -> Option<f64> {
+        let pieces = |scaling: &Self| {
+            Some(scaling.sample.as_ref().filter(|sample| !sample.is_weak())?.starts.last()?.pieces)
+        };
+        match pieces(self).zip(pieces(other)) {
+            Some((own, its)) if own != its && threads > 1 => {
+                // At the end, every thread but one may wait for about half a piece, and more in one sample than in the other.
+                let fewer = own.min(its);
+                (fewer >= FEWEST_PIECES_EACH * threads).then(|| (threads - 1) as f64 / 2.0 / fewer as f64)
+            }
+            _ => Some(0.0),
+        }
     }
 }
 
@@ -91,25 +112,17 @@ impl Ratio {
     /// # Ok::<(), queencount::Error>(())
     /// ```
     pub fn of_studies(first: &Scaling, second: &Scaling) -> Option<Vec<Self>> {
-        let mut ratios = first
-            .unlike(second)
-            .is_none()
-            .then(|| Self::between(&first.rows_beside([second]), &second.rows_beside([first])))?;
-        let pieces = |scaling: &Scaling| {
-            Some(scaling.sample.as_ref().filter(|sample| !sample.is_weak())?.starts.last()?.pieces)
-        };
-        if let Some(fewer) =
-            pieces(first).zip(pieces(second)).filter(|(own, its)| own != its).map(|(own, its)| own.min(its))
-        {
-            ratios.retain(|ratio| ratio.threads == 1 || fewer >= FEWEST_PIECES_EACH * ratio.threads);
-            // At the end, every thread but one may wait for about half a piece, and more in one sample than in the other.
-            for ratio in ratios
-                .iter_mut()
-                .filter(|ratio| ratio.time.ln().abs() < (ratio.threads - 1) as f64 / 2.0 / fewer as f64)
-            {
-                ratio.is_beyond_noise = ratio.is_beyond_noise.map(|_| false);
-            }
+        if first.unlike(second).is_some() {
+            return None;
         }
-        Some(ratios)
+        let allowing_for_imbalance = |ratio: Self| {
+            let is_past_imbalance = ratio.time.ln().abs() >= first.imbalance_beside(second, ratio.threads)?;
+            Some(Self {
+                is_beyond_noise: ratio.is_beyond_noise.map(|is_beyond| is_beyond && is_past_imbalance),
+                ..ratio
+            })
+        };
+        let ratios = Self::between(&first.rows_beside([second]), &second.rows_beside([first]));
+        Some(ratios.into_iter().filter_map(allowing_for_imbalance).collect())
     }
 }

@@ -1,7 +1,10 @@
-//! Times counts on several thread counts, and compares such studies.
+//! Times counts on several thread counts, compares such studies, and burns a machine in.
 
+mod burn_in;
+mod gate;
 mod likeness;
 mod options;
+mod pacing;
 mod projection;
 mod sample;
 mod series;
@@ -10,6 +13,8 @@ mod statistics;
 mod study;
 mod timer;
 
+pub(crate) use burn_in::{BurnIn, burn_in};
+pub(crate) use gate::{JudgedRow, Judgement, Obstacle, Side, judge};
 pub(crate) use likeness::Unlike;
 pub use options::{Series, Study};
 pub use projection::Projection;

@@ -73,7 +73,7 @@ impl Study {
     /// The rounds of a study that is given no other number.
     pub const DEFAULT_REPEAT: u32 = 3;
 
-    /// Times 1, 2, 4, … threads up to the usable cores, and the physical cores too.
+    /// Times 1, 2, 4, … threads up to the usable cores, and the physical cores among those too.
     pub fn new() -> Self {
         Self::default()
     }
@@ -121,8 +121,8 @@ impl Study {
         Self { is_weak, ..self }
     }
 
-    /// Binds each worker to a hardware thread that this process may use: one of each core first, and then their
-    /// siblings. Only Linux can.
+    /// Binds each worker to a hardware thread that this process may use: one of each core first, from the fastest, and
+    /// then their siblings. Only Linux can.
     #[must_use]
     pub fn pin(self, pins: bool) -> Self {
         Self { pins, ..self }
@@ -175,7 +175,7 @@ impl Study {
         }
         let usual = (0..=MAX_THREADS.ilog2())
             .map(|power| 1 << power)
-            .chain([machine.usable_cores, machine.physical_cores]);
+            .chain([machine.usable_cores, machine.usable_physical_cores]);
         Ok(usual.filter(|threads| (1..=machine.usable_cores).contains(threads)).collect())
     }
 }
@@ -186,11 +186,13 @@ mod tests {
 
     #[test]
     fn the_default_thread_counts_are_powers_of_two_and_the_cores() {
-        let counts = |usable_cores, physical_cores| {
-            let machine = Machine { usable_cores, physical_cores, ..Machine::detect() };
+        let counts = |usable_cores, usable_physical_cores| {
+            let machine =
+                Machine { usable_cores, usable_physical_cores, physical_cores: 64, ..Machine::detect() };
             Vec::from_iter(Study::new().thread_counts(&machine).unwrap())
         };
         assert_eq!(counts(24, 12), [1, 2, 4, 8, 12, 16, 24]);
+        assert_eq!(counts(12, 6), [1, 2, 4, 6, 8, 12]);
         assert_eq!(counts(3, 64), [1, 2, 3]);
     }
 }

@@ -25,6 +25,9 @@ const UNITS: [(UnitId, u128); 2] = [(27_000, 60_646_468_740), (45_000, 328_825_9
 /// What doing it once is worth.
 pub(super) const POINTS: f64 = 1000.0;
 
+/// It has so many rounds, however long they take.
+pub(super) const FEWEST_ROUNDS: u32 = 3;
+
 /// About how long the timed runs take together.
 const SECONDS: f64 = 52.0;
 
@@ -81,7 +84,7 @@ pub(super) fn thread_counts(machine: &Machine) -> BTreeSet<usize> {
 
 /// As many as fill the time, if each takes these `seconds`.
 pub(super) fn rounds(seconds: f64) -> u32 {
-    ((SECONDS / seconds).round() as u32).clamp(3, 30)
+    ((SECONDS / seconds).round() as u32).clamp(FEWEST_ROUNDS, 30)
 }
 
 #[cfg(test)]

@@ -1,7 +1,6 @@
 //! What timed runs say about scaling. Nothing here looks at a clock.
 
 use std::collections::BTreeSet;
-use std::time::Duration;
 
 use crate::system::CoresTaken;
 
@@ -25,6 +24,9 @@ pub struct TimedRun {
     /// The time that the whole process ran on any core meanwhile.
     #[cfg_attr(feature = "serde", serde(default))]
     pub processor_seconds: f64,
+    /// The part of its time that was before any worker could start.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub planning_seconds: f64,
     /// How much it did: 1 for a whole count, and for a sample its cells, or its subtrees if it backtracks.
     #[cfg_attr(feature = "serde", serde(default = "whole_count"))]
     pub work: f64,
@@ -44,6 +46,7 @@ impl TimedRun {
             seconds,
             busy: 0.0,
             processor_seconds: 0.0,
+            planning_seconds: 0.0,
             work: 1.0,
             tasks: 0,
             split_rows: None,
@@ -231,12 +234,24 @@ const NARROW_SPREAD: f64 = 0.1;
 const MOST_NAMED: usize = 3;
 
 impl TimedRun {
-    /// How much of the time in which its workers had tasks they were not running, if that is too much. Other programs had
-    /// the cores, or this one was suspended.
-    pub(super) fn cores_taken(&self, planning: Duration, cores: usize) -> Option<CoresTaken> {
-        let wanted = self.seconds * (self.busy * self.threads as f64).min(cores as f64);
-        let [span, wanted, got] = [self.seconds, wanted, self.processor_seconds].map(Duration::from_secs_f64);
-        CoresTaken::of(span, wanted + planning, got)
+    /// The share of the time in which it had work that it was not running. Other programs had the cores, or it was suspended.
+    fn share_taken(&self, cores: usize) -> f64 {
+        let in_tasks = self.seconds * (self.busy * self.threads as f64).min(cores as f64);
+        1.0 - self.processor_seconds / (in_tasks + self.planning_seconds)
+    }
+
+    /// That share, if the run is long enough to tell and it is too much.
+    pub(super) fn cores_taken(&self, cores: usize) -> Option<CoresTaken> {
+        CoresTaken::of_share(self.share_taken(cores)).filter(|_| CoresTaken::can_tell(self.seconds))
+    }
+
+    /// Whether nothing took its cores. A run that is too short for a warning is judged too, since it may be twice as slow.
+    pub(super) fn had_its_cores(&self, cores: usize) -> bool {
+        !self.has_processor_time() || CoresTaken::of_share(self.share_taken(cores)).is_none()
+    }
+
+    pub(crate) fn has_processor_time(&self) -> bool {
+        self.processor_seconds > 0.0
     }
 }
 
@@ -245,7 +260,7 @@ impl TimedRun {
 pub(super) struct Disturbed {
     pub(super) run: TimedRun,
     pub(super) taken: CoresTaken,
-    /// Whether the one that took its place was disturbed too.
+    /// Whether it stays in the study, since there was no time for another try, or that was disturbed too.
     pub(super) is_kept: bool,
 }
 
@@ -282,9 +297,7 @@ pub(crate) enum Doubt {
         "the process was suspended, or other programs took its cores, so these runs were timed again: {0}"
     )]
     TimedAgain(String),
-    #[error(
-        "other programs took the cores from these runs though they were timed again, so they are too slow: {0}"
-    )]
+    #[error("other programs took the cores from these runs, so they are too slow: {0}")]
     CoresTaken(String),
     #[error("the spread is too wide to rank {} and {} threads: give more rounds, or a quieter machine", .threads[0], .threads[1])]
     WideSpread { threads: [usize; 2] },
@@ -362,9 +375,7 @@ mod tests {
             ..TimedRun::new(1, threads, seconds)
         };
         let runs = Vec::from_iter(runs.iter().map(run));
-        let disturbed = |&run: &TimedRun| {
-            Some(Disturbed { run, taken: run.cores_taken(Duration::ZERO, 2)?, is_kept: true })
-        };
+        let disturbed = |&run: &TimedRun| Some(Disturbed { run, taken: run.cores_taken(2)?, is_kept: true });
         let doubts = doubts(&Vec::from_iter(runs.iter().filter_map(disturbed)), &ScalingRow::of(&runs, 2));
         doubts.iter().map(Doubt::to_string).collect()
     }
@@ -387,7 +398,12 @@ mod tests {
 
     #[test]
     fn a_suspension_before_the_workers_start_is_seen_too() {
-        let run = TimedRun { busy: 0.25, processor_seconds: 2.0, ..TimedRun::new(1, 2, 4.0) };
-        assert_eq!(run.cores_taken(Duration::from_secs(3), 2), Some(CoresTaken(0.6)));
+        let run = TimedRun {
+            busy: 0.25,
+            processor_seconds: 2.0,
+            planning_seconds: 3.0,
+            ..TimedRun::new(1, 2, 4.0)
+        };
+        assert_eq!(run.cores_taken(2), Some(CoresTaken(0.6)));
     }
 }

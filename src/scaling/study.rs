@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::options::{Series, Study};
+use super::pacing::Forecast;
 use super::series::Scaling;
 use super::standard;
 use super::timer::{PlannedRun, Timer};
@@ -71,7 +72,8 @@ pub(crate) fn run_study(
     if finished { Ok(()) } else { Err(Error::Stopped) }
 }
 
-/// Says how long the runs will take, and makes them. Each series takes about so many seconds `alone`, on one thread.
+/// Says how long the runs will take, and makes them. The standard study leaves out the rounds that it has no time for.
+/// Each series takes about so many seconds `alone`, on one thread.
 fn follow(
     settings: &Settings,
     schedule: &[(usize, PlannedRun)],
@@ -89,14 +91,32 @@ fn follow(
         }
         PlannedRun::ForProjection { .. } => alone[series],
     };
-    let forecast = Forecast::new(settings.watch(), schedule.iter().map(seconds).collect());
+    let mut forecast = Forecast::new(schedule.iter().map(seconds));
+    let start = Instant::now();
     let runs = schedule.iter().filter(|(_, run)| matches!(run, PlannedRun::Timed { .. })).count();
-    settings.notify(Notice::StudyTime { runs, time: forecast.length() });
+    settings.notify(Notice::StudyTime { runs, time: as_time(forecast.length()) });
     let mut has_warned = study.sample_for.is_some();
+    let report = |share: f64| settings.watch().report(&Progress::at_steady_pace(share, start.elapsed()));
+    let fills_its_time = study.is_standard && study.repeat.is_none();
+    let is_spare = |run: PlannedRun| {
+        fills_its_time && matches!(run, PlannedRun::Timed { round, .. } if round > standard::FEWEST_ROUNDS)
+    };
+    let needed_runs = schedule.iter().take_while(|&&(_, run)| !is_spare(run)).count();
     for (place, &(series, run)) in schedule.iter().enumerate() {
-        let report = |progress: &Progress| forecast.report(place, progress.fraction);
-        let time = timers[series].run(run, Watch { on_progress: Some(&report), ..settings.watch() })?;
-        forecast.report(place, 1.0);
+        let elapsed = start.elapsed().as_secs_f64();
+        let starts_round = series == 0 && matches!(run, PlannedRun::Timed { threads: 1, .. });
+        if is_spare(run) && starts_round && elapsed >= forecast.length() {
+            report(1.0);
+            break;
+        }
+        if let Some(left) = forecast.newly_late(place, needed_runs, elapsed) {
+            let is_busy = timers.iter().any(Timer::was_disturbed);
+            settings.notify(Notice::StudyIsLate { left: as_time(left), is_busy });
+        }
+        let report_run = |progress: &Progress| report(forecast.share_done(place, progress.fraction));
+        let watch = Watch { on_progress: Some(&report_run), ..settings.watch() };
+        let time = timers[series].run(run, forecast.has_time_to_repeat(place, elapsed), watch)?;
+        report(forecast.share_done(place, 1.0));
         if matches!(run, PlannedRun::WarmUp { .. })
             && time < SHORTEST_USEFUL_RUN
             && !std::mem::replace(&mut has_warned, true)
@@ -107,6 +127,10 @@ fn follow(
     Ok(())
 }
 
+fn as_time(seconds: f64) -> Duration {
+    Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)
+}
+
 fn short_runs(scaling: &Scaling, time: Duration, asked: Engine) -> Notice {
     // A tiny board's time is all overhead, and so says nothing of the next one's.
     let backtracks = asked == Engine::Backtrack
@@ -114,31 +138,4 @@ fn short_runs(scaling: &Scaling, time: Duration, asked: Engine) -> Notice {
         || scaling.n > 12 && scaling.engine == Engine::Backtrack;
     let steps = (3 * SHORTEST_USEFUL_RUN).div_duration_f64(time).log(GROWTH).ceil().min(3.0) as u32;
     Notice::ShortRuns { time, suggested_n: (scaling.n + steps).max(if backtracks { 16 } else { 18 }) }
-}
-
-pub(super) struct Forecast<'a> {
-    watch: Watch<'a>,
-    /// Roughly how many seconds the runs before each take, and then all of them.
-    starts: Vec<f64>,
-    start: Instant,
-}
-
-impl<'a> Forecast<'a> {
-    /// For runs of these `seconds` in turn.
-    pub(super) fn new(watch: Watch<'a>, seconds: Vec<f64>) -> Self {
-        let mut starts = vec![0.0];
-        seconds.into_iter().for_each(|seconds| starts.push(starts[starts.len() - 1] + seconds.max(1e-4)));
-        Self { watch, starts, start: Instant::now() }
-    }
-
-    pub(super) fn length(&self) -> Duration {
-        Duration::try_from_secs_f64(self.starts[self.starts.len() - 1]).unwrap_or(Duration::MAX)
-    }
-
-    /// Reports that this `fraction` of run number `run` is done.
-    pub(super) fn report(&self, run: usize, fraction: f64) {
-        let done = self.starts[run] + fraction * (self.starts[run + 1] - self.starts[run]);
-        let share = (done / self.starts[self.starts.len() - 1]).min(1.0);
-        self.watch.report(&Progress::at_steady_pace(share, self.start.elapsed()));
-    }
 }

@@ -18,7 +18,7 @@ use crate::error::{Error, InputError, Result};
 use crate::question::Question;
 use crate::schedule::{Interval, TaskTimes, Teams, Watch, Worked, Workers};
 use crate::settings::Settings;
-use crate::system::Machine;
+use crate::system::{Machine, date_of};
 
 /// Why a run is made.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,8 +57,6 @@ pub(super) struct Timer<'a> {
 /// One try at a run.
 struct Measured {
     run: TimedRun,
-    /// Before any worker could start.
-    planning: Duration,
     timeline: Vec<Interval>,
     task_names: Vec<String>,
 }
@@ -108,9 +106,7 @@ impl<'a> Timer<'a> {
             finished: false,
             label: study.label.clone(),
             sample: study.is_sampled().then(|| Sample::new(job.engine(), study)),
-            date: Some(
-                humantime::format_rfc3339_seconds(SystemTime::now().max(SystemTime::UNIX_EPOCH)).to_string(),
-            ),
+            date: Some(date_of(SystemTime::now())),
             score: None,
             task_names: Vec::new(),
             is_pinned: study.pins,
@@ -176,8 +172,13 @@ impl<'a> Timer<'a> {
         if self.study.pins { Workers::pinned(threads, self.hardware_threads) } else { Workers::new(threads) }
     }
 
-    /// Returns how long it took.
-    pub(super) fn run(&mut self, run: PlannedRun, watch: Watch) -> Result<Duration> {
+    /// Whether other programs have taken the cores from some run.
+    pub(super) fn was_disturbed(&self) -> bool {
+        !self.disturbed.is_empty()
+    }
+
+    /// Returns how long it took. If it is disturbed, it is timed again where that `may_repeat`.
+    pub(super) fn run(&mut self, run: PlannedRun, may_repeat: bool, watch: Watch) -> Result<Duration> {
         let (round, threads, cut_for) = match (run, self.study.sample_for) {
             (PlannedRun::WarmUp { .. }, Some(length)) => {
                 let job = choose_job(&self.settings, &self.question, 1)?;
@@ -198,21 +199,20 @@ impl<'a> Timer<'a> {
         let watch = Watch { keeps_timeline: is_replayed || times_pieces || is_timeline, ..watch };
 
         let cores = self.scaling.machine.usable_cores;
-        let disturbance = |Measured { run, planning, .. }: &Measured, is_kept| {
-            Some(Disturbed {
-                run: *run,
-                taken: run.cores_taken(*planning, cores).filter(|_| round > 0)?,
-                is_kept,
-            })
+        let disturbance = |Measured { run, .. }: &Measured, is_kept| {
+            Some(Disturbed { run: *run, taken: run.cores_taken(cores).filter(|_| round > 0)?, is_kept })
         };
         let mut measured = self.measure(round, threads, cut_for, watch)?;
         if let Some(first) = disturbance(&measured, false) {
-            measured = self.measure(round, threads, cut_for, Watch { on_progress: None, ..watch })?;
+            if may_repeat {
+                measured = self.measure(round, threads, cut_for, Watch { on_progress: None, ..watch })?;
+            }
             self.disturbed.push(disturbance(&measured, true).unwrap_or(first));
         }
 
-        let Measured { run, planning, timeline, task_names } = measured;
+        let Measured { run, timeline, task_names } = measured;
         if is_replayed {
+            let planning = Duration::from_secs_f64(run.planning_seconds);
             self.times_spent.push((run.split_rows, TimeSpent { planning, tasks: TaskTimes::of(&timeline) }));
         }
         if times_pieces {
@@ -258,6 +258,7 @@ impl<'a> Timer<'a> {
         let time = start.elapsed();
         (run.seconds, run.processor_seconds) =
             (time.as_secs_f64().max(1e-9), processor.elapsed().as_secs_f64());
+        run.planning_seconds = (time - worked.span).as_secs_f64();
         run.busy = worked.busy.as_secs_f64() / run.seconds / threads as f64;
 
         let task_names = match (&whole_job, &self.drawn) {
@@ -268,7 +269,7 @@ impl<'a> Timer<'a> {
             }
             _ => Vec::new(),
         };
-        Ok(Measured { run, planning: time - worked.span, timeline: worked.timeline, task_names })
+        Ok(Measured { run, timeline: worked.timeline, task_names })
     }
 
     /// Nothing is published for a sample, but each run must find the same.

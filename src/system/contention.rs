@@ -20,7 +20,16 @@ impl CoresTaken {
     }
 
     pub(crate) fn of(span: Duration, wanted: Duration, got: Duration) -> Option<Self> {
-        Some(Self(Self::share(span, wanted, got))).filter(|taken| taken.0 > TAKEN_SHARE)
+        Self::of_share(Self::share(span, wanted, got))
+    }
+
+    pub(crate) fn of_share(share: f64) -> Option<Self> {
+        (share > TAKEN_SHARE).then_some(Self(share))
+    }
+
+    /// Whether a run of so many `seconds` is long enough to warn of.
+    pub(crate) fn can_tell(seconds: f64) -> bool {
+        seconds >= SHORTEST_JUDGED.as_secs_f64()
     }
 }
 

@@ -1,6 +1,6 @@
 //! The hardware threads, and how they sit on cores, sockets and caches. Only Linux tells all of that.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -8,6 +8,7 @@ use core_affinity::CoreId;
 use sysinfo::System;
 
 use super::control_group;
+use super::core_kinds::{NAMED_KINDS, Rating, fastest_first};
 
 /// The call that binds a thread takes a mask of this many bits.
 const PINNABLE: usize = 1024;
@@ -51,6 +52,23 @@ pub(crate) struct Cache {
     pub(crate) shared_by: u32,
 }
 
+/// Where a bound worker runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Seat {
+    pub(crate) thread: usize,
+    /// The kind of its core, from 0 for the fastest.
+    pub(crate) kind: usize,
+    /// The workers on its physical core, itself included.
+    pub(crate) workers_on_core: usize,
+}
+
+impl Seat {
+    /// Workers whose seats have the same should be equally fast.
+    pub(crate) fn class(self) -> [usize; 2] {
+        [self.kind, self.workers_on_core]
+    }
+}
+
 pub(crate) struct Topology {
     root: PathBuf,
     pub(super) online: BTreeSet<usize>,
@@ -87,32 +105,72 @@ impl Topology {
         self.physical_first().filter(|all| all.iter().take(workers).all(|&thread| thread < PINNABLE))
     }
 
-    /// The usable hardware threads: one of each core, then a second of each, and so on.
+    /// The usable hardware threads from the fastest, each with its kind of core.
+    fn by_speed(&self) -> Vec<(usize, usize)> {
+        let devices = self.root.ancestors().nth(2).unwrap_or(&self.root);
+        let named = NAMED_KINDS
+            .map(|kind| listed(&fs::read_to_string(devices.join(kind).join("cpus")).unwrap_or_default()));
+        let speeds = |file: &str| {
+            let speed = |&thread: &usize| self.read(thread, file)?.parse::<u64>().ok();
+            self.usable.iter().map(speed).collect::<Option<Vec<_>>>()
+        };
+        // Where the capacities say nothing, they are all the same.
+        let capacities =
+            speeds("cpu_capacity").filter(|speeds| speeds.iter().any(|&speed| speed != speeds[0]));
+        let speeds =
+            capacities.or_else(|| speeds("cpufreq/cpuinfo_max_freq")).unwrap_or(vec![0; self.usable.len()]);
+        let rating = |(&thread, speed): (&usize, u64)| {
+            let named_kind = named.iter().position(|threads| threads.contains(&thread)).unwrap_or(0);
+            (thread, Rating { named_kind, speed })
+        };
+        fastest_first(&BTreeMap::from_iter(self.usable.iter().zip(speeds).map(rating)))
+    }
+
+    /// The usable hardware threads: one of each core from the fastest, then a second of each, and so on.
     fn physical_first(&self) -> Option<Vec<usize>> {
         let mut taken = HashMap::<String, usize>::new();
-        let place = |&thread: &usize| {
-            Some((*taken.entry(self.siblings(thread)?).and_modify(|taken| *taken += 1).or_default(), thread))
+        let mut threads = Vec::new();
+        for (thread, _) in self.by_speed() {
+            let on_its_core = taken.entry(self.siblings(thread)?).or_default();
+            threads.push((*on_its_core, thread));
+            *on_its_core += 1;
+        }
+        threads.sort_by_key(|&(siblings_before, _)| siblings_before);
+        (!threads.is_empty()).then(|| threads.into_iter().map(|(_, thread)| thread).collect())
+    }
+
+    /// Where each of so many `workers` runs, if they can be bound.
+    pub(crate) fn seats(&self, workers: usize) -> Option<Vec<Seat>> {
+        let threads = Vec::from_iter(self.to_pin(workers)?.into_iter().cycle().take(workers));
+        let kinds = HashMap::<usize, usize>::from_iter(self.by_speed());
+        let mut on_core = HashMap::<Option<String>, usize>::new();
+        for &thread in &threads {
+            *on_core.entry(self.siblings(thread)).or_default() += 1;
+        }
+        let seat = |&thread: &usize| Seat {
+            thread,
+            kind: kinds[&thread],
+            workers_on_core: on_core[&self.siblings(thread)],
         };
-        let places = self.usable.iter().map(place).collect::<Option<BTreeSet<_>>>()?;
-        (!places.is_empty()).then(|| places.into_iter().map(|(_, thread)| thread).collect())
+        Some(threads.iter().map(seat).collect())
     }
 
     /// How many different texts these `threads` have in a `file`.
-    fn kinds(&self, threads: &BTreeSet<usize>, file: &str) -> Option<usize> {
+    fn different(&self, threads: &BTreeSet<usize>, file: &str) -> Option<usize> {
         let texts = BTreeSet::from_iter(threads.iter().filter_map(|&thread| self.read(thread, file)));
-        Some(texts.len()).filter(|&kinds| kinds > 0)
+        Some(texts.len()).filter(|&different| different > 0)
     }
 
     pub(super) fn physical_cores(&self) -> Option<usize> {
-        self.kinds(&self.online, "topology/thread_siblings")
+        self.different(&self.online, "topology/thread_siblings")
     }
 
     pub(super) fn usable_physical_cores(&self) -> Option<usize> {
-        self.kinds(&self.usable, "topology/thread_siblings")
+        self.different(&self.usable, "topology/thread_siblings")
     }
 
     pub(super) fn sockets(&self) -> Option<usize> {
-        self.kinds(&self.online, "topology/physical_package_id")
+        self.different(&self.online, "topology/physical_package_id")
     }
 
     pub(super) fn numa_nodes(&self) -> Option<usize> {
@@ -193,6 +251,54 @@ mod tests {
         assert_eq!(topology.caches(), [Cache { level: 3, bytes: 32 << 20, shared_by: 4 }]);
         assert_eq!(Topology { root: root.path().join("none"), ..topology }.physical_first(), None);
         assert_eq!(Topology::of(root.path(), Some("0-1,7")).usable_physical_cores(), Some(2));
+    }
+
+    /// Six hardware threads, of which 4 and 5 are siblings, with these `files` under `devices`.
+    fn seats_with(files: &[(String, String)]) -> Vec<(usize, usize, usize)> {
+        let devices = tempfile::tempdir().unwrap();
+        let siblings = (0..6).map(|thread| {
+            (
+                format!("system/cpu/cpu{thread}/topology/thread_siblings"),
+                format!("{:x}", [1, 2, 4, 8, 48, 48][thread]),
+            )
+        });
+        for (file, text) in siblings.chain([("system/cpu/online".into(), "0-5".into())]).chain(files.to_vec())
+        {
+            let path = devices.path().join(file);
+            fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, text)).unwrap();
+        }
+        let seats = Topology::of(&devices.path().join("system/cpu"), Some("0-5")).seats(6).unwrap();
+        seats.iter().map(|seat| (seat.thread, seat.kind, seat.workers_on_core)).collect()
+    }
+
+    #[test]
+    fn the_fastest_kind_of_core_is_pinned_first_however_linux_tells_the_kinds() {
+        let of_each = |file: &str, values: [u32; 6]| {
+            Vec::from_iter(
+                (0..)
+                    .zip(values)
+                    .map(|(thread, value)| (format!("system/cpu/cpu{thread}/{file}"), value.to_string())),
+            )
+        };
+        let clocks = |values| of_each("cpufreq/cpuinfo_max_freq", values);
+        let named = [("cpu_core/cpus", "3-5"), ("cpu_atom/cpus", "0-2")]
+            .map(|(file, text)| (file.to_owned(), text.to_owned()));
+        for files in [
+            [named.to_vec(), clocks([4400, 4400, 4400, 4600, 4700, 4700])].concat(),
+            of_each("cpu_capacity", [446, 446, 446, 1000, 1024, 1024]),
+            [of_each("cpu_capacity", [1024; 6]), clocks([3300, 3300, 3300, 4900, 5100, 5100])].concat(),
+        ] {
+            assert_eq!(
+                seats_with(&files),
+                [(4, 0, 2), (3, 0, 1), (0, 1, 1), (1, 1, 1), (2, 1, 1), (5, 0, 2)]
+            );
+        }
+        assert!(
+            seats_with(&[])
+                .iter()
+                .enumerate()
+                .all(|(worker, &(thread, kind, _))| (thread, kind) == (worker, 0))
+        );
     }
 
     #[test]

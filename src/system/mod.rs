@@ -2,13 +2,16 @@
 
 mod contention;
 mod control_group;
+mod core_kinds;
 mod cores;
+mod date;
 mod directory;
 mod machine;
 mod memory;
 
 pub(crate) use contention::CoresTaken;
-pub(crate) use cores::{Cache, Topology, pin_to, usable_cores};
+pub(crate) use cores::{Cache, Seat, Topology, pin_to, usable_cores};
+pub(crate) use date::{date_at, date_of, seconds_since_1970};
 pub(crate) use directory::sync_directory_of;
 pub use machine::Machine;
 pub(crate) use memory::{Need, Shortfall};

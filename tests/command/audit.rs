@@ -86,7 +86,78 @@ fn a_count_never_passes_for_its_own_audit() {
     shell.refuses("audit j --all --journal copy", "copy holds units that no audit computed");
     shell.refuses("audit j --all --journal a --skip-done j", "j holds units that no audit computed");
     assert_eq!(shell.read("copy"), shell.read("j"));
-    shell.refuses("audit j --journal b", "needs a seed");
+    shell.out("audit j --journal b");
+    shell.refuses("12 --journal b", "b is an audit's journal");
     shell.refuses("audit j --all --shard 0/2", "--journal");
     shell.refuses("audit j --all --sample 3", "--sample");
+}
+
+#[test]
+fn merge_says_how_many_units_were_counted_twice_and_by_which_routes() {
+    let shell = Shell::new();
+    shell.out("14 --journal j");
+    shell.out("audit j --unit 1 --unit 2 --unit 3 --journal a");
+    shell.out("audit j --unit 3 --unit 4 --plain --journal p");
+    for files in ["j", "j j", "a a"] {
+        assert_eq!(shell.run(&format!("merge {files} --json")).json()["units_audited"], 0);
+    }
+    shell.run("merge j").ends(0, "these journals show no audit");
+    shell.run("merge j a").ends(0, "N=14: 3 of the ");
+    let ran =
+        shell.run("merge p j a --json").ends(0, "agree: 3 by the swapped route, and 2 by the plain route");
+    assert_eq!(ran.json()["units_audited"], 4);
+}
+
+#[test]
+fn the_report_is_a_whole_statement_and_its_sample_follows_from_the_journal() {
+    let shell = Shell::new();
+    // As `sha256sum` gives it.
+    let digest = "2d1eee377a16c06432687e0b3ccdf3613a8133ecbe7db110947696c2e685b6a0";
+    shell.write("j", include_str!("../data/format-1-n15.journal"));
+    let report = shell.json("audit j");
+    let seed = u64::from_str_radix(&digest[..16], 16).unwrap().to_string();
+    assert_eq!(
+        json!([
+            report["question"],
+            report["count"],
+            report["journals"],
+            report["seed"],
+            report["seed_from"],
+            report["units_audited"]
+        ]),
+        json!(["N=15, the total", "2279184", [{ "file": "j", "sha256": digest }], seed, "sha256", 10])
+    );
+    assert_eq!(report["counted_by"][0]["units"], report["units"]);
+    assert_eq!(shell.json(&format!("audit j --seed {seed}"))["checks"], report["checks"]);
+    let text = shell.out("audit j");
+    let (today, processor) =
+        (&report["date"].as_str().unwrap()[..4], report["machine"]["processor"].as_str().unwrap());
+    for part in [
+        "N=15, the total",
+        "2279184, which matches",
+        digest,
+        "10 of 311 recorded",
+        today,
+        processor,
+        "of thread time",
+    ] {
+        assert!(text.contains(part), "{part}: {text}");
+    }
+
+    shell.write("part", &String::from_iter(shell.read("j").split_inclusive('\n').take(20)));
+    assert!(shell.out("audit part").contains("none yet: the journals hold 19 of"));
+    assert!(shell.json("audit part")["count"].is_null());
+}
+
+#[test]
+fn a_sample_that_misses_the_wrong_unit_does_not_pass_a_wrong_total() {
+    let shell = Shell::new();
+    shell.out("14 --journal j");
+    shell.write("j", &miscount(&shell.read("j"), "40"));
+    let report = shell
+        .run("audit j --sample 1 --seed 1 --json")
+        .ends(1, "units agree, but N=14: the units add up")
+        .json();
+    assert_eq!(json!([report["passed"], report["differences"]]), json!([false, []]));
+    assert!(shell.out("audit j --unit 41").contains("FAILS its check"));
 }

@@ -45,7 +45,7 @@ fn a_whole_count_and_an_audit_end_with_a_whole_journal() {
     assert_eq!(shell.out("merge j"), "4968057848\n");
     shell.write("j", "");
     shell.out("18 --journal counted");
-    disturbed(&shell, "audit counted --all --journal j -t 1", "sed 2d j > t && mv t j").ends(0, "1 deleted");
+    disturbed(&shell, "audit counted --all --journal j -t 1", "sed 3d j > t && mv t j").ends(0, "1 deleted");
     assert_eq!(shell.out("merge j"), "666090624\n");
 }
 

@@ -17,6 +17,89 @@ fn with_times(times: [[f64; 2]; 3]) -> Value {
     study
 }
 
+/// The same, where each run got this share of the processor time that it wanted.
+fn with_cores(times: [[f64; 2]; 3], shares: [f64; 3]) -> String {
+    let mut study = with_times(times);
+    for (run, share) in
+        study["runs"].as_array_mut().unwrap().iter_mut().zip(shares.map(|share| [share; 2]).as_flattened())
+    {
+        run["busy"] = 1.into();
+        run["processor_seconds"] =
+            (share * run["seconds"].as_f64().unwrap() * run["threads"].as_f64().unwrap()).into();
+    }
+    study.to_string()
+}
+
+fn on_both(seconds: [f64; 3]) -> [[f64; 2]; 3] {
+    seconds.map(|seconds| [seconds, seconds / 2.0])
+}
+
+#[test]
+fn the_gate_compares_the_fastest_runs_that_had_their_cores() {
+    let shell = Shell::new();
+    shell.write("old", &with_cores(on_both([1.0, 1.01, 1.2]), [1.0; 3]));
+    for (seconds, shares, code, words) in [
+        ([10.0, 10.1, 20.0], [1.0; 3], 1, "900.0% longer than old, on 1 thread"),
+        ([1.04, 3.0, 20.0], [1.0; 3], 0, "passed: in each of 2 rows"),
+        ([1.1, 1.3, 1.4], [1.0; 3], 2, "noise could explain"),
+        ([2.0, 2.0, 2.0], [0.5; 3], 2, "other programs took the cores from 3 of the 3 runs of new"),
+        ([1.0, 2.0, 2.0], [1.0, 0.5, 0.5], 2, "from 2 of the 3 runs of new"),
+        ([2.0, 2.0, 0.5], [1.0, 1.0, 0.5], 1, "100.0% longer"),
+        ([0.02, 0.02, 0.02], [0.5; 3], 2, "took the cores"),
+    ] {
+        shell.write("new", &with_cores(on_both(seconds), shares));
+        shell.run("compare old new --fail-above 5%").ends(code, words);
+    }
+    shell.write("busy", &with_cores(on_both([9.0; 3]), [0.1; 3]));
+    shell.run("compare busy old --fail-above 5%").ends(2, "3 runs of busy");
+}
+
+#[test]
+fn the_gate_passes_only_a_finished_study_that_has_every_row() {
+    let shell = Shell::new();
+    let old = with_times(on_both([1.0; 3]));
+    shell.write("old", &old.to_string());
+    let on_one_core = |mut study: Value| {
+        study["runs"].as_array_mut().unwrap().retain(|run| run["threads"] == 1);
+        study["machine"]["usable_cores"] = 1.into();
+        study.to_string()
+    };
+    shell.write("halved", &on_one_core(old.clone()));
+    let ran = shell.run("compare old halved --fail-above 5%").ends(2, "on 2 threads: halved has no such row");
+    ran.ends(2, "--threads 1,2").ends(2, "machines of old and halved differ (usable cores: 2 and 1)");
+    shell.write("halved-and-slow", &on_one_core(with_times(on_both([2.0; 3]))));
+    shell.run("compare old halved-and-slow --fail-above 5%").ends(1, "on 1 thread").ends(1, "no such row");
+
+    let mut stopped = old.clone();
+    stopped["finished"] = false.into();
+    shell.write("stopped", &stopped.to_string());
+    for files in ["old stopped", "stopped old"] {
+        shell
+            .run(&format!("compare {files} --fail-above 5%"))
+            .ends(2, "stopped was stopped before its last run");
+    }
+
+    let mut portable = old.clone();
+    portable["kernel"] = "portable".into();
+    shell.write("two", &json!({ "series": [portable, old] }).to_string());
+    shell.run("compare two old --fail-above 5%").ends(2, "portable, on 1 thread: it and old have no work");
+}
+
+#[test]
+fn standard_studies_show_their_scores() {
+    let shell = Shell::new();
+    for (name, score) in [("a", 400), ("b", 500)] {
+        let mut study = with_times(on_both([1.0; 3]));
+        study["score"] = json!({ "version": 1, "one_thread": score, "threads": 2, "all_threads": 800 });
+        shell.write(name, &study.to_string());
+    }
+    let text = shell.out("compare a b");
+    assert!(
+        text.contains("#1 Score: 400 on one thread") && text.contains("or 1.25 and 1.00 times that of #1"),
+        "{text}"
+    );
+}
+
 #[test]
 fn ratios_are_of_medians_and_say_whether_they_are_beyond_the_noise() {
     let shell = Shell::new();
@@ -77,7 +160,7 @@ fn a_file_that_is_no_study_is_refused_by_name() {
 }
 
 #[test]
-fn the_gate_fails_only_what_is_slower_by_so_much_and_beyond_the_noise() {
+fn the_gate_fails_only_what_is_slower_by_so_much() {
     let shell = Shell::new();
     let scaled = |factor: f64| {
         with_times([[4.0, 2.0], [4.01, 2.01], [3.99, 1.99]].map(|round| round.map(|time| factor * time)))
@@ -139,7 +222,11 @@ fn samples_of_two_lengths_are_compared_on_the_pieces_that_both_have() {
     sampled("short", 9.0, 100.0, json!([start(1, 7, 1.0)]));
     sampled("other", 9.0, 100.0, json!([start(1, 9, 1.0)]));
     for files in ["long short", "short long"] {
-        let studies = shell.json(&format!("compare {files} --fail-above 0%"))["studies"].clone();
+        let studies = shell
+            .run(&format!("compare {files} --fail-above 1% --json"))
+            .ends(2, "too few pieces")
+            .json()["studies"]
+            .clone();
         let found = json!([
             studies[1]["rows"][0]["ratio"],
             studies[0]["rows"][0]["throughput"],

@@ -160,6 +160,9 @@ fn a_burn_in_reports_each_core_whether_it_ends_or_is_interrupted() {
         report["passed"] == true
             && report["checked"].as_u64() > Some(0)
             && report["cores"][1]["pace"].is_f64()
+            && report["cores"][1]["points"].as_f64() > Some(0.0)
+            && report["date"].is_string()
+            && report["machine"] == shell.json("info")
     );
 
     let mut running = Running::start(&shell, "selftest --for 1h -t 2");

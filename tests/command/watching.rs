@@ -43,7 +43,85 @@ fn only_shards_that_are_stalled_or_not_begun_are_to_be_restarted() {
         json!([{ "shards": 5, "finished": "0", "running": "1,4", "stalled": "2", "not_begun": "3" }])
     );
     assert_eq!(json!([report["unfinished"][0]["array"], report["restart"]["array"]]), json!(["1-4", "2-3"]));
-    assert_eq!(report["restart"]["commands"][0], "cluster/parallel.sh --shards 2-3 16 5 .");
+    assert_eq!(report["restart"]["with_parallel"], "cluster/parallel.sh --shards 2-3 16 5 .");
+}
+
+/// Runs the commands that `merge` advises for these files, with nothing but the binary on the PATH. Returns them.
+#[cfg(unix)]
+fn follow_advice(shell: &Shell, files: &str) -> String {
+    let report = shell.run(&format!("merge {files} --json")).ends(3, "to start what").json();
+    let commands = report["restart"]["commands"].as_array().unwrap().iter();
+    let commands = Vec::from_iter(commands.map(|command| command.as_str().unwrap())).join("\n");
+    let directory = std::path::Path::new(crate::shell::BINARY).parent().unwrap().display();
+    let path = format!("{directory}:{}", std::env::var("PATH").unwrap());
+    crate::shell::Ran::from(shell.program("sh").args(["-ec", &commands]).env("PATH", path).output().unwrap())
+        .ends(0, "");
+    commands
+}
+
+/// Makes a journal with no unit look stalled.
+#[cfg(unix)]
+fn age(shell: &Shell, name: &str) {
+    std::fs::File::open(shell.path(name)).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
+}
+
+#[cfg(unix)]
+#[test]
+fn the_advice_finishes_a_count_with_no_script() {
+    let shell = Shell::new();
+    shell.run("13 --squares --block 0,1 --shard 1/7 --journal 'my own' --time-limit 0s").ends(3, "");
+    age(&shell, "my own");
+    let commands = follow_advice(&shell, "'my own'");
+    assert!(commands.contains("for i in 0 $(seq 2 6); do"), "{commands}");
+    let others = String::from_iter([0, 2, 3, 4, 5, 6].map(|shard| format!(" {shard}-of-7.journal")));
+    assert_eq!(shell.out(&format!("merge 'my own'{others}")), shell.out("13 --squares --block 0,1"));
+}
+
+#[cfg(unix)]
+#[test]
+fn the_advice_restarts_an_audit_as_it_was_asked_even_if_it_has_finished_no_unit() {
+    let shell = Shell::new();
+    shell.out("13 --journal 'the count'");
+    shell
+        .run("audit 'the count' --all --plain --shard 0/2 --journal 0-of-2.journal --time-limit 0s")
+        .ends(3, "");
+    age(&shell, "0-of-2.journal");
+    shell.run("merge 0-of-2.journal").ends(3, "count' 2 . -- --plain\n").ends(3, "count' 2 . --plain\n");
+    follow_advice(&shell, "0-of-2.journal");
+    let report = shell.json("merge 'the count' 0-of-2.journal 1-of-2.journal");
+    assert_eq!(report["units_audited_by"], json!({ "swapped": 0, "plain": report["units"] }));
+
+    shell
+        .run("audit 'the count' --sample 7 --seed 3 --kernel portable --journal some --time-limit 0s")
+        .ends(3, "");
+    age(&shell, "some");
+    assert!(follow_advice(&shell, "some").contains("--kernel=portable --sample=7 --seed=3"));
+    assert_eq!(shell.json("merge 'the count' some")["units_audited"], 7);
+}
+
+#[test]
+fn an_audit_that_left_no_note_is_restarted_by_the_route_of_its_units() {
+    let shell = Shell::new();
+    shell.out("13 --journal j");
+    shell.out("audit j --all --plain --shard 0/2 --journal 0-of-2.journal");
+    let journal = shell.read("0-of-2.journal");
+    shell.write(
+        "0-of-2.journal",
+        &String::from_iter(journal.split_inclusive('\n').filter(|line| !line.starts_with("audit"))),
+    );
+    shell.run("merge 0-of-2.journal").ends(3, "queencount audit JOURNAL --plain --all --shard 1/2");
+}
+
+#[test]
+fn the_command_writes_the_scripts_but_replaces_no_other_file() {
+    let shell = Shell::new();
+    for _ in 0..2 {
+        shell.out("scripts new/cluster");
+    }
+    assert_eq!(shell.read("new/cluster/parallel.sh"), include_str!("../../cluster/parallel.sh"));
+    shell.write("new/cluster/slurm-array.sh", "my own");
+    shell.refuses("scripts new/cluster", "slurm-array.sh differs");
+    assert_eq!(shell.read("new/cluster/slurm-array.sh"), "my own");
 }
 
 #[test]

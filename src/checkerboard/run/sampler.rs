@@ -172,7 +172,7 @@ fn sum_alone(
     }
     ended();
     let mut total = 0;
-    for part in wanted {
+    for part in wanted.start..wanted.end.min(parts.list().len()) {
         total += parts.sum(part, worker)?.iter().map(|sums| sums.total).sum::<u128>();
         ended();
     }
@@ -260,6 +260,10 @@ impl Slices {
         let whole =
             |task: &Task| Slice { task: task.clone(), parts: ALL_PARTS, cost: task.cost.into(), cells: 0.0 };
         Self::of(workload.tasks().iter().map(|task| (whole(task), TaskTimes::default())))
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
     }
 
     pub(crate) fn times(&self) -> Vec<TaskTimes> {

@@ -160,7 +160,7 @@ impl CountArgs {
         if unprinted.is_empty() {
             return outcome;
         }
-        let printed = print_json(&unprinted.iter().map(|counted| counted.as_json(breakdown)).collect());
+        let printed = print_json(&Vec::from_iter(unprinted.iter().map(|counted| counted.as_json(breakdown))));
         outcome.and(printed.inspect(|()| unprinted.iter().for_each(Counted::remove_journal)))
     }
 

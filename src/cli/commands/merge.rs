@@ -16,7 +16,7 @@ use crate::cli::watching::Gaps;
 use crate::cli::{human, json, messages, signals};
 use crate::count::Count;
 use crate::error::Error;
-use crate::journal::Ledger;
+use crate::journal::{Audited, Ledger};
 use crate::published::Verdict;
 use crate::question::Breakdown;
 
@@ -31,7 +31,7 @@ Examples:
   queencount merge q26/*.journal
   queencount merge q26/*.journal -o q26.journal    Also write one sorted journal
   queencount merge q26.journal --unique            Count up to rotation and reflection
-  queencount merge q26.journal audit/*.journal     Name every unit on which they differ")]
+  queencount merge q26.journal audit/*.journal     Say how many units were counted twice, and name any that differ")]
 pub struct MergeArgs {
     /// Journals of one count, in shards of any K
     #[arg(value_name = "FILE", required = true)]
@@ -94,6 +94,9 @@ impl MergeArgs {
             Some(count) => deliver(count, breakdown, exports, report),
             None => report.as_ref().map_or(Ok(()), print_json),
         };
+        if let Some(n) = ledger.n().filter(|_| !self.reporting.quiet) {
+            messages::say(format_args!("N={n}: {}", how_far_audited(&ledger)));
+        }
         report_checks(&total.ok_or_else(|| gaps(&ledger, self.reporting.quiet))?, self.reporting.quiet);
         if let Some(count) = failure {
             return Err(Error::Mismatch(Box::new(count)).into());
@@ -149,27 +152,44 @@ pub fn report_checks(total: &Count, quiet: bool) {
     }
 }
 
+fn how_far_audited(ledger: &Ledger) -> String {
+    let Audited { units, swapped, plain } = ledger.audited();
+    let held = ledger.units_done();
+    if units == 0 {
+        return format!(
+            "0 of the {held} units were counted twice, by different routes: these journals show no audit"
+        );
+    }
+    let routes = [(swapped, "swapped"), (plain, "plain")].into_iter().filter(|&(units, _)| units > 0);
+    let routes =
+        Vec::from_iter(routes.map(|(units, route)| format!("{units} by the {route} route"))).join(", and ");
+    format!("{units} of the {held} units were counted twice, and agree: {routes}")
+}
+
 fn gaps(ledger: &Ledger, is_quiet: bool) -> Failure {
     let Some((n, gaps)) = ledger.n().zip(Gaps::of(ledger)) else {
         return Failure::incomplete("no total: the journals hold no units yet");
     };
     let (done, units) = (ledger.units_done(), ledger.units());
-    let (share, time) = (human::percent(ledger.fraction()), human::time(ledger.core_time()));
+    let (share, time) = (human::percent(ledger.fraction()), human::time(ledger.thread_time()));
     Failure::incomplete(format_args!(
-        "N={n}: no total yet: {done} of {units} units are done, about {share} of the work, in {time} of core time{}",
+        "N={n}: no total yet: {done} of {units} units are done, about {share} of the work, in {time} of thread time{}",
         gaps.as_text(!is_quiet)
     ))
 }
 
 fn as_json(ledger: &Ledger, count: Option<&Count>, breakdown: Breakdown) -> Value {
+    let audited = ledger.audited();
     let report = json!({
         "n": ledger.n(),
         "finished": count.is_some(),
         "count": null,
         "units": ledger.units(),
         "units_done": ledger.units_done(),
+        "units_audited": audited.units,
+        "units_audited_by": { "swapped": audited.swapped, "plain": audited.plain },
         "fraction": ledger.fraction(),
-        "core_hours": ledger.core_time().as_secs_f64() / 3600.0,
+        "thread_hours": ledger.thread_time().as_secs_f64() / 3600.0,
         "unfinished": [],
     });
     let report = json::joined(report, Gaps::of(ledger).map(|gaps| gaps.as_json()).unwrap_or_default());

@@ -11,6 +11,7 @@ mod list;
 mod manual;
 mod merge;
 mod scale;
+mod scripts;
 mod selftest;
 mod term;
 mod trace;
@@ -31,6 +32,7 @@ pub enum Command {
     Estimate(estimate::EstimateArgs),
     Merge(merge::MergeArgs),
     Audit(audit::AuditArgs),
+    Scripts(scripts::ScriptsArgs),
     Term(term::TermArgs),
     Info(info::InfoArgs),
     Selftest(selftest::SelftestArgs),
@@ -52,6 +54,7 @@ impl Command {
             Self::Estimate(command) => command.run(),
             Self::Merge(command) => command.run(),
             Self::Audit(command) => command.run(),
+            Self::Scripts(command) => command.run(),
             Self::Info(command) => command.run(),
             Self::Selftest(command) => command.run(),
             Self::Completions(command) => command.run(cli()),

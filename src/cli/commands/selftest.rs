@@ -10,13 +10,14 @@ use crate::cli::options::{Reporting, Threads};
 use crate::cli::output::{print, print_json};
 use crate::cli::progress::Reporter;
 use crate::cli::{burn_in, signals, values};
-use crate::counting::{SelfCheck, all_passed, burn_in, self_checks};
+use crate::counting::{SelfCheck, all_passed, self_checks};
 use crate::method::{Engine, Kernel};
+use crate::scaling::burn_in;
 
 /// Check every engine and kernel against the published counts, or burn a machine in
 ///
 /// With --for, every core does the same real work on the widest kernel. The first disagreement ends it with exit 1, and names
-/// the core that is outvoted. It reports each core's pace over time, and Ctrl-C reports what it has.
+/// the core that is outvoted. It reports each core's pace over time and in the points of a score, and Ctrl-C reports what it has.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:

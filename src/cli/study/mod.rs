@@ -10,7 +10,7 @@ pub(crate) use document::{Passage, for_spreadsheets, headings, optional, percent
 pub(crate) use plot::{Curve, Figure};
 
 use super::human;
-use crate::scaling::{Scaling, ScalingRow};
+use crate::scaling::{Scaling, ScalingRow, Score};
 
 /// That of a sample. A whole count has its time instead.
 pub fn throughput(scaling: &Scaling, row: &ScalingRow) -> Option<String> {
@@ -18,6 +18,21 @@ pub fn throughput(scaling: &Scaling, row: &ScalingRow) -> Option<String> {
     let value =
         if row.throughput < 1e6 { human::number(row.throughput) } else { format!("{:.3e}", row.throughput) };
     Some(format!("{value} {}/s", sample.unit.replace(|c: char| !c.is_alphanumeric(), "")))
+}
+
+pub fn score(
+    Score { one_thread, one_thread_spread, threads, all_threads, all_threads_spread, .. }: Score,
+) -> String {
+    let on = |score: f64, which: &str, share| {
+        format!("{} on {which} (spread {})", human::number(score), spread(share))
+    };
+    let all = all_threads.map(|all| {
+        format!(
+            ", and {}",
+            on(all, &format!("all {}", human::several(threads, "thread")), all_threads_spread)
+        )
+    });
+    format!("Score: {}{}", on(one_thread, "one thread", one_thread_spread), all.unwrap_or_default())
 }
 
 #[derive(Args)]

@@ -18,6 +18,7 @@ use super::file;
 use super::format::{Codec, Record};
 use super::header::{Header, JournalChange};
 use super::ledger::Ledger;
+use super::note::AuditNote;
 use crate::checkerboard::UnitId;
 use crate::error::{Error, Result};
 use crate::notice::Notice;
@@ -25,6 +26,7 @@ use crate::notice::Notice;
 pub(super) struct Writer<'a> {
     path: &'a Path,
     header: Header,
+    note: Option<AuditNote>,
     codec: Codec,
     notify: &'a (dyn Fn(Notice) + Sync),
     state: Mutex<State>,
@@ -51,15 +53,16 @@ struct Stamp {
 }
 
 impl<'a> Writer<'a> {
-    /// Locks the journal of `header`, or starts it. `known` is an empty ledger of its plan.
+    /// Locks the journal of `header`, or starts it. An audit has a `note`. `known` is an empty ledger of its plan.
     pub(super) fn open(
         path: &'a Path,
         header: Header,
+        note: Option<AuditNote>,
         mut known: Ledger,
         notify: &'a (dyn Fn(Notice) + Sync),
     ) -> Result<Self> {
         let file = file::lock(path, notify)?;
-        file::read_and_ready(&file, path, &header, &mut known)?;
+        file::read_and_ready(&file, path, &header, note.as_ref(), &mut known)?;
         known.notices().iter().cloned().for_each(notify);
         let stamp = stamp_of(&file).map_err(Error::io("read", path))?;
         let state = State {
@@ -70,7 +73,7 @@ impl<'a> Writer<'a> {
             unsynced: Vec::new(),
             failure: None,
         };
-        Ok(Self { path, codec: header.codec(), header, notify, state: Mutex::new(state) })
+        Ok(Self { path, codec: header.codec(), header, note, notify, state: Mutex::new(state) })
     }
 
     /// The journal's units, with any that could not be written.
@@ -159,7 +162,7 @@ impl<'a> Writer<'a> {
             state.file = Arc::new(file::lock(self.path, self.notify)?);
         }
         let mut found = state.known.emptied();
-        file::read_and_ready(&state.file, self.path, &self.header, &mut found)?;
+        file::read_and_ready(&state.file, self.path, &self.header, self.note.as_ref(), &mut found)?;
         let (kept, mut missing): (Vec<_>, Vec<_>) =
             state.known.held.iter().partition(|&(&unit, _)| found.has(unit));
         let last_kept = kept.iter().map(|(_, held)| held.arrival).max();

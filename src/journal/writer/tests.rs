@@ -12,7 +12,7 @@ const N: u32 = 12;
 
 fn open(path: &Path) -> Writer<'_> {
     let plan = Plan::new(N);
-    Writer::open(path, Header::new(&plan, Shard::WHOLE), Ledger::of_plan(plan), &|_| ()).unwrap()
+    Writer::open(path, Header::new(&plan, Shard::WHOLE), None, Ledger::of_plan(plan), &|_| ()).unwrap()
 }
 
 /// Lines differ in length from unit to unit and from host to host, so that one lands across others.

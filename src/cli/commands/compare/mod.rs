@@ -1,5 +1,6 @@
 //! `queencount compare`.
 
+mod gate;
 mod saved;
 mod views;
 
@@ -14,7 +15,7 @@ use views::Column;
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::output::{Exports, resolve};
 use crate::cli::study::{StudyExports, document};
-use crate::cli::{human, messages, values};
+use crate::cli::values;
 use crate::scaling::Ratio;
 
 /// Show saved scaling studies side by side
@@ -30,7 +31,7 @@ pub struct CompareArgs {
     /// Studies that scale --export-json saved
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// Exit 1 if a later study is slower by more than this, such as 5%, and beyond the noise; exit 2 if none can be judged
+    /// Exit 1 if a later study's fastest run is slower than the first's by more than this, such as 5%; exit 2 if a row cannot be judged
     #[arg(long, value_name = "PERCENT", value_parser = values::percentage, allow_hyphen_values = true)]
     fail_above: Option<f64>,
     /// Print the result as JSON
@@ -74,7 +75,7 @@ impl CompareArgs {
         let exports =
             Exports::open(self.exports.paths().into_iter().zip(formats), self.json)?.or_on_stdout(summary)?;
         let written = exports.write(|export, out| export(&all, out));
-        self.fail_above.map_or(Ok(()), |share| gate(&all, share)).and(written)
+        self.fail_above.map_or(Ok(()), |share| gate::gate(&saved, share)).and(written)
     }
 }
 
@@ -101,56 +102,4 @@ fn columns(all: &[Saved]) -> Vec<Column> {
         }
     };
     all.iter().enumerate().map(column).collect()
-}
-
-/// Fails if a series of a later file is slower than its like in an earlier one, by over this `share` and beyond the noise.
-fn gate(all: &[Column], share: f64) -> Outcome {
-    let pairs = Vec::from_iter(all.iter().filter_map(|column| Some((column, &all[column.baseline?].saved))));
-    let across_files = || pairs.iter().filter(|(column, baseline)| baseline.file < column.saved.file);
-    // A kernel or an engine that the later file adds is no slowdown of the one that both have.
-    let judged = Vec::from_iter(across_files().filter(|(column, baseline)| {
-        !across_files().any(|(other, _)| {
-            (other.saved.file, other.baseline) == (column.saved.file, column.baseline)
-                && distance(&other.saved, baseline) < distance(&column.saved, baseline)
-        })
-    }));
-    if judged.is_empty() {
-        let why = all.iter().rev().find_map(|column| column.unlike).map(|(why, _)| format!(": {why}"));
-        return Err(Failure::input(format_args!(
-            "--fail-above needs two studies that have work in common{}",
-            why.unwrap_or_default()
-        )));
-    }
-    let slower = |is_beyond_noise| {
-        let of_pair = |&&(column, baseline): &&(&Column, &Saved)| {
-            let ratios = column
-                .ratios
-                .iter()
-                .filter(|ratio| ratio.time > 1.0 + share && ratio.is_beyond_noise == is_beyond_noise);
-            Vec::from_iter(ratios.map(|ratio| {
-                let (by, threads) =
-                    (document::percent(ratio.time - 1.0), human::several(ratio.threads, "thread"));
-                format!("\n  {} takes {by} longer than {}, on {threads}", column.saved.title, baseline.study)
-            }))
-        };
-        String::from_iter(judged.iter().flat_map(of_pair))
-    };
-    match (slower(Some(true)), slower(None)) {
-        (clear, _) if !clear.is_empty() => Err(Failure::check(format_args!(
-            "slower by over {}, and beyond the noise:{clear}",
-            document::percent(share)
-        ))),
-        (_, unclear) if !unclear.is_empty() => Err(Failure::input(format_args!(
-            "one round cannot tell this from noise, so give each study --repeat 3 or more:{unclear}"
-        ))),
-        _ => {
-            let rows =
-                human::several(judged.iter().map(|(column, _)| column.ratios.len()).sum::<usize>(), "ratio");
-            messages::say(format_args!(
-                "passed: of {rows}, none is slower by over {} and beyond the noise",
-                document::percent(share)
-            ));
-            Ok(())
-        }
-    }
 }

@@ -55,6 +55,7 @@ pub fn read(path: &Path, file: usize) -> Outcome<Vec<Saved>> {
         let is_likely = |run: &TimedRun| {
             LIKELY.contains(&run.seconds)
                 && LIKELY.contains(&run.work)
+                && [run.busy, run.processor_seconds, run.planning_seconds].iter().all(|&value| value >= 0.0)
                 && (1..=MAX_THREADS).contains(&run.threads)
         };
         if !scaling.runs.iter().all(is_likely) {
@@ -69,6 +70,12 @@ pub fn read(path: &Path, file: usize) -> Outcome<Vec<Saved>> {
         });
         let study = scaling.label.clone().unwrap_or_else(|| name.clone());
         all.push(Saved { title: format!("{study} ({}{sampled})", scaling.name), scaling, study, file });
+    }
+    // A series with no run is left out, but the study is then unfinished.
+    if all.iter().any(|saved| saved.scaling.rows.is_empty()) {
+        for saved in &mut all {
+            saved.scaling.finished = false;
+        }
     }
     all.retain(|saved| !saved.scaling.rows.is_empty());
     if all.is_empty() { Err(no_study(&"it has no run on one thread")) } else { Ok(all) }

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::saved::Saved;
 use crate::cli::study::{
-    Curve, Figure, Passage, for_spreadsheets, headings, optional, throughput, write_csv_rows,
+    Curve, Figure, Passage, for_spreadsheets, headings, optional, score, throughput, write_csv_rows,
 };
 use crate::cli::{human, output};
 use crate::scaling::{Ratio, ScalingRow, Unlike};
@@ -60,6 +60,21 @@ fn notes(all: &[Column]) -> Vec<String> {
         );
     }
     notes
+}
+
+/// A line for each standard study, with its share of the score of the one that it is compared with.
+fn scores(all: &[Column]) -> impl Iterator<Item = String> {
+    all.iter().enumerate().filter_map(|(place, column)| {
+        let own = column.saved.scaling.score?;
+        let against = column.baseline.and_then(|baseline| {
+            let its = all[baseline].saved.scaling.score?;
+            let on_all =
+                own.all_threads.zip(its.all_threads).map(|(own, its)| format!(" and {:.2}", own / its));
+            let on_one = own.one_thread / its.one_thread;
+            Some(format!(", or {on_one:.2}{} times that of {}", on_all.unwrap_or_default(), number(baseline)))
+        });
+        Some(format!("{} {}{}", number(place), score(own), against.unwrap_or_default()))
+    })
 }
 
 fn machine(saved: &Saved) -> String {
@@ -121,6 +136,7 @@ pub fn blocks(all: &[Column]) -> Vec<Passage> {
         .enumerate()
         .map(name)
         .chain([table])
+        .chain(scores(all).map(Passage::Text))
         .chain(
             [key.to_owned()]
                 .into_iter()
@@ -136,7 +152,7 @@ fn absent() -> [String; 2] {
 }
 
 pub fn write_csv(all: &[Column], out: &mut dyn Write) -> io::Result<()> {
-    let columns = "study,label,n,engine,kernel,sample,threads,runs,median_seconds,min_seconds,max_seconds,speedup,baseline,ratio,beyond_noise,warnings,throughput";
+    let columns = "study,label,n,engine,kernel,sample,threads,runs,median_seconds,min_seconds,max_seconds,speedup,baseline,ratio,beyond_noise,warnings,throughput,score_one_thread,score_all_threads";
     let mut rows = vec![headings(columns)];
     for (place, column @ Column { saved, .. }) in all.iter().enumerate() {
         for row in &saved.scaling.rows {
@@ -157,6 +173,8 @@ pub fn write_csv(all: &[Column], out: &mut dyn Write) -> io::Result<()> {
                 optional(ratio.and_then(|ratio| ratio.is_beyond_noise)),
                 for_spreadsheets(&saved.scaling.warnings.join("; ")),
                 row.throughput.to_string(),
+                optional(saved.scaling.score.map(|score| score.one_thread)),
+                optional(saved.scaling.score.and_then(|score| score.all_threads)),
             ]);
             rows.push(cells);
         }
@@ -210,7 +228,7 @@ pub fn write_svg(all: &[Column], out: &mut dyn Write) -> io::Result<()> {
     Figure {
         title: "Studies compared".to_owned(),
         curves: curves.collect(),
-        notes: machines.chain(notes(all)).collect(),
+        notes: scores(all).chain(machines).chain(notes(all)).collect(),
     }
     .write_svg(out)
 }

@@ -64,7 +64,7 @@ pub struct ScaleArgs {
     /// Scale weakly: do the sample once for each thread
     #[arg(long, requires = "sample_for")]
     weak: bool,
-    /// Bind each worker to a core: physical cores first, and then their siblings (Linux only)
+    /// Bind each worker to a core: physical cores first, from the fastest, and then their siblings (Linux only)
     #[arg(long)]
     pin: bool,
     /// Name the study in its exports

@@ -6,11 +6,11 @@ use std::io::Write;
 use serde_json::json;
 
 use crate::cli::study::{
-    Curve, Figure, Passage, for_spreadsheets, headings, optional, percent, spread, throughput, write_csv_rows,
+    Curve, Figure, Passage, for_spreadsheets, headings, optional, percent, score, spread, throughput,
+    write_csv_rows,
 };
 use crate::cli::{human, json, machine, output};
 use crate::scaling::{Projection, Scaling, ScalingRow, Score, TimedRun};
-use crate::system::Machine;
 
 pub fn blocks(all: &[Scaling]) -> Vec<Passage> {
     let (machine, sampled) = (&all[0].machine, if all[0].sample.is_some() { ",throughput" } else { "" });
@@ -54,21 +54,6 @@ pub fn blocks(all: &[Scaling]) -> Vec<Passage> {
         );
     }
     blocks
-}
-
-fn score(
-    Score { one_thread, one_thread_spread, threads, all_threads, all_threads_spread, .. }: Score,
-) -> String {
-    let on = |score: f64, which: &str, share| {
-        format!("{} on {which} (spread {})", human::number(score), spread(share))
-    };
-    let all = all_threads.map(|all| {
-        format!(
-            ", and {}",
-            on(all, &format!("all {}", human::several(threads, "thread")), all_threads_spread)
-        )
-    });
-    format!("Score: {}{}", on(one_thread, "one thread", one_thread_spread), all.unwrap_or_default())
 }
 
 fn amdahl(scaling: &Scaling) -> Option<String> {
@@ -150,26 +135,10 @@ pub fn title(all: &[Scaling]) -> String {
     label.as_ref().map(|label| format!("Study {label}: ")).unwrap_or_default() + &parts.join(", ")
 }
 
-/// What it ran on, and when. A report says which of the usual facts the system did not tell.
 fn machine_facts(all: &[Scaling]) -> Vec<(&'static str, String)> {
     let Scaling { machine, kernel, date, .. } = &all[0];
-    let Machine { processor, usable_cores, logical_cores, physical_cores, version, .. } = machine;
-    let mut facts = vec![
-        ("processor", processor.clone()),
-        (
-            "cores",
-            format!("{logical_cores} logical and {physical_cores} physical cores, {usable_cores} usable"),
-        ),
-    ];
-    facts.extend(all.iter().all(|scaling| scaling.kernel == *kernel).then(|| ("kernel", kernel.to_string())));
-    facts.extend(machine::details(machine));
-    let untold = [("NUMA", machine.numa_nodes.is_none()), ("governor", machine.governor.is_none())];
-    facts.extend(
-        untold.into_iter().filter(|&(_, is_untold)| is_untold).map(|(name, _)| (name, "unknown".to_owned())),
-    );
-    facts.push(("version", format!("queencount {version}")));
-    facts.extend(date.clone().map(|date| ("date", date)));
-    facts
+    let shared_kernel = all.iter().all(|scaling| scaling.kernel == *kernel).then_some(*kernel);
+    machine::facts(machine, shared_kernel, date.as_deref())
 }
 
 /// The same, in a line.

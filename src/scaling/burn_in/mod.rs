@@ -1,7 +1,8 @@
 //! Keeps every core on real work, and compares what they find.
 //!
 //! All cores go round the same few pieces of a large board. So each piece is checked by every other core, and its times compare
-//! from core to core and from hour to hour.
+//! from core to core and from hour to hour. The first pieces are the standard work, so each core's pace is also known in the
+//! points of a score, which compare from machine to machine.
 
 mod paces;
 mod report;
@@ -10,28 +11,26 @@ mod votes;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use paces::Paces;
 pub(crate) use report::BurnIn;
 use report::Fault;
 use votes::{Found, Votes};
 
-use super::job::fitting_workload;
+use super::standard::{self, STANDARD_N};
 use crate::checkerboard::{Plan, Purpose, Slices, Worker};
+use crate::counting::fitting_workload;
 use crate::error::{Error, InputError, Result};
 use crate::method::Kernel;
 use crate::question::Question;
 use crate::schedule::{Monitor, Progress, Stopped, Watch, Work, Workers};
 use crate::settings::Settings;
 use crate::simd::Backend;
-use crate::system::Topology;
+use crate::system::{Machine, Seat, Topology, date_of};
 
-/// The smallest board that takes the routes of the largest.
-const N: u32 = 25;
-
-/// They take one core some seconds together.
-const PIECES: usize = 16;
+/// The pieces that follow the standard work. They take every route of the largest boards, and one core some seconds together.
+const OTHER_PIECES: usize = 16;
 
 /// Sums a piece.
 type Summer<'a> = Box<dyn FnMut(usize, &Monitor) -> Result<u128, Stopped> + 'a>;
@@ -40,26 +39,44 @@ type Summer<'a> = Box<dyn FnMut(usize, &Monitor) -> Result<u128, Stopped> + 'a>;
 type NewSummer<'a> = dyn Fn(usize, Backend) -> Summer<'a> + Sync + 'a;
 
 pub(crate) fn burn_in(settings: &Settings, length: Duration) -> Result<BurnIn> {
-    let workload = fitting_workload(settings, Plan::of(&Question::total(N)), Purpose::Count, |_| true)?;
+    let workload =
+        fitting_workload(settings, Plan::of(&Question::total(STANDARD_N)), Purpose::Count, |_| true)?;
     // One worker would have nobody to disagree with.
     if let (_, Some(shortfall)) = workload.memory().fit(2) {
         return Err(InputError::from(shortfall).into());
     }
-    let threads = settings.threads_that_fit(settings.threads_for(N)?.max(2), workload.memory())?;
-    let slices = Slices::first(&workload, PIECES);
+    let threads = settings.threads_that_fit(settings.threads_for(STANDARD_N)?.max(2), workload.memory())?;
+    let standard_workload = standard::workload(settings, Purpose::Count)?;
+    let standard_pieces = Slices::all(&standard_workload);
+    let other_pieces = Slices::first(&workload, OTHER_PIECES);
     let new_summer = |_, backend| -> Summer {
-        let (mut join, workload, slices) = (workload.joins(backend)(), &workload, &slices);
-        Box::new(move |piece, monitor| slices.sum(workload, piece, &mut Worker { join: &mut *join, monitor }))
+        let mut join = workload.joins(backend)();
+        let standard = (&standard_pieces, &standard_workload);
+        let others = (&other_pieces, &workload);
+        Box::new(move |piece, monitor| {
+            let ((pieces, workload), place) = match piece.checked_sub(standard.0.len()) {
+                None => (standard, piece),
+                Some(place) => (others, place),
+            };
+            pieces.sum(workload, place, &mut Worker { join: &mut *join, monitor })
+        })
     };
-    let cores = Topology::detect().to_pin(threads);
-    Bench { settings, threads, cores, new_summer: &new_summer }.run(length)
+    let bench = Bench {
+        settings,
+        threads,
+        seats: Topology::detect().seats(threads),
+        standard_pieces: standard_pieces.len(),
+        new_summer: &new_summer,
+    };
+    bench.run(length)
 }
 
 struct Bench<'a, 'b> {
     settings: &'a Settings,
     threads: usize,
-    /// Those that the workers are bound to in turn, if they can be.
-    cores: Option<Vec<usize>>,
+    /// Where each worker is bound, if they can be.
+    seats: Option<Vec<Seat>>,
+    standard_pieces: usize,
     new_summer: &'a NewSummer<'b>,
 }
 
@@ -73,28 +90,37 @@ fn find(sum: &mut Summer, piece: usize, monitor: &Monitor) -> Result<Found, Stop
 }
 
 impl Bench<'_, '_> {
-    fn core_of(&self, worker: usize) -> usize {
-        self.cores.as_ref().map_or(worker, |cores| cores[worker % cores.len()])
+    /// A worker that is not bound stands for a core of its own.
+    fn seat_of(&self, worker: usize) -> Seat {
+        let unbound = Seat { thread: worker, kind: 0, workers_on_core: 1 };
+        self.seats.as_ref().map_or(unbound, |seats| seats[worker])
     }
 
     fn run(&self, length: Duration) -> Result<BurnIn> {
-        let (start, backend) = (Instant::now(), self.settings.backend()?);
-        let workers = match &self.cores {
-            Some(cores) => Workers::pinned(self.threads, cores)?,
+        let machine = Machine::detect();
+        let date = date_of(SystemTime::now());
+        let backend = self.settings.backend()?;
+        let start = Instant::now();
+        let workers = match &self.seats {
+            Some(seats) => {
+                Workers::pinned(self.threads, &Vec::from_iter(seats.iter().map(|seat| seat.thread)))?
+            }
             None => Workers::new(self.threads)?,
         };
-        let (votes, paces) = (Mutex::new(Votes::new(PIECES)), Mutex::new(Paces::new(self.threads)));
+        let pieces = self.standard_pieces + OTHER_PIECES;
+        let votes = Mutex::new(Votes::new(pieces));
+        let paces = Mutex::new(Paces::new(self.threads));
         let is_over = AtomicBool::new(false);
-        // However short the time, every worker finishes a piece, so that something is checked.
+        // However short the time, every worker does the standard work, so that it is checked and has its points.
         let is_late = || {
-            let is_late = start.elapsed() >= length && lock(&paces).has_all_workers();
+            let is_late = start.elapsed() >= length && lock(&paces).all_have_done(self.standard_pieces);
             is_over.fetch_or(is_late, Ordering::Relaxed) || is_late
         };
         let report = |_: &Progress| self.settings.watch().report(&Progress::of_time(start.elapsed(), length));
         let watch = Watch { must_stop: Some(&is_late), on_progress: Some(&report), ..self.settings.watch() };
         let ended = workers.run_on_each(watch, Work::new(1.0), |worker, monitor| {
             let mut sum = (self.new_summer)(worker, backend);
-            (0..PIECES).cycle().try_for_each(|piece| {
+            (0..pieces).cycle().try_for_each(|piece| {
                 monitor.check()?;
                 let began = Instant::now();
                 let found = find(&mut sum, piece, monitor)?;
@@ -109,9 +135,14 @@ impl Bench<'_, '_> {
         let fault = disputed.map(|piece| self.judge(&workers, &votes, piece));
         let paces = lock(&paces);
         Ok(BurnIn {
+            machine,
+            date,
             kernel: backend.kernel(),
-            cores: paces.reports(|worker| self.core_of(worker)),
-            is_pinned: self.cores.is_some(),
+            cores: paces.reports(
+                &Vec::from_iter((0..self.threads).map(|worker| self.seat_of(worker))),
+                self.standard_pieces,
+            ),
+            is_pinned: self.seats.is_some(),
             period: paces.period(),
             elapsed,
             checked: lock(&votes).checked(),
@@ -133,8 +164,9 @@ impl Bench<'_, '_> {
                 Ok(())
             },
         );
-        lock(votes)
-            .fault(piece, if self.cores.is_some() { "core" } else { "thread" }, |worker| self.core_of(worker))
+        lock(votes).fault(piece, if self.seats.is_some() { "core" } else { "thread" }, |worker| {
+            self.seat_of(worker).thread
+        })
     }
 }
 
@@ -146,7 +178,7 @@ mod tests {
     /// Real pieces of a small board, whose sums pass through `spoil` with the worker, its kernel and how many it has summed.
     fn planted(threads: usize, length: Duration, spoil: fn(usize, Kernel, usize, u128) -> u128) -> BurnIn {
         let workload = Workload::new(Plan::new(14), Purpose::Count, |_| true);
-        let slices = Slices::first(&workload, PIECES);
+        let slices = Slices::first(&workload, 2 + OTHER_PIECES);
         let new_summer = |worker, backend: Backend| -> Summer {
             let (mut join, mut summed, workload, slices) = (workload.joins(backend)(), 0, &workload, &slices);
             Box::new(move |piece, monitor| {
@@ -155,9 +187,15 @@ mod tests {
                 Ok(spoil(worker, backend.kernel(), summed, sum))
             })
         };
-        Bench { settings: &Settings::default(), threads, cores: None, new_summer: &new_summer }
-            .run(length)
-            .unwrap()
+        Bench {
+            settings: &Settings::default(),
+            threads,
+            seats: None,
+            standard_pieces: 2,
+            new_summer: &new_summer,
+        }
+        .run(length)
+        .unwrap()
     }
 
     fn outvoted(threads: usize, spoil: fn(usize, Kernel, usize, u128) -> u128) -> Vec<usize> {
@@ -170,7 +208,12 @@ mod tests {
     fn sound_cores_pass_and_have_checked_each_other() {
         let report = planted(3, Duration::ZERO, |_, _, _, sum| sum);
         assert!(report.outcome().is_ok() && report.checked >= 2);
-        assert!(report.cores.iter().all(|core| core.pieces > 0 && core.pace > Some(0.0)));
+        assert!(
+            report
+                .cores
+                .iter()
+                .all(|core| core.pieces >= 2 && core.pace > Some(0.0) && core.points > Some(0.0))
+        );
     }
 
     #[test]
