@@ -68,17 +68,27 @@ for begun in "$directory"/*-of-"$shards".journal "$directory"/*.journal; do
     [[ ${job[0]} == count && -s $begun ]] && job+=("--skip-done=$begun") && break
 done
 
-# A job prints queencount's own exit code, which another try would only repeat. It fails only if its host does, by being dead
-# or lacking the binary or the directory. Then parallel tries it on another, up to a hundred times.
+# GNU parallel cuts a long job into broken pieces, and expands braces such as {} in it. So the job stands in a file that all hosts
+# see, and each shard gets only that file and its own two flags. It prints queencount's own exit code, which another try would only
+# repeat. It fails only if its host does, by being dead or lacking the binary or the directory. Then parallel tries it on
+# another, up to a hundred times.
+job_file=$(mktemp "$directory/.job.XXXXXXXX")
+trap 'rm -f "$job_file"' EXIT
+quoted() {
+    local word quote="'\\''"
+    for word; do printf " '%s'" "${word//\'/$quote}"; done
+}
 # shellcheck disable=SC2016 # The host's shell expands it.
-on_host='trap : TERM; cd "$0" 2>/dev/null; ls -d "$1" >/dev/null || exit; shift; "$@" >&2; code=$?; [ $code -le 3 ] && echo $code'
-start=(sh -c "$on_host" "$PWD" "$directory" "$queencount" "${job[@]}")
-# Paths reach parallel as input. In its command it would expand their braces, such as {} and {#}.
+{
+    echo "trap : TERM; cd$(quoted "$PWD") 2>/dev/null"
+    quoted "$queencount" "${job[@]}"
+    echo ' "$@" >&2; code=$?; [ $code -le 3 ] && echo $code'
+} >"$job_file"
 done_well=$(
     for shard in "${own[@]}"; do
-        printf '%s\0' "${start[@]}" "--shard=$shard/$shards" "--journal=$directory/$shard-of-$shards.journal"
-    done | parallel --null --max-replace-args $((${#start[@]} + 2)) --jobs 1 --line-buffer --retries 100 \
-        --termseq TERM,3000,KILL,25 ${options[@]+"${options[@]}"} 'exec {}' | grep -cE '(^|[[:space:]])0$'
+        printf '%s\0' "$job_file" "--shard=$shard/$shards" "--journal=$directory/$shard-of-$shards.journal"
+    done | parallel --null --max-replace-args 3 --jobs 1 --line-buffer --retries 100 \
+        --termseq TERM,3000,KILL,25 ${options[@]+"${options[@]}"} 'exec sh {}' | grep -cE '(^|[[:space:]])0$'
 ) || true
 
 journals=("$directory"/*.journal)

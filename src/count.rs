@@ -1,5 +1,6 @@
 //! What a finished count holds.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::method::{Engine, Kernel};
@@ -56,6 +57,8 @@ pub struct Count {
     /// Whether this run found part of the work done in a journal, so that its time is not that of a whole count.
     #[cfg_attr(feature = "serde", serde(default))]
     pub resumed: bool,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) automatic_journal: Option<PathBuf>,
 }
 
 impl Count {
@@ -77,6 +80,7 @@ impl Count {
             split_rows: None,
             elapsed: Duration::ZERO,
             resumed: false,
+            automatic_journal: None,
         }
     }
 }

@@ -1,17 +1,18 @@
 //! The library's front: a counter holds the options, and starts every computation.
 
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use crate::board::Board;
 use crate::count::Count;
 use crate::counting::{
-    Estimate, MOST_KEPT, all_passed, count_board, count_term, count_unique_of, estimate_board,
+    self, Counted, Estimate, MOST_KEPT, all_passed, count_term, count_unique_of, estimate_board,
     list_solutions, self_checks,
 };
-use crate::error::{Error, Result};
-use crate::journal::{Audit, AuditReport, Journal, Ledger, count_with_journal, run_audit};
+use crate::error::{Error, InputError, Result};
+use crate::journal::{Audit, AuditReport, Journal, Ledger, Saving, run_audit};
 use crate::method::{Engine, Kernel};
 use crate::notice::Notice;
 use crate::scaling::{STANDARD_N, Scaling, Series, Study, burn_in, run_study};
@@ -42,7 +43,10 @@ pub fn count(n: u32) -> Result<u128> {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct Counter(pub(crate) Settings);
+pub struct Counter {
+    pub(crate) settings: Settings,
+    saving: Saving,
+}
 
 /// The options.
 impl Counter {
@@ -56,19 +60,19 @@ impl Counter {
     /// tasks, or when more would not fit in memory.
     #[must_use]
     pub fn threads(self, threads: usize) -> Self {
-        Self(Settings { threads: Some(threads), ..self.0 })
+        Self { settings: Settings { threads: Some(threads), ..self.settings }, ..self }
     }
 
     /// The method of counting.
     #[must_use]
     pub fn engine(self, engine: Engine) -> Self {
-        Self(Settings { engine, ..self.0 })
+        Self { settings: Settings { engine, ..self.settings }, ..self }
     }
 
     /// The vector instructions to use.
     #[must_use]
     pub fn kernel(self, kernel: Kernel) -> Self {
-        Self(Settings { kernel, ..self.0 })
+        Self { settings: Settings { kernel, ..self.settings }, ..self }
     }
 
     /// Also counts each placement of the first 1 or 2 rows, in [`Count::branches`](crate::Count::branches).
@@ -80,7 +84,7 @@ impl Counter {
     /// ```
     #[must_use]
     pub fn branches(self, rows: u32) -> Self {
-        Self(Settings { branch_rows: Some(rows), ..self.0 })
+        Self { settings: Settings { branch_rows: Some(rows), ..self.settings }, ..self }
     }
 
     /// Also counts the solutions that have a queen on each square, in [`Count::squares`](crate::Count::squares). It
@@ -93,14 +97,14 @@ impl Counter {
     /// ```
     #[must_use]
     pub fn squares(self, squares: bool) -> Self {
-        Self(Settings { squares, ..self.0 })
+        Self { settings: Settings { squares, ..self.settings }, ..self }
     }
 
     /// Backtracks with one task for each placement of this many rows, however many threads there are. On a board that is its
     /// own mirror image, a task also stands for the placement's.
     #[must_use]
     pub fn split_rows(self, rows: u32) -> Self {
-        Self(Settings { split_rows: Some(rows), ..self.0 })
+        Self { settings: Settings { split_rows: Some(rows), ..self.settings }, ..self }
     }
 
     /// Counts or lists solutions up to rotation and reflection. It needs an empty board, and no branches or squares.
@@ -112,13 +116,50 @@ impl Counter {
     /// ```
     #[must_use]
     pub fn unique(self, unique: bool) -> Self {
-        Self(Settings { unique, ..self.0 })
+        Self { settings: Settings { unique, ..self.settings }, ..self }
+    }
+
+    /// Has a count record its work in `journal`, and do only the units that this lacks. So after a stop, the same call resumes.
+    /// Only the checkerboard engine can. On a board where that would take days and backtracking a thousandth of that, the count
+    /// does not begin unless the engine is [asked for](Self::engine).
+    ///
+    /// If the journal is removed, replaced or cut short meanwhile, the count repairs it or fails. When it succeeds, the
+    /// file at that path holds every unit that it did not skip.
+    #[must_use]
+    pub fn journal(self, journal: Journal) -> Self {
+        Self { saving: Saving::Named(journal), ..self }
+    }
+
+    /// Has a count save itself in `directory` and resume from there, if it takes one core longer than about `shortest` and the
+    /// checkerboard engine is the faster. No fault of the file ends the count. This takes the place of any [`journal`](Self::journal).
+    ///
+    /// ```
+    /// use std::time::Duration;
+    ///
+    /// let directory = tempfile::tempdir()?;
+    /// let counter = queencount::Counter::new().save_in(directory.path(), Duration::ZERO);
+    /// let count = counter.count(14)?;
+    /// assert!(counter.count(14)?.resumed);
+    /// let finished = count.put_journal_away()?.unwrap();
+    /// assert_eq!(queencount::Ledger::open([finished])?.count()?.unwrap().total, count.total);
+    /// assert!(!counter.count(14)?.resumed);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn save_in(self, directory: impl Into<PathBuf>, shortest: Duration) -> Self {
+        Self { saving: Saving::Automatic { directory: directory.into(), shortest }, ..self }
+    }
+
+    /// Stops a count after this long, with [`Error::Stopped`](crate::Error::Stopped).
+    #[must_use]
+    pub fn time_limit(self, limit: Duration) -> Self {
+        Self { settings: Settings { time_limit: Some(limit), ..self.settings }, ..self }
     }
 
     /// Lets `token` stop the work, with [`Error::Stopped`](crate::Error::Stopped).
     #[must_use]
     pub fn cancel_token(self, token: CancelToken) -> Self {
-        Self(Settings { cancel: Some(token), ..self.0 })
+        Self { settings: Settings { cancel: Some(token), ..self.settings }, ..self }
     }
 
     /// Calls `report` about ten times a second, and once more at the end. It never holds a worker up.
@@ -132,14 +173,14 @@ impl Counter {
     /// ```
     #[must_use]
     pub fn on_progress(self, report: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
-        Self(Settings { on_progress: Some(Arc::new(report)), ..self.0 })
+        Self { settings: Settings { on_progress: Some(Arc::new(report)), ..self.settings }, ..self }
     }
 
     /// Calls `report` with whatever the user should know, such as that fewer threads run. A panic in it
     /// stops the work too.
     #[must_use]
     pub fn on_notice(self, report: impl Fn(&Notice) + Send + Sync + 'static) -> Self {
-        Self(Settings { on_notice: Some(Arc::new(report)), ..self.0 })
+        Self { settings: Settings { on_notice: Some(Arc::new(report)), ..self.settings }, ..self }
     }
 }
 
@@ -152,15 +193,23 @@ impl Counter {
 
     /// Counts the solutions on a board that may have given queens and blocked squares.
     pub fn count_board(&self, board: &Board) -> Result<Count> {
-        count_board(&self.0, board)
+        if matches!(&self.saving, Saving::Named(journal) if journal.is_a_shard()) {
+            return Err(InputError::Conflict(
+                "a shard, which gives no total,",
+                "any call but count_journaled",
+            )
+            .into());
+        }
+        self.run_count(board)?.count.ok_or(Error::Stopped)
     }
 
-    /// Counts with the checkerboard engine, doing only the units that the journal lacks. So after a stop, the same call
-    /// resumes. A [shard](Journal::shard) gives no count: merge its journal in a [`Ledger`]. On a board where that engine would
-    /// take days and backtracking a thousandth of that, it does not begin unless it is [asked for](Self::engine).
-    ///
-    /// If the journal is removed, replaced or cut short meanwhile, the count mends it or fails. When it succeeds, the
-    /// file at that path holds every unit that it did not skip.
+    /// Counts, and also tells what a journal holds after a stop.
+    pub(crate) fn run_count(&self, board: &Board) -> Result<Counted> {
+        counting::count(&self.settings, board, &self.saving, self.settings.watch())
+    }
+
+    /// Counts with this [`journal`](Self::journal), which may be of a [shard](Journal::shard). A shard gives no count: merge its
+    /// journal in a [`Ledger`].
     pub fn count_journaled(&self, n: u32, journal: &Journal) -> Result<Option<Count>> {
         self.count_board_journaled(&Board::new(n)?, journal)
     }
@@ -177,8 +226,12 @@ impl Counter {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn count_board_journaled(&self, board: &Board, journal: &Journal) -> Result<Option<Count>> {
-        let (run, count) = count_with_journal(&self.0, board, journal)?;
-        if run.is_finished() { Ok(count) } else { Err(Error::Stopped) }
+        let counted = self.clone().journal(journal.clone()).run_count(board)?;
+        if counted.saved.is_some_and(|run| run.is_finished()) {
+            Ok(counted.count)
+        } else {
+            Err(Error::Stopped)
+        }
     }
 
     /// Derives the count up to rotation and reflection from that of an empty board, and checks it against the published
@@ -190,7 +243,7 @@ impl Counter {
     /// # Ok::<(), queencount::Error>(())
     /// ```
     pub fn count_unique_of(&self, count: &Count) -> Result<Count> {
-        count_unique_of(&self.0, count)
+        count_unique_of(&self.settings, count)
     }
 
     /// Counts the solutions whose queens on even squares (row + column even) stand in exactly `rows`, where
@@ -201,7 +254,7 @@ impl Counter {
     /// # Ok::<(), queencount::Error>(())
     /// ```
     pub fn term(&self, n: u32, rows: u32) -> Result<Count> {
-        count_term(&self.0, n, rows)
+        count_term(&self.settings, n, rows)
     }
 
     /// Searches, on all threads unless few squares are open, and hands `take` the solutions in lexicographic order, a batch at a time,
@@ -219,7 +272,7 @@ impl Counter {
     /// # Ok::<(), queencount::Error>(())
     /// ```
     pub fn list(&self, board: &Board, take: impl FnMut(&[Solution]) -> ControlFlow<()>) -> Result<()> {
-        list_solutions(&self.0, MOST_KEPT, board, take)
+        list_solutions(&self.settings, MOST_KEPT, board, take)
     }
 
     /// Times real work for about `sample_for`, and projects a whole count on this counter's engine and threads. These
@@ -236,13 +289,13 @@ impl Counter {
 
     /// As [`estimate`](Self::estimate), for a board that may have given queens and blocked squares.
     pub fn estimate_board(&self, board: &Board, sample_for: Duration) -> Result<Estimate> {
-        estimate_board(&self.0, board, sample_for)
+        estimate_board(&self.settings, board, sample_for)
     }
 
     /// Computes units of `ledger` again, by another route. An audit that is stopped resumes if it has a
     /// [journal](Audit::journal).
     pub fn audit(&self, ledger: &Ledger, audit: &Audit) -> Result<AuditReport> {
-        let report = run_audit(&self.0, ledger, audit)?;
+        let report = run_audit(&self.settings, ledger, audit)?;
         if report.run.is_finished() { Ok(report) } else { Err(Error::Stopped) }
     }
 
@@ -280,18 +333,18 @@ impl Counter {
 
     /// As [`scale_series`](Self::scale_series), but it adds the results to `all`, which after a stop has the finished runs.
     pub fn scale_into(&self, series: &[Series], study: &Study, all: &mut Vec<Scaling>) -> Result<()> {
-        run_study(&self.0, series, study, all)
+        run_study(&self.settings, series, study, all)
     }
 
     /// Checks every engine on every usable kernel, in a few seconds. Of the options, it heeds the threads and the cancel
     /// token.
     pub fn selftest(&self) -> Result<()> {
-        all_passed(&self_checks(&self.0)?)
+        all_passed(&self_checks(&self.settings)?)
     }
 
     /// Keeps every core on the same real work for this `length` of time. The first disagreement ends it with an
     /// [`Error::Selftest`], which names the core that is outvoted if it can.
     pub fn burn_in(&self, length: Duration) -> Result<()> {
-        burn_in(&self.0, length)?.outcome()
+        burn_in(&self.settings, length)?.outcome()
     }
 }

@@ -24,7 +24,7 @@ pub enum Error {
     /// The request was refused before any work began.
     #[error(transparent)]
     Input(#[from] InputError),
-    /// A [`CancelToken`](crate::CancelToken) or a journal's time limit ended the work. A journal holds what was done.
+    /// A [`CancelToken`](crate::CancelToken) or a time limit ended the work. A journal holds what was done.
     #[error("stopped before the end")]
     Stopped,
     /// The count differs from a confirmed published one, so the processor, its memory or this crate is at fault.
@@ -138,6 +138,8 @@ pub enum InputError {
     NoShard(String),
     #[error("{} {fault}", .path.display())]
     Journal { path: PathBuf, fault: String },
+    #[error("{} is in use by another process", .0.display())]
+    JournalInUse(PathBuf),
     #[error("the journals hold no unit to audit")]
     NothingToAudit,
     #[error("the journals do not hold unit {unit}; this count's units are 0 to {}", .units - 1)]
@@ -157,4 +159,24 @@ pub enum InputError {
 
 fn usable_kernels() -> String {
     Kernel::usable().iter().map(|kernel| kernel.name()).collect::<Vec<_>>().join(", ")
+}
+
+impl Count {
+    /// Fails if it differs from a confirmed published count.
+    pub(crate) fn checked(self) -> Result<Self> {
+        if self.verdict.is_failure() { Err(Error::Mismatch(Box::new(self))) } else { Ok(self) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::published::{Published, Verdict};
+
+    #[test]
+    fn a_wrong_total_is_an_error_that_shows_both_numbers() {
+        let wrong = Count { verdict: Verdict::of(91, Published::total(8)), ..Count::new(8, 91) };
+        let message = wrong.checked().unwrap_err().to_string();
+        assert_eq!(message, "N=8: counted 91, which differs from the published count 92");
+    }
 }

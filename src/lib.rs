@@ -19,7 +19,7 @@
 //! | watch the search | [`Trace`] |
 //! | study scaling | [`Counter::scale`], [`Counter::scale_series`], [`Ratio`] |
 //! | score and test a machine | [`Counter::score`], [`Counter::selftest`], [`Counter::burn_in`] |
-//! | plan, resume, spread and prove a long count | [`Counter::estimate`], [`Journal`], [`Ledger`], [`Audit`] |
+//! | plan, resume, spread and prove a long count | [`Counter::estimate`], [`Counter::save_in`], [`Journal`], [`Ledger`], [`Audit`] |
 //!
 //! With the `serde` feature, results and studies are serde types, in the form of the command's JSON. Options such as
 //! [`Engine`] and [`Kernel`] parse from the names that its flags take.
@@ -36,6 +36,7 @@ mod count;
 mod counter;
 mod counting;
 mod error;
+mod job;
 mod journal;
 mod limits;
 mod lines;

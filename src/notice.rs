@@ -68,6 +68,28 @@ pub enum Notice {
         /// What the system said.
         cause: String,
     },
+    /// A count [saves itself](crate::Counter::save_in). It comes once, before the work.
+    #[non_exhaustive]
+    Saving {
+        /// The journal.
+        path: PathBuf,
+        /// The units that earlier runs have done.
+        units_done: u32,
+        /// Those of the whole count.
+        units: u32,
+    },
+    /// A count that saves itself could not use the file that stood in its journal's place, and has begun a new one.
+    #[non_exhaustive]
+    SetAside {
+        /// What is wrong with the file.
+        cause: String,
+        /// Where it is now.
+        moved_to: PathBuf,
+    },
+    /// A count that saves itself cannot write its journal, for this reason. It goes on, and keeps trying.
+    NotSaving(String),
+    /// Such a count has finished with no whole journal in the usual place. The text says where its units are.
+    NotSaved(String),
     /// The journal lost lines, or its name, under a running count, which has mended it and goes on.
     #[non_exhaustive]
     JournalMended {
@@ -136,6 +158,30 @@ impl fmt::Display for Notice {
                 "{} {change} while it was being written: {restored} lost unit(s) are back in it, and {dropped} deleted one(s) will be computed again",
                 path.display()
             ),
+            Self::Saving { path, units_done: 0, .. } => {
+                write!(
+                    out,
+                    "the count saves its work in {}: after a stop, the same command resumes",
+                    path.display()
+                )
+            }
+            Self::Saving { path, units_done, units } => {
+                write!(
+                    out,
+                    "the count resumes from {}, with {units_done} of {units} units done",
+                    path.display()
+                )
+            }
+            Self::SetAside { cause, moved_to } => write!(
+                out,
+                "{cause}. It is kept as {}, and a new journal has any of its units that are sound",
+                moved_to.display()
+            ),
+            Self::NotSaving(cause) => write!(
+                out,
+                "{cause}. The count goes on without saving, and keeps trying: until that works, a stop could lose its work"
+            ),
+            Self::NotSaved(cause) => out.write_str(cause),
             Self::Doubtful { series, doubt } => write!(out, "{series}: {doubt}"),
             Self::NoLock { path, cause } => write!(
                 out,

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::sync::Arc;
+use std::time::Duration;
 
 use crate::board::Board;
 use crate::error::{InputError, Result};
@@ -30,6 +31,12 @@ pub(crate) struct Settings {
     pub(crate) squares: bool,
     pub(crate) split_rows: Option<u32>,
     pub(crate) unique: bool,
+    /// A count stops after this long.
+    pub(crate) time_limit: Option<Duration>,
+    /// A study binds a count's workers to these hardware threads in turn, if there are any.
+    pub(crate) pinned_to: Vec<usize>,
+    /// A study may time one thread on the finer tasks of this many.
+    pub(crate) threads_to_cut_for: Option<usize>,
     pub(crate) cancel: Option<CancelToken>,
     pub(crate) on_progress: Callback<Progress>,
     pub(crate) on_notice: Callback<Notice>,
@@ -82,6 +89,14 @@ impl Settings {
         }
     }
 
+    pub(crate) fn workers(&self, threads: usize) -> Result<Workers> {
+        if self.pinned_to.is_empty() {
+            Workers::new(threads)
+        } else {
+            Workers::pinned(threads, &self.pinned_to)
+        }
+    }
+
     pub(crate) fn backend(&self) -> Result<Backend> {
         self.kernel.detect().ok_or_else(|| InputError::MissingKernel(self.kernel).into())
     }
@@ -96,6 +111,7 @@ impl Settings {
 
     /// What the options ask about `board`.
     pub(crate) fn question(&self, board: &Board) -> Result<Question> {
+        self.check_unique(board)?;
         let breakdown = match (self.branch_rows, self.squares) {
             (Some(_), true) => return Err(InputError::Conflict("squares", "branches").into()),
             (Some(rows), false) => Breakdown::Branches(rows),

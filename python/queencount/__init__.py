@@ -9,15 +9,17 @@ these arguments, it means the same:
 queens, blocked
     Given queens and forbidden squares, each as `(row, column)` or as a name such as `"b4"`.
 threads
-    The default is every core that the process may use.
+    The default is every core that the calling thread may use.
 progress
     True shows a line on stderr. A function gets a `Progress` about ten times a second, on the caller's
     thread. If it raises an exception, the work stops and the caller gets it.
+stop
+    A `threading.Event`. Setting it ends the work within two seconds, and the call raises `Stopped`.
 journal
     A file that records the work as it is done, so that the same call resumes after any stop.
 
-They release the GIL, and Ctrl-C stops them. Bad input raises ValueError or TypeError, a journal that cannot
-be read or written OSError, and a result that fails a check RuntimeError.
+They release the GIL. Ctrl-C stops them on the main thread, and `stop` on any. Bad input raises ValueError or
+TypeError, a journal that cannot be read or written OSError, and a result that fails a check RuntimeError.
 """
 
 from __future__ import annotations
@@ -29,16 +31,18 @@ from collections.abc import Set as AbstractSet
 from dataclasses import fields, replace
 from typing import SupportsIndex
 
-from . import _native, _request
+from . import _native, _request, _waiting
+from ._forking import kept_from_children
 from ._listing import Solutions
-from ._request import ProgressOption, Request, Square, Time
-from ._results import Estimate, Progress, Solution, Squares, Study
+from ._request import Event, ProgressOption, Request, Square, Time
+from ._results import Estimate, Progress, Solution, Squares, Stopped, Study
 
 __all__ = [
     "Estimate",
     "Progress",
     "Solution",
     "Squares",
+    "Stopped",
     "Study",
     "branches",
     "check",
@@ -54,6 +58,11 @@ __all__ = [
 __version__: str = _native.VERSION
 
 
+def _count(request: Request, journal: str | os.PathLike[str] | None) -> list[str]:
+    with kept_from_children(journal):
+        return _waiting.result(_native.count(request, journal), request)
+
+
 def count(
     n: SupportsIndex,
     *,
@@ -61,6 +70,7 @@ def count(
     blocked: Iterable[Square] = (),
     threads: SupportsIndex | None = None,
     progress: ProgressOption = False,
+    stop: Event | None = None,
     journal: str | os.PathLike[str] | None = None,
     engine: str = "auto",
     kernel: str = "auto",
@@ -72,21 +82,25 @@ def count(
     >>> count(8, queens=["b4", "d5"])
     2
     """
-    request = _request.of_board(n, queens, blocked, threads, progress)
+    request = _request.of_board(n, queens, blocked, threads, progress, stop)
     request = replace(request, engine=_request.name(engine, "engine"), kernel=_request.name(kernel, "kernel"))
-    return int(json.loads(_native.count(request, journal)[0])["count"])
+    return int(json.loads(_count(request, journal)[0])["count"])
 
 
 def unique(
-    n: SupportsIndex, *, threads: SupportsIndex | None = None, progress: ProgressOption = False
+    n: SupportsIndex,
+    *,
+    threads: SupportsIndex | None = None,
+    progress: ProgressOption = False,
+    stop: Event | None = None,
 ) -> int:
     """The number of solutions up to rotation and reflection.
 
     >>> unique(8)
     12
     """
-    request = replace(_request.of_board(n, (), (), threads, progress), unique=True)
-    return int(json.loads(_native.count(request, None)[0])["count"])
+    request = replace(_request.of_board(n, (), (), threads, progress, stop), unique=True)
+    return int(json.loads(_count(request, None)[0])["count"])
 
 
 def branches(
@@ -97,6 +111,7 @@ def branches(
     blocked: Iterable[Square] = (),
     threads: SupportsIndex | None = None,
     progress: ProgressOption = False,
+    stop: Event | None = None,
     journal: str | os.PathLike[str] | None = None,
 ) -> dict[tuple[int, ...], int]:
     """The solutions under each non-attacking start of 1 or 2 `rows`, by its columns, in rising order.
@@ -104,8 +119,8 @@ def branches(
     >>> branches(4)
     {(0,): 0, (1,): 1, (2,): 1, (3,): 0}
     """
-    request = _request.of_board(n, queens, blocked, threads, progress)
-    report, _ = _native.count(replace(request, branches=_request.whole(rows, "rows")), journal)
+    request = _request.of_board(n, queens, blocked, threads, progress, stop)
+    [report] = _count(replace(request, branches=_request.whole(rows, "rows")), journal)
     return {tuple(branch["columns"]): int(branch["count"]) for branch in json.loads(report)["branches"]}
 
 
@@ -116,6 +131,7 @@ def squares(
     blocked: Iterable[Square] = (),
     threads: SupportsIndex | None = None,
     progress: ProgressOption = False,
+    stop: Event | None = None,
     journal: str | os.PathLike[str] | None = None,
 ) -> Squares:
     """The solutions that have a queen on each square, as a list of rows. A notebook shows a heat map.
@@ -123,8 +139,8 @@ def squares(
     >>> squares(8)[0]
     [4, 8, 16, 18, 18, 16, 8, 4]
     """
-    request = replace(_request.of_board(n, queens, blocked, threads, progress), squares=True)
-    report, heat_map = _native.count(request, journal)
+    request = replace(_request.of_board(n, queens, blocked, threads, progress, stop), squares=True)
+    report, heat_map = _count(request, journal)
     return Squares(([int(text) for text in row] for row in json.loads(report)["squares"]), heat_map)
 
 
@@ -135,6 +151,7 @@ def solutions(
     blocked: Iterable[Square] = (),
     unique: bool = False,
     threads: SupportsIndex | None = None,
+    stop: Event | None = None,
 ) -> Iterator[Solution]:
     """The solutions in lexicographic order, found as they are asked for. A notebook draws each as a board.
 
@@ -143,7 +160,7 @@ def solutions(
     >>> next(solutions(6))
     (1, 3, 5, 0, 2, 4)
     """
-    request = replace(_request.of_board(n, queens, blocked, threads), unique=bool(unique))
+    request = replace(_request.of_board(n, queens, blocked, threads, None, stop), unique=bool(unique))
     return Solutions(request)
 
 
@@ -179,13 +196,14 @@ def estimate(
     threads: SupportsIndex | None = None,
     sample_for: Time = 5,
     progress: ProgressOption = False,
+    stop: Event | None = None,
 ) -> Estimate:
     """Projects the time and memory of a count, from real work of about `sample_for` seconds.
 
     The threads may be more than this machine has.
     """
-    request = _request.of_board(n, queens, blocked, threads, progress)
-    report = json.loads(_native.estimate(request, _request.time(sample_for)))
+    request = _request.of_board(n, queens, blocked, threads, progress, stop)
+    report = json.loads(_waiting.result(_native.estimate(request, _request.time(sample_for)), request)[0])
     report["core_hours_range"] = tuple(report["core_hours_range"])
     return Estimate(**{field.name: report[field.name] for field in fields(Estimate)})
 
@@ -198,6 +216,7 @@ def scale(
     sample_for: Time | None = None,
     weak: bool = False,
     progress: ProgressOption = False,
+    stop: Event | None = None,
     engine: str = "auto",
     kernel: str = "auto",
 ) -> Study:
@@ -210,15 +229,17 @@ def scale(
         raise TypeError(f"give a list of numbers of threads, such as [1, 2, 4], not {threads!r}")
     request = Request(
         n=None if n is None else _request.whole(n, "N"),
+        check_stop=_request.check_stop(stop),
         progress=_request.report(progress),
         engine=_request.name(engine, "engine"),
         kernel=_request.name(kernel, "kernel"),
     )
-    report, table, plot = _native.scale(
+    work = _native.scale(
         request,
         [_request.whole(number, "a number of threads") for number in threads],
         None if repeat is None else _request.whole(repeat, "a number of rounds"),
         None if sample_for is None else _request.time(sample_for),
         bool(weak),
     )
+    report, table, plot = _waiting.result(work, request)
     return Study(json.loads(report), table, plot)

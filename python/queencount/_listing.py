@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+import threading
 from collections.abc import Iterator
+from typing import NoReturn
 
 from . import _native
 from ._request import Request
@@ -11,7 +13,10 @@ from ._results import Solution
 
 
 class Solutions(Iterator[Solution]):
-    """Unlike a generator, it goes on after Ctrl-C, and does not seem to have ended."""
+    """Unlike a generator, it goes on after Ctrl-C, and does not seem to have ended.
+
+    Threads may share it. Each solution then goes to one of them.
+    """
 
     def __init__(self, request: Request) -> None:
         self._request = request
@@ -21,24 +26,44 @@ class Solutions(Iterator[Solution]):
         self._fetched = 0
         self._batch: Iterator[Solution] = iter(())
         self._has_ended = False
+        # One for each process, since a thread that a fork leaves behind never releases its lock.
+        self._locks: dict[int, threading.Lock] = {}
 
     def __next__(self) -> Solution:
         while True:
-            for solution in self._batch:
+            batch = self._batch
+            # No Python code runs within this step, so no two threads get the same solution.
+            for solution in batch:
                 return solution
-            if self._has_ended:
-                raise StopIteration
-            self._fetch()
+            with self._locks.setdefault(os.getpid(), threading.Lock()):
+                # Another thread may have fetched the next batch meanwhile.
+                if self._batch is batch:
+                    if self._has_ended:
+                        raise StopIteration
+                    self._fetch()
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("solutions that are being listed cannot be copied or pickled: make a list of them")
+
+    def _next_batch(self) -> list[bytes]:
+        try:
+            while True:
+                self._request.check_stop()
+                if (batch := self._listing.next_batch()) is not None:
+                    return batch
+        except BaseException:
+            self._listing.stop()
+            raise
 
     def _fetch(self) -> None:
         process, self._process = self._process, None
         to_skip = 0
         if process != os.getpid():
             self._listing, to_skip = _native.Listing(self._request), self._fetched
-        batch = self._listing.next_batch()
+        batch = self._next_batch()
         while batch and len(batch) <= to_skip:
             to_skip -= len(batch)
-            batch = self._listing.next_batch()
+            batch = self._next_batch()
         fetched = self._fetched + len(batch) - to_skip
         self._batch, self._fetched, self._has_ended = map(Solution, batch[to_skip:]), fetched, not batch
         self._process = os.getpid()

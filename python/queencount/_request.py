@@ -5,17 +5,23 @@ from __future__ import annotations
 import math
 import operator
 import sys
-import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Callable, SupportsFloat, SupportsIndex, Union
+from typing import Callable, Protocol, SupportsFloat, SupportsIndex, Union, runtime_checkable
 
-from ._results import Progress
+from ._results import Progress, Stopped
 
 Square = Union[str, Sequence[SupportsIndex]]
 ProgressOption = Union[bool, None, Callable[[Progress], object]]
 Time = Union[str, SupportsFloat]
 Report = Callable[[float, float, Union[float, None], str], object]
+
+
+@runtime_checkable
+class Event(Protocol):
+    """A `threading.Event`, or one of `multiprocessing`."""
+
+    def is_set(self) -> bool: ...
 
 
 def integer(value: SupportsIndex, name: str) -> int:
@@ -83,8 +89,15 @@ def report(progress: ProgressOption) -> Report | None:
     return lambda fraction, elapsed, remaining, _: progress(Progress(fraction, elapsed, remaining))
 
 
-def warn(text: str) -> None:
-    warnings.warn(text, RuntimeWarning, stacklevel=3)
+def check_stop(stop: Event | None) -> Callable[[], None]:
+    if stop is not None and not isinstance(stop, Event):
+        raise TypeError(f"stop must be a threading.Event, not {stop!r}")
+
+    def check() -> None:
+        if stop is not None and stop.is_set():
+            raise Stopped("stopped before the end")
+
+    return check
 
 
 @dataclass
@@ -92,6 +105,7 @@ class Request:
     """As `python/src/request.rs` reads it."""
 
     n: str | None
+    check_stop: Callable[[], None]
     threads: str | None = None
     progress: Report | None = None
     queens: list[str] = field(default_factory=list)
@@ -101,7 +115,6 @@ class Request:
     branches: str | None = None
     squares: bool = False
     unique: bool = False
-    warn: Callable[[str], None] = field(default_factory=lambda: warn)
 
 
 def of_board(
@@ -109,10 +122,12 @@ def of_board(
     queens: Iterable[Square],
     blocked: Iterable[Square],
     threads: SupportsIndex | None,
-    progress: ProgressOption = None,
+    progress: ProgressOption,
+    stop: Event | None,
 ) -> Request:
     return Request(
         n=whole(n, "N"),
+        check_stop=check_stop(stop),
         threads=None if threads is None else whole(threads, "a number of threads"),
         progress=report(progress),
         queens=squares(queens),

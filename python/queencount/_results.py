@@ -9,6 +9,10 @@ from typing import Any, NamedTuple
 from . import _native
 
 
+class Stopped(Exception):
+    """The work was ended by its `stop` event. A journal holds what was done."""
+
+
 class Progress(NamedTuple):
     """How far the work has come: a fraction from 0 to 1, the seconds so far, and those left if known."""
 

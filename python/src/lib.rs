@@ -1,18 +1,19 @@
 //! The native half of the Python module. Requests come as the words of the command, so that its own parsers judge them, and
 //! results go back as its JSON. `queencount/__init__.py` gives both their Python form.
 
+mod fork;
 mod listing;
 mod request;
-mod waiting;
+mod work;
 
 use pyo3::prelude::*;
 
 #[pymodule]
 mod _native {
     use std::ffi::OsString;
+    use std::io;
     use std::path::PathBuf;
 
-    use pyo3::exceptions::PyRuntimeError;
     use pyo3::prelude::*;
     use queencount::cli::embedding;
     use queencount::{Journal, Solution, Study};
@@ -20,49 +21,48 @@ mod _native {
     #[pymodule_export]
     use crate::listing::Listing;
     use crate::request::{Request, bad_input};
-    use crate::waiting::run;
+    #[pymodule_export]
+    use crate::work::Work;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-    fn as_json(result: &impl serde::Serialize) -> PyResult<String> {
-        serde_json::to_string(result).map_err(|cause| PyRuntimeError::new_err(cause.to_string()))
+    fn as_json(result: &impl serde::Serialize) -> io::Result<String> {
+        Ok(serde_json::to_string(result)?)
     }
 
-    /// The JSON of a count, and its heat map if it has squares.
+    /// Its result is the JSON of a count, and its heat map if it has squares.
     #[pyfunction]
-    fn count(py: Python, request: Request, journal: Option<PathBuf>) -> PyResult<(String, Option<String>)> {
+    fn count(request: Request, journal: Option<PathBuf>) -> PyResult<Work> {
         let board = request.board()?;
-        let (count, heat_map) = run(py, &request, |counter| {
-            let count = match journal {
-                Some(path) => {
-                    counter.count_board_journaled(&board, &Journal::new(path))?.expect("it is no shard")
-                }
-                None => counter.count_board(&board)?,
-            };
-            let heat_map = request.squares.then(|| embedding::heat_map(&count));
-            Ok((count, heat_map))
-        })?;
-        Ok((as_json(&count)?, heat_map.transpose()?))
+        let has_squares = request.squares;
+        Work::start(&request, move |mut counter| {
+            if let Some(path) = journal {
+                counter = counter.journal(Journal::new(path));
+            }
+            let count = counter.count_board(&board)?;
+            let heat_map = has_squares.then(|| embedding::heat_map(&count));
+            Ok([as_json(&count)].into_iter().chain(heat_map).collect())
+        })
     }
 
-    /// The JSON of an estimate.
+    /// Its result is the JSON of an estimate.
     #[pyfunction]
-    fn estimate(py: Python, request: Request, sample_for: &str) -> PyResult<String> {
-        let (board, length) = (request.board()?, embedding::time(sample_for).map_err(bad_input)?);
-        as_json(&run(py, &request, |counter| counter.estimate_board(&board, length))?)
+    fn estimate(request: Request, sample_for: &str) -> PyResult<Work> {
+        let board = request.board()?;
+        let length = embedding::time(sample_for).map_err(bad_input)?;
+        Work::start(&request, move |counter| Ok(vec![as_json(&counter.estimate_board(&board, length)?)]))
     }
 
-    /// The JSON of a study, its table and its plot. With no N, it is the standard one.
+    /// Its result is the JSON of a study, its table and its plot. With no N, it is the standard one.
     #[pyfunction]
     fn scale(
-        py: Python,
         request: Request,
         threads: Vec<String>,
         repeat: Option<&str>,
         sample_for: Option<&str>,
         weak: bool,
-    ) -> PyResult<(String, String, String)> {
+    ) -> PyResult<Work> {
         let threads = threads.iter().map(|text| embedding::threads(text)).collect::<Result<Vec<_>, _>>();
         let mut study = Study::new().threads(threads.map_err(bad_input)?).weak(weak);
         if let Some(text) = repeat {
@@ -72,12 +72,10 @@ mod _native {
             study = study.sample_for(embedding::time(text).map_err(bad_input)?);
         }
         let n = request.n.as_deref().map(embedding::size).transpose().map_err(bad_input)?;
-        let (scaling, table, plot) = run(py, &request, |counter| {
+        Work::start(&request, move |counter| {
             let scaling = n.map_or_else(|| counter.score(&study), |n| counter.scale(n, &study))?;
-            let (table, plot) = (embedding::table(&scaling), embedding::plot(&scaling));
-            Ok((scaling, table, plot))
-        })?;
-        Ok((as_json(&scaling)?, table?, plot?))
+            Ok(vec![as_json(&scaling), embedding::table(&scaling), embedding::plot(&scaling)])
+        })
     }
 
     /// Why these columns are no solution, if they are none.

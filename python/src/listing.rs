@@ -1,59 +1,75 @@
 //! Solutions, a batch at a time. A thread searches for the next only while it is asked for.
 
 use std::ops::ControlFlow;
-use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{Mutex, PoisonError};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread;
 
 use pyo3::prelude::*;
 use queencount::{CancelToken, Solution};
 
-use crate::request::{Request, exception};
-use crate::waiting::{bug, next};
+use crate::fork::OfThisProcess;
+use crate::request::{Request, bug, exception};
+use crate::work::LONGEST_WAIT;
+
+struct Channels {
+    asks: Sender<()>,
+    is_asked: bool,
+    /// An empty batch is the last.
+    batches: Receiver<queencount::Result<Vec<Solution>>>,
+}
 
 /// Dropping it ends its thread.
 #[pyclass(frozen, module = "queencount._native")]
 pub struct Listing {
     token: CancelToken,
-    asks: Sender<()>,
-    /// An empty one is the last.
-    batches: Mutex<Receiver<queencount::Result<Vec<Solution>>>>,
+    channels: OfThisProcess<Channels>,
 }
 
 #[pymethods]
 impl Listing {
     #[new]
     fn new(request: Request) -> PyResult<Self> {
-        let (token, (asks, asked), (found, batches)) = (CancelToken::new(), channel(), channel());
-        let (board, counter) = (request.board()?, request.counter()?.cancel_token(token.clone()));
+        let token = CancelToken::new();
+        let (asks, asked) = channel();
+        let (found, batches) = channel();
+        let board = request.board()?;
+        let counter = request.counter()?.cancel_token(token.clone());
         thread::Builder::new().spawn(move || {
-            let hand_on = |batch: &[Solution]| match found
-                .send(Ok(batch.to_vec()))
-                .ok()
-                .and_then(|()| asked.recv().ok())
-            {
-                Some(()) => ControlFlow::Continue(()),
-                None => ControlFlow::Break(()),
+            let hand_on = |batch: &[Solution]| {
+                let is_asked_again = found.send(Ok(batch.to_vec())).is_ok() && asked.recv().is_ok();
+                if is_asked_again { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             };
             if asked.recv().is_ok() {
                 // Nobody listens if the listing was dropped.
                 let _ = found.send(counter.list(&board, hand_on).map(|()| Vec::new()));
             }
         })?;
-        Ok(Self { token, asks, batches: Mutex::new(batches) })
+        Ok(Self { token, channels: OfThisProcess::new(Channels { asks, is_asked: false, batches }) })
     }
 
-    /// Each solution's columns, as bytes. There are none at the end.
-    fn next_batch(&self, py: Python) -> PyResult<Vec<Vec<u8>>> {
-        self.asks.send(()).map_err(|_| bug())?;
-        let batch = py.detach(|| next(&self.batches.lock().unwrap_or_else(PoisonError::into_inner)));
-        let batch = batch.inspect_err(|_| self.token.cancel())?.ok_or_else(bug)?.map_err(exception)?;
-        Ok(batch.iter().map(|solution| solution.columns().to_vec()).collect())
+    /// Waits a little, and returns `None` if no batch came. A batch has each solution's columns as bytes, and none at the end.
+    fn next_batch(&self, py: Python) -> PyResult<Option<Vec<Vec<u8>>>> {
+        let Channels { asks, is_asked, batches } = &mut *self.channels.get()?;
+        if !std::mem::replace(is_asked, true) {
+            asks.send(()).map_err(|_| bug())?;
+        }
+        let batch = match py.detach(move || batches.recv_timeout(LONGEST_WAIT)) {
+            Ok(batch) => batch.map_err(exception)?,
+            Err(RecvTimeoutError::Timeout) => return Ok(None),
+            Err(RecvTimeoutError::Disconnected) => return Err(bug()),
+        };
+        *is_asked = false;
+        Ok(Some(batch.iter().map(|solution| solution.columns().to_vec()).collect()))
+    }
+
+    /// Ends the search, which may otherwise run long for a batch that nobody waits for.
+    fn stop(&self) {
+        self.token.cancel();
     }
 }
 
 impl Drop for Listing {
     fn drop(&mut self) {
-        self.token.cancel();
+        self.stop();
     }
 }

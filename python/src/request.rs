@@ -19,10 +19,13 @@ pub struct Request {
     branches: Option<String>,
     pub squares: bool,
     unique: bool,
-    /// It takes the fraction, the seconds so far, those that are left, and all that in words.
+    /// Only Python calls it.
     pub progress: Option<Py<PyAny>>,
-    /// It takes a warning's text.
-    pub warn: Py<PyAny>,
+}
+
+/// The panic itself has been printed.
+pub fn bug() -> PyErr {
+    PyRuntimeError::new_err("a bug in queencount, please report it")
 }
 
 pub fn bad_input(cause: impl Display) -> PyErr {

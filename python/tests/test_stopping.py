@@ -115,6 +115,9 @@ def test_a_listing_goes_on_after_an_interruption(monkeypatch):
         def next_batch(self):
             raise KeyboardInterrupt
 
+        def stop(self):
+            pass
+
     expected, listing, listed = list(q.solutions(12)), q.solutions(12), []
     for _ in range(3):
         listed.append(next(listing))

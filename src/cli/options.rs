@@ -195,9 +195,9 @@ pub struct Journaling {
     /// Leave out the units that these other journals hold
     #[arg(long, value_name = "FILE", num_args = 1.., requires = "journal")]
     skip_done: Vec<PathBuf>,
-    /// With --journal: save and stop after this long, such as 2h
-    #[arg(long, value_name = "TIME", value_parser = values::time, requires = "journal")]
-    time_limit: Option<Duration>,
+    /// Save and stop after this long, such as 2h; an audit needs --journal for it
+    #[arg(long, value_name = "TIME", value_parser = values::time)]
+    pub time_limit: Option<Duration>,
     /// If another run has the journal, say so and exit 0
     #[arg(long, requires = "journal")]
     unless_running: bool,
@@ -206,16 +206,12 @@ pub struct Journaling {
 impl Journaling {
     /// Clap lets a missing `--journal` pass when a flag that conflicts with it is given.
     pub fn is_asked_for(&self) -> bool {
-        self.journal.is_some()
-            || self.shard.is_some()
-            || self.time_limit.is_some()
-            || self.unless_running
-            || !self.skip_done.is_empty()
+        self.journal.is_some() || self.shard.is_some() || self.unless_running || !self.skip_done.is_empty()
     }
 
     pub fn journal(&self) -> Outcome<Journal> {
         let path = self.journal.as_ref().ok_or(Failure::input(
-            "--shard, --skip-done, --time-limit, --unless-running and --journal-format need --journal",
+            "--shard, --skip-done, --unless-running, --journal-format and an audit's --time-limit need --journal",
         ))?;
         if is_stdout(path) || self.skip_done.iter().any(|path| is_stdin(path)) {
             return Err(Failure::input(
@@ -247,7 +243,7 @@ impl Journaling {
     /// The `outcome` of a run, unless it is left to another that has its journal.
     pub fn unless_passed_over<T>(&self, label: &str, outcome: Result<T, Error>) -> Outcome<Option<T>> {
         match outcome {
-            Err(error) if self.unless_running && error.is_journal_in_use() => {
+            Err(Error::Input(InputError::JournalInUse(_))) if self.unless_running => {
                 messages::say(format_args!("{label} is running elsewhere, and is passed over"));
                 Ok(None)
             }
@@ -260,12 +256,9 @@ impl Journaling {
         json::joined(json!({ "shard": shard, "finished": run.is_finished() }), json::of(run))
     }
 
+    /// Says what an unfinished run has saved, and how to get further.
     pub fn stopped(&self, label: &str, run: &JournalRun) -> Failure {
-        self.stopped_in(self.journal.as_deref().unwrap_or(Path::new("")), label, run)
-    }
-
-    /// Says what an unfinished run has saved at `path`, and how to get further.
-    pub fn stopped_in(&self, path: &Path, label: &str, run: &JournalRun) -> Failure {
+        let path = run.path.clone().unwrap_or_default();
         let words = Vec::from_iter(
             ARGUMENTS.get().into_iter().flatten().map(|word| word.to_string_lossy().into_owned()),
         );

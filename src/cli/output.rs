@@ -15,7 +15,7 @@ use tempfile::NamedTempFile;
 
 use super::failure::{Failure, Outcome};
 use crate::journal::Ledger;
-use crate::system::sync_directory_of;
+use crate::system::{sync, sync_directory_of, where_supported};
 
 /// Whether `path` is `-`, or leads to the same place, as `/dev/stdout` does. Opened anew, that would have a position
 /// of its own, and the two would write over each other.
@@ -140,7 +140,7 @@ impl Output {
             }
             Sink::Draft(mut draft, target) => {
                 write(draft.as_file_mut()).map_err(failure)??;
-                draft.as_file().sync_all().map_err(failure)?;
+                sync(draft.as_file()).map_err(failure)?;
                 // A count may have begun a journal there meanwhile.
                 if self.checked.is_none() || stamp(&target) != self.checked {
                     refuse_to_lose(&target, &self.name, &self.units)?;
@@ -162,7 +162,7 @@ fn write_in_place(draft: NamedTempFile, target: &Path, name: &str) -> Outcome {
     let copy = || {
         let (mut finished, mut old) = (draft.reopen()?, File::create(target)?);
         io::copy(&mut finished, &mut old)?;
-        old.sync_all()
+        sync(&old)
     };
     copy().map_err(|cause| match draft.keep() {
         Ok((_, kept)) => Failure::check(format_args!(
@@ -214,7 +214,9 @@ impl Sink {
             .prefix(".queencount-")
             .make_in(target.parent().unwrap_or(path), |path| File::create_new(path));
         let draft = match (beside, permissions) {
-            (Ok(draft), Some(permissions)) => draft.as_file().set_permissions(permissions).map(|()| draft)?,
+            (Ok(draft), Some(permissions)) => {
+                where_supported(draft.as_file().set_permissions(permissions)).map(|()| draft)?
+            }
             // The old file can be written, though its directory cannot.
             (Err(_), Some(_)) => NamedTempFile::with_prefix("queencount-")?,
             (draft, None) => draft?,

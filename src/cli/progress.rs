@@ -1,6 +1,7 @@
 //! Tells the user how the work goes: a bar on a terminal, and a line a minute in a log.
 
 use std::fmt::Display;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -32,6 +33,8 @@ struct Screen {
     last_line_at: Option<Duration>,
     /// What to say, once, if the work turns out to be very long.
     advice: Option<String>,
+    /// Where the count saves itself, once it has said.
+    journal: Option<PathBuf>,
 }
 
 impl Reporter {
@@ -44,11 +47,16 @@ impl Reporter {
             bar: None,
             last_line_at: None,
             advice: None,
+            journal: None,
         })))
     }
 
     pub fn set_advice(&self, advice: Option<String>) {
         lock(&self.0).advice = advice;
+    }
+
+    pub fn journal(&self) -> Option<PathBuf> {
+        lock(&self.0).journal.clone()
     }
 
     /// Says something beside the bar.
@@ -86,8 +94,15 @@ impl Screen {
         }
     }
 
-    fn notice(&self, notice: &Notice) {
+    fn notice(&mut self, notice: &Notice) {
         match notice {
+            Notice::Saving { path, .. } => {
+                self.advice = None;
+                self.journal = Some(path.clone());
+                if !self.quiet {
+                    self.say(format_args!("{}: {notice}", self.label));
+                }
+            }
             Notice::StudyTime { .. } if self.quiet => {}
             Notice::StudyTime { runs, time, .. } => {
                 self.say(format_args!(

@@ -1,65 +1,46 @@
-//! A count with no `--journal`, which saves itself in the user's state directory if it is long.
+//! Where a count with no `--journal` saves itself, from what length, and what the user is told of it.
 
-use std::fs;
 use std::path::PathBuf;
+use std::time::Duration;
 
-use serde_json::{Value, json};
-
-use super::failure::Outcome;
-use super::options::explain_split;
-use super::progress::Reporter;
-use super::{json, messages};
-use crate::board::Board;
+use super::messages;
 use crate::count::Count;
-use crate::counter::Counter;
-use crate::error::{Error, Result};
-use crate::journal::{AutomaticJournal, JournalRun, Saving, automatic_name};
-use crate::question::Breakdown;
+use crate::job::seconds_of_question;
+use crate::journal::Files;
+use crate::question::Question;
 
-/// A count that is still to be printed. One that fails its check is kept too, so that a report can show it.
-pub struct Counted {
-    pub count: Count,
-    journal: Option<PathBuf>,
-    run: Option<JournalRun>,
-}
+/// The time of one core from which a count is worth saving.
+const LONG: Duration = Duration::from_secs(600);
 
-impl Counted {
-    pub fn of(outcome: Result<Count>, board: &Board) -> Outcome<Self> {
-        let count = match outcome {
-            Err(Error::Mismatch(count)) => *count,
-            count => count.map_err(|error| explain_split(error, board))?,
-        };
-        Ok(Self { count, journal: None, run: None })
-    }
+/// The same in a list that has a long count, so that the list resumes at its unfinished board.
+const BEFORE_A_LONG_ONE: Duration = Duration::from_secs(1);
 
-    pub fn as_json(&self, breakdown: Breakdown) -> Value {
-        let units =
-            self.run.as_ref().map(|run| json!({ "units": run.units, "units_computed": run.units_computed }));
-        let count = json::of_plain_count(&self.count, breakdown);
-        json::joined(count, units.unwrap_or_default())
-    }
+/// No machine is this many times slower than a count's cost says, so a shorter count never meets its time limit.
+const SLOWEST_MACHINE: u32 = 20;
 
-    /// For when the result is printed.
-    pub fn remove_journal(&self) {
-        if let Some(path) = self.journal.as_ref().filter(|_| !self.count.verdict.is_failure())
-            && let Err(cause) = fs::remove_file(path)
-            && path.exists()
-        {
-            messages::warn(format_args!("cannot remove {}: {cause}", path.display()));
-        }
-    }
-}
+/// Every count from this N is long, and its cost takes time to work out.
+const SURELY_LONG_N: u32 = 25;
 
-fn directory() -> Option<PathBuf> {
+/// There is none where the user has no home.
+pub fn directory() -> Option<PathBuf> {
     Some(dirs::state_dir().or_else(dirs::data_local_dir)?.join("queencount"))
 }
 
+/// The time of one core from which a count of one command's `questions` is saved.
+pub fn shortest_saved(questions: &[Question], time_limit: Option<Duration>) -> Duration {
+    let is_long = |question: &Question| {
+        question.n() >= SURELY_LONG_N || seconds_of_question(question) > LONG.as_secs_f64()
+    };
+    let largest = questions.iter().max_by_key(|question| question.n());
+    let shortest = if questions.len() > 1 && largest.is_some_and(is_long) { BEFORE_A_LONG_ONE } else { LONG };
+    time_limit.map_or(shortest, |limit| shortest.min(limit / SLOWEST_MACHINE))
+}
+
 /// For a count that is about to begin afresh in a journal that the user has named.
-pub fn point_to_saved_work(counter: &Counter, board: &Board) {
-    let saved = directory()
-        .zip(counter.0.question(board).ok())
-        .map(|(place, question)| place.join(automatic_name(&question)));
-    if let Some(path) = saved.filter(|path| path.is_file()) {
+pub fn point_to_saved_work(question: &Question) {
+    if let Some(path) =
+        directory().and_then(|directory| Files::of(&directory, question).begun().into_iter().next())
+    {
         messages::say(format_args!(
             "an earlier run of this count is saved in {}: give that as --journal to go on with it",
             path.display()
@@ -67,50 +48,17 @@ pub fn point_to_saved_work(counter: &Counter, board: &Board) {
     }
 }
 
-/// It also returns where the run is saved, and what it did.
-pub fn count_saving(
-    counter: &Counter,
-    board: &Board,
-    reporter: &Reporter,
-    is_quiet: bool,
-) -> (Outcome<Counted>, Option<(PathBuf, JournalRun)>) {
-    // With no home there is no place for it, and the reporter's advice names another way.
-    let Some(directory) = directory() else {
-        return (Counted::of(counter.count_board(board), board), None);
-    };
-    let n = board.n();
-    let tell = |saving: Saving| {
-        reporter.set_advice(None);
-        match saving {
-            Saving::Fails(cause) => reporter.say(format_args!(
-                "warning: {cause}. N={n} goes on without saving, so a stop would lose its work"
-            )),
-            Saving::Begins { .. } if is_quiet => {}
-            Saving::Begins { path, units_done: 0, .. } => reporter.say(format_args!(
-                "N={n} saves its work in {}: after a stop, the same command resumes",
+/// For when the whole command has printed its results.
+pub fn put_journals_away<'a>(counts: impl IntoIterator<Item = &'a Count>, is_quiet: bool) {
+    for count in counts {
+        match count.put_journal_away() {
+            Ok(Some(path)) if !is_quiet => messages::say(format_args!(
+                "N={}: the finished journal is kept as {}, which `queencount audit` can check",
+                count.n,
                 path.display()
             )),
-            Saving::Begins { path, units_done, units } => reporter.say(format_args!(
-                "N={n} resumes from {}, with {units_done} of {units} units done",
-                path.display()
-            )),
+            Ok(_) => {}
+            Err(error) => messages::warn(error),
         }
-    };
-    let mut journal = AutomaticJournal::new(&directory, &tell);
-    let outcome = journal.count(&counter.0, board);
-    if let Some(path) = &journal.path
-        && let Err(Error::Mismatch(_) | Error::WrongTotal { .. } | Error::Inconsistent { .. }) = outcome
-    {
-        let path = path.display();
-        reporter.say(format_args!(
-            "{path} is kept: `audit --all` on it finds the wrong units. Remove it to count afresh"
-        ));
     }
-    let AutomaticJournal { path, run, .. } = journal;
-    let counted = Counted::of(outcome, board).map(|counted| Counted {
-        journal: path.clone(),
-        run: run.clone(),
-        ..counted
-    });
-    (counted, path.zip(run))
 }

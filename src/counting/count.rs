@@ -1,133 +1,103 @@
-//! Counts a whole board, or one term of it.
+//! Counts a board. Every count of the library, the command, Python and a study is a call of [`count`].
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use super::job::{Job, choose_job};
-use crate::backtrack::{Profile, Subtrees};
+use super::unique::count_unique_of;
 use crate::board::Board;
-use crate::checkerboard::{LoneTerm, Purpose};
-use crate::count::{Classes, Count};
-use crate::error::{Error, InputError, Result};
-use crate::method::Engine;
-use crate::published::{Published, Verdict};
-use crate::question::{Breakdown, Question};
-use crate::schedule::Workers;
+use crate::count::Count;
+use crate::error::{Error, Result};
+use crate::job::{Job, choose_job};
+use crate::journal::{JournalRun, Saving, sum_in_journal};
+use crate::question::Question;
+use crate::schedule::{Interval, Watch};
 use crate::settings::Settings;
-use crate::system::Need;
 
-impl Count {
-    pub(crate) fn checked(self) -> Result<Self> {
-        if self.verdict.is_failure() { Err(Error::Mismatch(Box::new(self))) } else { Ok(self) }
-    }
+/// All that is known when a count has ended.
+pub(crate) struct Counted {
+    /// There is none for a shard, or after a stop that a journal has saved.
+    pub(crate) count: Option<Count>,
+    /// What it did in its journal, if it had one.
+    pub(crate) saved: Option<JournalRun>,
+    /// What its workers did, if it had no journal.
+    pub(crate) work: WorkDone,
 }
 
-pub(crate) fn count_board(settings: &Settings, board: &Board) -> Result<Count> {
+/// What a study wants to know of a count.
+#[derive(Default)]
+pub(crate) struct WorkDone {
+    pub(crate) tasks: usize,
+    /// From the workers' start to the last one's end.
+    pub(crate) span: Duration,
+    /// The time in tasks, summed over the workers.
+    pub(crate) busy: Duration,
+    /// These two are empty unless the watch keeps a timeline.
+    pub(crate) timeline: Vec<Interval>,
+    pub(crate) task_names: Vec<String>,
+}
+
+pub(crate) fn count(settings: &Settings, board: &Board, saving: &Saving, watch: Watch) -> Result<Counted> {
     let start = Instant::now();
-    settings.check_unique(board)?;
-    let (_, threads) = (settings.backend()?, settings.threads_for(board.n())?);
     let question = settings.question(board)?;
-    count_job(settings, &question, &choose_job(settings, &question, threads)?, threads, start)
+    let threads = settings.threads_for(board.n())?;
+    let is_late = || settings.time_limit.is_some_and(|limit| start.elapsed() >= limit);
+    let watch = Watch { must_stop: settings.time_limit.map(|_| &is_late as _), ..watch };
+
+    // Pick the faster engine, and have it cut the count into tasks. A journal that was named or begun has picked already.
+    let job = match saving.has_picked_the_engine(settings, &question) {
+        true => None,
+        false => Some(choose_job(settings, &question, settings.threads_to_cut_for.unwrap_or(threads))?),
+    };
+
+    // Do the tasks on all threads, and add up what they find. A journal keeps each finished unit, and spares those it has.
+    let mut counted = match job {
+        Some(job) if !saving.is_worth_it(settings, &question, &job)? => {
+            sum_in_memory(settings, &question, &job, threads, watch)?
+        }
+        job => {
+            drop(job);
+            let (saved, count) = sum_in_journal(settings, &question, saving, threads, watch, start)?;
+            Counted { count, saved: Some(saved), work: WorkDone::default() }
+        }
+    };
+
+    // Check the total against the published one, and derive from it the count up to symmetry.
+    if let Some(total) = counted.count.take() {
+        let total = Count { elapsed: start.elapsed(), ..total }.checked()?;
+        let threads = total.threads;
+        let count = if settings.unique { count_unique_of(settings, &total)? } else { total };
+        counted.count = Some(Count { elapsed: start.elapsed(), threads, ..count });
+    }
+    Ok(counted)
 }
 
-pub(crate) fn count_job(
+/// For the library's own needs: a count with no journal.
+pub(crate) fn count_unsaved(settings: &Settings, board: &Board) -> Result<Count> {
+    count(settings, board, &Saving::Nowhere, settings.watch())?.count.ok_or(Error::Stopped)
+}
+
+fn sum_in_memory(
     settings: &Settings,
     question: &Question,
     job: &Job,
     threads: usize,
-    start: Instant,
-) -> Result<Count> {
+    watch: Watch,
+) -> Result<Counted> {
     let backend = settings.backend()?;
-    let workers = Workers::new(settings.threads_that_fit(job.useful_threads(threads), job.memory())?)?;
-    let answer = job.run(question, &workers, backend, settings.watch())?.results.remove(0);
+    let workers = settings.workers(settings.threads_that_fit(job.useful_threads(threads), job.memory())?)?;
+    let mut worked = job.run(question, &workers, backend, watch)?;
     let count = Count {
         engine: job.engine(),
         kernel: backend.kernel(),
         threads: workers.threads(),
         split_rows: job.split_rows(),
-        elapsed: start.elapsed(),
-        ..question.count(answer)
+        ..question.count(worked.results.remove(0))
     };
-    if settings.unique {
-        up_to_symmetry(settings, count.checked()?, &workers, start)
-    } else {
-        count.checked()
-    }
-}
-
-/// Backtracks from the top down. Its tasks are the branches, unless the options split deeper.
-pub(crate) fn profile_board(settings: &Settings, board: &Board) -> Result<(Count, Profile)> {
-    let (start, n, question) = (Instant::now(), board.n(), settings.question(board)?);
-    let (backend, threads) = (settings.backend()?, settings.threads_for(n)?);
-    let Breakdown::Branches(least) = question.breakdown() else {
-        return Err(InputError::Conflict("a profile", "a count that has no branches").into());
+    let work = WorkDone {
+        tasks: job.tasks(),
+        span: worked.span,
+        busy: worked.busy,
+        timeline: worked.timeline,
+        task_names: if watch.keeps_timeline { job.task_names() } else { Vec::new() },
     };
-    let rows = settings.split_rows.unwrap_or(least);
-    if settings.engine == Engine::Checkerboard {
-        return Err(InputError::Conflict("a profile", "the checkerboard engine").into());
-    } else if !(least..=n).contains(&rows) {
-        return Err(InputError::SplitRows { n, rows, least }.into());
-    }
-    let subtrees = Subtrees::at_rows(board, rows)?;
-    let workers = Workers::new(subtrees.prefixes.len().clamp(1, threads))?;
-    let (answer, profile) =
-        subtrees.profile(&question, least as usize, &workers, backend, settings.watch())?;
-    let count = Count {
-        engine: Engine::Backtrack,
-        kernel: backend.kernel(),
-        threads: workers.threads(),
-        split_rows: Some(rows),
-        elapsed: start.elapsed(),
-        ..question.count(answer)
-    };
-    Ok((count.checked()?, profile))
-}
-
-pub(crate) fn count_unique_of(settings: &Settings, count: &Count) -> Result<Count> {
-    let start = Instant::now();
-    let is_total = count.queens.is_empty() && count.blocked.is_empty() && count.classes.is_none();
-    if !is_total {
-        return Err(InputError::Conflict("unique solutions", "any count but that of an empty board").into());
-    }
-    let threads = settings.threads_for(Board::new(count.n)?.n())?;
-    let workers = Workers::new(settings.threads_that_fit(threads, Need::shared(0))?)?;
-    let count = Count { kernel: settings.backend()?.kernel(), threads: workers.threads(), ..count.clone() };
-    up_to_symmetry(settings, count, &workers, start)
-}
-
-fn up_to_symmetry(settings: &Settings, count: Count, workers: &Workers, start: Instant) -> Result<Count> {
-    let classes = Classes::of(count.n, count.total, workers, settings.watch())?;
-    let verdict = Verdict::of(classes.total(), Published::unique(count.n));
-    Count { total: classes.total(), classes: Some(classes), verdict, elapsed: start.elapsed(), ..count }
-        .checked()
-}
-
-pub(crate) fn count_term(settings: &Settings, n: u32, rows: u32) -> Result<Count> {
-    let start = Instant::now();
-    Board::new(n)?;
-    if u64::from(rows) >> n != 0 {
-        return Err(InputError::RowsOffBoard { n, rows: rows.into() }.into());
-    }
-    settings.require_checkerboard_alone("a term")?;
-    let (backend, threads) = (settings.backend()?, settings.threads_for(n)?);
-    let term = LoneTerm::new(n, rows, Purpose::Term);
-    let workers = Workers::new(settings.threads_that_fit(threads.min(term.parts()), term.memory())?)?;
-    let total = term.run(&workers, backend, settings.watch())?;
-    Ok(Count {
-        kernel: backend.kernel(),
-        threads: workers.threads(),
-        elapsed: start.elapsed(),
-        ..Count::new(n, total)
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_wrong_total_is_an_error_that_shows_both_numbers() {
-        let wrong = Count { verdict: Verdict::of(91, Published::total(8)), ..Count::new(8, 91) };
-        let message = wrong.checked().unwrap_err().to_string();
-        assert_eq!(message, "N=8: counted 91, which differs from the published count 92");
-    }
+    Ok(Counted { count: Some(count), saved: None, work })
 }

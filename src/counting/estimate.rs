@@ -10,11 +10,11 @@ use std::time::{Duration, Instant};
 
 use cpu_time::{ProcessTime, ThreadTime};
 
-use super::job::{Job, choose_job};
 use crate::backtrack::Search;
 use crate::board::Board;
 use crate::checkerboard::{Plan, Sampler, Worker, Workload};
 use crate::error::{Error, InputError, Result};
+use crate::job::{Job, choose_job};
 use crate::limits::MAX_THREADS;
 use crate::method::{Engine, Kernel};
 use crate::notice::Notice;

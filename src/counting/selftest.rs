@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::count::{count_board, count_term};
+use super::count::count_unsaved;
+use super::term::count_term;
 use crate::board::Board;
 use crate::checkerboard::{LoneTerm, Purpose};
 use crate::error::{Error, Result};
@@ -55,7 +56,7 @@ pub(crate) fn self_checks(settings: &Settings) -> Result<Vec<SelfCheck>> {
         for (kernel, n) in
             Kernel::usable().into_iter().flat_map(|kernel| (0..=last).map(move |n| (kernel, n)))
         {
-            let found = match count_board(&on(engine, kernel), &Board::new(n)?) {
+            let found = match count_unsaved(&on(engine, kernel), &Board::new(n)?) {
                 Err(Error::Mismatch(count)) => count.total,
                 outcome => outcome?.total,
             };

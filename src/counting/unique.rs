@@ -3,10 +3,40 @@
 //! search, and it is tiny beside the count.
 
 use crate::bits::{low_bits, ones};
+use crate::board::Board;
 use crate::count::Classes;
+use crate::count::Count;
+use crate::error::InputError;
 use crate::error::Result;
 use crate::limits::MAX_N;
+use crate::published::{Published, Verdict};
 use crate::schedule::{Monitor, Stopped, Watch, Work, Workers};
+use crate::settings::Settings;
+use crate::system::Need;
+use std::time::Instant;
+
+/// Derives the count up to rotation and reflection from an empty board's total.
+pub(crate) fn count_unique_of(settings: &Settings, count: &Count) -> Result<Count> {
+    let start = Instant::now();
+    let is_total = count.queens.is_empty() && count.blocked.is_empty() && count.classes.is_none();
+    if !is_total {
+        return Err(InputError::Conflict("unique solutions", "any count but that of an empty board").into());
+    }
+    let threads = settings.threads_for(Board::new(count.n)?.n())?;
+    let kernel = settings.backend()?.kernel();
+    let workers = Workers::new(settings.threads_that_fit(threads, Need::shared(0))?)?;
+    let classes = Classes::of(count.n, count.total, &workers, settings.watch())?;
+    let unique = Count {
+        total: classes.total(),
+        classes: Some(classes),
+        verdict: Verdict::of(classes.total(), Published::unique(count.n)),
+        kernel,
+        threads: workers.threads(),
+        elapsed: start.elapsed(),
+        ..count.clone()
+    };
+    unique.checked()
+}
 
 impl Classes {
     pub(crate) fn of(n: u32, solutions: u128, workers: &Workers, watch: Watch) -> Result<Self> {

@@ -10,7 +10,7 @@ use super::format::{Origin, Record};
 use super::header::JournalFault;
 use super::ledger::Ledger;
 use super::note::AuditNote;
-use super::run::{Journal, run_journaled};
+use super::run::{Journal, run_audit_in_journal};
 use super::shard::Shard;
 use super::units::{JournalRun, WantedUnits, run_in_memory};
 use crate::checkerboard::{Purpose, UnitId};
@@ -193,17 +193,18 @@ pub(crate) fn run_audit(settings: &Settings, ledger: &Ledger, audit: &Audit) -> 
         wanted: &wanted,
         backend: settings.backend()?,
         threads: settings.threads_for(plan.n())?,
+        watch: settings.watch(),
         start,
     };
     let (run, recounted) = match &audit.journal {
         Some(journal) if ledger.files.iter().any(|input| file::is_same(input, &journal.path)) => {
             return Err(JournalFault::BeingAudited.of(&journal.path));
         }
-        Some(journal) => run_journaled(
+        Some(journal) => run_audit_in_journal(
             settings,
             job,
             journal,
-            Some(audit.note(settings, ledger)),
+            audit.note(settings, ledger),
             &journal.skipped(ledger.emptied(), |_| job.units().count())?,
         )?,
         None => run_in_memory(settings, job, ledger.emptied())?,

@@ -1,146 +1,145 @@
-//! A long count that keeps a journal unasked. It is the count that matters, so no fault of that file ends it.
+//! The journals that a long count keeps unasked, in a directory that many runs and hosts may share.
+//!
+//! No unit is ever deleted. For the total of N=23, the files are these:
+//!
+//! | name | what it is |
+//! |---|---|
+//! | `n23.journal` | the count that is under way |
+//! | `n23.on-HOST.journal` | the same, for a run that found another in the first |
+//! | `n23.journal.saved-PID` | units that could not be written to the first |
+//! | `n23.finished-DATE.journal` | a count whose result was delivered |
+//! | `n23.set-aside-DATE.journal` | a file that could not be used, or that a finished count has made needless |
+//!
+//! A run takes over the units of all files of the first three kinds, so it loses nothing by the one that it writes to.
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::SystemTime;
 
 use super::file;
+use super::format::host_name;
 use super::header::Header;
-use super::run::{Journal, run_writing};
+use super::ledger::Ledger;
 use super::shard::Shard;
-use super::units::{JournalRun, WantedUnits, run_in_memory};
-use super::writer::Writer;
-use crate::board::Board;
-use crate::checkerboard::Purpose;
+use super::writer::{OnFailure, Writer};
+use crate::checkerboard::{Format, Plan};
 use crate::count::Count;
-use crate::counting::{Job, choose_job, count_job, count_unique_of, rough_seconds};
-use crate::error::{Error, Result};
-use crate::method::Engine;
+use crate::error::{Error, InputError, Result};
 use crate::notice::Notice;
 use crate::question::Question;
-use crate::settings::Settings;
-use crate::system::sync_directory_of;
+use crate::system::{Need, seconds_since_1970};
 
-/// The seconds of one core from which a count is worth saving.
-const WORTH_SAVING: f64 = 600.0;
-
-/// What the user should hear of the journal.
-pub(crate) enum Saving<'a> {
-    /// It is open, and holds so many of the count's units.
-    Begins { path: &'a Path, units_done: u32, units: u32 },
-    /// The count goes on without it.
-    Fails(&'a Error),
-}
-
-/// One count's journal in a directory of them.
-pub(crate) struct AutomaticJournal<'a> {
+/// The files of one count.
+pub(crate) struct Files<'a> {
     directory: &'a Path,
-    tell: &'a dyn Fn(Saving),
-    /// The file, once it is this run's.
-    pub(crate) path: Option<PathBuf>,
-    /// What the run did, if the file holds that.
-    pub(crate) run: Option<JournalRun>,
+    question: &'a Question,
+    /// What their names start with.
+    stem: String,
 }
 
-/// A header says in full what is counted, so two questions with one name would only be refused.
-pub(crate) fn automatic_name(question: &Question) -> String {
-    let checksum = format!("-{:08x}", crc32fast::hash(question.to_string().as_bytes()));
-    format!("n{}{}.journal", question.n(), if question.is_unconstrained_total() { "" } else { &checksum })
-}
-
-fn is_worth_saving(settings: &Settings, job: &Job, question: &Question) -> Result<bool> {
-    // Costs are about nanoseconds with all squares open. With some ruled out, they can be far too high.
-    Ok(matches!(job, Job::Checkerboard(workload) if workload.work.to_do * 1e-9 > WORTH_SAVING)
-        && (question.board().constraints().is_none()
-            || rough_seconds(settings, job, question)? > WORTH_SAVING))
-}
-
-impl<'a> AutomaticJournal<'a> {
-    pub(crate) fn new(directory: &'a Path, tell: &'a dyn Fn(Saving)) -> Self {
-        Self { directory, tell, path: None, run: None }
+impl<'a> Files<'a> {
+    /// A header says in full what is counted, so two questions with one stem could never be mixed.
+    pub(crate) fn of(directory: &'a Path, question: &'a Question) -> Self {
+        let checksum = format!("-{:08x}", crc32fast::hash(question.to_string().as_bytes()));
+        let stem =
+            format!("n{}{}", question.n(), if question.is_unconstrained_total() { "" } else { &checksum });
+        Self { directory, question, stem }
     }
 
-    /// As [`Counter::count_board`](crate::Counter::count_board). The file stays, for the caller to remove.
-    pub(crate) fn count(&mut self, settings: &Settings, board: &Board) -> Result<Count> {
-        let start = Instant::now();
-        settings.check_unique(board)?;
-        let (_, threads) = (settings.backend()?, settings.threads_for(board.n())?);
-        let question = &settings.question(board)?;
-        let path = self.directory.join(automatic_name(question));
-        let may_resume = settings.engine != Engine::Backtrack && settings.backtracking_option().is_none();
-        // A count that was begun goes on, whichever engine a new sample would favour.
-        if !(may_resume && file::format_of(&path, question).is_some()) {
-            let job = choose_job(settings, question, threads)?;
-            if !is_worth_saving(settings, &job, question)? {
-                return count_job(settings, question, &job, threads, start);
+    /// Those of runs that have not delivered their result.
+    pub(crate) fn begun(&self) -> Vec<PathBuf> {
+        begun(self.directory, &self.stem)
+    }
+
+    /// The files that this run may write to, from the best.
+    fn choices(&self) -> impl Iterator<Item = PathBuf> {
+        let usual = self.directory.join(format!("{}.journal", self.stem));
+        let host = host_name().replace(|sign: char| !sign.is_ascii_alphanumeric() && sign != '-', "_");
+        let of_host = (1..).map(move |number| {
+            let number = if number == 1 { String::new() } else { format!("-{number}") };
+            self.directory.join(format!("{}.on-{host}{number}.journal", self.stem))
+        });
+        // A lock may hold only on its own host.
+        [usual].into_iter().chain(of_host).filter(|path| !is_written_by_another_host(path))
+    }
+
+    /// Opens this run's file, and copies the units of the others into it. Also returns an empty ledger of its plan.
+    pub(super) fn open<'b>(&self, notify: &'b (dyn Fn(Notice) + Sync)) -> Result<(Writer<'b>, Ledger)> {
+        let saved = self.saved_units()?;
+        let header = Header::new(saved.plan().expect("it was made with one"), Shard::WHOLE);
+        for path in self.choices() {
+            let writer =
+                Writer::new(path, header.clone(), None, saved.emptied(), OnFailure::KeepTrying, notify);
+            match writer.open() {
+                Err(Error::Input(InputError::JournalInUse(_))) => continue,
+                opened => opened?,
+            }
+            writer.take_over(&saved)?;
+            writer.announce();
+            return Ok((writer, saved.emptied()));
+        }
+        unreachable!("the choices have no end")
+    }
+
+    /// The units of all the begun files, in the format that has the most of them, or else in the best.
+    fn saved_units(&self) -> Result<Ledger> {
+        let begun = self.begun();
+        let was_begun_in =
+            |format: Format| begun.iter().any(|path| file::format_of(path, self.question) == Some(format));
+        let formats = Format::all_for(self.question);
+        let mut best = None::<((u32, bool), Ledger)>;
+        for &format in if begun.is_empty() { &formats[..1] } else { formats } {
+            let plan = Plan::in_format(self.question, format);
+            Need::shared(Ledger::bytes(&plan, plan.units() as usize)).require()?;
+            let mut units = Ledger::of_plan(plan);
+            for path in &begun {
+                units.salvage(path);
+            }
+            let merit = (units.units_done(), was_begun_in(format));
+            if best.as_ref().is_none_or(|(most, _)| merit > *most) {
+                best = Some((merit, units));
             }
         }
-        let notify = |notice| settings.notify(notice);
-        let writer = match self.open(&path, question, &notify) {
-            Ok(writer) => writer,
-            Err(error) => {
-                (self.tell)(Saving::Fails(&error));
-                return count_job(
-                    settings,
-                    question,
-                    &choose_job(settings, question, threads)?,
-                    threads,
-                    start,
-                );
-            }
-        };
-        let total = self.count_writing(settings, &path, &writer, threads, start)?;
-        let count = if settings.unique { count_unique_of(settings, &total)? } else { total };
-        Ok(Count { elapsed: start.elapsed(), ..count })
+        Ok(best.expect("every question has a format").1)
     }
+}
 
-    fn open<'b>(
-        &self,
-        path: &'b Path,
-        question: &Question,
-        notify: &'b (dyn Fn(Notice) + Sync),
-    ) -> Result<Writer<'b>> {
-        let journal = Journal::new(path);
-        let empty = journal.skipped(journal.ledger_for(question)?, |plan| plan.units() as usize)?;
-        fs::create_dir_all(self.directory).map_err(Error::io("create", self.directory))?;
-        sync_directory_of(self.directory);
-        let header = Header::new(empty.plan().expect("it was made with one"), Shard::WHOLE);
-        Writer::open(path, header, None, empty.emptied(), notify)
-    }
+fn begun(directory: &Path, stem: &str) -> Vec<PathBuf> {
+    let is_begun = |name: &str| {
+        name.strip_prefix(stem).is_some_and(|rest| {
+            rest == ".journal" || rest.starts_with(".on-") || rest.starts_with(".journal.saved-")
+        })
+    };
+    let entries = fs::read_dir(directory).into_iter().flatten().flatten();
+    let mut paths = Vec::from_iter(
+        entries.filter(|entry| is_begun(&entry.file_name().to_string_lossy())).map(|entry| entry.path()),
+    );
+    paths.sort();
+    paths
+}
 
-    fn count_writing(
-        &mut self,
-        settings: &Settings,
-        path: &Path,
-        writer: &Writer,
-        threads: usize,
-        start: Instant,
-    ) -> Result<Count> {
-        let (empty, units_done) = {
-            let found = writer.units();
-            (found.emptied(), found.units_done())
+fn is_written_by_another_host(path: &Path) -> bool {
+    let mut ledger = Ledger::new();
+    let now = seconds_since_1970(SystemTime::now());
+    path.is_file()
+        && ledger.add_file(path).is_ok()
+        && ledger.live_host(now).is_some_and(|host| host != host_name())
+}
+
+impl Count {
+    /// Renames the journal that [`Counter::save_in`](crate::Counter::save_in) gave this count, and returns its new path. The
+    /// next such count then starts afresh, and this one can still be audited. Call it when the result is safe.
+    pub fn put_journal_away(&self) -> Result<Option<PathBuf>> {
+        let Some(path) = self.automatic_journal.as_ref().filter(|path| path.exists()) else {
+            return Ok(None);
         };
-        let plan = empty.plan().expect("it was opened with one");
-        self.path = Some(path.to_owned());
-        (self.tell)(Saving::Begins { path, units_done, units: plan.units() });
-
-        let backend = settings.backend()?;
-        let job = WantedUnits { plan, purpose: Purpose::Count, wanted: &|_| true, backend, threads, start };
-        let (run, done) = match run_writing(settings, job, None, writer, &empty) {
-            Err(error @ Error::JournalLost { .. }) => {
-                (self.tell)(Saving::Fails(&error));
-                // Whatever now stands at the path is not to be removed, unless it is still this count's journal.
-                self.path.take_if(|path| file::format_of(path, plan.question()).is_none());
-                let (run, done) = run_in_memory(settings, job, writer.units())?;
-                (JournalRun { resumed: units_done > 0, ..run }, done)
+        let finished = file::put_away(path, file::FINISHED).map_err(Error::io("rename", path))?;
+        for other in begun(path.parent().unwrap_or(Path::new("")), &file::stem_of(path)) {
+            if !file::is_locked(&other) && !is_written_by_another_host(&other) {
+                // One that stays only spares the next count some work.
+                let _ = file::put_away(&other, file::SET_ASIDE);
             }
-            outcome => outcome.inspect(|(run, _)| self.run = Some(run.clone()))?,
-        };
-        match done.count() {
-            Err(Error::WrongTotal { count, .. }) if count.verdict.is_failure() => {
-                Err(Error::Mismatch(Box::new(run.describing(*count))))
-            }
-            count => Ok(run.describing(count?.ok_or(Error::Stopped)?)),
         }
+        Ok(Some(finished))
     }
 }

@@ -1,9 +1,10 @@
 //! Opens a run's own journal, and readies it for more lines.
 
-use std::fs;
 use std::fs::{File, TryLockError};
 use std::io::{BufReader, Seek, Write};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+use std::{fs, io};
 
 use same_file::Handle;
 
@@ -12,10 +13,14 @@ use super::ledger::Ledger;
 use super::note::AuditNote;
 use super::reader::{Reader, Start};
 use crate::checkerboard::Format;
-use crate::error::{Error, Result};
+use crate::error::{Error, InputError, Result};
 use crate::notice::Notice;
 use crate::question::Question;
-use crate::system::sync_directory_of;
+use crate::system::{date_of, sync, sync_directory_of};
+
+/// The words in the name of a journal that has been put away.
+pub(super) const FINISHED: &str = "finished";
+pub(super) const SET_ASIDE: &str = "set-aside";
 
 /// Makes the file if there is none.
 pub(super) fn lock(path: &Path, notify: &dyn Fn(Notice)) -> Result<File> {
@@ -31,7 +36,7 @@ pub(super) fn lock(path: &Path, notify: &dyn Fn(Notice)) -> Result<File> {
     }
     match file.try_lock() {
         Ok(()) => {}
-        Err(TryLockError::WouldBlock) => return Err(JournalFault::InUse.of(path)),
+        Err(TryLockError::WouldBlock) => return Err(InputError::JournalInUse(path.to_owned()).into()),
         Err(TryLockError::Error(cause)) => {
             notify(Notice::NoLock { path: path.to_owned(), cause: cause.to_string() })
         }
@@ -97,6 +102,47 @@ pub(super) fn is_named(file: &File, path: &Path) -> bool {
     path.is_file() && same() == Some(true)
 }
 
+/// Whether a run on this host has the file.
+pub(super) fn is_locked(path: &Path) -> bool {
+    path.is_file()
+        && File::open(path).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+}
+
+/// Whether `error` shows that the file will never serve as this count's journal. A full disk or a lost server shows no such thing.
+pub(super) fn is_unusable(error: &Error) -> bool {
+    match error {
+        Error::Input(InputError::Journal { .. }) | Error::Disagreement(_) => true,
+        Error::Io { cause, path, .. } => cause.kind() == io::ErrorKind::PermissionDenied && path.exists(),
+        _ => false,
+    }
+}
+
+/// The file's name, up to its first full stop.
+pub(super) fn stem_of(path: &Path) -> String {
+    path.file_prefix().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Renames `n23.journal` to a name such as `n23.finished-2026-12-30T08-00-00Z.journal`, which no other file has.
+pub(super) fn put_away(path: &Path, word: &str) -> io::Result<PathBuf> {
+    // Windows allows no colon in a name.
+    let start = format!("{}.{word}-{}", stem_of(path), date_of(SystemTime::now()).replace(':', "-"));
+    for number in 1.. {
+        let number = if number == 1 { String::new() } else { format!("-{number}") };
+        let new_path = path.with_file_name(format!("{start}{number}.journal"));
+        // Making the file claims the name, where another host may want it in the same second.
+        match File::create_new(&new_path) {
+            Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => continue,
+            // A directory cannot be renamed onto a file, and a full disk may make none.
+            Ok(_) if path.is_dir() => fs::remove_file(&new_path)?,
+            _ => {}
+        }
+        fs::rename(path, &new_path).inspect_err(|_| drop(fs::remove_file(&new_path)))?;
+        sync_directory_of(&new_path);
+        return Ok(new_path);
+    }
+    unreachable!("the numbers have no end")
+}
+
 /// Writes a new journal beside the one at `lost`, or failing that in the current or the temporary directory.
 pub(super) fn save_elsewhere(lost: &Path, units: &Ledger) -> Option<PathBuf> {
     let save_as = |place: &Path| {
@@ -105,7 +151,7 @@ pub(super) fn save_elsewhere(lost: &Path, units: &Ledger) -> Option<PathBuf> {
             (std::process::id()..).map(|number| place.with_added_extension(format!("saved-{number}")));
         let path = { paths }.find(|path| fs::symlink_metadata(path).is_err())?;
         let file = File::create_new(&path).ok()?;
-        if units.write_to(&file).and_then(|()| file.sync_all()).is_err() {
+        if units.write_to(&file).and_then(|()| sync(&file)).is_err() {
             let _ = fs::remove_file(&path);
             return None;
         }

@@ -39,12 +39,24 @@ pub(super) fn audit_route(purpose: Purpose) -> Option<&'static str> {
     }
 }
 
+/// This host, as its records name it.
+pub(super) fn host_name() -> String {
+    as_one_word(&sysinfo::System::host_name().unwrap_or_default())
+}
+
+fn as_one_word(host: &str) -> String {
+    let printable = |character: char| if character.is_ascii_graphic() { character } else { '_' };
+    if host.is_empty() {
+        "unknown".to_owned()
+    } else {
+        host.chars().take(LONGEST_HOST).map(printable).collect()
+    }
+}
+
 /// The [`Record::origin`] of work that is done here. A host's name is made one printable word.
 pub(super) fn origin(kernel: &str, purpose: Purpose, host: &str) -> String {
-    let printable = |character: char| if character.is_ascii_graphic() { character } else { '_' };
-    let host: String = host.chars().take(LONGEST_HOST).map(printable).collect();
     let route = audit_route(purpose).map(|route| format!("+{route}")).unwrap_or_default();
-    format!("{kernel} {VERSION}{route} {}", if host.is_empty() { "unknown" } else { &host })
+    format!("{kernel} {VERSION}{route} {}", as_one_word(host))
 }
 
 /// The parts of a [`Record::origin`].

@@ -139,8 +139,6 @@ pub(crate) enum JournalFault {
     OtherShard { found: Shard, wanted: Shard },
     #[error("is a journal of another work plan than this release has")]
     OtherPlan,
-    #[error("is in use by another process")]
-    InUse,
     #[error("holds units that no audit computed, so it cannot be an audit's journal")]
     NotOfAnAudit,
     #[error("is an audit's journal, so a count cannot go on in it")]

@@ -203,6 +203,26 @@ impl Ledger {
         agreed.map(|()| condition)
     }
 
+    /// Adds the units of its own count that a file has, whatever its header says, since their checksums show whose they are. It
+    /// adds none from a file that cannot be read, or that contradicts itself or this ledger.
+    pub(super) fn salvage(&mut self, path: &Path) {
+        let Some(((header, _), Ok(file))) = self.count.as_ref().zip(path.is_file().then(|| File::open(path)))
+        else {
+            return;
+        };
+        let mut found = Self { files: vec![path.to_owned()], ..self.emptied() };
+        let read = Reader::new(BufReader::new(file), path).records(header, |record| {
+            if Origin::parse(record.origin).audit_route.is_none() {
+                let _ = found.hold(&record, 0);
+            }
+        });
+        let agrees =
+            |(unit, held): (&UnitId, &Held)| self.held.get(unit).is_none_or(|own| own.sums == held.sums);
+        if read.is_ok() && found.disagreements.is_empty() && found.held.iter().all(agrees) {
+            self.absorb(&found).expect("the two agree");
+        }
+    }
+
     /// Adds the units of another ledger of the same plan.
     pub(super) fn absorb(&mut self, other: &Self) -> Result<()> {
         let first_file = self.files.len();

@@ -106,10 +106,3 @@ impl JournalFault {
         InputError::Journal { path: path.to_owned(), fault: self.to_string() }.into()
     }
 }
-
-impl Error {
-    /// Whether a run did not begin because another has its journal.
-    pub(crate) fn is_journal_in_use(&self) -> bool {
-        matches!(self, Self::Input(InputError::Journal { fault, .. }) if *fault == JournalFault::InUse.to_string())
-    }
-}

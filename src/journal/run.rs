@@ -1,8 +1,9 @@
 //! A count or an audit that records each unit, and resumes.
 
+use std::fs;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::file;
 use super::header::Header;
@@ -10,12 +11,11 @@ use super::ledger::Ledger;
 use super::note::AuditNote;
 use super::shard::Shard;
 use super::units::{Attempt, JournalRun, WantedUnits, compute};
-use super::writer::Writer;
-use crate::board::Board;
-use crate::checkerboard::{Format, Plan, Purpose};
-use crate::count::Count;
-use crate::counting::refuse_if_search_is_far_faster;
-use crate::error::{InputError, Result};
+use super::writer::{OnFailure, Writer};
+use crate::checkerboard::{Format, Plan};
+use crate::error::{Error, InputError, Result};
+use crate::job::refuse_if_search_is_far_faster;
+use crate::notice::Notice;
 use crate::question::Question;
 use crate::schedule::every;
 use crate::settings::Settings;
@@ -42,14 +42,14 @@ const TEND_EVERY: Duration = Duration::from_secs(2);
 #[derive(Clone, Debug)]
 pub struct Journal {
     pub(super) path: PathBuf,
-    shard: Option<Shard>,
+    pub(super) shard: Option<Shard>,
     skip_done: Vec<PathBuf>,
-    time_limit: Option<Duration>,
+    pub(super) time_limit: Option<Duration>,
     format: Option<u32>,
 }
 
 impl Journal {
-    /// The whole count, recorded in the file at `path`, which may exist.
+    /// The whole count, recorded in the file at `path`, which may exist. Its directory is made if need be.
     pub fn new(path: impl Into<PathBuf>) -> Self {
         Self { path: path.into(), shard: None, skip_done: Vec::new(), time_limit: None, format: None }
     }
@@ -81,12 +81,16 @@ impl Journal {
         Self { format: Some(format), ..self }
     }
 
+    pub(crate) fn is_a_shard(&self) -> bool {
+        self.shard.is_some()
+    }
+
     pub(super) fn own_shard(&self) -> Shard {
         self.shard.unwrap_or(Shard::WHOLE)
     }
 
     /// A ledger of the plan in which `question` is to be counted, with no journal in it yet.
-    pub(super) fn ledger_for(&self, question: &Question) -> Result<Ledger, InputError> {
+    fn ledger_for(&self, question: &Question) -> Result<Ledger, InputError> {
         let asked = self.format.map(|asked| {
             Format::numbered(asked.into(), question).ok_or_else(|| {
                 let all = Format::all_for(question).iter().rev().map(|&format| (format as u32).to_string());
@@ -107,59 +111,57 @@ impl Journal {
         let mut others = self.skip_done.iter().filter(|path| !file::is_same(path, &self.path));
         others.try_for_each(|path| empty.add_file(path)).map(|()| empty)
     }
+
+    /// Opens the file, for the plan of the `skipped` journals. An audit has a `note`.
+    fn open<'a>(
+        &self,
+        skipped: &Ledger,
+        note: Option<AuditNote>,
+        notify: &'a (dyn Fn(Notice) + Sync),
+    ) -> Result<Writer<'a>> {
+        for notice in skipped.notices() {
+            notify(notice.clone());
+        }
+        if let Some(directory) = self.path.parent().filter(|directory| !directory.exists()) {
+            fs::create_dir_all(directory).map_err(Error::io("create", directory))?;
+        }
+        let header = Header::new(skipped.plan().expect("it was made with one"), self.own_shard());
+        let writer = Writer::new(self.path.clone(), header, note, skipped.emptied(), OnFailure::Stop, notify);
+        writer.open().map(|()| writer)
+    }
 }
 
-/// What the run did, and the count if the journal is of the whole and has it. Being stopped is no error here.
-pub(crate) fn count_with_journal(
+/// Opens a count's journal. Also returns the units that it skips.
+pub(super) fn open_named<'a>(
     settings: &Settings,
-    board: &Board,
+    question: &Question,
     journal: &Journal,
-) -> Result<(JournalRun, Option<Count>)> {
-    let (start, n) = (Instant::now(), board.n());
+    notify: &'a (dyn Fn(Notice) + Sync),
+) -> Result<(Writer<'a>, Ledger)> {
     settings.require_checkerboard("a journal")?;
-    let (empty, shard) = (journal.ledger_for(&settings.question(board)?)?, journal.own_shard());
-    let (backend, threads) = (settings.backend()?, settings.threads_for(n)?);
-    let skipped =
-        journal.skipped(empty, |plan| (0..plan.units()).filter(|&unit| shard.has(plan, unit)).count())?;
-    let plan = skipped.plan().expect("it was made with one");
+    let own_units =
+        |plan: &Plan| (0..plan.units()).filter(|&unit| journal.own_shard().has(plan, unit)).count();
+    let skipped = journal.skipped(journal.ledger_for(question)?, own_units)?;
     // A count that was begun goes on.
-    if journal.skip_done.is_empty() && file::format_of(&journal.path, plan.question()).is_none() {
-        refuse_if_search_is_far_faster(settings, plan)?;
+    if journal.skip_done.is_empty() && file::format_of(&journal.path, question).is_none() {
+        refuse_if_search_is_far_faster(settings, skipped.plan().expect("it was made with one"))?;
     }
-    let job = WantedUnits {
-        plan,
-        purpose: Purpose::Count,
-        wanted: &|unit| shard.has(plan, unit),
-        backend,
-        threads,
-        start,
-    };
-    let (run, done) = run_journaled(settings, job, journal, None, &skipped)?;
-    let count = if journal.shard.is_some() { None } else { done.count()? };
-    let count = count.map(|count| run.describing(count));
-    Ok((run, count))
+    Ok((journal.open(&skipped, None, notify)?, skipped))
 }
 
 /// The job wants only units of the journal's shard. It also returns all that is done, in the journal and `skipped`.
-pub(super) fn run_journaled(
+pub(super) fn run_audit_in_journal(
     settings: &Settings,
     job: WantedUnits,
     journal: &Journal,
-    note: Option<AuditNote>,
+    note: AuditNote,
     skipped: &Ledger,
 ) -> Result<(JournalRun, Ledger)> {
     let notify = |notice| settings.notify(notice);
-    skipped.notices().iter().cloned().for_each(notify);
-    let writer = Writer::open(
-        &journal.path,
-        Header::new(job.plan, journal.own_shard()),
-        note,
-        skipped.emptied(),
-        &notify,
-    )?;
-    run_writing(settings, job, journal.time_limit, &writer, skipped).map_err(|error| writer.rescue(error))
+    run_writing(settings, job, journal.time_limit, &journal.open(skipped, Some(note), &notify)?, skipped)
 }
 
+/// Computes the wanted units that neither the journal nor `skipped` has, and writes each. It also returns all that is done.
 pub(super) fn run_writing(
     settings: &Settings,
     job: WantedUnits,
@@ -169,14 +171,21 @@ pub(super) fn run_writing(
 ) -> Result<(JournalRun, Ledger)> {
     let is_late = || time_limit.is_some_and(|limit| job.start.elapsed() >= limit);
     let has_panicked = AtomicBool::new(false);
-    let must_stop = || is_late() || writer.has_failed() || has_panicked.load(Ordering::Relaxed);
+    let must_stop = || {
+        job.watch.is_told_to_stop()
+            || is_late()
+            || writer.has_given_up()
+            || has_panicked.load(Ordering::Relaxed)
+    };
     let mut attempt = None::<Attempt>;
     // A later attempt computes the units that were deleted during the one before.
     loop {
         let done = writer.joined_to(skipped.clone())?;
         job.check_journals(&done)?;
-        if let Some(attempt) = attempt.filter(|attempt| attempt.was_stopped || job.is_finished(&done)) {
-            return Ok((job.report(attempt, &done), done));
+        let is_finished = job.is_finished(&done);
+        if let Some(attempt) = attempt.filter(|attempt| attempt.was_stopped || is_finished) {
+            let path = writer.close(is_finished)?;
+            return Ok((JournalRun { path, ..job.report(attempt, &done) }, done));
         }
         let work = || compute(settings, job, done, &must_stop, &|record| writer.append(record));
         let outcome = every(TEND_EVERY, || writer.tend(), &has_panicked, work)?;

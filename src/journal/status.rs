@@ -162,6 +162,14 @@ impl Ledger {
         usual.map(|(audit, _)| audit.clone())
     }
 
+    /// The host that wrote the last unit, if that was so lately that its run may be going on.
+    pub(super) fn live_host(&self, now: u64) -> Option<&str> {
+        let alive_since = now.saturating_sub(self.patience());
+        let last =
+            self.held.values().max_by_key(|held| held.arrival).filter(|held| held.finished_at >= alive_since);
+        last.map(|held| Origin::parse(&self.origins[held.origin as usize]).host)
+    }
+
     /// The seconds within which a live run finishes a unit. The very longest units are left out, since one that was
     /// suspended may seem to have taken days.
     fn patience(&self) -> u64 {

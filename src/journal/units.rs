@@ -1,6 +1,7 @@
 //! Computes the units that a count or an audit still lacks, and makes a record of each.
 
 use std::borrow::Cow;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
@@ -11,8 +12,8 @@ use super::header::JournalFault;
 use super::ledger::Ledger;
 use crate::checkerboard::{Plan, Purpose, Subtotal, UnitId};
 use crate::count::Count;
-use crate::counting::fitting_workload;
 use crate::error::{Error, Result};
+use crate::job::fitting_workload;
 use crate::method::Kernel;
 use crate::schedule::{Progress, Watch, Workers};
 use crate::settings::Settings;
@@ -38,6 +39,9 @@ pub(crate) struct JournalRun {
     /// The time that this run took.
     #[cfg_attr(feature = "serde", serde(rename = "seconds", with = "crate::serial::Seconds"))]
     pub(crate) elapsed: Duration,
+    /// The file that holds its units, if one does.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) path: Option<PathBuf>,
     /// If it stopped before it had finished any unit, about how long a worker takes to finish one: on average,
     /// and at most. A run that is no longer will get no further.
     #[cfg_attr(feature = "serde", serde(skip))]
@@ -69,6 +73,7 @@ pub(super) struct WantedUnits<'a> {
     pub(super) wanted: &'a dyn Fn(UnitId) -> bool,
     pub(super) backend: Backend,
     pub(super) threads: usize,
+    pub(super) watch: Watch<'a>,
     pub(super) start: Instant,
 }
 
@@ -125,6 +130,7 @@ impl WantedUnits<'_> {
             kernel: self.backend.kernel(),
             threads: attempt.threads,
             elapsed: self.start.elapsed(),
+            path: None,
             unit_time: attempt.unit_time.filter(|_| attempt.computed == 0),
         }
     }
@@ -168,8 +174,8 @@ pub(super) fn compute(
     let workers = Workers::new(settings.threads_that_fit(workload.useful_threads(threads), need)?)?;
 
     let kernel = if job.purpose == Purpose::Plain { "none" } else { backend.kernel().name() };
-    let origin = &format::origin(kernel, job.purpose, &sysinfo::System::host_name().unwrap_or_default());
-    let (computed, time_left, watch) = (AtomicU32::new(0), Mutex::new(None), settings.watch());
+    let origin = &format::origin(kernel, job.purpose, &format::host_name());
+    let (computed, time_left, watch) = (AtomicU32::new(0), Mutex::new(None), job.watch);
     let record = |Subtotal { unit, sums, took }| {
         let finished_at = seconds_since_1970(SystemTime::now());
         let milliseconds = (took.as_secs_f64() * 1e3).round() as u64;

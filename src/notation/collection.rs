@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use super::read::Reading;
 use crate::board::Board;
-use crate::counting::count_board;
+use crate::counting::count_unsaved;
 use crate::error::{Error, InputError};
 use crate::limits::MAX_N;
 use crate::published::Published;
@@ -82,7 +82,7 @@ impl Collection {
         let held = self.small.keys().filter(|solution| solution.n() == n).count() as u128;
         let total = match n {
             _ if first_missing.is_none() => Some(held),
-            ..=LARGEST_COUNTED => Some(count_board(&Settings::default(), &Board::new(n)?)?.total),
+            ..=LARGEST_COUNTED => Some(count_unsaved(&Settings::default(), &Board::new(n)?)?.total),
             _ => Published::total(n).map(|published| published.value),
         };
         Ok(Gaps { n, missing: total.map(|total| total - held), first_missing })

@@ -7,8 +7,8 @@ use std::collections::BTreeSet;
 
 use super::statistics::ScalingRow;
 use crate::checkerboard::{Format, Plan, Purpose, UnitId, Workload};
-use crate::counting::fitting_workload;
 use crate::error::Result;
+use crate::job::fitting_workload;
 use crate::limits::MAX_THREADS;
 use crate::question::Question;
 use crate::settings::Settings;

@@ -13,10 +13,12 @@ use super::standard::Score;
 use super::statistics::{Amdahl, Disturbed, ScalingRow, TimedRun, doubts};
 use crate::board::Board;
 use crate::checkerboard::{Purpose, Slices};
-use crate::counting::{Job, choose_job, rough_seconds};
+use crate::counting::{WorkDone, count};
 use crate::error::{Error, InputError, Result};
+use crate::job::{Job, choose_job, rough_seconds};
+use crate::journal::Saving;
 use crate::question::Question;
-use crate::schedule::{Interval, TaskTimes, Teams, Watch, Worked, Workers};
+use crate::schedule::{Interval, TaskTimes, Teams, Watch};
 use crate::settings::Settings;
 use crate::system::{Machine, date_of};
 
@@ -41,8 +43,6 @@ pub(super) struct Timer<'a> {
     settings: Settings,
     question: Question,
     study: &'a Study,
-    /// Empty unless the workers are pinned.
-    hardware_threads: &'a [usize],
     teams: Option<Teams>,
     /// With what it sums to.
     drawn: Option<(Drawn, Option<u128>)>,
@@ -68,13 +68,15 @@ impl<'a> Timer<'a> {
         series: Series,
         study: &'a Study,
         machine: &Machine,
-        hardware_threads: &'a [usize],
+        hardware_threads: &[usize],
         most: usize,
     ) -> Result<Self> {
         let mut settings = Settings {
             engine: series.engine.unwrap_or(settings.engine),
             kernel: series.kernel.unwrap_or(settings.kernel),
             split_rows: series.split_rows.or(settings.split_rows),
+            pinned_to: hardware_threads.to_vec(),
+            time_limit: None,
             ..settings.clone()
         };
         if let Some(option) = settings.backtracking_option().filter(|_| study.is_sampled()) {
@@ -127,7 +129,6 @@ impl<'a> Timer<'a> {
             settings,
             question,
             study,
-            hardware_threads,
             teams,
             drawn,
             times_spent: Vec::new(),
@@ -166,10 +167,6 @@ impl<'a> Timer<'a> {
             .collect::<Result<Vec<_>>>()?;
         grains.dedup_by_key(|&mut (grain, _)| grain);
         Ok(grains[1..].iter().map(|&(_, threads)| PlannedRun::ForProjection { threads }).collect())
-    }
-
-    fn workers(&self, threads: usize) -> Result<Workers> {
-        if self.study.pins { Workers::pinned(threads, self.hardware_threads) } else { Workers::new(threads) }
     }
 
     /// Whether other programs have taken the cores from some run.
@@ -238,42 +235,32 @@ impl<'a> Timer<'a> {
             };
             (run.work, run.tasks) = (copies as f64 * work, copies * pieces.len());
         }
-        let (start, processor, backend) = (Instant::now(), ProcessTime::now(), self.settings.backend()?);
-        let (workers, mut whole_job) = (&mut None, None);
-        let worked = if self.drawn.is_some() {
-            let workers = workers.insert(self.workers(threads)?);
-            self.run_sample(copies, workers, watch)?
+        let start = Instant::now();
+        let processor = ProcessTime::now();
+        let work = if self.drawn.is_some() {
+            self.run_sample(copies, threads, watch)?
         } else {
-            let job = whole_job.insert(choose_job(&self.settings, &self.question, cut_for)?);
-            let worked = job.run(
-                &self.question,
-                workers.insert(self.workers(job.useful_threads(threads))?),
-                backend,
-                watch,
-            )?;
-            self.question.count(worked.results[0].clone()).checked()?;
-            (run.tasks, run.split_rows) = (job.tasks(), job.split_rows());
-            worked.with(|_| Vec::new())
+            let settings = Settings {
+                threads: Some(threads),
+                threads_to_cut_for: Some(cut_for),
+                ..self.settings.clone()
+            };
+            let counted = count(&settings, self.question.board(), &Saving::Nowhere, watch)?;
+            run.tasks = counted.work.tasks;
+            run.split_rows = counted.count.and_then(|count| count.split_rows);
+            counted.work
         };
         let time = start.elapsed();
-        (run.seconds, run.processor_seconds) =
-            (time.as_secs_f64().max(1e-9), processor.elapsed().as_secs_f64());
-        run.planning_seconds = (time - worked.span).as_secs_f64();
-        run.busy = worked.busy.as_secs_f64() / run.seconds / threads as f64;
-
-        let task_names = match (&whole_job, &self.drawn) {
-            _ if !self.study.keeps_timeline => Vec::new(),
-            (Some(Job::Backtrack(search)), _) => search.task_names(),
-            (_, Some((Drawn::Subtrees(subtrees), _))) => {
-                subtrees.prefixes().iter().flat_map(|prefix| vec![prefix.to_string(); copies]).collect()
-            }
-            _ => Vec::new(),
-        };
-        Ok(Measured { run, timeline: worked.timeline, task_names })
+        run.seconds = time.as_secs_f64().max(1e-9);
+        run.processor_seconds = processor.elapsed().as_secs_f64();
+        run.planning_seconds = (time - work.span).as_secs_f64();
+        run.busy = work.busy.as_secs_f64() / run.seconds / threads as f64;
+        Ok(Measured { run, timeline: work.timeline, task_names: work.task_names })
     }
 
     /// Nothing is published for a sample, but each run must find the same.
-    fn run_sample(&mut self, copies: usize, workers: &Workers, watch: Watch) -> Result<Worked<u128>> {
+    fn run_sample(&mut self, copies: usize, threads: usize, watch: Watch) -> Result<WorkDone> {
+        let workers = &self.settings.workers(threads)?;
         let (drawn, known) = self.drawn.as_mut().expect("the warm-up drew it");
         let worked = drawn.run(&self.question, copies, workers, self.settings.backend()?, watch)?;
         let (found, expected) =
@@ -284,7 +271,19 @@ impl<'a> Timer<'a> {
                 finding: format!("a sample added up to {found}, and not to {expected} as before"),
             });
         }
-        Ok(worked)
+        let task_names = match drawn {
+            Drawn::Subtrees(subtrees) if self.study.keeps_timeline => {
+                subtrees.prefixes().iter().flat_map(|prefix| vec![prefix.to_string(); copies]).collect()
+            }
+            _ => Vec::new(),
+        };
+        Ok(WorkDone {
+            span: worked.span,
+            busy: worked.busy,
+            timeline: worked.timeline,
+            task_names,
+            ..WorkDone::default()
+        })
     }
 
     pub(super) fn finish(self, finished: bool) -> Result<Scaling> {

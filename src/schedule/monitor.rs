@@ -178,7 +178,7 @@ impl<'a> Watch<'a> {
         }
     }
 
-    fn is_told_to_stop(self) -> bool {
+    pub(crate) fn is_told_to_stop(self) -> bool {
         self.must_stop.is_some_and(|must_stop| must_stop())
     }
 }

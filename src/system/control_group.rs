@@ -42,7 +42,7 @@ impl Groups<'_> {
         self.least("memory", memory_limit_of)
     }
 
-    /// The system gives up its cache of files before it enforces a limit.
+    /// The system gives up its caches of files and of their names before it enforces a limit.
     fn memory_left(&self) -> Option<u64> {
         self.least("memory", |read| {
             let limit = memory_limit_of(read)?;
@@ -51,7 +51,7 @@ impl Groups<'_> {
                 None => (number(read, "memory.usage_in_bytes").unwrap_or(0), "total_"),
             };
             let cached = |line: &str| match line.strip_prefix(prefix)?.split_once(' ')? {
-                ("active_file" | "inactive_file", bytes) => bytes.parse::<u64>().ok(),
+                ("active_file" | "inactive_file" | "slab_reclaimable", bytes) => bytes.parse::<u64>().ok(),
                 _ => None,
             };
             let cache = read("memory.stat").unwrap_or_default().lines().filter_map(cached).sum();
@@ -104,7 +104,10 @@ mod tests {
         for (file, text) in [
             ("job/memory.max", "500\n"),
             ("job/memory.current", "400\n"),
-            ("job/memory.stat", "anon 90\nfile 310\nshmem 10\ninactive_file 200\nactive_file 100\n"),
+            (
+                "job/memory.stat",
+                "anon 90\nfile 310\nshmem 10\ninactive_file 120\nactive_file 100\nslab_reclaimable 80\nslab_unreclaimable 5\n",
+            ),
             ("job/slow/memory.high", "450\n"),
             ("job/slow/memory.current", "80\n"),
             ("full/memory.high", "100\n"),

@@ -13,7 +13,7 @@ use super::core_kinds::{NAMED_KINDS, Rating, fastest_first};
 /// The call that binds a thread takes a mask of this many bits.
 const PINNABLE: usize = 1024;
 
-/// The hardware threads that this process can keep busy, under its affinity and every quota above it.
+/// The hardware threads that this thread's workers can keep busy, under its affinity and every quota above it.
 pub(crate) fn usable_cores() -> usize {
     let allowed = match Topology::detect().usable.len() {
         0 if cfg!(windows) => in_all_groups(num_cpus::get(), num_cpus::get_physical(), physical_cores()),
@@ -72,14 +72,17 @@ impl Seat {
 pub(crate) struct Topology {
     root: PathBuf,
     pub(super) online: BTreeSet<usize>,
-    /// Those that this process may run on.
+    /// Those that the calling thread may run on.
     usable: BTreeSet<usize>,
 }
 
 impl Topology {
     pub(crate) fn detect() -> Self {
         // The system call for the affinity has a mask of fixed size, and fails on a larger machine.
-        let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+        // Each thread has its own, which the workers inherit. Before Linux 3.17, only the main thread's has a fixed path.
+        let status = fs::read_to_string("/proc/thread-self/status")
+            .or_else(|_| fs::read_to_string("/proc/self/status"));
+        let status = status.unwrap_or_default();
         let allowed = status.lines().find_map(|line| line.strip_prefix("Cpus_allowed_list:"));
         Self::of(Path::new("/sys/devices/system/cpu"), allowed.filter(|_| cfg!(target_os = "linux")))
     }

@@ -5,13 +5,13 @@ mod control_group;
 mod core_kinds;
 mod cores;
 mod date;
-mod directory;
+mod files;
 mod machine;
 mod memory;
 
 pub(crate) use contention::CoresTaken;
 pub(crate) use cores::{Cache, Seat, Topology, pin_to, usable_cores};
 pub(crate) use date::{date_at, date_of, seconds_since_1970};
-pub(crate) use directory::sync_directory_of;
+pub(crate) use files::{make_private_directory, sync, sync_directory_of, where_supported};
 pub use machine::Machine;
 pub(crate) use memory::{Need, Shortfall};

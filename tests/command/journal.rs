@@ -65,9 +65,7 @@ fn what_a_journal_cannot_cover_is_refused_before_a_file_is_made() {
     for flags in ["--engine backtrack", "--unique", "--split-rows 2"] {
         shell.refuses(&format!("8 --journal j {flags}"), "journal");
     }
-    for arguments in
-        ["4..6 --journal j", "8 --journal -", "8 --shard 0/2", "8 --time-limit 1h", "8 --unique --shard 0/2"]
-    {
+    for arguments in ["4..6 --journal j", "8 --journal -", "8 --shard 0/2", "8 --unique --shard 0/2"] {
         shell.refuses(arguments, "journal");
     }
     shell.refuses("8 --journal j --shard 2/2", "I from 0");

@@ -1,7 +1,9 @@
 //! `queencount count`.
 
+use std::time::{Duration, Instant};
+
 use clap::Args;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::merge::report_checks;
 use crate::board::Board;
@@ -13,14 +15,13 @@ use crate::cli::options::{
 use crate::cli::output::{Exports, print, print_json};
 use crate::cli::profile::Profiled;
 use crate::cli::progress::{LONG_RUN, Reporter};
-use crate::cli::saving::{Counted, count_saving, point_to_saved_work};
 use crate::cli::values::Sizes;
-use crate::cli::{human, json, messages, signals, values};
+use crate::cli::{human, json, messages, saving, signals, values};
 use crate::count::Count;
 use crate::counter::Counter;
-use crate::counting::profile_board;
+use crate::counting::{Counted, profile_board};
 use crate::error::Error;
-use crate::journal::{JournalRun, count_with_journal};
+use crate::journal::JournalRun;
 use crate::method::Engine;
 use crate::published::Verdict;
 use crate::question::{Breakdown, Question};
@@ -40,7 +41,8 @@ Examples:
   queencount count 8 --queen b4 --queen d5          Solve Nauck's puzzle
   queencount count --board puzzle.txt               Take the board from a file
   queencount count 24                               Stop at any time; the same command resumes
-  queencount count 24 --journal q24.journal         Keep the record of the work, to audit it
+  queencount count 23..24 --time-limit 2h           Save and stop after two hours
+  queencount count 24 --journal q24.journal         Keep the record of the work in this file
   queencount count 26 --journal 3.j --shard 3/16    Do one share of sixteen")]
 pub struct CountArgs {
     /// The size of the board, from 0 to 32, or several, such as 4..12 with both ends, or 8,10
@@ -77,8 +79,25 @@ pub struct CountArgs {
     exports: SquareExports,
 }
 
+/// A count that is still to be printed. One that fails its check is kept too, so that a report can show it.
+struct Unprinted {
+    count: Count,
+    saved: Option<JournalRun>,
+}
+
+impl Unprinted {
+    fn as_json(&self, breakdown: Breakdown) -> Value {
+        let units = self
+            .saved
+            .as_ref()
+            .map(|run| json!({ "units": run.units, "units_computed": run.units_computed }));
+        json::joined(json::of_plain_count(&self.count, breakdown), units.unwrap_or_default())
+    }
+}
+
 impl CountArgs {
     pub fn run(&self) -> Outcome {
+        self.refuse_a_limit_that_would_lose_work()?;
         let breakdown = self.breaking_down.breakdown();
         let exports = || self.exports.open(breakdown, self.reporting.json);
         let n = match &self.sizes {
@@ -93,13 +112,34 @@ impl CountArgs {
         if self.profile {
             return exports().and_then(|_| self.run_profiled(board));
         }
-        let (exports, counted) = (exports()?, self.count(board)?);
+        let exports = exports()?;
+        let time_limit = self.journaling.time_limit;
+        let counted = self.count(board, saving::shortest_saved(&[], time_limit), time_limit)?;
         let report = self.reporting.json.then(|| counted.as_json(breakdown));
         let printed = match counted.count.verdict.is_failure() {
             false => deliver(&counted.count, breakdown, exports, report),
             true => report.as_ref().map_or(Ok(()), print_json),
         };
-        self.judge(&counted.count).and(printed).inspect(|()| counted.remove_journal())
+        self.judge(&counted.count).and(printed)?;
+        saving::put_journals_away([&counted.count], self.reporting.quiet);
+        Ok(())
+    }
+
+    fn backtracks(&self) -> bool {
+        self.profile || self.method.engine == Engine::Backtrack || self.method.split_rows.is_some()
+    }
+
+    fn refuse_a_limit_that_would_lose_work(&self) -> Outcome {
+        let cause = match self.journaling.time_limit {
+            None => return Ok(()),
+            Some(_) if self.no_journal => "--no-journal saves none",
+            Some(_) if self.backtracks() => "backtracking cannot save any",
+            Some(_) if !self.wants_a_journal() && saving::directory().is_none() => {
+                "there is no home to save it in: give --journal"
+            }
+            Some(_) => return Ok(()),
+        };
+        Err(Failure::input(format_args!("--time-limit would lose the count's work, since {cause}")))
     }
 
     fn wants_a_journal(&self) -> bool {
@@ -116,7 +156,7 @@ impl CountArgs {
     fn run_profiled(&self, board: &Board) -> Outcome {
         let reporter = Reporter::new(format_args!("N={}", board.n()), self.reporting.quiet);
         reporter.set_advice(Some(self.advice(board.n())));
-        let settings = self.counter(&reporter, board.n()).0;
+        let settings = self.counter(&reporter, board.n()).settings;
         let (count, profile) =
             profile_board(&settings, board).map_err(|error| explain_split(error, board))?;
         drop(reporter);
@@ -142,42 +182,64 @@ impl CountArgs {
                 "a range or list of boards cannot be combined with {flag}: give one N"
             )));
         }
-        for &n in sizes {
-            Question::new(&Board::new(n)?, breakdown)?;
-        }
-        let mut unprinted = Vec::new();
-        let outcome = sizes.iter().try_for_each(|&n| {
-            let counted = self.count(&Board::new(n)?)?;
-            let count = counted.count.clone();
-            if self.reporting.json {
-                unprinted.push(counted);
-            } else if !count.verdict.is_failure() {
-                as_text(&count, breakdown).lines().try_for_each(|line| print(format_args!("{n} {line}")))?;
-                counted.remove_journal();
+        let questions = sizes.iter().map(|&n| Ok(Question::new(&Board::new(n)?, breakdown)?));
+        let questions = questions.collect::<Outcome<Vec<_>>>()?;
+        let shortest_saved = saving::shortest_saved(&questions, self.journaling.time_limit);
+        let start = Instant::now();
+        let mut all = Vec::new();
+        let outcome = questions.iter().try_for_each(|question| {
+            let time_left = self.journaling.time_limit.map(|limit| limit.saturating_sub(start.elapsed()));
+            all.push(self.count(question.board(), shortest_saved, time_left)?);
+            let count = &all[all.len() - 1].count;
+            if !self.reporting.json && !count.verdict.is_failure() {
+                as_text(count, breakdown)
+                    .lines()
+                    .try_for_each(|line| print(format_args!("{} {line}", count.n)))?;
             }
-            self.judge(&count)
+            self.judge(count)
         });
-        if unprinted.is_empty() {
-            return outcome;
-        }
-        let printed = print_json(&Vec::from_iter(unprinted.iter().map(|counted| counted.as_json(breakdown))));
-        outcome.and(printed.inspect(|()| unprinted.iter().for_each(Counted::remove_journal)))
+        let reports = Vec::from_iter(
+            all.iter().filter(|_| self.reporting.json).map(|counted| counted.as_json(breakdown)),
+        );
+        let printed = if reports.is_empty() { Ok(()) } else { print_json(&reports) };
+        outcome.and(printed)?;
+        // Until now the same command may have to print them all again.
+        saving::put_journals_away(all.iter().map(|counted| &counted.count), self.reporting.quiet);
+        Ok(())
     }
 
-    fn count(&self, board: &Board) -> Outcome<Counted> {
+    /// Counts a board that has no `--journal`. It saves itself if it takes one core longer than `shortest_saved`.
+    fn count(
+        &self,
+        board: &Board,
+        shortest_saved: Duration,
+        time_limit: Option<Duration>,
+    ) -> Outcome<Unprinted> {
         let label = format!("N={}", board.n());
         let reporter = Reporter::new(&label, self.reporting.quiet);
         reporter.set_advice((!self.no_journal).then(|| self.advice(board.n())));
-        let counter = self.counter(&reporter, board.n());
-        if self.no_journal {
-            return Counted::of(counter.count_board(board), board);
+        let mut counter = self.counter(&reporter, board.n());
+        if let Some(directory) = saving::directory().filter(|_| !self.no_journal) {
+            counter = counter.save_in(directory, shortest_saved);
         }
-        let (counted, saved) = count_saving(&counter, board, &reporter, self.reporting.quiet);
-        match (counted, saved) {
-            (Err(Failure::Incomplete(_)), Some((path, run))) => {
-                Err(self.journaling.stopped_in(&path, &label, &run))
-            }
-            (counted, _) => counted,
+        if let Some(limit) = time_limit {
+            counter = counter.time_limit(limit);
+        }
+        let outcome = counter.run_count(board);
+        if let Err(Error::Mismatch(_) | Error::WrongTotal { .. } | Error::Inconsistent { .. }) = outcome
+            && let Some(path) = reporter.journal()
+        {
+            let path = path.display();
+            reporter.say(format_args!(
+                "{path} is kept: `audit --all` on it finds the wrong units. Move it away to count afresh"
+            ));
+        }
+        match outcome {
+            Ok(Counted { count: Some(count), saved, .. }) => Ok(Unprinted { count, saved }),
+            Ok(Counted { saved: Some(run), .. }) => Err(self.journaling.stopped(&label, &run)),
+            Ok(_) => Err(Error::Stopped.into()),
+            Err(Error::Mismatch(count)) => Ok(Unprinted { count: *count, saved: None }),
+            Err(error) => Err(explain_split(error, board)),
         }
     }
 
@@ -191,8 +253,6 @@ impl CountArgs {
         });
         words.extend(self.selection.given.flags());
         let command = format!("{} --journal q{n}.journal", words.join(" "));
-        let backtracks =
-            self.profile || self.method.engine == Engine::Backtrack || self.method.split_rows.is_some();
         if self.selection.unique {
             format!(
                 "{start}.\nTo be able to resume, run:\n  {command}\n  queencount merge q{n}.journal --unique"
@@ -201,7 +261,7 @@ impl CountArgs {
             format!(
                 "{start}.\nThe checkerboard engine can resume, but is slow if many squares are ruled out:\n  {command}"
             )
-        } else if backtracks {
+        } else if self.backtracks() {
             format!("{start}.\nThe checkerboard engine is faster, and can resume:\n  {command}")
         } else {
             format!("{start}.\nTo be able to resume, run:\n  {command}")
@@ -236,11 +296,14 @@ impl CountArgs {
         let reporter = Reporter::new(&label, reporting.quiet);
         let counter = self.counter(&reporter, board.n());
         if journaling.begins_a_whole_count() && !reporting.quiet {
-            point_to_saved_work(&counter, board);
+            saving::point_to_saved_work(&Question::new(board, self.breaking_down.breakdown())?);
         }
-        let outcome = count_with_journal(&counter.0, board, &journal);
+        let outcome = counter.journal(journal).run_count(board);
         drop(reporter);
-        let Some((run, count)) = journaling.unless_passed_over(&label, outcome)? else { return Ok(()) };
+        let Some(Counted { count, saved: Some(run), .. }) = journaling.unless_passed_over(&label, outcome)?
+        else {
+            return Ok(());
+        };
 
         let breakdown = self.breaking_down.breakdown();
         let report = reporting.json.then(|| {

@@ -38,8 +38,9 @@ impl SelftestArgs {
         if let Some(length) = self.length {
             return self.burn_in(length);
         }
-        let checks =
-            self_checks(&self.threads.apply(Reporter::new("selftest", self.reporting.quiet).counter()).0)?;
+        let checks = self_checks(
+            &self.threads.apply(Reporter::new("selftest", self.reporting.quiet).counter()).settings,
+        )?;
         let outcome = all_passed(&checks);
         let printed = if self.reporting.json {
             print_json(&json!({ "passed": outcome.is_ok(), "checks": checks }))
@@ -52,7 +53,7 @@ impl SelftestArgs {
     fn burn_in(&self, length: Duration) -> Outcome {
         let reporter = Reporter::new("burn-in", self.reporting.quiet);
         let report =
-            burn_in(&self.threads.apply(reporter.counter()).cancel_token(signals::token()).0, length)?;
+            burn_in(&self.threads.apply(reporter.counter()).cancel_token(signals::token()).settings, length)?;
         drop(reporter);
         let printed = if self.reporting.json {
             print_json(&burn_in::as_json(&report))

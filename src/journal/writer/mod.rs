@@ -5,14 +5,14 @@
 //! again. Units that are gone from among others were deleted, most likely as wrong, and are left to be computed.
 //!
 //! A file that cannot be looked at, written or synced is opened anew by its name, and mended in the same way. On NFS, that is
-//! all that a writer sees when another host removes its file.
+//! all that a writer sees when another host removes its file. If that fails too, [`OnFailure`] says what follows.
 
 use std::fs::File;
 use std::io;
 use std::io::Write;
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::SystemTime;
+use std::time::{Instant, SystemTime};
 
 use super::file;
 use super::format::{Codec, Record};
@@ -20,20 +20,34 @@ use super::header::{Header, JournalChange};
 use super::ledger::Ledger;
 use super::note::AuditNote;
 use crate::checkerboard::UnitId;
-use crate::error::{Error, Result};
+use crate::error::{Error, InputError, Result};
 use crate::notice::Notice;
+use crate::system::{make_private_directory, sync};
+
+/// Trying a failed file again holds the workers up, so it gets about one part in this many of their time.
+const TIMES_BETWEEN_TRIES: u32 = 100;
+
+/// What to do when the file cannot be repaired.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum OnFailure {
+    /// The user named the file, so leave it alone, and end the run.
+    Stop,
+    /// The file is the program's own. Set it aside if it is of no use, and else keep the units in memory until it takes them.
+    KeepTrying,
+}
 
 pub(super) struct Writer<'a> {
-    path: &'a Path,
+    path: PathBuf,
     header: Header,
     note: Option<AuditNote>,
     codec: Codec,
+    on_failure: OnFailure,
     notify: &'a (dyn Fn(Notice) + Sync),
     state: Mutex<State>,
 }
 
 struct State {
-    file: Arc<File>,
+    file: Option<Arc<File>>,
     /// What the file should hold.
     known: Ledger,
     /// How this writer left the file.
@@ -42,43 +56,79 @@ struct State {
     is_suspect: bool,
     /// The units that were written since the last sync began. If it fails, they may read well and yet be on no disk.
     unsynced: Vec<UnitId>,
-    /// Nothing is written after a failure to mend, so a line that it cut short stays the last.
+    /// Nothing is written after a failure to repair, so a line that it cut short stays the last.
     failure: Option<Error>,
+    /// When a file that has failed is tried again. There is no such time until the user has been warned.
+    next_try: Option<Instant>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 struct Stamp {
     len: u64,
     modified: Option<SystemTime>,
 }
 
 impl<'a> Writer<'a> {
-    /// Locks the journal of `header`, or starts it. An audit has a `note`. `known` is an empty ledger of its plan.
-    pub(super) fn open(
-        path: &'a Path,
+    /// For the journal of `header`. An audit has a `note`. `known` is an empty ledger of its plan.
+    pub(super) fn new(
+        path: PathBuf,
         header: Header,
         note: Option<AuditNote>,
         mut known: Ledger,
+        on_failure: OnFailure,
         notify: &'a (dyn Fn(Notice) + Sync),
-    ) -> Result<Self> {
-        let file = file::lock(path, notify)?;
-        file::read_and_ready(&file, path, &header, note.as_ref(), &mut known)?;
-        known.notices().iter().cloned().for_each(notify);
-        let stamp = stamp_of(&file).map_err(Error::io("read", path))?;
+    ) -> Self {
+        known.files.push(path.clone());
         let state = State {
-            file: Arc::new(file),
+            file: None,
             known,
-            stamp,
+            stamp: Stamp::default(),
             is_suspect: false,
             unsynced: Vec::new(),
             failure: None,
+            next_try: None,
         };
-        Ok(Self { path, codec: header.codec(), header, note, notify, state: Mutex::new(state) })
+        Self { path, codec: header.codec(), header, note, on_failure, notify, state: Mutex::new(state) }
     }
 
-    /// The journal's units, with any that could not be written.
-    pub(super) fn units(&self) -> Ledger {
-        self.lock().known.clone()
+    /// Locks and reads the journal, or starts it. A writer that keeps trying fails only if another run has the file.
+    pub(super) fn open(&self) -> Result<()> {
+        let mut state = self.lock();
+        let open = |state: &mut State| {
+            let (file, found) = self.read(state, true)?;
+            for notice in found.notices() {
+                (self.notify)(notice.clone());
+            }
+            state.stamp = stamp_of(&file).map_err(Error::io("read", &self.path))?;
+            state.known = found;
+            Ok(())
+        };
+        match self.on_failure {
+            OnFailure::Stop => open(&mut state),
+            OnFailure::KeepTrying => match self.making_room(&mut state, open) {
+                Err(in_use @ Error::Input(InputError::JournalInUse(_))) => Err(in_use),
+                Err(cause) => {
+                    self.wait_for_next_try(&mut state, cause, Instant::now());
+                    Ok(())
+                }
+                Ok(()) => Ok(()),
+            },
+        }
+    }
+
+    /// Appends those of these units that the journal lacks.
+    pub(super) fn take_over(&self, units: &Ledger) -> Result<()> {
+        let lacking = Vec::from_iter(units.held.keys().filter(|&&unit| !self.lock().known.has(unit)));
+        lacking.into_iter().try_for_each(|&unit| self.append(units.record(unit)))
+    }
+
+    /// Tells the user where the count saves its work, if it can.
+    pub(super) fn announce(&self) {
+        let state = self.lock();
+        if state.failure.is_none() {
+            let units_done = state.known.units_done();
+            (self.notify)(Notice::Saving { path: self.path.clone(), units_done, units: self.header.units });
+        }
     }
 
     /// These units, and the journal's.
@@ -86,12 +136,11 @@ impl<'a> Writer<'a> {
         others.absorb(&self.lock().known).map(|()| others)
     }
 
-    /// A failure stops the work, and [`Self::settle`] reports it. The unit is kept even so.
+    /// If the writer gives up, this stops the work, and [`Self::settle`] says why. The unit is kept even so.
     pub(super) fn append(&self, record: Record) -> Result<()> {
         let mut state = self.lock();
-        let held = state.known.hold(&record, 0);
-        state.unless_failed(|state| {
-            held?;
+        state.known.hold(&record, 0)?;
+        self.unless_failed(&mut state, |state| {
             state.unsynced.push(record.unit);
             match state.write(&self.codec.line(&record)) {
                 Ok(true) => Ok(()),
@@ -102,42 +151,132 @@ impl<'a> Writer<'a> {
 
     /// Mends the journal if it shows signs of a change, and syncs it. Workers go on while it waits for the disk.
     pub(super) fn tend(&self) {
-        let _ = self.lock().unless_failed(|state| {
-            let stamp = stamp_of(&state.file).ok();
-            let is_intact =
-                !state.is_suspect && stamp == Some(state.stamp) && file::is_named(&state.file, self.path);
+        let mut state = self.lock();
+        if state.next_try.is_some_and(|time| time <= Instant::now()) {
+            self.try_again(&mut state);
+        }
+        let _ = self.unless_failed(&mut state, |state| {
+            let stamp = state.file().and_then(stamp_of).ok();
+            let is_intact = !state.is_suspect && stamp == Some(state.stamp) && self.is_named(state);
             if is_intact { Ok(()) } else { self.mend(state, stamp.is_none()) }
         });
+        drop(state);
         self.sync();
     }
 
-    /// Reads the journal again whatever the signs, mends and syncs it, and reports any failure so far.
+    /// Reads the journal again whatever the signs, and mends and syncs it. It fails if the writer has given up.
     pub(super) fn settle(&self) -> Result<()> {
-        let _ = self.lock().unless_failed(|state| self.mend(state, false));
+        let mut state = self.lock();
+        if state.next_try.is_some() {
+            self.try_again(&mut state);
+        }
+        let _ = self.unless_failed(&mut state, |state| self.mend(state, false));
+        drop(state);
         self.sync();
-        self.lock().failure.take().map_or(Ok(()), Err)
+        if self.on_failure == OnFailure::Stop { self.rescue() } else { Ok(()) }
     }
 
-    pub(super) fn has_failed(&self) -> bool {
-        self.lock().failure.is_some()
+    /// Returns the journal's path, if it holds every unit. If not, they go to another file, which is an error unless the
+    /// count `is_finished` and so has its result.
+    pub(super) fn close(&self, is_finished: bool) -> Result<Option<PathBuf>> {
+        match self.rescue() {
+            Ok(()) => Ok(Some(self.path.clone())),
+            Err(lost) if is_finished => {
+                (self.notify)(Notice::NotSaved(lost.to_string()));
+                Ok(None)
+            }
+            Err(lost) => Err(lost),
+        }
+    }
+
+    pub(super) fn has_given_up(&self) -> bool {
+        self.on_failure == OnFailure::Stop && self.lock().failure.is_some()
+    }
+
+    /// After a failure, puts the units in a new file, and names that in the error.
+    fn rescue(&self) -> Result<()> {
+        let mut state = self.lock();
+        let (change, cause) = match state.failure.take() {
+            None => return Ok(()),
+            Some(Error::JournalLost { change, cause, .. }) => (change, cause),
+            Some(cause) => (JournalChange::Failed.to_string(), Box::new(cause)),
+        };
+        let saved =
+            (state.known.units_done() > 0).then(|| file::save_elsewhere(&self.path, &state.known)).flatten();
+        Err(Error::JournalLost { path: self.path.clone(), change, cause, saved })
+    }
+
+    /// Does an `action` on the file, unless that has failed. Returns whether the work may go on.
+    fn unless_failed(&self, state: &mut State, action: impl FnOnce(&mut State) -> Result<()>) -> Result<()> {
+        if state.failure.is_none() {
+            state.failure = action(state).err();
+            if state.failure.is_some() && self.on_failure == OnFailure::KeepTrying {
+                self.try_again(state);
+            }
+        }
+        if state.failure.is_some() && self.on_failure == OnFailure::Stop {
+            Err(Error::Stopped)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn try_again(&self, state: &mut State) {
+        let start = Instant::now();
+        match self.making_room(state, |state| self.restore(state, JournalChange::Failed, true)) {
+            Ok(()) => {
+                state.failure = None;
+                state.next_try = None;
+            }
+            Err(cause) => self.wait_for_next_try(state, cause, start),
+        }
+    }
+
+    /// A try that began at `start` has failed.
+    fn wait_for_next_try(&self, state: &mut State, cause: Error, start: Instant) {
+        if state.next_try.is_none() {
+            (self.notify)(Notice::NotSaving(cause.to_string()));
+        }
+        state.next_try = Some(start + start.elapsed() * TIMES_BETWEEN_TRIES);
+        state.failure = Some(cause);
+    }
+
+    /// Makes the directory, and does an `action` that opens the file. If that is of no use, it is set aside for a new one.
+    fn making_room(&self, state: &mut State, action: impl Fn(&mut State) -> Result<()>) -> Result<()> {
+        if let Some(directory) = self.path.parent() {
+            make_private_directory(directory).map_err(Error::io("create", directory))?;
+        }
+        match action(state) {
+            Err(cause) if file::is_unusable(&cause) => {
+                state.let_go();
+                let moved_to =
+                    file::put_away(&self.path, file::SET_ASIDE).map_err(Error::io("rename", &self.path))?;
+                (self.notify)(Notice::SetAside { cause: cause.to_string(), moved_to });
+                action(state)
+            }
+            outcome => outcome,
+        }
     }
 
     fn sync(&self) {
-        let (file, units) = {
+        let mut state = self.lock();
+        let Some(file) = state.file.clone() else { return };
+        let units = std::mem::take(&mut state.unsynced);
+        drop(state);
+        if sync(&file).is_err() {
             let mut state = self.lock();
-            (state.file.clone(), std::mem::take(&mut state.unsynced))
-        };
-        if file.sync_data().is_err() {
-            let _ = self.lock().unless_failed(|state| {
-                state.unsynced.extend(units);
-                self.mend(state, true)
-            });
+            state.unsynced.extend(units);
+            let _ = self.unless_failed(&mut state, |state| self.mend(state, true));
         }
+    }
+
+    fn is_named(&self, state: &State) -> bool {
+        state.file().is_ok_and(|file| file::is_named(file, &self.path))
     }
 
     /// It tries the open file first, unless that `has_failed` already.
     fn mend(&self, state: &mut State, has_failed: bool) -> Result<()> {
-        let is_named = file::is_named(&state.file, self.path);
+        let is_named = self.is_named(state);
         let change = match self.path.exists() {
             _ if is_named && has_failed => JournalChange::Failed,
             _ if is_named => JournalChange::Overwritten,
@@ -155,14 +294,22 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn restore(&self, state: &mut State, change: JournalChange, has_failed: bool) -> Result<()> {
-        if change != JournalChange::Overwritten {
-            // The name may still lead to the old file.
-            let _ = state.file.unlock();
-            state.file = Arc::new(file::lock(self.path, self.notify)?);
+    /// Returns the file, ready for more lines, and the units in it. It may first open it `anew`, by its name.
+    fn read(&self, state: &mut State, anew: bool) -> Result<(Arc<File>, Ledger)> {
+        if anew {
+            state.let_go();
         }
+        let file = match &state.file {
+            Some(file) => file.clone(),
+            None => state.file.insert(Arc::new(file::lock(&self.path, self.notify)?)).clone(),
+        };
         let mut found = state.known.emptied();
-        file::read_and_ready(&state.file, self.path, &self.header, self.note.as_ref(), &mut found)?;
+        file::read_and_ready(&file, &self.path, &self.header, self.note.as_ref(), &mut found)?;
+        Ok((file, found))
+    }
+
+    fn restore(&self, state: &mut State, change: JournalChange, has_failed: bool) -> Result<()> {
+        let (file, mut found) = self.read(state, change != JournalChange::Overwritten)?;
         let (kept, mut missing): (Vec<_>, Vec<_>) =
             state.known.held.iter().partition(|&(&unit, _)| found.has(unit));
         let last_kept = kept.iter().map(|(_, held)| held.arrival).max();
@@ -178,10 +325,10 @@ impl<'a> Writer<'a> {
         let lines = String::from_iter(written.iter().map(|&unit| self.codec.line(&state.known.record(unit))));
         let write = |mut file: &File| {
             file.write_all(lines.as_bytes())?;
-            file.sync_data()?;
+            sync(file)?;
             stamp_of(file)
         };
-        let stamp = write(&state.file).map_err(Error::io("write", self.path))?;
+        let stamp = write(&file).map_err(Error::io("write", &self.path))?;
         if !missing.is_empty() || matches!(change, JournalChange::Removed | JournalChange::Failed) {
             let (restored, dropped) = (written.len() as u32, dropped.len() as u32);
             (self.notify)(Notice::JournalMended {
@@ -196,42 +343,43 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    /// Puts the units of a journal that is lost in a new one, and names that in the `error`.
-    pub(super) fn rescue(&self, mut error: Error) -> Error {
-        if let Error::JournalLost { saved, .. } = &mut error {
-            let known = &self.lock().known;
-            *saved = (known.units_done() > 0).then(|| file::save_elsewhere(self.path, known)).flatten();
-        }
-        error
-    }
-
     fn lock(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
+impl Drop for State {
+    fn drop(&mut self) {
+        self.let_go();
+    }
+}
+
 impl State {
-    fn unless_failed(&mut self, action: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        if self.failure.is_none() {
-            self.failure = action(self).err();
+    fn file(&self) -> io::Result<&File> {
+        self.file.as_deref().ok_or(io::ErrorKind::NotFound.into())
+    }
+
+    /// Closing alone would leave the lock with any process that was forked meanwhile.
+    fn let_go(&mut self) {
+        if let Some(file) = self.file.take() {
+            let _ = file.unlock();
         }
-        if self.failure.is_some() { Err(Error::Stopped) } else { Ok(()) }
     }
 
     /// Returns false if the file has shrunk, before the write or during it. It must then be mended at once, since a
     /// further line would make the gap pass for deleted ones.
     fn write(&mut self, line: &str) -> io::Result<bool> {
-        let before = stamp_of(&self.file)?;
+        let before = stamp_of(self.file()?)?;
         if before.len < self.stamp.len {
             return Ok(false);
         }
         // One write in append mode keeps the lines of writers with no lock whole. On NFS it does not, and checksums tell.
-        (&*self.file).write_all(line.as_bytes())?;
+        self.file()?.write_all(line.as_bytes())?;
         self.note_write(before, line)
     }
 
     fn note_write(&mut self, before: Stamp, line: &str) -> io::Result<bool> {
-        let (after, end) = (stamp_of(&self.file)?, before.len + line.len() as u64);
+        let (after, end) = (stamp_of(self.file()?)?, before.len + line.len() as u64);
         self.is_suspect |= before != self.stamp || after.len != end;
         self.stamp = after;
         Ok(after.len >= end)

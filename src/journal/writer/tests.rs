@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fs;
 use std::io::{Seek, SeekFrom};
+use std::path::Path;
 
 use super::*;
 use crate::checkerboard::Plan;
@@ -10,9 +11,16 @@ use crate::journal::shard::Shard;
 
 const N: u32 = 12;
 
-fn open(path: &Path) -> Writer<'_> {
+fn open(path: &Path) -> Writer<'static> {
+    open_with(path, OnFailure::Stop)
+}
+
+fn open_with(path: &Path, on_failure: OnFailure) -> Writer<'static> {
     let plan = Plan::new(N);
-    Writer::open(path, Header::new(&plan, Shard::WHOLE), None, Ledger::of_plan(plan), &|_| ()).unwrap()
+    let header = Header::new(&plan, Shard::WHOLE);
+    let writer = Writer::new(path.to_owned(), header, None, Ledger::of_plan(plan), on_failure, &|_| ());
+    writer.open().unwrap();
+    writer
 }
 
 /// Lines differ in length from unit to unit and from host to host, so that one lands across others.
@@ -26,7 +34,7 @@ fn append(writer: &Writer, units: std::ops::Range<UnitId>) {
 }
 
 fn replace_handle(writer: &Writer, handle: File) {
-    writer.lock().file = Arc::new(handle);
+    writer.lock().file = Some(Arc::new(handle));
 }
 
 fn units_in(path: &Path) -> Vec<UnitId> {
@@ -52,7 +60,7 @@ fn a_file_that_is_cut_during_a_write_must_be_mended_at_once() {
         append(&writer, 0..3);
         let (mut state, line) = (writer.lock(), writer.codec.line(&record(3, "avx2 0.2.0 here")));
         let before = state.stamp;
-        (&*state.file).write_all(line.as_bytes()).unwrap();
+        state.file().unwrap().write_all(line.as_bytes()).unwrap();
         file.as_file().set_len(before.len + line.len() as u64 - cut).unwrap();
         assert_eq!(state.note_write(before, &line).unwrap(), goes_on);
     }
@@ -70,16 +78,18 @@ fn what_was_not_synced_is_written_again_though_it_reads_well() {
     assert_eq!(String::from_iter(text.lines().skip(1).map(|line| &line[..2])), "0 1 2 3 4 3 4 ");
 }
 
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 #[test]
 fn a_handle_that_fails_to_sync_is_replaced() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let writer = open(file.path());
     append(&writer, 0..3);
     fs::remove_file(&file).unwrap();
-    replace_handle(&writer, File::from(std::os::fd::OwnedFd::from(io::pipe().unwrap().1)));
+    let only_a_path =
+        std::os::unix::fs::OpenOptionsExt::custom_flags(File::options().read(true), libc::O_PATH).open("/");
+    replace_handle(&writer, only_a_path.unwrap());
     writer.sync();
-    assert_eq!((writer.has_failed(), units_in(file.path())), (false, vec![0, 1, 2]));
+    assert_eq!((writer.has_given_up(), units_in(file.path())), (false, vec![0, 1, 2]));
 }
 
 #[cfg(unix)]
@@ -93,7 +103,7 @@ fn units_are_saved_though_their_directory_is_gone() {
     writer.tend();
     // A worker that ends its unit meanwhile loses nothing either.
     assert!(writer.append(record(3, "avx2 0.2.0 here")).is_err());
-    let Error::JournalLost { saved: Some(first), .. } = writer.rescue(writer.settle().unwrap_err()) else {
+    let Error::JournalLost { saved: Some(first), .. } = writer.settle().unwrap_err() else {
         panic!("nothing was saved")
     };
     // Processes in containers all have the same number.
@@ -102,6 +112,54 @@ fn units_are_saved_though_their_directory_is_gone() {
         assert_eq!(units_in(&saved), [0, 1, 2, 3]);
         fs::remove_file(saved).unwrap();
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_writer_that_keeps_trying_saves_everything_once_it_can() {
+    let directory = tempfile::tempdir().unwrap();
+    let (state, path) = (directory.path().join("state"), directory.path().join("state/j"));
+    fs::write(&state, "no directory").unwrap();
+    let writer = open_with(&path, OnFailure::KeepTrying);
+    for units in [0..3, 3..6] {
+        append(&writer, units.clone());
+        writer.settle().unwrap();
+        assert!(!path.exists() && !writer.has_given_up());
+        fs::remove_file(&state).unwrap();
+        writer.lock().next_try = Some(Instant::now());
+        writer.tend();
+        assert_eq!(units_in(&path), Vec::from_iter(0..units.end));
+        fs::remove_dir_all(&state).and_then(|()| fs::write(&state, "no directory")).unwrap();
+        writer.tend();
+    }
+}
+
+#[test]
+fn a_writer_that_keeps_trying_sets_aside_what_took_its_files_place() {
+    let directory = tempfile::tempdir().unwrap();
+    let path = directory.path().join("n12.journal");
+    let writer = open_with(&path, OnFailure::KeepTrying);
+    append(&writer, 0..3);
+    writer.lock().let_go();
+    fs::write(&path, "notes\n").unwrap();
+    append(&writer, 3..5);
+    assert_eq!(writer.close(false).unwrap().as_ref(), Some(&path));
+    drop(writer);
+    assert_eq!(units_in(&path), [0, 1, 2, 3, 4]);
+    let other = fs::read_dir(&directory).unwrap().flatten().find(|entry| entry.path() != path).unwrap();
+    assert_eq!(fs::read_to_string(other.path()).unwrap(), "notes\n");
+}
+
+/// A forked process shares the open file, as a second handle does.
+#[test]
+fn the_lock_ends_with_the_writer_though_another_handle_lives_on() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let writer = open(file.path());
+    let inherited = writer.lock().file().unwrap().try_clone().unwrap();
+    assert!(file::is_locked(file.path()));
+    drop(writer);
+    assert!(!file::is_locked(file.path()));
+    drop(inherited);
 }
 
 /// On NFS, a host appends at the end that it last knew of, and its lock may keep no other host out. A handle with a

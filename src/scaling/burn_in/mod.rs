@@ -20,8 +20,8 @@ use votes::{Found, Votes};
 
 use super::standard::{self, STANDARD_N};
 use crate::checkerboard::{Plan, Purpose, Slices, Worker};
-use crate::counting::fitting_workload;
 use crate::error::{Error, InputError, Result};
+use crate::job::fitting_workload;
 use crate::method::Kernel;
 use crate::question::Question;
 use crate::schedule::{Monitor, Progress, Stopped, Watch, Work, Workers};

@@ -66,7 +66,7 @@ impl AuditArgs {
         let (audit, label) = (self.audit()?, self.journaling.label("audit".to_owned()));
         let reporter = Reporter::new(&label, self.reporting.quiet);
         let counter = self.threads.apply(reporter.counter()).kernel(self.kernel.kernel);
-        let found = run_audit(&counter.cancel_token(signals::token()).0, &ledger, &audit);
+        let found = run_audit(&counter.cancel_token(signals::token()).settings, &ledger, &audit);
         drop(reporter);
         let Some(found) = self.journaling.unless_passed_over(&label, found)? else { return Ok(()) };
 
@@ -111,7 +111,7 @@ impl AuditArgs {
         if let Some(seed) = self.seed {
             audit = audit.seed(seed);
         }
-        if self.journaling.is_asked_for() {
+        if self.journaling.is_asked_for() || self.journaling.time_limit.is_some() {
             audit = audit.journal(self.journaling.journal()?);
         }
         Ok(if self.all { audit.all() } else { audit })

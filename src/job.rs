@@ -80,6 +80,14 @@ impl Job<'_> {
         }
     }
 
+    /// For each task that is a subtree, the columns of its first queens.
+    pub(crate) fn task_names(&self) -> Vec<String> {
+        match self {
+            Self::Backtrack(search) => search.task_names(),
+            Self::Checkerboard(_) => Vec::new(),
+        }
+    }
+
     pub(crate) fn memory(&self) -> Need {
         match self {
             Self::Backtrack(search) => {
@@ -215,7 +223,7 @@ pub(crate) fn refuse_if_search_is_far_faster(settings: &Settings, plan: &Plan) -
     if settings.engine != Engine::Auto || question.board().constraints().is_none() {
         return Ok(());
     }
-    let seconds = cost_of_units(plan, |_| true) * 1e-9;
+    let seconds = seconds_of_cost(cost_of_units(plan, |_| true));
     if seconds < LONG {
         return Ok(());
     }
@@ -227,6 +235,16 @@ pub(crate) fn refuse_if_search_is_far_faster(settings: &Settings, plan: &Plan) -
     }
 }
 
+/// A cost is about the nanoseconds of a fast core, on a board with all squares open.
+pub(crate) fn seconds_of_cost(cost: f64) -> f64 {
+    cost * 1e-9
+}
+
+/// The same for a whole count on the checkerboard engine.
+pub(crate) fn seconds_of_question(question: &Question) -> f64 {
+    seconds_of_cost(cost_of_units(&Plan::of(question), |_| true))
+}
+
 /// Roughly how long a job takes on one thread.
 pub(crate) fn rough_seconds(settings: &Settings, job: &Job, question: &Question) -> Result<f64> {
     match job {
@@ -234,7 +252,7 @@ pub(crate) fn rough_seconds(settings: &Settings, job: &Job, question: &Question)
         Job::Checkerboard(workload) => seconds_to_sum(
             settings,
             workload,
-            (workload.work.to_do * 1e-9).min(ROUGH_SECONDS / SAMPLED_SHARE),
+            seconds_of_cost(workload.work.to_do).min(ROUGH_SECONDS / SAMPLED_SHARE),
         ),
     }
 }

@@ -1,0 +1,45 @@
+//! What a forked child must leave alone.
+
+use std::process;
+use std::sync::{Mutex, MutexGuard};
+
+use pyo3::exceptions::PyRuntimeError;
+use pyo3::prelude::*;
+
+use crate::request::bug;
+
+/// Holds threads and their channels. A forked child has none of the threads, and one may have held a channel's lock, so
+/// the child neither uses nor drops them.
+pub struct OfThisProcess<T> {
+    /// It is taken only when this is dropped.
+    value: Option<Mutex<T>>,
+    process: u32,
+}
+
+impl<T> OfThisProcess<T> {
+    pub fn new(value: T) -> Self {
+        Self { value: Some(Mutex::new(value)), process: process::id() }
+    }
+
+    pub fn is_forked(&self) -> bool {
+        self.process != process::id()
+    }
+
+    /// The Python half lets one thread use it at a time.
+    pub fn get(&self) -> PyResult<MutexGuard<'_, T>> {
+        if self.is_forked() {
+            return Err(PyRuntimeError::new_err(
+                "this process was forked during the work, which goes on only in its parent",
+            ));
+        }
+        self.value.as_ref().and_then(|value| value.try_lock().ok()).ok_or_else(bug)
+    }
+}
+
+impl<T> Drop for OfThisProcess<T> {
+    fn drop(&mut self) {
+        if self.is_forked() {
+            std::mem::forget(self.value.take());
+        }
+    }
+}
