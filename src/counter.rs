@@ -5,20 +5,21 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::board::Board;
-use crate::count::Count;
-use crate::counting::{
+use crate::compute::{
     self, Counted, Estimate, MOST_KEPT, all_passed, count_term, count_unique_of, estimate_board,
     list_solutions, self_checks,
 };
+use crate::engines::Settings;
 use crate::error::{Error, InputError, Result};
 use crate::journal::{Audit, AuditReport, Journal, Ledger, Saving, run_audit};
-use crate::method::{Engine, Kernel};
-use crate::notice::Notice;
+use crate::puzzle::Board;
+use crate::puzzle::Count;
+use crate::puzzle::Engine;
+use crate::puzzle::Solution;
 use crate::scaling::{STANDARD_N, Scaling, Series, Study, burn_in, run_study};
-use crate::schedule::{CancelToken, Progress};
-use crate::settings::Settings;
-use crate::solution::Solution;
+use crate::simd::Kernel;
+use crate::workers::Notice;
+use crate::workers::{CancelToken, Progress};
 
 /// The number of solutions on an `n` × `n` board, with the default options of a [`Counter`].
 pub fn count(n: u32) -> Result<u128> {
@@ -205,7 +206,7 @@ impl Counter {
 
     /// Counts, and also tells what a journal holds after a stop.
     pub(crate) fn run_count(&self, board: &Board) -> Result<Counted> {
-        counting::count(&self.settings, board, &self.saving, self.settings.watch())
+        compute::count(&self.settings, board, &self.saving, self.settings.watch())
     }
 
     /// Counts with this [`journal`](Self::journal), which may be of a [shard](Journal::shard). A shard gives no count: merge its

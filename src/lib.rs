@@ -23,54 +23,31 @@
 //!
 //! With the `serde` feature, results and studies are serde types, in the form of the command's JSON. Options such as
 //! [`Engine`] and [`Kernel`] parse from the names that its flags take.
-#![cfg_attr(not(feature = "cli"), allow(unused, reason = "some of it serves only the command"))]
 
-mod backtrack;
-mod bits;
-mod board;
-mod checkerboard;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod count;
+mod compute;
 mod counter;
-mod counting;
+mod engines;
 mod error;
-mod job;
 mod journal;
-mod limits;
-mod lines;
-mod method;
-mod names;
 mod notation;
-mod notice;
-mod published;
-mod question;
+mod puzzle;
 mod scaling;
-mod schedule;
-#[cfg(feature = "serde")]
-mod serial;
-mod settings;
 mod simd;
-mod solution;
-mod square;
 mod system;
-mod trace;
+mod workers;
 
-pub use board::Board;
-pub use count::{Branch, Classes, Count};
+pub use compute::Estimate;
 pub use counter::{Counter, count};
-pub use counting::Estimate;
+pub use engines::backtrack::{Event, Step, Trace};
 pub use error::{Error, InputError, Result};
 pub use journal::{Audit, AuditReport, Journal, Ledger, Shard, UnitCheck};
-pub use limits::MAX_N;
-pub use method::{Engine, Kernel};
 pub use notation::{Collection, Notation, ParseError, Reading, Shape, SolutionChecker, SolutionWriter};
-pub use notice::Notice;
-pub use published::{Published, Verdict};
+pub use puzzle::limits::MAX_N;
+pub use puzzle::{Board, Branch, Classes, Count, Engine, Flaw, Published, Solution, Square, Verdict};
 pub use scaling::{Projection, Ratio, Scaling, ScalingRow, Score, Series, Study, TimedRun};
-pub use schedule::{CancelToken, Progress};
-pub use solution::{Flaw, Solution};
-pub use square::Square;
+pub use simd::Kernel;
 pub use system::Machine;
-pub use trace::{Event, Step, Trace};
+pub use workers::{CancelToken, Notice, Progress};

@@ -148,7 +148,8 @@ fn only_the_command_uses_the_counter_and_nothing_uses_the_command() {
 #[test]
 fn the_plan_reads_no_tuning_and_the_join_knows_no_plan() {
     let imports = source("src/lib.rs");
-    let needs = |part: &str| Vec::from_iter(&imports[&vec!["checkerboard".to_owned(), part.to_owned()]]);
+    let needs =
+        |part: &str| Vec::from_iter(&imports[&["engines", "checkerboard", part].map(str::to_owned).to_vec()]);
     assert_eq!(needs("plan"), ["board"]);
     assert_eq!(needs("tile"), ["board"]);
     assert_eq!(needs("join"), ["board", "tile"]);

@@ -10,8 +10,8 @@ use serde_json::Value;
 use super::failure::{Failure, Outcome};
 use super::heat_map;
 use super::output::{Exports, print, print_json};
-use crate::count::{Branch, Count};
-use crate::question::Breakdown;
+use crate::puzzle::Breakdown;
+use crate::puzzle::{Branch, Count};
 
 /// Lines of numbers, which end with the total.
 pub fn as_text(count: &Count, breakdown: Breakdown) -> String {

@@ -8,8 +8,8 @@ use super::failure::Outcome;
 use super::output::stdout_failure;
 use super::study::{Passage, document};
 use super::{human, machine};
-use crate::method::Kernel;
 use crate::scaling::BurnIn;
+use crate::simd::Kernel;
 use crate::system::Machine;
 
 fn noun(report: &BurnIn) -> &'static str {

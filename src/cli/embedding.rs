@@ -11,12 +11,12 @@ pub use super::options::with_squares;
 pub use super::progress::status;
 use super::study::document;
 pub use super::values::{size, threads, time};
-use crate::count::Count;
-use crate::limits::MAX_CHECKED_N;
 use crate::notation::{Notation, SolutionWriter};
+use crate::puzzle::Count;
+use crate::puzzle::Square;
+use crate::puzzle::limits::MAX_CHECKED_N;
+use crate::puzzle::{Solution, columns_of};
 use crate::scaling::Scaling;
-use crate::solution::{Solution, columns_of};
-use crate::square::Square;
 
 fn written(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<String> {
     let mut bytes = Vec::new();

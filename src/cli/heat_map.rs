@@ -8,8 +8,8 @@ use plotters::style::RGBColor;
 use plotters::style::colors::colormaps::ViridisRGB;
 
 use super::human;
-use crate::count::Count;
-use crate::square::Square;
+use crate::puzzle::Count;
+use crate::puzzle::Square;
 
 /// In pixels: the board's side, and its corner.
 const BOARD: f64 = 576.0;

@@ -3,8 +3,8 @@
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::count::Count;
-use crate::question::Breakdown;
+use crate::puzzle::Breakdown;
+use crate::puzzle::Count;
 
 /// What a count says of the run that made it.
 pub const OF_THE_RUN: [&str; 6] = ["engine", "kernel", "threads", "split_rows", "seconds", "resumed"];

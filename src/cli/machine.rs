@@ -1,7 +1,7 @@
 //! The machine, in words.
 
 use super::human;
-use crate::method::Kernel;
+use crate::simd::Kernel;
 use crate::system::{Cache, Machine};
 
 /// What a timed run was on, and when, each with its name. It says which of the usual facts the system did not tell.

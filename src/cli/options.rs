@@ -12,14 +12,15 @@ use super::failure::{Failure, Outcome};
 use super::input::is_stdin;
 use super::output::is_stdout;
 use super::{human, input, json, messages, values};
-use crate::board::Board;
 use crate::counter::Counter;
 use crate::error::{Error, InputError};
 use crate::journal::{Journal, JournalRun, Shard};
-use crate::method::{Engine, Kernel};
 use crate::notation::ParseError;
-use crate::question::Breakdown;
-use crate::square::Square;
+use crate::puzzle::Board;
+use crate::puzzle::Breakdown;
+use crate::puzzle::Engine;
+use crate::puzzle::Square;
+use crate::simd::Kernel;
 
 /// Those of the command, which are not the process's where Python runs it.
 pub static ARGUMENTS: OnceLock<Vec<OsString>> = OnceLock::new();

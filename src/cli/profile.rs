@@ -8,9 +8,9 @@ use super::failure::Outcome;
 use super::output::stdout_failure;
 use super::study::{Passage, document, headings};
 use super::{human, json};
-use crate::backtrack::{BranchCost, Profile};
-use crate::count::{Branch, Count};
-use crate::question::Breakdown;
+use crate::engines::backtrack::{BranchCost, Profile};
+use crate::puzzle::Breakdown;
+use crate::puzzle::{Branch, Count};
 
 /// A count with its profile, and the threads that were asked for, which may be more than it had tasks.
 pub struct Profiled {

@@ -9,8 +9,8 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::{human, messages};
 use crate::counter::Counter;
-use crate::notice::Notice;
-use crate::schedule::Progress;
+use crate::workers::Notice;
+use crate::workers::Progress;
 
 /// A shorter run shows nothing.
 pub const LONG_RUN: Duration = Duration::from_secs(1);

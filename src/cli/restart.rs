@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use crate::journal::{AuditNote, Begun, Ledger, ShardList, Sharing, Status};
-use crate::question::Breakdown;
+use crate::puzzle::Breakdown;
 
 /// Slurm's default `MaxArraySize` allows no higher index than this.
 const SHARDS_PER_ARRAY: u32 = 1000;

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::messages;
-use crate::count::Count;
-use crate::job::seconds_of_question;
+use crate::engines::seconds_of_question;
 use crate::journal::Files;
-use crate::question::Question;
+use crate::puzzle::Count;
+use crate::puzzle::Question;
 
 /// The time of one core from which a count is worth saving.
 const LONG: Duration = Duration::from_secs(600);

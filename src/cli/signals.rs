@@ -7,7 +7,7 @@ use signal_hook::consts::signal;
 use signal_hook::flag;
 
 use super::failure::{Failure, INCOMPLETE, Outcome};
-use crate::schedule::CancelToken;
+use crate::workers::CancelToken;
 
 static EXIT_AT_ONCE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(true.into()));
 static RECEIVED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);

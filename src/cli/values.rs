@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::limits::{MAX_CHECKED_N, MAX_N};
-use crate::method::{Engine, Kernel};
 use crate::notation::{Notation, Shape};
+use crate::puzzle::Engine;
+use crate::puzzle::limits::{MAX_CHECKED_N, MAX_N};
+use crate::simd::Kernel;
 
 /// No command takes a longer list.
 const LONGEST_LIST: usize = 1 << 16;

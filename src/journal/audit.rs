@@ -13,10 +13,10 @@ use super::note::AuditNote;
 use super::run::{Journal, run_audit_in_journal};
 use super::shard::Shard;
 use super::units::{JournalRun, WantedUnits, run_in_memory};
-use crate::checkerboard::{Purpose, UnitId};
+use crate::engines::Settings;
+use crate::engines::checkerboard::{Purpose, UnitId};
 use crate::error::{InputError, Result};
-use crate::method::Kernel;
-use crate::settings::Settings;
+use crate::simd::Kernel;
 use crate::system::{date_at, date_of};
 
 /// Which units to compute again, and how. See [`Journal`] for an example.
@@ -191,7 +191,7 @@ pub(crate) fn run_audit(settings: &Settings, ledger: &Ledger, audit: &Audit) -> 
         plan,
         purpose: if audit.plain { Purpose::Plain } else { Purpose::Audit },
         wanted: &wanted,
-        backend: settings.backend()?,
+        kernel: settings.detect_kernel()?,
         threads: settings.threads_for(plan.n())?,
         watch: settings.watch(),
         start,
@@ -233,10 +233,10 @@ pub struct UnitCheck {
     /// The kernel that computed it.
     pub kernel: String,
     /// What the journal says, in thirds of a solution.
-    #[cfg_attr(feature = "serde", serde(with = "crate::serial::AsText"))]
+    #[cfg_attr(feature = "serde", serde(with = "crate::puzzle::serial::AsText"))]
     pub recorded: u128,
     /// What the audit found, likewise.
-    #[cfg_attr(feature = "serde", serde(with = "crate::serial::AsText"))]
+    #[cfg_attr(feature = "serde", serde(with = "crate::puzzle::serial::AsText"))]
     pub recomputed: u128,
     /// Whether the two are equal.
     pub passed: bool,
@@ -257,7 +257,7 @@ pub(crate) struct Source {
     /// How many units they are.
     pub(crate) units: u32,
     /// The time on the clock that each took its thread, added up.
-    #[cfg_attr(feature = "serde", serde(rename = "thread_hours", with = "crate::serial::Hours"))]
+    #[cfg_attr(feature = "serde", serde(rename = "thread_hours", with = "crate::puzzle::serial::Hours"))]
     pub(crate) thread_time: Duration,
     /// The dates on which the first and the last of them were finished.
     pub(crate) first_date: String,

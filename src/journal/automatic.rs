@@ -22,12 +22,12 @@ use super::header::Header;
 use super::ledger::Ledger;
 use super::shard::Shard;
 use super::writer::{OnFailure, Writer};
-use crate::checkerboard::{Format, Plan};
-use crate::count::Count;
+use crate::engines::checkerboard::{Format, Plan};
 use crate::error::{Error, InputError, Result};
-use crate::notice::Notice;
-use crate::question::Question;
+use crate::puzzle::Count;
+use crate::puzzle::Question;
 use crate::system::{Need, seconds_since_1970};
+use crate::workers::Notice;
 
 /// The files of one count.
 pub(crate) struct Files<'a> {

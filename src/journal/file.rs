@@ -12,11 +12,11 @@ use super::header::{Header, JournalFault};
 use super::ledger::Ledger;
 use super::note::AuditNote;
 use super::reader::{Reader, Start};
-use crate::checkerboard::Format;
+use crate::engines::checkerboard::Format;
 use crate::error::{Error, InputError, Result};
-use crate::notice::Notice;
-use crate::question::Question;
+use crate::puzzle::Question;
 use crate::system::{date_of, sync, sync_directory_of};
+use crate::workers::Notice;
 
 /// The words in the name of a journal that has been put away.
 pub(super) const FINISHED: &str = "finished";

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use super::header::Header;
-use crate::checkerboard::{Purpose, UnitId};
-use crate::limits::VERSION;
-use crate::question::{Items, Sums};
+use crate::engines::checkerboard::{Purpose, UnitId};
+use crate::puzzle::limits::VERSION;
+use crate::puzzle::{Items, Sums};
 
 /// Closes a line that a crash cut short, so that later readers know that it is no damage.
 pub(super) const TORN_MARK: &str = "#torn";
@@ -146,10 +146,10 @@ impl Codec {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::Board;
-    use crate::checkerboard::Plan;
+    use crate::engines::checkerboard::Plan;
     use crate::journal::shard::Shard;
-    use crate::question::{Breakdown, Question};
+    use crate::puzzle::Board;
+    use crate::puzzle::{Breakdown, Question};
 
     fn codec(n: u32) -> Codec {
         Header::new(&Plan::new(n), Shard::WHOLE).codec()

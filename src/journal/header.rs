@@ -3,11 +3,11 @@
 use std::fmt;
 
 use super::shard::Shard;
-use crate::board::Board;
-use crate::checkerboard::{Format, Plan, UnitId};
-use crate::limits::FORMAT;
-use crate::question::{Breakdown, Question};
-use crate::square::Square;
+use crate::engines::checkerboard::{Format, Plan, UnitId};
+use crate::puzzle::Board;
+use crate::puzzle::Square;
+use crate::puzzle::limits::FORMAT;
+use crate::puzzle::{Breakdown, Question};
 
 pub(super) const MAGIC: &str = "queencount-journal";
 

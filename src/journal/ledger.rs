@@ -16,14 +16,14 @@ use super::header::{Header, MAGIC};
 use super::note::AuditNote;
 use super::reader::{Condition, LONGEST_LINE, Reader, Start};
 use super::shard::Shard;
-use crate::board::Board;
-use crate::checkerboard::{Format, Plan, UnitId, cost_of_units};
-use crate::count::Count;
+use crate::engines::checkerboard::{Format, Plan, UnitId, cost_of_units};
 use crate::error::{Error, Result};
-use crate::lines::{Line, Lines};
-use crate::notice::Notice;
-use crate::published::{Verdict, half_turn_solutions};
-use crate::question::{Breakdown, Question, Sums, THIRDS};
+use crate::puzzle::Board;
+use crate::puzzle::Count;
+use crate::puzzle::{Breakdown, Question, Sums, THIRDS};
+use crate::puzzle::{Verdict, half_turn_solutions};
+use crate::system::lines::{Line, Lines};
+use crate::workers::Notice;
 
 /// A record, with its origin and file as places in the ledger's lists.
 #[derive(Clone)]

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::format::verified;
-use crate::checkerboard::UnitId;
+use crate::engines::checkerboard::UnitId;
 
 const START: &str = "audit ";
 

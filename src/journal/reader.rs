@@ -7,7 +7,7 @@ use super::format::{Record, TORN_MARK};
 use super::header::{Header, JournalFault, MAGIC};
 use super::note::AuditNote;
 use crate::error::{Error, InputError, Result};
-use crate::lines::{End, Lines};
+use crate::system::lines::{End, Lines};
 
 /// Twice the longest true line, which has a subtotal for each of 1024 squares.
 pub(super) const LONGEST_LINE: usize = 1 << 16;

@@ -12,14 +12,14 @@ use super::note::AuditNote;
 use super::shard::Shard;
 use super::units::{Attempt, JournalRun, WantedUnits, compute};
 use super::writer::{OnFailure, Writer};
-use crate::checkerboard::{Format, Plan};
+use crate::engines::Settings;
+use crate::engines::checkerboard::{Format, Plan};
+use crate::engines::refuse_if_search_is_far_faster;
 use crate::error::{Error, InputError, Result};
-use crate::job::refuse_if_search_is_far_faster;
-use crate::notice::Notice;
-use crate::question::Question;
-use crate::schedule::every;
-use crate::settings::Settings;
+use crate::puzzle::Question;
 use crate::system::Need;
+use crate::workers::Notice;
+use crate::workers::every;
 
 /// How often the journal is looked at and synced.
 const TEND_EVERY: Duration = Duration::from_secs(2);

@@ -7,14 +7,14 @@ use super::automatic::Files;
 use super::run::{Journal, open_named, run_writing};
 use super::shard::Shard;
 use super::units::{JournalRun, WantedUnits};
-use crate::checkerboard::Purpose;
-use crate::count::Count;
+use crate::engines::Settings;
+use crate::engines::checkerboard::Purpose;
+use crate::engines::{Job, rough_seconds, seconds_of_cost};
 use crate::error::{Error, Result};
-use crate::job::{Job, rough_seconds, seconds_of_cost};
-use crate::method::Engine;
-use crate::question::Question;
-use crate::schedule::Watch;
-use crate::settings::Settings;
+use crate::puzzle::Count;
+use crate::puzzle::Engine;
+use crate::puzzle::Question;
+use crate::workers::Watch;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) enum Saving {
@@ -42,12 +42,12 @@ impl Saving {
 
     /// Whether a `job` that has no journal yet should get one.
     pub(crate) fn is_worth_it(&self, settings: &Settings, question: &Question, job: &Job) -> Result<bool> {
-        let (Self::Automatic { shortest, .. }, Job::Checkerboard(workload)) = (self, job) else {
+        let (Self::Automatic { shortest, .. }, Job::Checkerboard(planned)) = (self, job) else {
             return Ok(false);
         };
         let shortest = shortest.as_secs_f64();
         // With some squares ruled out, the cost can be far too high.
-        Ok(seconds_of_cost(workload.work.to_do) > shortest
+        Ok(seconds_of_cost(planned.work.to_do) > shortest
             && (question.board().constraints().is_none()
                 || rough_seconds(settings, job, question)? > shortest))
     }
@@ -63,7 +63,7 @@ pub(crate) fn sum_in_journal(
     watch: Watch,
     start: Instant,
 ) -> Result<(JournalRun, Option<Count>)> {
-    let backend = settings.backend()?;
+    let kernel = settings.detect_kernel()?;
     let notify = |notice| settings.notify(notice);
     let (named, (writer, skipped)) = match saving {
         Saving::Named(journal) => (Some(journal), open_named(settings, question, journal, &notify)?),
@@ -73,7 +73,7 @@ pub(crate) fn sum_in_journal(
     let shard = named.and_then(|journal| journal.shard);
     let plan = skipped.plan().expect("it was opened with one");
     let wanted = |unit| shard.unwrap_or(Shard::WHOLE).has(plan, unit);
-    let job = WantedUnits { plan, purpose: Purpose::Count, wanted: &wanted, backend, threads, watch, start };
+    let job = WantedUnits { plan, purpose: Purpose::Count, wanted: &wanted, kernel, threads, watch, start };
     let (run, done) =
         run_writing(settings, job, named.and_then(|journal| journal.time_limit), &writer, &skipped)?;
     let count = match shard.map_or_else(|| done.count(), |_| Ok(None)) {

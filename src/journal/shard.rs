@@ -5,7 +5,7 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
-use crate::checkerboard::{Plan, UnitId};
+use crate::engines::checkerboard::{Plan, UnitId};
 use crate::error::InputError;
 
 /// Share I of K: the units whose numbers leave I when divided by K. It prints and parses as `I/K`.

@@ -9,7 +9,7 @@ use super::format::Origin;
 use super::ledger::{Held, Ledger, RunSeen};
 use super::note::AuditNote;
 use super::shard::ShardList;
-use crate::checkerboard::unit_costs;
+use crate::engines::checkerboard::unit_costs;
 use crate::system::seconds_since_1970;
 
 /// A file system may show another host's lines this many seconds late.

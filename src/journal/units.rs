@@ -10,15 +10,15 @@ use super::format;
 use super::format::{Origin, Record};
 use super::header::JournalFault;
 use super::ledger::Ledger;
-use crate::checkerboard::{Plan, Purpose, Subtotal, UnitId};
-use crate::count::Count;
+use crate::engines::Settings;
+use crate::engines::checkerboard::{Plan, Purpose, Subtotal, UnitId};
+use crate::engines::plan_tasks_that_fit;
 use crate::error::{Error, Result};
-use crate::job::fitting_workload;
-use crate::method::Kernel;
-use crate::schedule::{Progress, Watch, Workers};
-use crate::settings::Settings;
-use crate::simd::Backend;
+use crate::puzzle::Count;
+use crate::simd::DetectedKernel;
+use crate::simd::Kernel;
 use crate::system::seconds_since_1970;
+use crate::workers::{Pool, Progress, Watch};
 
 /// What a run with a journal did, whether or not it was stopped.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,7 +37,7 @@ pub(crate) struct JournalRun {
     /// The threads that ran.
     pub(crate) threads: usize,
     /// The time that this run took.
-    #[cfg_attr(feature = "serde", serde(rename = "seconds", with = "crate::serial::Seconds"))]
+    #[cfg_attr(feature = "serde", serde(rename = "seconds", with = "crate::puzzle::serial::Seconds"))]
     pub(crate) elapsed: Duration,
     /// The file that holds its units, if one does.
     #[cfg_attr(feature = "serde", serde(skip))]
@@ -71,7 +71,7 @@ pub(super) struct WantedUnits<'a> {
     pub(super) plan: &'a Plan,
     pub(super) purpose: Purpose,
     pub(super) wanted: &'a dyn Fn(UnitId) -> bool,
-    pub(super) backend: Backend,
+    pub(super) kernel: DetectedKernel,
     pub(super) threads: usize,
     pub(super) watch: Watch<'a>,
     pub(super) start: Instant,
@@ -127,7 +127,7 @@ impl WantedUnits<'_> {
             units_done: self.units().filter(|&unit| done.has(unit)).count() as u32,
             units_computed: attempt.computed,
             resumed: attempt.resumed,
-            kernel: self.backend.kernel(),
+            kernel: self.kernel.into(),
             threads: attempt.threads,
             elapsed: self.start.elapsed(),
             path: None,
@@ -158,23 +158,23 @@ pub(super) fn compute(
     must_stop: &(dyn Fn() -> bool + Sync),
     keep: &(dyn Fn(Record) -> Result<()> + Sync),
 ) -> Result<Attempt> {
-    let (backend, threads) = (job.backend, job.threads);
+    let (kernel, threads) = (job.kernel, job.threads);
     let resumed = job.units().any(|unit| done.has(unit));
     let is_left = |unit| (job.wanted)(unit) && !done.has(unit);
-    let mut workload = match fitting_workload(settings, job.plan.clone(), job.purpose, is_left) {
+    let mut planned = match plan_tasks_that_fit(settings, job.plan.clone(), job.purpose, is_left) {
         Err(Error::Stopped) => {
             return Ok(Attempt { was_stopped: true, resumed, computed: 0, threads, unit_time: None });
         }
-        workload => workload?,
+        planned => planned?,
     };
-    workload.work.done_before = workload.cost(|unit| (job.wanted)(unit) && done.has(unit));
+    planned.work.done_before = planned.cost(|unit| (job.wanted)(unit) && done.has(unit));
     drop(done);
-    let mut need = workload.memory();
+    let mut need = planned.memory();
     need.shared += Ledger::bytes(job.plan, job.units().count());
-    let workers = Workers::new(settings.threads_that_fit(workload.useful_threads(threads), need)?)?;
+    let pool = Pool::new(settings.threads_that_fit(planned.useful_threads(threads), need)?)?;
 
-    let kernel = if job.purpose == Purpose::Plain { "none" } else { backend.kernel().name() };
-    let origin = &format::origin(kernel, job.purpose, &format::host_name());
+    let kernel_name = if job.purpose == Purpose::Plain { "none" } else { Kernel::from(kernel).name() };
+    let origin = &format::origin(kernel_name, job.purpose, &format::host_name());
     let (computed, time_left, watch) = (AtomicU32::new(0), Mutex::new(None), job.watch);
     let record = |Subtotal { unit, sums, took }| {
         let finished_at = seconds_since_1970(SystemTime::now());
@@ -188,7 +188,7 @@ pub(super) fn compute(
         watch.report(progress);
     };
     let watch = Watch { must_stop: Some(must_stop), on_progress: Some(&note_pace), ..watch };
-    let was_stopped = match workload.run(&workers, backend, watch, record) {
+    let was_stopped = match planned.run(&pool, kernel, watch, record) {
         Err(Error::Stopped) => true,
         outcome => outcome.map(|_| false)?,
     };
@@ -200,10 +200,10 @@ pub(super) fn compute(
             .into_inner()
             .ok()
             .flatten()
-            .map_or(1e-9, |left| left.as_secs_f64() * workers.threads() as f64 / workload.work.to_do);
-        workload
-            .cost_of_a_unit(workers.threads())
+            .map_or(1e-9, |left| left.as_secs_f64() * pool.threads() as f64 / planned.work.to_do);
+        planned
+            .cost_of_a_unit(pool.threads())
             .map(|cost| Duration::try_from_secs_f64(cost * pace).unwrap_or(Duration::MAX))
     });
-    Ok(Attempt { was_stopped, resumed, computed, threads: workers.threads(), unit_time })
+    Ok(Attempt { was_stopped, resumed, computed, threads: pool.threads(), unit_time })
 }

@@ -4,13 +4,13 @@ use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
 
 use super::read::Reading;
-use crate::board::Board;
-use crate::counting::count_unsaved;
+use crate::compute::count_unsaved;
+use crate::engines::Settings;
 use crate::error::{Error, InputError};
-use crate::limits::MAX_N;
-use crate::published::Published;
-use crate::settings::Settings;
-use crate::solution::Solution;
+use crate::puzzle::Board;
+use crate::puzzle::Published;
+use crate::puzzle::Solution;
+use crate::puzzle::limits::MAX_N;
 
 /// It takes under a second.
 const LARGEST_COUNTED: u32 = 18;

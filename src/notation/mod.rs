@@ -6,6 +6,7 @@
 mod board;
 mod collection;
 mod grammar;
+mod names;
 mod print;
 mod read;
 mod text;

@@ -4,8 +4,8 @@ use std::io::Write;
 use std::{fmt, io};
 
 use crate::error::InputError;
-use crate::limits::{MAX_DRAWN, MAX_FILES, MAX_N};
-use crate::solution::Solution;
+use crate::puzzle::Solution;
+use crate::puzzle::limits::{MAX_DRAWN, MAX_FILES, MAX_N};
 
 /// A way to write solutions. [`SolutionChecker`](crate::SolutionChecker) reads all but the drawing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::io;
 use std::io::BufRead;
 
-use crate::lines::{End, Lines};
-use crate::solution::Flaw;
+use crate::puzzle::Flaw;
+use crate::system::lines::{End, Lines};
 
 /// Why text gave no solution, or no board.
 #[derive(Debug, thiserror::Error)]

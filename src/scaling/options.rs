@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use super::standard;
 use crate::error::{InputError, Result};
-use crate::limits::MAX_THREADS;
-use crate::method::{Engine, Kernel};
+use crate::puzzle::Engine;
+use crate::puzzle::limits::MAX_THREADS;
+use crate::simd::Kernel;
 use crate::system::Machine;
 
 const MOST_PROJECTED_THREADS: usize = 1 << 16;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::statistics::median;
-use crate::schedule::{Replay, TaskTimes, Teams};
+use crate::workers::{Replay, TaskTimes, Teams};
 
 /// The speedup that the serial steps and the workers' waits allow. It is no measurement: it knows nothing of
 /// memory, caches or clock speeds.

@@ -5,15 +5,15 @@ use std::time::Duration;
 use super::options::Study;
 use super::standard;
 use super::statistics::{Doubt, median};
-use crate::backtrack::{RandomSubtrees, rows_of_a_short_subtree};
-use crate::board::Board;
-use crate::checkerboard::{Slices, Workload};
+use crate::engines::Job;
+use crate::engines::backtrack::{RandomSubtrees, rows_of_a_short_subtree};
+use crate::engines::checkerboard::{PlannedTasks, Slices};
 use crate::error::Result;
-use crate::job::Job;
-use crate::method::Engine;
-use crate::question::Question;
-use crate::schedule::{Replay, SamplePiece, TaskTimes, Watch, Worked, Workers, is_sample_length};
-use crate::simd::Backend;
+use crate::puzzle::Board;
+use crate::puzzle::Engine;
+use crate::puzzle::Question;
+use crate::simd::DetectedKernel;
+use crate::workers::{Finished, Pool, Replay, SamplePiece, TaskTimes, Watch, is_sample_length};
 
 /// A sample whose pieces keep fewer of the threads busy says more about itself than about the machine.
 const LEAST_BUSY_SHARE: f64 = 0.8;
@@ -65,7 +65,7 @@ impl Sample {
 }
 
 pub(super) enum Drawn {
-    Slices(Box<Workload>, Slices),
+    Slices(Box<PlannedTasks>, Slices),
     Subtrees(RandomSubtrees),
 }
 
@@ -75,15 +75,15 @@ impl Drawn {
         job: Job,
         board: &Board,
         length: Duration,
-        backend: Backend,
+        kernel: DetectedKernel,
         watch: Watch,
     ) -> Result<Self> {
         match job {
-            Job::Checkerboard(workload) => {
-                Slices::draw(&workload, length, backend, watch).map(|slices| Self::Slices(workload, slices))
+            Job::Checkerboard(planned) => {
+                Slices::draw(&planned, length, kernel, watch).map(|slices| Self::Slices(planned, slices))
             }
             Job::Backtrack(_) => {
-                RandomSubtrees::draw(board, rows_of_a_short_subtree(board), length, backend, watch)
+                RandomSubtrees::draw(board, rows_of_a_short_subtree(board), length, kernel, watch)
                     .map(Self::Subtrees)
             }
         }
@@ -122,16 +122,16 @@ impl Drawn {
         &self,
         question: &Question,
         copies: usize,
-        workers: &Workers,
-        backend: Backend,
+        pool: &Pool,
+        kernel: DetectedKernel,
         watch: Watch,
-    ) -> Result<Worked<u128>> {
+    ) -> Result<Finished<u128>> {
         Ok(match self {
-            Self::Slices(workload, slices) => {
-                slices.run(workload, copies, workers, backend, watch)?.with(|sums| vec![sums[0].total])
+            Self::Slices(planned, slices) => {
+                slices.run(planned, copies, pool, kernel, watch)?.with(|sums| vec![sums[0].total])
             }
             Self::Subtrees(subtrees) => subtrees
-                .run(question.board(), copies, workers, backend, watch)?
+                .run(question.board(), copies, pool, kernel, watch)?
                 .with(|counts| vec![counts.iter().sum()]),
         })
     }
@@ -139,9 +139,9 @@ impl Drawn {
     /// Whether one copy is too coarse for these threads.
     pub(super) fn doubt(&self, threads: usize) -> Option<Doubt> {
         let most_speedup = match self {
-            Self::Slices(workload, slices) => {
+            Self::Slices(planned, slices) => {
                 let [alone, together] = [1, threads]
-                    .map(|threads| Replay::of(&slices.times(), Some(workload.teams()), threads).end);
+                    .map(|threads| Replay::of(&slices.times(), Some(planned.teams()), threads).end);
                 alone.div_duration_f64(together)
             }
             // The last few, of unequal lengths, leave most workers idle.

@@ -4,9 +4,10 @@ use super::projection::Projection;
 use super::sample::Sample;
 use super::standard::Score;
 use super::statistics::{Amdahl, ScalingRow, TimedRun};
-use crate::method::{Engine, Kernel};
-use crate::schedule::Interval;
+use crate::puzzle::Engine;
+use crate::simd::Kernel;
 use crate::system::Machine;
+use crate::workers::Interval;
 
 /// What a study measured of one series. Each run did what a count does on its threads, and was checked.
 #[derive(Clone, Debug, PartialEq)]

@@ -6,12 +6,12 @@
 use std::collections::BTreeSet;
 
 use super::statistics::ScalingRow;
-use crate::checkerboard::{Format, Plan, Purpose, UnitId, Workload};
+use crate::engines::Settings;
+use crate::engines::checkerboard::{Format, Plan, PlannedTasks, Purpose, UnitId};
+use crate::engines::plan_tasks_that_fit;
 use crate::error::Result;
-use crate::job::fitting_workload;
-use crate::limits::MAX_THREADS;
-use crate::question::Question;
-use crate::settings::Settings;
+use crate::puzzle::Question;
+use crate::puzzle::limits::MAX_THREADS;
 use crate::system::Machine;
 
 /// Any change to the board, the units or the points needs a new one.
@@ -66,9 +66,9 @@ impl Score {
     }
 }
 
-pub(super) fn workload(settings: &Settings, purpose: Purpose) -> Result<Workload> {
+pub(super) fn planned(settings: &Settings, purpose: Purpose) -> Result<PlannedTasks> {
     let plan = Plan::in_format(&Question::total(STANDARD_N), Format::Two);
-    fitting_workload(settings, plan, purpose, |unit| UNITS.iter().any(|&(own, _)| own == unit))
+    plan_tasks_that_fit(settings, plan, purpose, |unit| UNITS.iter().any(|&(own, _)| own == unit))
 }
 
 pub(super) fn sum() -> u128 {
@@ -90,19 +90,19 @@ pub(super) fn rounds(seconds: f64) -> u32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::schedule::{Watch, Workers};
+    use crate::workers::{Pool, Watch};
 
     #[test]
     fn an_audit_finds_the_same_subtotals() {
         let settings = Settings::default();
-        let check = |found: crate::checkerboard::Subtotal| {
+        let check = |found: crate::engines::checkerboard::Subtotal| {
             assert!(UNITS.contains(&(found.unit, found.sums.total)));
             Ok(())
         };
-        let audit = workload(&settings, Purpose::Audit).unwrap();
-        let worked =
-            audit.run(&Workers::new(2).unwrap(), settings.backend().unwrap(), Watch::default(), check);
-        assert_eq!(worked.unwrap().results[0].total, sum());
+        let audit = planned(&settings, Purpose::Audit).unwrap();
+        let finished =
+            audit.run(&Pool::new(2).unwrap(), settings.detect_kernel().unwrap(), Watch::default(), check);
+        assert_eq!(finished.unwrap().results[0].total, sum());
     }
 
     #[test]

@@ -7,12 +7,12 @@ use super::pacing::Forecast;
 use super::series::Scaling;
 use super::standard;
 use super::timer::{PlannedRun, Timer};
+use crate::engines::Settings;
 use crate::error::{Error, InputError, Result};
-use crate::method::Engine;
-use crate::notice::Notice;
-use crate::schedule::{Progress, Watch};
-use crate::settings::Settings;
+use crate::puzzle::Engine;
 use crate::system::{Machine, Topology};
+use crate::workers::Notice;
+use crate::workers::{Progress, Watch};
 
 /// In a shorter run, starting the threads and the system's noise weigh as much as the scaling.
 const SHORTEST_USEFUL_RUN: Duration = Duration::from_millis(100);

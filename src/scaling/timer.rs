@@ -11,16 +11,16 @@ use super::series::Scaling;
 use super::standard;
 use super::standard::Score;
 use super::statistics::{Amdahl, Disturbed, ScalingRow, TimedRun, doubts};
-use crate::board::Board;
-use crate::checkerboard::{Purpose, Slices};
-use crate::counting::{WorkDone, count};
+use crate::compute::{Timing, count};
+use crate::engines::Settings;
+use crate::engines::checkerboard::{Purpose, Slices};
+use crate::engines::{Job, choose_job, rough_seconds};
 use crate::error::{Error, InputError, Result};
-use crate::job::{Job, choose_job, rough_seconds};
 use crate::journal::Saving;
-use crate::question::Question;
-use crate::schedule::{Interval, TaskTimes, Teams, Watch};
-use crate::settings::Settings;
+use crate::puzzle::Board;
+use crate::puzzle::Question;
 use crate::system::{Machine, date_of};
+use crate::workers::{Interval, TaskTimes, Teams, Watch};
 
 /// Why a run is made.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -85,7 +85,7 @@ impl<'a> Timer<'a> {
         let question = settings.question(&Board::new(series.n)?)?;
         let job = if study.is_standard {
             settings.require_checkerboard_alone("the standard study")?;
-            Job::Checkerboard(Box::new(standard::workload(&settings, Purpose::Count)?))
+            Job::Checkerboard(Box::new(standard::planned(&settings, Purpose::Count)?))
         } else {
             choose_job(&settings, &question, most)?
         };
@@ -96,7 +96,7 @@ impl<'a> Timer<'a> {
         let scaling = Scaling {
             n: series.n,
             engine: job.engine(),
-            kernel: settings.backend()?.kernel(),
+            kernel: settings.detect_kernel()?.into(),
             split_rows: job.split_rows().filter(|_| !study.is_sampled()),
             fixed_split_rows: settings.split_rows,
             tasks: job.tasks(),
@@ -119,9 +119,9 @@ impl<'a> Timer<'a> {
         settings.engine = job.engine();
         let teams = job.teams();
         let drawn = match job {
-            Job::Checkerboard(workload) if study.is_standard => {
-                let slices = Slices::all(&workload);
-                Some((Drawn::Slices(workload, slices), Some(standard::sum())))
+            Job::Checkerboard(planned) if study.is_standard => {
+                let slices = Slices::all(&planned);
+                Some((Drawn::Slices(planned, slices), Some(standard::sum())))
             }
             _ => None,
         };
@@ -179,7 +179,8 @@ impl<'a> Timer<'a> {
         let (round, threads, cut_for) = match (run, self.study.sample_for) {
             (PlannedRun::WarmUp { .. }, Some(length)) => {
                 let job = choose_job(&self.settings, &self.question, 1)?;
-                let drawn = Drawn::of(job, self.question.board(), length, self.settings.backend()?, watch)?;
+                let drawn =
+                    Drawn::of(job, self.question.board(), length, self.settings.detect_kernel()?, watch)?;
                 (self.scaling.tasks, self.drawn) = (drawn.pieces().len(), Some((drawn, None)));
                 return Ok(length);
             }
@@ -259,12 +260,14 @@ impl<'a> Timer<'a> {
     }
 
     /// Nothing is published for a sample, but each run must find the same.
-    fn run_sample(&mut self, copies: usize, threads: usize, watch: Watch) -> Result<WorkDone> {
-        let workers = &self.settings.workers(threads)?;
+    fn run_sample(&mut self, copies: usize, threads: usize, watch: Watch) -> Result<Timing> {
+        let pool = &self.settings.pool(threads)?;
         let (drawn, known) = self.drawn.as_mut().expect("the warm-up drew it");
-        let worked = drawn.run(&self.question, copies, workers, self.settings.backend()?, watch)?;
-        let (found, expected) =
-            (worked.results[0], *known.get_or_insert(worked.results[0] / copies as u128) * copies as u128);
+        let finished = drawn.run(&self.question, copies, pool, self.settings.detect_kernel()?, watch)?;
+        let (found, expected) = (
+            finished.results[0],
+            *known.get_or_insert(finished.results[0] / copies as u128) * copies as u128,
+        );
         if found != expected {
             return Err(Error::Inconsistent {
                 n: self.scaling.n,
@@ -277,12 +280,12 @@ impl<'a> Timer<'a> {
             }
             _ => Vec::new(),
         };
-        Ok(WorkDone {
-            span: worked.span,
-            busy: worked.busy,
-            timeline: worked.timeline,
+        Ok(Timing {
+            span: finished.span,
+            busy: finished.busy,
+            timeline: finished.timeline,
             task_names,
-            ..WorkDone::default()
+            ..Timing::default()
         })
     }
 

@@ -8,9 +8,10 @@
 pub(crate) mod avx2;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod avx512;
-mod backend;
 mod common;
+mod detect;
 mod hot_loop;
+mod kernel;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 pub(crate) mod neon;
 mod ops;
@@ -20,9 +21,10 @@ pub(crate) mod portable;
 mod tests;
 mod transpose;
 
-pub(crate) use backend::{Backend, with_simd};
 pub(crate) use common::{Destination, FLAGS, LowBits, Masked, OVERHANG};
+pub(crate) use detect::{DetectedKernel, with_simd};
 pub(crate) use hot_loop::{HotLoop, hot_loop};
+pub use kernel::Kernel;
 pub(crate) use ops::{JoinOps, PickOps, Simd, WaveOps};
 pub(crate) use places::{Picks, keep_first_flags};
 pub(crate) use transpose::{transpose_bits, transpose_bytes, transpose_integers, transpose_masks};

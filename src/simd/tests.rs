@@ -6,7 +6,7 @@ use super::{
     Destination, FLAGS, JoinOps, Masked, OVERHANG, PickOps, Picks, keep_first_flags, transpose_bits,
     with_simd,
 };
-use crate::simd::Backend;
+use crate::simd::DetectedKernel;
 
 const ROUNDS: u64 = 300;
 
@@ -160,37 +160,37 @@ fn check_wave<S: PickOps>(simd: S, random: &mut fastrand::Rng) {
 
 #[test]
 fn every_operation_does_what_its_definition_says() {
-    for backend in Backend::all() {
+    for kernel in DetectedKernel::all() {
         for mut random in (0..ROUNDS).map(fastrand::Rng::with_seed) {
-            with_simd!(backend, simd => check_join(simd, &mut random));
-            with_simd!(backend, simd => check_transposed_bits::<_, 32>(simd, &mut random));
-            with_simd!(backend, simd => check_transposed_bits::<_, 64>(simd, &mut random));
+            with_simd!(kernel, simd => check_join(simd, &mut random));
+            with_simd!(kernel, simd => check_transposed_bits::<_, 32>(simd, &mut random));
+            with_simd!(kernel, simd => check_transposed_bits::<_, 64>(simd, &mut random));
             let masks: [u32; 32] = std::array::from_fn(|_| random.u32(..));
             let by_bit: [u32; 32] =
                 std::array::from_fn(|bit| flags(masks.iter().map(|mask| mask >> bit & 1 == 1)));
-            assert_eq!(with_simd!(backend, simd => super::transpose_masks(simd, masks)), by_bit);
-            with_simd!(backend, simd => check_wave(simd, &mut random));
+            assert_eq!(with_simd!(kernel, simd => super::transpose_masks(simd, masks)), by_bit);
+            with_simd!(kernel, simd => check_wave(simd, &mut random));
         }
     }
 }
 
 #[test]
 fn disjoint_entries_are_kept_up_to_the_last_that_16_bits_can_name() {
-    for (backend, len) in
-        Backend::all().into_iter().flat_map(|b| (0..70).chain([1 << 16]).map(move |len| (b, len)))
+    for (kernel, len) in
+        DetectedKernel::all().into_iter().flat_map(|b| (0..70).chain([1 << 16]).map(move |len| (b, len)))
     {
-        with_simd!(backend, simd => check_kept(simd, len, &mut fastrand::Rng::with_seed(len as u64)));
+        with_simd!(kernel, simd => check_kept(simd, len, &mut fastrand::Rng::with_seed(len as u64)));
     }
 }
 
 #[test]
 fn places_are_listed_up_to_the_last_that_16_bits_can_name() {
-    for backend in Backend::all() {
+    for kernel in DetectedKernel::all() {
         for len in [0, 1, 31, 32, 33, 1 << 16] {
             let (mut flags, mut places) =
                 (vec![0xeeee_eeee; 1 << 11], vec![0; usize::next_multiple_of(len, FLAGS)]);
             let found =
-                with_simd!(backend, simd => simd.list_places(keep_first_flags(&mut flags, len), &mut places));
+                with_simd!(kernel, simd => simd.list_places(keep_first_flags(&mut flags, len), &mut places));
             assert!(
                 places[..found]
                     .iter()

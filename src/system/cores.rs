@@ -104,8 +104,8 @@ impl Topology {
     }
 
     /// The hardware threads that so many `workers` are bound to in turn, if they can be.
-    pub(crate) fn to_pin(&self, workers: usize) -> Option<Vec<usize>> {
-        self.physical_first().filter(|all| all.iter().take(workers).all(|&thread| thread < PINNABLE))
+    pub(crate) fn to_pin(&self, pool: usize) -> Option<Vec<usize>> {
+        self.physical_first().filter(|all| all.iter().take(pool).all(|&thread| thread < PINNABLE))
     }
 
     /// The usable hardware threads from the fastest, each with its kind of core.
@@ -143,8 +143,8 @@ impl Topology {
     }
 
     /// Where each of so many `workers` runs, if they can be bound.
-    pub(crate) fn seats(&self, workers: usize) -> Option<Vec<Seat>> {
-        let threads = Vec::from_iter(self.to_pin(workers)?.into_iter().cycle().take(workers));
+    pub(crate) fn seats(&self, pool: usize) -> Option<Vec<Seat>> {
+        let threads = Vec::from_iter(self.to_pin(pool)?.into_iter().cycle().take(pool));
         let kinds = HashMap::<usize, usize>::from_iter(self.by_speed());
         let mut on_core = HashMap::<Option<String>, usize>::new();
         for &thread in &threads {

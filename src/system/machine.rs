@@ -4,8 +4,8 @@ use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
 use super::control_group;
 use super::cores::{Cache, Topology, physical_cores, usable_cores};
-use crate::limits::VERSION;
-use crate::method::Kernel;
+use crate::puzzle::limits::VERSION;
+use crate::simd::Kernel;
 
 /// What a report of times should say about the machine.
 #[derive(Clone, Debug, PartialEq)]

@@ -6,7 +6,7 @@ use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 use super::control_group;
 use crate::error::{InputError, Result};
-use crate::limits::MB;
+use crate::puzzle::limits::MB;
 
 /// A need this small is not worth the time that asking the system for its free memory takes.
 const TRIFLE: u64 = 64 * MB;

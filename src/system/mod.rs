@@ -6,6 +6,7 @@ mod core_kinds;
 mod cores;
 mod date;
 mod files;
+pub(crate) mod lines;
 mod machine;
 mod memory;
 

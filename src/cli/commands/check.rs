@@ -13,9 +13,9 @@ use crate::cli::input::is_stdin;
 use crate::cli::output::{print, print_json};
 use crate::cli::values::Several;
 use crate::cli::{human, input, messages, values};
-use crate::limits::MAX_N;
 use crate::notation::{Collection, Gaps, ParseError, Reading, Shape, SolutionChecker};
-use crate::solution::{Flaw, Solution};
+use crate::puzzle::limits::MAX_N;
+use crate::puzzle::{Flaw, Solution};
 
 /// The JSON report is printed at the end, so it names only this many flaws, and as many repeats.
 const MOST_KEPT: usize = 1000;

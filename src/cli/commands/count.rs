@@ -6,7 +6,6 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use super::merge::report_checks;
-use crate::board::Board;
 use crate::cli::answer::{SquareExports, SquaresExport, as_text, deliver};
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::options::{
@@ -17,14 +16,15 @@ use crate::cli::profile::Profiled;
 use crate::cli::progress::{LONG_RUN, Reporter};
 use crate::cli::values::Sizes;
 use crate::cli::{human, json, messages, saving, signals, values};
-use crate::count::Count;
+use crate::compute::{Counted, profile_board};
 use crate::counter::Counter;
-use crate::counting::{Counted, profile_board};
 use crate::error::Error;
 use crate::journal::JournalRun;
-use crate::method::Engine;
-use crate::published::Verdict;
-use crate::question::{Breakdown, Question};
+use crate::puzzle::Board;
+use crate::puzzle::Count;
+use crate::puzzle::Engine;
+use crate::puzzle::Verdict;
+use crate::puzzle::{Breakdown, Question};
 
 /// Count the solutions (the default command)
 #[derive(Args)]

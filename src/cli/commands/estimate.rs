@@ -9,8 +9,8 @@ use crate::cli::options::{BreakingDown, Given, KernelChoice, Reporting, Threads}
 use crate::cli::output::{print, print_json};
 use crate::cli::progress::Reporter;
 use crate::cli::{human, json, signals, values};
-use crate::counting::Estimate;
-use crate::method::Engine;
+use crate::compute::Estimate;
+use crate::puzzle::Engine;
 
 /// Project the time and memory of a count, from a sample of its real work
 ///

@@ -5,7 +5,7 @@ use clap::Args;
 use crate::cli::failure::Outcome;
 use crate::cli::output::{print, print_json};
 use crate::cli::{json, machine};
-use crate::limits::VERSION;
+use crate::puzzle::limits::VERSION;
 use crate::system::Machine;
 
 /// Show the machine, its limits and the usable kernels

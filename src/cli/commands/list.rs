@@ -7,7 +7,6 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::board::Board;
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::options::{KernelChoice, Selection, Threads};
 use crate::cli::output::{Output, is_stdout};
@@ -15,9 +14,10 @@ use crate::cli::progress::Reporter;
 use crate::cli::{signals, values};
 use crate::counter::Counter;
 use crate::error::InputError;
-use crate::limits::MAX_DRAWN;
 use crate::notation::{Notation, SolutionWriter};
-use crate::solution::Solution;
+use crate::puzzle::Board;
+use crate::puzzle::Solution;
+use crate::puzzle::limits::MAX_DRAWN;
 
 /// Print the solutions in lexicographic order
 #[derive(Args)]

@@ -14,11 +14,11 @@ use crate::cli::output::{Output, is_stdout, print_json, resolve};
 use crate::cli::progress::Reporter;
 use crate::cli::watching::Gaps;
 use crate::cli::{human, json, messages, signals};
-use crate::count::Count;
 use crate::error::Error;
 use crate::journal::{Audited, Ledger};
-use crate::published::Verdict;
-use crate::question::Breakdown;
+use crate::puzzle::Breakdown;
+use crate::puzzle::Count;
+use crate::puzzle::Verdict;
 
 /// Add up journals, or show how far they have come
 ///

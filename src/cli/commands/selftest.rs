@@ -10,9 +10,10 @@ use crate::cli::options::{Reporting, Threads};
 use crate::cli::output::{print, print_json};
 use crate::cli::progress::Reporter;
 use crate::cli::{burn_in, signals, values};
-use crate::counting::{SelfCheck, all_passed, self_checks};
-use crate::method::{Engine, Kernel};
+use crate::compute::{SelfCheck, all_passed, self_checks};
+use crate::puzzle::Engine;
 use crate::scaling::burn_in;
+use crate::simd::Kernel;
 
 /// Check every engine and kernel against the published counts, or burn a machine in
 ///

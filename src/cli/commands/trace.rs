@@ -13,10 +13,10 @@ use serde_json::{Value, json};
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::output::{print, stdout_failure};
 use crate::cli::{signals, values};
+use crate::engines::backtrack::{Event, Step, Trace};
 use crate::error::Error;
-use crate::schedule::CancelToken;
-use crate::square::Square;
-use crate::trace::{Event, Step, Trace};
+use crate::puzzle::Square;
+use crate::workers::CancelToken;
 
 /// Show the backtracking search step by step
 ///

@@ -19,10 +19,10 @@ use super::format::{Codec, Record};
 use super::header::{Header, JournalChange};
 use super::ledger::Ledger;
 use super::note::AuditNote;
-use crate::checkerboard::UnitId;
+use crate::engines::checkerboard::UnitId;
 use crate::error::{Error, InputError, Result};
-use crate::notice::Notice;
 use crate::system::{make_private_directory, sync};
+use crate::workers::Notice;
 
 /// Trying a failed file again holds the workers up, so it gets about one part in this many of their time.
 const TIMES_BETWEEN_TRIES: u32 = 100;

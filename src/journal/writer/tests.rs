@@ -6,7 +6,7 @@ use std::io::{Seek, SeekFrom};
 use std::path::Path;
 
 use super::*;
-use crate::checkerboard::Plan;
+use crate::engines::checkerboard::Plan;
 use crate::journal::shard::Shard;
 
 const N: u32 = 12;

@@ -1,10 +1,10 @@
 //! Makes a board from the rows of a grid.
 
 use super::size::sized;
-use crate::board::Board;
 use crate::notation::grammar::row::{BLANK, QUEENS, Row, trimmed};
 use crate::notation::text::{Parsed, wrong};
-use crate::square::Square;
+use crate::puzzle::Board;
+use crate::puzzle::Square;
 
 const FREE: [char; 4] = ['.', '·', '_', BLANK];
 const BLOCKED: [char; 3] = ['*', '#', 'x'];

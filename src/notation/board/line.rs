@@ -5,13 +5,13 @@ use super::json::{self, Json};
 use super::size::{sized, stated_size};
 use super::stated::{self, Language, Statement, Value, names_a_square};
 use super::statements;
-use crate::board::Board;
 use crate::notation::grammar::frame::{Ruler, before_comment, is_rule};
 use crate::notation::grammar::is_padding;
 use crate::notation::grammar::list::List;
 use crate::notation::grammar::row::Row;
 use crate::notation::grammar::sentence::{Kind, Token, objection, tokens};
 use crate::notation::text::{Parsed, not_understood, quoted, wrong};
+use crate::puzzle::Board;
 
 /// What a file's lines say. Each thing comes with the number of its line.
 #[derive(Debug, Default)]

@@ -14,7 +14,7 @@ use std::io::{BufRead, Read};
 
 use self::line::Lines;
 use super::text::{ParseError, Parsed, Text, wrong};
-use crate::board::Board;
+use crate::puzzle::Board;
 
 /// A hundred times what the fullest board takes.
 const MOST_BYTES: u64 = 1 << 20;

@@ -1,9 +1,9 @@
 //! The size that a board's file states.
 
-use crate::board::Board;
-use crate::limits::MAX_N;
 use crate::notation::grammar::number::value_of;
 use crate::notation::text::{Parsed, quoted, wrong};
+use crate::puzzle::Board;
+use crate::puzzle::limits::MAX_N;
 
 /// The empty board of the size that `line` has, which must be any that is `wanted`.
 pub(super) fn sized(line: u64, size: &str, wanted: Option<u32>) -> Parsed<Board> {

@@ -1,11 +1,11 @@
 //! Makes a board from names and values, whether JSON or CSPLib states them.
 
 use super::size::sized;
-use crate::board::Board;
-use crate::limits::MAX_N;
 use crate::notation::grammar::sentence::{Kind, is_sentence, numbers, tokens};
 use crate::notation::text::{Parsed, quoted, wrong};
-use crate::square::Square;
+use crate::puzzle::Board;
+use crate::puzzle::Square;
+use crate::puzzle::limits::MAX_N;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Language {

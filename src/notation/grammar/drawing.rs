@@ -9,7 +9,7 @@ use winnow::token::{one_of, take_till, take_while};
 
 use super::row::{QUEENS, Row, SHADES};
 use super::signs::{MOST_ITEMS, QUOTES, Taken, gap, is_padding, unbracketed, whole};
-use crate::square::Square;
+use crate::puzzle::Square;
 
 /// The queens of a square board.
 #[derive(Clone, Debug)]

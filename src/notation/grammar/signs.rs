@@ -4,7 +4,7 @@ use winnow::Parser;
 use winnow::combinator::{alt, delimited};
 use winnow::error::EmptyError;
 
-use crate::limits::MAX_CHECKED_N;
+use crate::puzzle::limits::MAX_CHECKED_N;
 
 /// A parser says only whether it fits. The cause of a refusal is that no parser does.
 pub(super) type Taken<T = ()> = Result<T, EmptyError>;

@@ -1,12 +1,12 @@
 //! The queens that may be one solution, and the check of them.
 
-use crate::limits::MAX_CHECKED_N;
 use crate::notation::grammar::drawing::Drawing;
 use crate::notation::grammar::list::List;
 use crate::notation::grammar::number::UNPLACED;
 use crate::notation::text::{Parsed, wrong};
-use crate::solution::{Flaw, columns_of};
-use crate::square::Square;
+use crate::puzzle::Square;
+use crate::puzzle::limits::MAX_CHECKED_N;
+use crate::puzzle::{Flaw, columns_of};
 
 /// No board from N=2 up to this has a solution, and so few numbers are common in prose.
 pub(super) const FEWEST_QUEENS: usize = 4;

@@ -9,9 +9,9 @@ use super::candidate::Reading;
 use super::gather::Gatherer;
 use super::judge::Judge;
 use super::shape::Shape;
-use crate::limits::MAX_N;
 use crate::notation::text::{ParseError, Parsed, wrong};
-use crate::solution::Solution;
+use crate::puzzle::Solution;
+use crate::puzzle::limits::MAX_N;
 
 /// Reads and checks a stream of solutions, on boards up to N=1,000,000. It takes lists of columns, pairs, squares, drawn
 /// boards and FEN, and passes over sentences, rules and comments. Any other line is an error, after which it ends.

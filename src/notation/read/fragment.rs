@@ -1,12 +1,12 @@
 //! A line that is no whole solution: a few queens, a list that may go on in the next line, or a sentence.
 
 use super::candidate::{FEWEST_QUEENS, is_mostly_off_the_board};
-use crate::limits::MAX_CHECKED_N;
 use crate::notation::grammar::label::is_caption;
 use crate::notation::grammar::list::List;
 use crate::notation::grammar::sentence::{Kind, is_sentence, numbers, tokens, wording};
 use crate::notation::grammar::{is_padding, unbracketed};
 use crate::notation::text::quoted;
+use crate::puzzle::limits::MAX_CHECKED_N;
 
 /// The queens that take up all of a line after its label.
 #[derive(Debug)]

@@ -4,7 +4,6 @@ use super::candidate::{Candidate, FEWEST_QUEENS, Queens, is_mostly_off_the_board
 use super::fragment::{Fragment, Labelled};
 use super::refusal::refuse;
 use super::shape::Shape;
-use crate::limits::MAX_CHECKED_N;
 use crate::notation::grammar::drawing::Drawing;
 use crate::notation::grammar::frame::{Ruler, is_rule};
 use crate::notation::grammar::list::List;
@@ -12,6 +11,7 @@ use crate::notation::grammar::row::{QUEENS, Row};
 use crate::notation::grammar::sentence::wording;
 use crate::notation::grammar::{is_padding, label};
 use crate::notation::text::{Parsed, not_understood};
+use crate::puzzle::limits::MAX_CHECKED_N;
 
 #[derive(Debug)]
 pub(super) enum Line {

@@ -1,11 +1,11 @@
 //! Says why a line that no grammar takes is refused. Nothing here changes a verdict.
 
 use super::candidate::{FEWEST_QUEENS, too_large};
-use crate::limits::MAX_CHECKED_N;
 use crate::notation::grammar::number::value_of;
 use crate::notation::grammar::row::Row;
 use crate::notation::grammar::sentence::{Kind, Token, objection, tokens};
 use crate::notation::text::{Parsed, not_understood, quoted};
+use crate::puzzle::limits::MAX_CHECKED_N;
 
 pub(super) fn refuse<T>(line: u64, text: &str) -> Parsed<T> {
     let numbers = tokens(text).filter(|token| token.kind == Kind::Number).count();

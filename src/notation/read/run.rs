@@ -7,9 +7,9 @@ use std::collections::HashSet;
 
 use super::candidate::{Candidate, FEWEST_QUEENS, Queens, too_large};
 use super::fragment::Fragment;
-use crate::limits::MAX_CHECKED_N;
 use crate::notation::grammar::list::List;
 use crate::notation::text::Parsed;
+use crate::puzzle::limits::MAX_CHECKED_N;
 
 /// The rows or the columns that a run has named.
 #[derive(Debug, Default)]

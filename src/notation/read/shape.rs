@@ -4,7 +4,7 @@ use super::candidate::{Candidate, FEWEST_QUEENS, Queens};
 use crate::notation::grammar::drawing::Drawing;
 use crate::notation::grammar::list::List;
 use crate::notation::text::ParseError;
-use crate::square::Square;
+use crate::puzzle::Square;
 
 /// How to read numbers, where the text could mean two things. Marks, squares and FEN are read in any shape.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use super::candidate::Reading;
 use crate::notation::text::{ParseError, Parsed};
-use crate::solution::Flaw;
+use crate::puzzle::Flaw;
 
 #[derive(Clone, Copy, Debug)]
 struct Seen {

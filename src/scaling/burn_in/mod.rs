@@ -19,15 +19,15 @@ use report::Fault;
 use votes::{Found, Votes};
 
 use super::standard::{self, STANDARD_N};
-use crate::checkerboard::{Plan, Purpose, Slices, Worker};
+use crate::engines::Settings;
+use crate::engines::checkerboard::{Plan, Purpose, Slices, Worker};
+use crate::engines::plan_tasks_that_fit;
 use crate::error::{Error, InputError, Result};
-use crate::job::fitting_workload;
-use crate::method::Kernel;
-use crate::question::Question;
-use crate::schedule::{Monitor, Progress, Stopped, Watch, Work, Workers};
-use crate::settings::Settings;
-use crate::simd::Backend;
+use crate::puzzle::Question;
+use crate::simd::DetectedKernel;
+use crate::simd::Kernel;
 use crate::system::{Machine, Seat, Topology, date_of};
+use crate::workers::{Effort, Monitor, Pool, Progress, Stopped, Watch};
 
 /// The pieces that follow the standard work. They take every route of the largest boards, and one core some seconds together.
 const OTHER_PIECES: usize = 16;
@@ -36,29 +36,29 @@ const OTHER_PIECES: usize = 16;
 type Summer<'a> = Box<dyn FnMut(usize, &Monitor) -> Result<u128, Stopped> + 'a>;
 
 /// Makes a worker's summer, for a kernel.
-type NewSummer<'a> = dyn Fn(usize, Backend) -> Summer<'a> + Sync + 'a;
+type NewSummer<'a> = dyn Fn(usize, DetectedKernel) -> Summer<'a> + Sync + 'a;
 
 pub(crate) fn burn_in(settings: &Settings, length: Duration) -> Result<BurnIn> {
-    let workload =
-        fitting_workload(settings, Plan::of(&Question::total(STANDARD_N)), Purpose::Count, |_| true)?;
+    let planned =
+        plan_tasks_that_fit(settings, Plan::of(&Question::total(STANDARD_N)), Purpose::Count, |_| true)?;
     // One worker would have nobody to disagree with.
-    if let (_, Some(shortfall)) = workload.memory().fit(2) {
+    if let (_, Some(shortfall)) = planned.memory().fit(2) {
         return Err(InputError::from(shortfall).into());
     }
-    let threads = settings.threads_that_fit(settings.threads_for(STANDARD_N)?.max(2), workload.memory())?;
-    let standard_workload = standard::workload(settings, Purpose::Count)?;
+    let threads = settings.threads_that_fit(settings.threads_for(STANDARD_N)?.max(2), planned.memory())?;
+    let standard_workload = standard::planned(settings, Purpose::Count)?;
     let standard_pieces = Slices::all(&standard_workload);
-    let other_pieces = Slices::first(&workload, OTHER_PIECES);
-    let new_summer = |_, backend| -> Summer {
-        let mut join = workload.joins(backend)();
+    let other_pieces = Slices::first(&planned, OTHER_PIECES);
+    let new_summer = |_, kernel| -> Summer {
+        let mut join = planned.joins(kernel)();
         let standard = (&standard_pieces, &standard_workload);
-        let others = (&other_pieces, &workload);
+        let others = (&other_pieces, &planned);
         Box::new(move |piece, monitor| {
-            let ((pieces, workload), place) = match piece.checked_sub(standard.0.len()) {
+            let ((pieces, planned), place) = match piece.checked_sub(standard.0.len()) {
                 None => (standard, piece),
                 Some(place) => (others, place),
             };
-            pieces.sum(workload, place, &mut Worker { join: &mut *join, monitor })
+            pieces.sum(planned, place, &mut Worker { join: &mut *join, monitor })
         })
     };
     let bench = Bench {
@@ -99,13 +99,11 @@ impl Bench<'_, '_> {
     fn run(&self, length: Duration) -> Result<BurnIn> {
         let machine = Machine::detect();
         let date = date_of(SystemTime::now());
-        let backend = self.settings.backend()?;
+        let kernel = self.settings.detect_kernel()?;
         let start = Instant::now();
-        let workers = match &self.seats {
-            Some(seats) => {
-                Workers::pinned(self.threads, &Vec::from_iter(seats.iter().map(|seat| seat.thread)))?
-            }
-            None => Workers::new(self.threads)?,
+        let pool = match &self.seats {
+            Some(seats) => Pool::pinned(self.threads, &Vec::from_iter(seats.iter().map(|seat| seat.thread)))?,
+            None => Pool::new(self.threads)?,
         };
         let pieces = self.standard_pieces + OTHER_PIECES;
         let votes = Mutex::new(Votes::new(pieces));
@@ -118,8 +116,8 @@ impl Bench<'_, '_> {
         };
         let report = |_: &Progress| self.settings.watch().report(&Progress::of_time(start.elapsed(), length));
         let watch = Watch { must_stop: Some(&is_late), on_progress: Some(&report), ..self.settings.watch() };
-        let ended = workers.run_on_each(watch, Work::new(1.0), |worker, monitor| {
-            let mut sum = (self.new_summer)(worker, backend);
+        let ended = pool.run_on_each(watch, Effort::new(1.0), |worker, monitor| {
+            let mut sum = (self.new_summer)(worker, kernel);
             (0..pieces).cycle().try_for_each(|piece| {
                 monitor.check()?;
                 let began = Instant::now();
@@ -132,12 +130,12 @@ impl Bench<'_, '_> {
         ended.or_else(|error| if matches!(error, Error::Stopped) { Ok(()) } else { Err(error) })?;
 
         let (elapsed, disputed) = (start.elapsed(), lock(&votes).disputed());
-        let fault = disputed.map(|piece| self.judge(&workers, &votes, piece));
+        let fault = disputed.map(|piece| self.judge(&pool, &votes, piece));
         let paces = lock(&paces);
         Ok(BurnIn {
             machine,
             date,
-            kernel: backend.kernel(),
+            kernel: kernel.into(),
             cores: paces.reports(
                 &Vec::from_iter((0..self.threads).map(|worker| self.seat_of(worker))),
                 self.standard_pieces,
@@ -152,12 +150,12 @@ impl Bench<'_, '_> {
     }
 
     /// Every worker votes again, on the portable kernel. So even of two cores, one with a faulty vector unit is outvoted.
-    fn judge(&self, workers: &Workers, votes: &Mutex<Votes>, piece: usize) -> Fault {
+    fn judge(&self, pool: &Pool, votes: &Mutex<Votes>, piece: usize) -> Fault {
         let portable = Kernel::Portable.detect().expect("every processor has it");
         // After a stop, the votes so far must do.
-        let _ = workers.run_on_each(
+        let _ = pool.run_on_each(
             Watch { on_progress: None, ..self.settings.watch() },
-            Work::UNMEASURED,
+            Effort::UNMEASURED,
             |worker, monitor| {
                 let found = find(&mut (self.new_summer)(worker, portable), piece, monitor)?;
                 lock(votes).cast(piece, worker, found);
@@ -173,18 +171,18 @@ impl Bench<'_, '_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::checkerboard::Workload;
+    use crate::engines::checkerboard::PlannedTasks;
 
     /// Real pieces of a small board, whose sums pass through `spoil` with the worker, its kernel and how many it has summed.
     fn planted(threads: usize, length: Duration, spoil: fn(usize, Kernel, usize, u128) -> u128) -> BurnIn {
-        let workload = Workload::new(Plan::new(14), Purpose::Count, |_| true);
-        let slices = Slices::first(&workload, 2 + OTHER_PIECES);
-        let new_summer = |worker, backend: Backend| -> Summer {
-            let (mut join, mut summed, workload, slices) = (workload.joins(backend)(), 0, &workload, &slices);
+        let planned = PlannedTasks::new(Plan::new(14), Purpose::Count, |_| true);
+        let slices = Slices::first(&planned, 2 + OTHER_PIECES);
+        let new_summer = |worker, kernel: DetectedKernel| -> Summer {
+            let (mut join, mut summed, planned, slices) = (planned.joins(kernel)(), 0, &planned, &slices);
             Box::new(move |piece, monitor| {
                 summed += 1;
-                let sum = slices.sum(workload, piece, &mut Worker { join: &mut *join, monitor })?;
-                Ok(spoil(worker, backend.kernel(), summed, sum))
+                let sum = slices.sum(planned, piece, &mut Worker { join: &mut *join, monitor })?;
+                Ok(spoil(worker, kernel.into(), summed, sum))
             })
         };
         Bench {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::error::{Error, Result};
-use crate::method::Kernel;
+use crate::simd::Kernel;
 use crate::system::{Machine, Seat};
 
 /// A pace this far below another is more than noise.

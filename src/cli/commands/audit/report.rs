@@ -9,13 +9,13 @@ use crate::cli::failure::Outcome;
 use crate::cli::output::{print, stdout_failure};
 use crate::cli::study::{Passage, document};
 use crate::cli::{human, messages};
-use crate::count::Count;
 use crate::error::Error;
 use crate::journal::{AuditReport, Ledger, Shard, Source, UnitCheck};
-use crate::method::Kernel;
-use crate::published::Verdict;
-use crate::serial::CountText;
-use crate::square::Square;
+use crate::puzzle::Count;
+use crate::puzzle::Square;
+use crate::puzzle::Verdict;
+use crate::puzzle::serial::CountText;
+use crate::simd::Kernel;
 use crate::system::Machine;
 
 /// What the audited journals add up to.

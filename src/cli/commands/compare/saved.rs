@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::{human, input};
-use crate::limits::MAX_THREADS;
+use crate::puzzle::limits::MAX_THREADS;
 use crate::scaling::{Scaling, ScalingRow, TimedRun};
 
 /// Far more than the longest study has.

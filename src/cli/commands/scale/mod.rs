@@ -10,7 +10,6 @@ use std::time::Duration;
 
 use clap::Args;
 
-use crate::board::Board;
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::options::{Reporting, explain_split};
 use crate::cli::output::Exports;
@@ -19,8 +18,10 @@ use crate::cli::study::{StudyExports, document};
 use crate::cli::values::Several;
 use crate::cli::{human, signals, values};
 use crate::error::Error;
-use crate::method::{Engine, Kernel};
+use crate::puzzle::Board;
+use crate::puzzle::Engine;
 use crate::scaling::{STANDARD_N, Scaling, Series, Study};
+use crate::simd::Kernel;
 
 /// Score this machine, or time a count on several thread counts
 ///

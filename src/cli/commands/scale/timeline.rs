@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::views;
 use crate::scaling::Scaling;
-use crate::schedule::{Activity, Interval};
+use crate::workers::{Activity, Interval};
 
 /// Each series is a process, and each worker one of its threads.
 pub fn write(all: &[Scaling], out: &mut dyn Write) -> io::Result<()> {

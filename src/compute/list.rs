@@ -1,0 +1,179 @@
+//! The solutions themselves, in lexicographic order.
+//!
+//! Workers never wait for the reader. They list a bounded window of subtrees, and the caller's thread hands
+//! those on before it opens the next. So memory stays small, and a pool of one thread cannot deadlock.
+
+use std::fmt::Debug;
+use std::iter::FusedIterator;
+use std::ops::ControlFlow;
+use std::time::Instant;
+
+use crate::engines::Settings;
+use crate::engines::backtrack::{
+    Prefix, Prefixes, SubtreeLister, TightListing, rows_of_a_short_subtree, tight_listing,
+};
+use crate::error::{InputError, Result};
+use crate::puzzle::Board;
+use crate::puzzle::Engine;
+use crate::puzzle::Solution;
+use crate::system::Need;
+use crate::workers::{Effort, Monitor, Pool, Progress, REPORT_EVERY, Watch};
+
+/// The most solutions that a subtree keeps, 270 kB. One that has more is listed lazily instead.
+pub(crate) const MOST_KEPT: usize = 8192;
+
+/// Subtrees in a full window, for each thread.
+const WINDOW: usize = 16;
+
+fn solutions_under(
+    board: &Board,
+    start: Prefix,
+) -> impl FusedIterator<Item = Solution> + Clone + Debug + use<> {
+    Prefixes::new(board.open(), start, board.n() as usize).map(as_solution).fuse()
+}
+
+fn as_solution(whole: Prefix) -> Solution {
+    Solution::unchecked(whole.columns())
+}
+
+/// About what share of a listing comes before `prefix`, where the first row has this many `first_columns`.
+fn share_before(prefix: &Prefix, n: u32, first_columns: u32) -> f64 {
+    let places =
+        prefix.columns().iter().rfold(0.0, |later, &column| (f64::from(column) + later) / f64::from(n));
+    places * f64::from(n) / f64::from(first_columns.max(1))
+}
+
+/// Reports a listing's progress from the caller's thread, between its batches.
+struct Pace<'a> {
+    watch: Watch<'a>,
+    start: Instant,
+    last_report: Instant,
+}
+
+impl<'a> Pace<'a> {
+    fn new(watch: Watch<'a>) -> Self {
+        Self { watch, start: Instant::now(), last_report: Instant::now() }
+    }
+
+    fn report_if_due(&mut self, fraction: f64) {
+        if self.last_report.elapsed() >= REPORT_EVERY {
+            self.report(fraction);
+        }
+    }
+
+    fn report(&mut self, fraction: f64) {
+        self.last_report = Instant::now();
+        self.watch.report(&Progress::at_steady_pace(fraction, self.start.elapsed()));
+    }
+}
+
+impl Board {
+    /// The solutions in lexicographic order, found on the caller's thread as they are asked for.
+    ///
+    /// ```
+    /// let first = queencount::Board::new(6)?.solutions().next();
+    /// assert_eq!(first.unwrap().columns(), [1, 3, 5, 0, 2, 4]);
+    /// # Ok::<(), queencount::Error>(())
+    /// ```
+    pub fn solutions(&self) -> impl FusedIterator<Item = Solution> + Clone + Debug + Send + Sync + use<> {
+        let tight = tight_listing(self, MOST_KEPT);
+        let top_down = tight.is_none().then(|| solutions_under(self, Prefix::default()));
+        let batches = std::iter::repeat(()).scan(tight, |tight, ()| {
+            tight.as_mut()?.next_batch(&Monitor::silent()).ok().filter(|batch| !batch.is_empty())
+        });
+        batches.flatten().map(as_solution).chain(top_down.into_iter().flatten()).fuse()
+    }
+}
+
+/// A subtree keeps at most the `most` solutions.
+pub(crate) fn list_solutions(
+    settings: &Settings,
+    most: usize,
+    board: &Board,
+    mut take: impl FnMut(&[Solution]) -> ControlFlow<()>,
+) -> Result<()> {
+    let engine = (settings.engine == Engine::Checkerboard).then_some("the checkerboard engine");
+    if let Some(option) = engine.or(settings.breakdown_option()).or(settings.backtracking_option()) {
+        return Err(InputError::Conflict("a listing", option).into());
+    }
+    settings.check_unique(board)?;
+    let (n, kernel) = (board.n(), settings.detect_kernel()?);
+    let threads = settings.threads_for(n)?;
+    if let Some(listing) = tight_listing(board, most) {
+        return list_tight_board(settings, n, listing, take);
+    }
+    let need = Need { per_thread: (WINDOW * most * size_of::<Solution>()) as u64, ..Need::shared(0) };
+    let pool = Pool::new(settings.threads_that_fit(threads, need)?)?;
+    let unwatched = Watch { on_progress: None, ..settings.watch() };
+    let is_wanted = |solution: &Solution| !settings.unique || solution.canonical() == *solution;
+    // The least of a class starts no further right than its mirror image.
+    let may_be_wanted = |prefix: &Prefix| {
+        !settings.unique || prefix.columns().first().is_none_or(|&column| 2 * u32::from(column) < n)
+    };
+    let mut prefixes = Prefixes::new(board.open(), Prefix::default(), rows_of_a_short_subtree(board))
+        .take_while(may_be_wanted);
+
+    // The window starts small, so that the first solution comes at once.
+    let (mut size, mut pace) = (1, Pace::new(settings.watch()));
+    loop {
+        let window: Vec<Prefix> = prefixes.by_ref().take(size * pool.threads()).collect();
+        if window.is_empty() {
+            pace.report(1.0);
+            return Ok(());
+        }
+        let tools = || SubtreeLister::new(kernel, board);
+        let listed = pool.run(&window, unwatched, Effort::UNMEASURED, tools, |lister, prefix, monitor| {
+            let mut solutions = lister.list(prefix, most, monitor)?;
+            solutions.iter_mut().for_each(|solutions| solutions.retain(is_wanted));
+            Ok(solutions)
+        })?;
+        for (&prefix, kept) in window.iter().zip(listed.results) {
+            let flow = match kept {
+                Some(solutions) if solutions.is_empty() => ControlFlow::Continue(()),
+                Some(solutions) => take(&solutions),
+                None => solutions_under(board, prefix).filter(is_wanted).try_for_each(|one| take(&[one])),
+            };
+            if flow.is_break() {
+                return Ok(());
+            }
+            pace.report_if_due(share_before(&prefix, n, if settings.unique { n.div_ceil(2) } else { n }));
+        }
+        size = WINDOW.min(2 * size);
+    }
+}
+
+fn list_tight_board(
+    settings: &Settings,
+    n: u32,
+    mut listing: TightListing,
+    mut take: impl FnMut(&[Solution]) -> ControlFlow<()>,
+) -> Result<()> {
+    let mut pace = Pace::new(settings.watch());
+    loop {
+        let batch = settings.watch().alone(|monitor| listing.next_batch(monitor))?;
+        let Some(last) = batch.last() else {
+            pace.report(1.0);
+            return Ok(());
+        };
+        if take(&Vec::from_iter(batch.iter().copied().map(as_solution))).is_break() {
+            return Ok(());
+        }
+        pace.report_if_due(share_before(last, n, n));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn subtrees_with_too_many_solutions_to_keep_are_listed_all_the_same() {
+        let (board, mut listed) = (Board::new(10).unwrap(), Vec::new());
+        let collect = |batch: &[Solution]| {
+            listed.extend_from_slice(batch);
+            ControlFlow::Continue(())
+        };
+        list_solutions(&Settings::default(), 6, &board, collect).unwrap();
+        assert_eq!(listed, Vec::from_iter(board.solutions()));
+    }
+}

@@ -1,0 +1,142 @@
+//! A count that also tells what each branch cost, and how well its tasks can be shared out.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
+use std::time::Duration;
+
+use super::subtrees::Subtrees;
+use super::wave::new_counter;
+use crate::error::Result;
+use crate::puzzle::{Answer, Question};
+use crate::simd::DetectedKernel;
+use crate::workers::{Effort, Pool, Watch};
+
+/// The search below one placement of the first rows. A *node* is a queen that it placed.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct BranchCost {
+    pub(crate) nodes: u64,
+    pub(crate) time: Duration,
+    /// Those that searched it. There are none if it has no task.
+    pub(crate) workers: BTreeSet<usize>,
+    /// The branch that was searched in its place.
+    pub(crate) mirror_of: Option<Vec<u8>>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Profile {
+    /// By their columns.
+    pub(crate) branches: BTreeMap<Vec<u8>, BranchCost>,
+    /// In the order in which the tasks are claimed.
+    pub(crate) nodes_by_task: Vec<u64>,
+}
+
+impl Profile {
+    pub(crate) fn nodes(&self) -> u64 {
+        self.nodes_by_task.iter().sum()
+    }
+
+    /// If every node took as long, and each task went to the first of these threads that is free. Unlike the real times,
+    /// that is the same on any machine.
+    pub(crate) fn speedup_on(&self, threads: usize) -> f64 {
+        let mut loads = BinaryHeap::from(vec![Reverse(0); threads.min(self.nodes_by_task.len())]);
+        for nodes in &self.nodes_by_task {
+            loads.peek_mut().into_iter().for_each(|mut least| least.0 += nodes);
+        }
+        let most = loads.into_iter().map(|load| load.0).max().filter(|&most| most > 0);
+        most.map_or(1.0, |most| self.nodes() as f64 / most as f64)
+    }
+}
+
+impl Subtrees<'_> {
+    /// The question is of branches with these many `rows`, which are no more than the subtrees have.
+    pub(crate) fn profile(
+        &self,
+        question: &Question,
+        rows: usize,
+        pool: &Pool,
+        kernel: DetectedKernel,
+        watch: Watch,
+    ) -> Result<(Answer, Profile)> {
+        let (n, open) = (self.board.n() as usize, self.board.open());
+        let finished = pool.run(
+            &self.prefixes,
+            Watch { keeps_timeline: true, ..watch },
+            Effort::new(self.estimated_placements(0)),
+            || new_counter(kernel),
+            |counter, prefix, monitor| {
+                let count = counter.count(open, prefix, monitor)?;
+                Ok((count, counter.placed() + if prefix.rows() < n { count as u64 } else { 0 }))
+            },
+        )?;
+        let (counts, nodes_by_task): (Vec<u128>, Vec<u64>) = finished.results.into_iter().unzip();
+        let mut branches = BTreeMap::<Vec<u8>, BranchCost>::new();
+        for interval in finished.timeline {
+            let prefix = self.prefixes[interval.task];
+            let own = prefix.columns()[..rows].to_vec();
+            for image in self.images(prefix).filter(|image| image.columns()[..rows] != own) {
+                branches.entry(image.columns()[..rows].to_vec()).or_default().mirror_of = Some(own.clone());
+            }
+            let cost = branches.entry(own).or_default();
+            cost.nodes += nodes_by_task[interval.task];
+            cost.time += interval.end - interval.start;
+            cost.workers.insert(interval.worker);
+        }
+        Ok((self.answer(question, &counts, vec![0; n * n])?, Profile { branches, nodes_by_task }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzle::Board;
+    use crate::puzzle::Breakdown;
+    use crate::puzzle::Square;
+
+    fn safe<'a>(board: &'a Board, queens: &'a [u8], row: usize) -> impl Iterator<Item = u8> + 'a {
+        let attacks = move |column: u8, (above, &queen): (usize, &u8)| {
+            queen == column || usize::from(queen.abs_diff(column)) == row - above
+        };
+        (0..board.n() as u8).filter(move |&column| {
+            board.open().in_row(row) >> column & 1 == 1
+                && !queens.iter().enumerate().any(|queen| attacks(column, queen))
+        })
+    }
+
+    /// It goes no deeper than a queen that leaves no safe square on one of the next two rows.
+    fn plain_nodes(board: &Board, queens: &[u8]) -> u64 {
+        let (n, row) = (board.n() as usize, queens.len());
+        let below = |column| {
+            let queens = [queens, &[column]].concat();
+            let goes_on = (row + 1..n.min(row + 3)).all(|row| safe(board, &queens, row).next().is_some());
+            1 + if goes_on { plain_nodes(board, &queens) } else { 0 }
+        };
+        if row == n { 0 } else { safe(board, queens, row).map(below).sum() }
+    }
+
+    #[test]
+    fn the_nodes_are_those_of_a_plain_search_with_the_same_pruning() {
+        let blocked = Board::empty(9).block(Square::new(4, 1)).unwrap();
+        for board in [1, 2, 4, 5, 8, 9, 12].map(Board::empty).iter().chain([&blocked]) {
+            for (rows, kernel) in (1..=board.n().min(2))
+                .flat_map(|rows| DetectedKernel::all().into_iter().map(move |kernel| (rows, kernel)))
+            {
+                let question = Question::new(board, Breakdown::Branches(rows)).unwrap();
+                let (subtrees, pool) = (Subtrees::at_rows(board, rows).unwrap(), Pool::new(3).unwrap());
+                let (_, profile) =
+                    subtrees.profile(&question, rows as usize, &pool, kernel, Watch::default()).unwrap();
+                for (columns, cost) in &profile.branches {
+                    let searched = cost.mirror_of.as_ref().map_or(cost, |image| &profile.branches[image]);
+                    assert_eq!(searched.nodes, plain_nodes(board, columns), "N={} {columns:?}", board.n());
+                    assert_eq!(cost.workers.len(), usize::from(cost.mirror_of.is_none()));
+                }
+                assert!(profile.branches.len() >= subtrees.prefixes.len());
+            }
+        }
+    }
+
+    #[test]
+    fn the_last_long_task_sets_the_speedup() {
+        let profile = Profile { branches: BTreeMap::new(), nodes_by_task: vec![2, 2, 2, 6] };
+        assert_eq!([1, 2, 4, 99].map(|threads| profile.speedup_on(threads)), [1.0, 1.5, 2.0, 2.0]);
+    }
+}

@@ -1,0 +1,110 @@
+//! Drives the join's narrow counters to their bounds, with made-up lanes that every probe fits.
+
+use bytemuck::Zeroable;
+
+use super::groups::{Group, GroupContent};
+use super::lane_source::PACK;
+use super::lanes::{Block, Lanes};
+use super::lister::{MAX_ROWS, Queens};
+use super::lookup::Lookup;
+use super::pair_tables::PairTables;
+use super::probes::{Probes, ProbesBySet};
+use super::sieve::Sieve;
+use super::table::{MAX_TALLIED_ROWS, Table, Width};
+use super::tally::Tally;
+use super::tuning::JoinTuning;
+use crate::engines::checkerboard::board::{Parity, Quarter, Set, factorial};
+use crate::simd::{DetectedKernel, JoinOps, with_simd};
+use crate::workers::Monitor;
+
+/// Lanes of one column set that stand on no diagonal, with a label for each `pack`.
+fn harmless_lanes<S: JoinOps>(count: usize, pack: usize) -> Lanes<S> {
+    let mut lanes = Lanes::new();
+    for first in (0..count).step_by(S::LANES) {
+        let mut block = Block::<S> { on_diagonal: Zeroable::zeroed(), live: Zeroable::zeroed() };
+        bytemuck::bytes_of_mut(&mut block.live)[..(count - first).min(S::LANES) / 8].fill(u8::MAX);
+        lanes.blocks.push(block);
+    }
+    lanes.labels = vec![0; lanes.blocks.len() * S::LANES / pack];
+    lanes
+}
+
+/// Turns to `rows` rows of the largest board, and returns a probe that names the last real entry of each table.
+fn last_probe<S: JoinOps>(tables: &mut PairTables<S>, rows: usize) -> Queens {
+    tables.start(Quarter {
+        n: 32,
+        row_parity: Parity::Even,
+        column_parity: Parity::Even,
+        rows: Set::full(rows as u32),
+        forbidden: Default::default(),
+        is_transposed: false,
+    });
+    tables.avoid(0);
+    bytemuck::cast(u64::from_le_bytes([254; 8]) >> (64 - 4 * rows))
+}
+
+fn tallied<S: JoinOps>(simd: S, width: Width, lanes: usize, probes: usize) -> usize {
+    let (lanes, mut tally) = (harmless_lanes::<S>(lanes, PACK), Tally::new(JoinTuning::MEASURED));
+    let (mut by_set, mut table) = (ProbesBySet::default(), Table::filled(width, 1, 1, 0));
+    by_set.fill(&vec![last_probe(&mut tally.pairs, MAX_TALLIED_ROWS as usize); probes], 1);
+    tally.meet(simd, lanes.span(0..lanes.blocks.len()), &by_set, 1, &mut table);
+    table.first_cell() as usize
+}
+
+#[test]
+fn a_byte_of_the_tally_is_exact_below_at_and_past_saturation() {
+    for (kernel, probes) in
+        DetectedKernel::all().into_iter().flat_map(|kernel| (1..=120).map(move |probes| (kernel, probes)))
+    {
+        assert_eq!(
+            with_simd!(kernel, simd => tallied(simd, Width::Narrow, PACK, probes)),
+            PACK * probes,
+            "{kernel:?}"
+        );
+    }
+}
+
+#[test]
+fn a_narrow_cell_is_exact_until_it_saturates_and_then_stays_so() {
+    for kernel in DetectedKernel::all() {
+        for probes in [8191, 8192, 20_000] {
+            let cell = with_simd!(kernel, simd => tallied(simd, Width::Narrow, PACK, probes));
+            assert_eq!(cell, (PACK * probes).min(u16::MAX.into()), "{kernel:?}");
+        }
+    }
+}
+
+#[test]
+fn a_wide_cell_holds_every_pair_of_the_longest_lists() {
+    let longest = factorial(MAX_TALLIED_ROWS) as usize;
+    for kernel in DetectedKernel::all() {
+        assert_eq!(
+            with_simd!(kernel, simd => tallied(simd, Width::Wide, longest, longest)),
+            longest * longest,
+            "{kernel:?}"
+        );
+    }
+}
+
+fn looked_up<S: JoinOps>(simd: S, lanes: usize, probes: usize) -> u128 {
+    let (lanes, mut lookup) = (harmless_lanes::<S>(lanes, 1), Lookup::new(JoinTuning::MEASURED));
+    let (table, mut sums) = (Table::filled(Width::Wide, 1, 1, u32::MAX), [0]);
+    let everything = [Group { shared: 0, content: GroupContent::Blocks(0..lanes.blocks.len()) }];
+    let probes =
+        Probes { keys: &vec![0; probes], queens: &vec![last_probe(&mut lookup.pairs, MAX_ROWS); probes] };
+    let mut sieve = Sieve::new(JoinTuning { met_at_once: usize::MAX, ..JoinTuning::MEASURED });
+    let outcome = sieve.run(simd, &everything, probes, &Monitor::silent(), &mut |survivors| {
+        lookup.meet(simd, lanes.span(survivors.blocks), survivors.queens, &table, &mut sums);
+    });
+    outcome.map(|()| sums[0]).unwrap()
+}
+
+#[test]
+fn a_lookup_sums_full_cells_for_every_pair_of_full_batches_and_chunks() {
+    for kernel in DetectedKernel::all() {
+        for (lanes, probes) in [(8, 1), (512, 513), (520, (1 << 15) + 3)] {
+            let expected = (lanes * probes) as u128 * u128::from(u32::MAX);
+            assert_eq!(with_simd!(kernel, simd => looked_up(simd, lanes, probes)), expected, "{kernel:?}");
+        }
+    }
+}

@@ -1,0 +1,366 @@
+//! The steps of the join, written once for every instruction set.
+
+use std::sync::Arc;
+
+use super::eighths::{EighthLister, Inner, InnerTile, Pairs, Stock};
+#[cfg(test)]
+use super::fault::{Buffer, plant};
+use super::fold::Links;
+use super::lane_maker::LaneMaker;
+use super::lane_source::{LaneSource, common_rows};
+use super::lanes::{Lanes, Slots, Span};
+use super::lister::{List, Lister, Queens};
+use super::lookup::{Lookup, Visitor};
+use super::probes::{ListedProbes, ProbeMaker, Probes, ProbesBySet, SharedLists, SharedProbes};
+use super::sieve::Sieve;
+use super::steps::{Join, SharedLanes};
+use super::table::Table;
+use super::tally::Tally;
+use super::tuning::JoinTuning;
+use super::weights::Weighted;
+use crate::engines::checkerboard::board::{Diagonals, ProbeRows, Quarter, Role, Set};
+use crate::engines::checkerboard::tile::{Bound, Rectangle, Tile};
+use crate::simd::{DetectedKernel, JoinOps, PickOps, hot_loop, with_simd};
+use crate::workers::{Monitor, Stopped};
+
+/// Makes each worker's join for one run.
+pub(crate) type NewJoin = Box<dyn Fn() -> Box<dyn Join> + Sync>;
+
+pub(crate) fn joins(kernel: DetectedKernel, tuning: JoinTuning, shared: SharedProbes) -> NewJoin {
+    with_simd!(kernel, simd => {
+        let shared = Arc::new(SharedLists::new(shared));
+        Box::new(move || Box::new(BitSliced::new(simd, tuning, shared.clone())))
+    })
+}
+
+type Meet<'a, S> = dyn FnMut(&mut Lookup<S>, Span<S>, &[Queens]) + 'a;
+
+struct BitSliced<S: JoinOps> {
+    simd: S,
+    tuning: JoinTuning,
+    shared: Arc<SharedLists<S>>,
+    slots: Slots<S>,
+    /// It lists both lanes and probes, so that their short lists share its memory.
+    lister: Lister,
+    lane_maker: LaneMaker,
+    probe_maker: ProbeMaker,
+    sieve: Sieve,
+    by_set: ProbesBySet<S>,
+    tally: Tally<S>,
+    lookup: Box<Lookup<S>>,
+    /// The cheap colour's table before it is weighed.
+    counts: Table,
+    outer_lister: Lister,
+    eighth_lister: EighthLister,
+    /// Only large boards need it.
+    pairs: Option<Box<Pairs>>,
+}
+
+impl<S: JoinOps + PickOps> BitSliced<S> {
+    fn new(simd: S, tuning: JoinTuning, shared: Arc<SharedLists<S>>) -> Self {
+        Self {
+            simd,
+            tuning,
+            shared,
+            slots: Slots::default(),
+            lister: Lister::new(tuning),
+            lane_maker: LaneMaker::new(tuning),
+            probe_maker: ProbeMaker::default(),
+            sieve: Sieve::new(tuning),
+            by_set: ProbesBySet::default(),
+            tally: Tally::new(tuning),
+            lookup: Lookup::new(tuning),
+            counts: Table::default(),
+            outer_lister: Lister::new(tuning),
+            eighth_lister: EighthLister::default(),
+            pairs: None,
+        }
+    }
+
+    /// Makes the lanes, unless they are in their slot already.
+    fn make_lanes(&mut self, source: LaneSource, monitor: &Monitor) -> Result<(), Stopped> {
+        let Some(lanes) = self.slots.place_for(source) else { return Ok(()) };
+        self.lane_maker.make(self.simd, source, &mut self.lister, lanes, monitor)
+    }
+
+    /// As [`Join::tally`], but the counts may saturate.
+    fn tally_once(
+        &mut self,
+        source: LaneSource,
+        rows: ProbeRows,
+        table: &mut Table,
+        monitor: &Monitor,
+    ) -> Result<(), Stopped> {
+        let (tile, role) = (source.widest(), source.role);
+        self.tally_sets(
+            source,
+            tile.probe_quarter(role, rows),
+            &|part| part.probe_sets(tile, role),
+            0,
+            table,
+            monitor,
+        )
+    }
+
+    /// Tallies probes from any `quarter`, in a table with this many `spare` rows and columns.
+    fn tally_sets(
+        &mut self,
+        source: LaneSource,
+        quarter: Quarter,
+        sets_of: &dyn Fn(Rectangle) -> Vec<Set>,
+        spare: usize,
+        table: &mut Table,
+        monitor: &Monitor,
+    ) -> Result<(), Stopped> {
+        self.make_lanes(source, monitor)?;
+        let (simd, lanes) = (self.simd, self.slots.get(source));
+        self.tally.pairs.start(quarter);
+        for (index, tree) in lanes.trees.iter().enumerate() {
+            let sets = sets_of(tree.part);
+            // The first part has the most probes.
+            if index == 0 {
+                table.reset(source.labels() + spare, sets.len() + spare);
+            }
+            let probes = match self.shared.get(simd, quarter, &sets, &mut self.lister, &mut self.probe_maker)
+            {
+                Some(ListedProbes::Unsieved(probes)) => {
+                    self.tally.pairs.avoid(0);
+                    self.tally.meet(simd, lanes.span(tree.blocks.clone()), probes, sets.len(), table);
+                    continue;
+                }
+                Some(ListedProbes::Sieved(list)) => Probes::of(list).below(sets.len()),
+                None => self.probe_maker.list(
+                    simd,
+                    &mut self.lister,
+                    quarter,
+                    sets.iter().copied().map(Some),
+                    monitor,
+                )?,
+            };
+            self.sieve.run(simd, &tree.groups, probes, monitor, &mut |survivors| {
+                hot_loop!(LayOutProbes, simd, || self.by_set.fill(survivors.queens, sets.len()),);
+                self.tally.pairs.avoid(survivors.avoided);
+                self.tally.meet(simd, lanes.span(survivors.blocks), &self.by_set, sets.len(), table);
+            })?;
+        }
+        #[cfg(test)]
+        plant(self.tuning.fault, Buffer::Table, table.cells_mut::<u16>());
+        monitor.check()
+    }
+
+    /// Calls `meet` for each group of lanes, with the probes that reach it.
+    fn pick_out(
+        &mut self,
+        source: LaneSource,
+        rows: ProbeRows,
+        monitor: &Monitor,
+        meet: &mut Meet<S>,
+    ) -> Result<(), Stopped> {
+        self.make_lanes(source, monitor)?;
+        let (simd, widest, lanes) = (self.simd, source.widest(), self.slots.get(source));
+        let quarter = widest.probe_quarter(source.role, rows);
+        // The bound is for the costly rows of one tile.
+        let bound = (source.tiles.len() == 1 && source.role == Role::Costly).then(|| Bound::of(widest, rows));
+        let to_list = |set: Set| bound.as_ref().is_none_or(|bound| bound.allows(set)).then_some(set);
+        self.lookup.pairs.start(quarter);
+        let sets = Vec::from_iter(widest.sets_of(quarter));
+        let probes = match self.shared.get(simd, quarter, &sets, &mut self.lister, &mut self.probe_maker) {
+            Some(ListedProbes::Sieved(list)) => Probes::of(list).below(sets.len()),
+            _ => self.probe_maker.list(
+                simd,
+                &mut self.lister,
+                quarter,
+                sets.into_iter().map(to_list),
+                monitor,
+            )?,
+        };
+        self.sieve.run(simd, &lanes.trees[0].groups, probes, monitor, &mut |survivors| {
+            self.lookup.pairs.avoid(survivors.avoided);
+            meet(&mut self.lookup, lanes.span(survivors.blocks), survivors.queens);
+        })
+    }
+
+    /// As [`Join::weigh`], but it returns whether the table was wide enough.
+    fn weigh_once(
+        &mut self,
+        first_slot: usize,
+        tiles: &[Tile],
+        rows: &[Option<ProbeRows>],
+        cheap: &mut Weighted,
+        monitor: &Monitor,
+    ) -> Result<bool, Stopped> {
+        let (costly, mut counts) = (LaneSource::looked_up(tiles), std::mem::take(&mut self.counts));
+        cheap.start(costly.widest().sides().probes, costly.labels(), tiles.len());
+        counts.set_width(cheap.table.width());
+        let mut fits = true;
+        for (place, tile) in tiles.iter().enumerate() {
+            let Some(rows) = rows[place].filter(|_| fits) else { continue };
+            self.tally_once(
+                LaneSource::alone(first_slot + place, Role::Cheap, tile),
+                rows,
+                &mut counts,
+                monitor,
+            )?;
+            let common = cheap.weigh(
+                self.simd,
+                &counts,
+                tile,
+                rows,
+                costly.first_label(place),
+                self.tuning.full_narrow_count,
+            );
+            (cheap.commons[place], fits) = (common.unwrap_or(0), common.is_some());
+        }
+        self.counts = counts;
+        Ok(fits)
+    }
+}
+
+impl<S: JoinOps + PickOps> Join for BitSliced<S> {
+    fn make_shared_lanes(&mut self, source: LaneSource, monitor: &Monitor) -> Result<SharedLanes, Stopped> {
+        let mut lanes = Lanes::<S>::new();
+        LaneMaker::new(self.tuning).make(self.simd, source, &mut self.lister, &mut lanes, monitor)?;
+        Ok(SharedLanes { slot: source.slot, role: source.role, lanes: Arc::new(lanes) })
+    }
+
+    fn borrow_lanes(&mut self, SharedLanes { slot, role, lanes }: &SharedLanes) {
+        self.slots.borrow(*slot, *role, lanes.clone().downcast().expect("a run has one instruction set"));
+    }
+
+    fn leave_team(&mut self) {
+        if self.slots.return_borrowed() {
+            (self.lister, self.sieve) = (Lister::new(self.tuning), Sieve::new(self.tuning));
+            (self.probe_maker, self.by_set, self.counts) = Default::default();
+        }
+    }
+
+    fn list_shared_probes(&mut self, quarter: Quarter) {
+        self.shared.get(self.simd, quarter, &[], &mut self.lister, &mut self.probe_maker);
+    }
+
+    fn tally(
+        &mut self,
+        lanes: LaneSource,
+        rows: ProbeRows,
+        table: &mut Table,
+        monitor: &Monitor,
+    ) -> Result<(), Stopped> {
+        self.tally_once(lanes, rows, table, monitor)?;
+        if table.is_saturated(self.simd, self.tuning.full_narrow_count) {
+            table.widen();
+            self.tally_once(lanes, rows, table, monitor)?;
+        }
+        Ok(())
+    }
+
+    fn weigh(
+        &mut self,
+        first_slot: usize,
+        tiles: &[Tile],
+        rows: &[Option<ProbeRows>],
+        cheap: &mut Weighted,
+        monitor: &Monitor,
+    ) -> Result<(), Stopped> {
+        while !self.weigh_once(first_slot, tiles, rows, cheap, monitor)? {
+            cheap.table.widen();
+        }
+        Ok(())
+    }
+
+    fn look_up(
+        &mut self,
+        tiles: &[Tile],
+        rows: &[Option<ProbeRows>],
+        cheap: &Weighted,
+        monitor: &Monitor,
+    ) -> Result<Vec<u128>, Stopped> {
+        let (source, rows, mut sums) =
+            (LaneSource::looked_up(tiles), common_rows(rows), vec![0; tiles.len()]);
+        let simd = self.simd;
+        self.pick_out(source, rows, monitor, &mut |lookup, lanes, probes| {
+            lookup.meet(simd, lanes, probes, &cheap.table, &mut sums)
+        })?;
+        Ok(sums.into_iter().zip(&cheap.commons).map(|(sum, &common)| sum * u128::from(common)).collect())
+    }
+
+    fn visit(
+        &mut self,
+        source: LaneSource,
+        rows: ProbeRows,
+        visitor: &mut dyn Visitor,
+        monitor: &Monitor,
+    ) -> Result<(), Stopped> {
+        let simd = self.simd;
+        self.pick_out(source, rows, monitor, &mut |lookup, lanes, probes| {
+            lookup.visit(simd, lanes, probes, visitor)
+        })
+    }
+
+    fn weigh_outer_cell(
+        &mut self,
+        slot: usize,
+        cells: &Tile,
+        rows: &[ProbeRows],
+        cheap: &mut Weighted,
+        monitor: &Monitor,
+    ) -> Result<(), Stopped> {
+        let (lanes, probes) =
+            (LaneSource::alone(slot, Role::Cheap, cells), cells.probe_quarter(Role::Cheap, rows[0]));
+        let probes = probes.by_columns(cells.sets_of(probes).next().expect("a tile has columns"));
+        let sets = |_| rows.iter().map(|&rows| cells.probe_quarter(Role::Cheap, rows).rows).collect();
+        loop {
+            self.tally_sets(lanes, probes, &sets, 1, &mut cheap.table, monitor)?;
+            if cheap.weigh_in_place(self.simd, cells, rows, self.tuning.full_narrow_count) {
+                return Ok(());
+            }
+            cheap.table.widen();
+        }
+    }
+
+    fn list_outer(&mut self, cells: &Tile) -> Vec<Diagonals> {
+        let (quarter, mut list) = (cells.lane_quarter(Role::Costly), List::default());
+        self.outer_lister.start(quarter);
+        cells.sets_of(quarter).for_each(|set| self.outer_lister.append(self.simd, set, 0, &mut list));
+        list.diagonals().to_vec()
+    }
+
+    fn list_eighths(
+        &mut self,
+        inner: &Inner,
+        outer: &[Diagonals],
+        stock: &mut Stock,
+        monitor: &Monitor,
+    ) -> Result<usize, Stopped> {
+        let taken = self.eighth_lister.fill(self.simd, inner, outer, stock, monitor);
+        #[cfg(test)]
+        plant(self.tuning.fault, Buffer::Stock, stock.lines_mut());
+        taken
+    }
+
+    fn look_up_eighths(
+        &mut self,
+        inner: &Inner,
+        stock: &Stock,
+        tile: InnerTile,
+        cheap: &Weighted,
+        monitor: &Monitor,
+    ) -> Result<u128, Stopped> {
+        let pairs = self.pairs.get_or_insert_with(bytemuck::zeroed_box);
+        Ok(u128::from(cheap.commons[0]) * pairs.sum(self.simd, inner, stock, tile, &cheap.table, monitor)?)
+    }
+
+    fn dot(&self, cheap: &Weighted, costly: &Table, first_label: usize) -> u128 {
+        u128::from(cheap.commons[0]) * cheap.table.dot_transposed(self.simd, costly, first_label)
+    }
+
+    fn dot_folded(
+        &self,
+        tile: &Tile,
+        weights: [u32; 3],
+        links: &mut Links,
+        cheap: &Table,
+        costly: &Table,
+    ) -> u128 {
+        links.dot(self.simd, tile, weights, cheap, costly)
+    }
+}

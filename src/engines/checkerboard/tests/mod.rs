@@ -1,0 +1,71 @@
+//! The engine as a whole, on work that no quick count with the measured tuning would reach.
+
+mod cells;
+mod dry_run;
+mod faults;
+mod forced;
+mod plans;
+mod questions;
+mod teams;
+mod units;
+
+use std::collections::BTreeMap;
+
+use super::board::{Parity, ProbeRows, Role, Set, Split};
+use super::plan::{Format, Layout};
+use super::routes::{BandPiece, Piece, Purpose, Tuning, Worker};
+use super::run::Method;
+use super::tile::Tile;
+use crate::puzzle::{Question, Sums};
+use crate::simd::DetectedKernel;
+use crate::workers::Monitor;
+
+/// Each unit's subtotal, by the route that a board of the piece's size takes for `purpose` in format 1.
+fn subtotals(kernel: DetectedKernel, purpose: Purpose, piece: &Piece) -> Vec<u128> {
+    sums(kernel, &Question::total(piece.split().n), purpose, piece)
+        .into_iter()
+        .map(|sums| sums.total)
+        .collect()
+}
+
+/// Each unit's subtotal by the join of quarters alone, with no turns, folds or eighths.
+fn by_quarters(kernel: DetectedKernel, piece: &Piece) -> Vec<u128> {
+    let n = piece.split().n;
+    let tuning = Tuning { tallies_turned_splits: false, ..Tuning::for_board(n) };
+    let method = Method::new(&Question::total(n), Layout::of(n), Purpose::Term, tuning);
+    sums_by(&method, kernel, piece).into_iter().map(|sums| sums.total).collect()
+}
+
+fn sums(kernel: DetectedKernel, question: &Question, purpose: Purpose, piece: &Piece) -> Vec<Sums> {
+    let format = if question.is_unconstrained_total() { Format::One } else { Format::Two };
+    sums_by(&Method::standard(question, Layout::in_format(question, format), purpose), kernel, piece)
+}
+
+fn sums_by(method: &Method, kernel: DetectedKernel, piece: &Piece) -> Vec<Sums> {
+    let mut join = method.joins(kernel, Default::default())();
+    let worker = &mut Worker { join: &mut *join, monitor: &Monitor::silent() };
+    let (mut parts, mut by_unit) = (method.route(piece).parts(piece), BTreeMap::<_, Sums>::new());
+    for (number, part) in parts.list().to_vec().into_iter().enumerate() {
+        for (&unit, sums) in part.units.iter().zip(parts.sum(number, worker).unwrap()) {
+            *by_unit.entry(unit).or_default() += &sums;
+        }
+    }
+    by_unit.into_values().collect()
+}
+
+fn sum(kernel: DetectedKernel, purpose: Purpose, tile: &Tile, rows: ProbeRows) -> u128 {
+    subtotals(kernel, purpose, &BandPiece::of_tile(tile, rows, 0).into())[0]
+}
+
+/// The even colour's lines of one parity. The more lopsided the split, the more the costly colour gets the
+/// outer ones, where it can spread out.
+fn spread_set(split: Split, parity: Parity, random: &mut fastrand::Rng) -> Set {
+    let lead = split.rows(Role::Costly)[0] - split.rows(Role::Cheap)[0];
+    let noise = 200 / (1 + lead * lead / 2);
+    let mut order: Vec<u32> = (0..parity.lines(split.n)).collect();
+    order.sort_by_cached_key(|&index| (2 * parity.line(index) + 1).abs_diff(split.n) + random.u32(..=noise));
+    if split.colour(Role::Cheap) == Parity::Odd {
+        order.reverse();
+    }
+    Set(order[..split.set_size(parity) as usize].iter().map(|index| 1 << index).sum())
+}

@@ -1,0 +1,102 @@
+//! Whole counts on many more threads than cores, so that teams form and part in every order.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use super::forced::{force, in_outer_cells, tiny_join, tiny_tiles};
+use crate::engines::checkerboard::plan::{Layout, Plan, UnitId};
+use crate::engines::checkerboard::routes::{Purpose, Tuning};
+use crate::engines::checkerboard::run::{Method, PlannedTasks, Subtotal};
+use crate::error::Error;
+use crate::puzzle::Board;
+use crate::puzzle::Published;
+use crate::puzzle::{Breakdown, Question, Sums, THIRDS};
+use crate::simd::DetectedKernel;
+use crate::workers::{Activity, Pool, Watch};
+
+fn any_workload(random: &mut fastrand::Rng) -> PlannedTasks {
+    let (n, like) = (random.u32(9..=13), [19, 20, 22, 24, 28][random.usize(..5)]);
+    let mut tuning = force(["", "Tally", "Lookup"][random.usize(..3)], Tuning::for_board(like));
+    if random.u8(..3) == 0 {
+        tuning = Tuning { join: tiny_join(random), ..tiny_tiles(tuning, random) };
+    }
+    let purpose = if random.u8(..6) == 0 { Purpose::Audit } else { Purpose::Count };
+    let breakdown =
+        [Breakdown::Squares, Breakdown::Branches(2)].get(random.usize(..6)).copied().unwrap_or_default();
+    let question = &Question::new(&Board::empty(n), breakdown).unwrap();
+    let layout = match question.is_unconstrained_total() {
+        true if random.u8(..4) == 0 => in_outer_cells(like),
+        true => Layout::of(like),
+        false => Layout::of_format_2(question, like),
+    };
+    PlannedTasks::by(
+        Method::new(question, layout, purpose, tuning),
+        Plan::in_layout(question, layout),
+        |_| true,
+    )
+}
+
+/// Each unit's subtotal, and how many tasks had their parts done by several workers.
+fn count(planned: &PlannedTasks, pool: &Pool, kernel: DetectedKernel) -> (Vec<(UnitId, Sums)>, usize) {
+    let units = Mutex::new(Vec::new());
+    let record = |Subtotal { unit, sums, .. }| {
+        units.lock().unwrap().push((unit, sums));
+        // Others then get in between this worker's parts.
+        std::thread::yield_now();
+        Ok(())
+    };
+    let mut finished =
+        planned.run(pool, kernel, Watch { keeps_timeline: true, ..Watch::default() }, record).unwrap();
+    assert_eq!(finished.results[0].total, THIRDS * Published::total(planned.plan.n()).unwrap().value);
+    finished.timeline.retain(|interval| matches!(interval.activity, Activity::Part(_)));
+    finished.timeline.sort_by_key(|interval| interval.task);
+    let by_task = finished.timeline.chunk_by(|a, b| a.task == b.task);
+    let teams = by_task.filter(|parts| parts.iter().any(|part| part.worker != parts[0].worker));
+    let mut units = units.into_inner().unwrap();
+    units.sort_unstable_by_key(|&(unit, _)| unit);
+    (units, teams.count())
+}
+
+fn count_in_teams(workloads: usize) {
+    let (mut random, mut teams) = (fastrand::Rng::with_seed(workloads as u64), 0);
+    let pools = [1, 2, 3, 7, 16, 48].map(|threads| Pool::new(threads).unwrap());
+    for kernel in DetectedKernel::all().into_iter().cycle().take(workloads) {
+        let planned = any_workload(&mut random);
+        let (alone, _) = count(&planned, &pools[0], kernel);
+        assert!(alone.iter().map(|&(unit, _)| unit).eq(0..planned.plan.units()));
+        for pool in &pools[1..] {
+            let (units, shared) = count(&planned, pool, kernel);
+            assert_eq!(units, alone, "{:?}", planned.method.tuning);
+            teams += shared;
+        }
+    }
+    assert!(teams >= workloads, "{teams}");
+}
+
+#[test]
+fn teams_give_each_unit_the_subtotal_that_one_worker_does() {
+    count_in_teams(60);
+}
+
+#[test]
+#[ignore = "slow tier"]
+fn teams_are_right_in_thousands_of_counts() {
+    count_in_teams(1000);
+}
+
+#[test]
+fn a_failure_wakes_the_workers_that_wait() {
+    let (planned, pool) =
+        (PlannedTasks::new(Plan::new(14), Purpose::Count, |_| true), Pool::new(32).unwrap());
+    for failing in (0..planned.plan.units()).step_by(3) {
+        let finished = AtomicU32::new(0);
+        let fail = |_| match finished.fetch_add(1, Ordering::Relaxed) == failing {
+            true => Err(Error::Threads("failed".into())),
+            false => Ok(()),
+        };
+        assert!(matches!(
+            planned.run(&pool, DetectedKernel::all()[0], Watch::default(), fail),
+            Err(Error::Threads(_))
+        ));
+    }
+}
