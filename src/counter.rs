@@ -1,22 +1,22 @@
 //! The library's front: a counter holds the options, and starts every computation.
 
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use crate::compute::{
-    self, Counted, Estimate, MOST_KEPT, all_passed, count_term, count_unique_of, estimate_board,
-    list_solutions, self_checks,
+    self, Counted, Estimate, MOST_KEPT, ProfiledCount, SelfCheck, all_passed, count_term, count_unique_of,
+    estimate_board, list_solutions, profile_board, self_checks,
 };
-use crate::engines::Settings;
+use crate::engines::{Settings, seconds_of_question};
 use crate::error::{Error, InputError, Result};
-use crate::journal::{Audit, AuditReport, Journal, Ledger, Saving, run_audit};
+use crate::journal::{Audit, AuditReport, Files, Journal, Ledger, Saving, run_audit};
 use crate::puzzle::Board;
 use crate::puzzle::Count;
 use crate::puzzle::Engine;
 use crate::puzzle::Solution;
-use crate::scaling::{STANDARD_N, Scaling, Series, Study, burn_in, run_study};
+use crate::scaling::{BurnIn, STANDARD_N, Scaling, Series, Study, burn_in, run_study};
 use crate::simd::Kernel;
 use crate::workers::Notice;
 use crate::workers::{CancelToken, Progress};
@@ -45,7 +45,7 @@ pub fn count(n: u32) -> Result<u128> {
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Counter {
-    pub(crate) settings: Settings,
+    settings: Settings,
     saving: Saving,
 }
 
@@ -258,6 +258,17 @@ impl Counter {
         count_term(&self.settings, n, rows)
     }
 
+    /// Counts the [`branches`](Self::branches) by backtracking, and measures what each costs.
+    ///
+    /// ```
+    /// let profiled = queencount::Counter::new().branches(1).profile(&queencount::Board::new(8)?)?;
+    /// assert_eq!((profiled.count.total, profiled.profile.nodes_by_task.len()), (92, 4));
+    /// # Ok::<(), queencount::Error>(())
+    /// ```
+    pub fn profile(&self, board: &Board) -> Result<ProfiledCount> {
+        profile_board(&self.settings, board)
+    }
+
     /// Searches, on all threads unless few squares are open, and hands `take` the solutions in lexicographic order, a batch at a time,
     /// until it breaks. It runs on the caller's thread, and may be as slow as it likes.
     ///
@@ -293,11 +304,28 @@ impl Counter {
         estimate_board(&self.settings, board, sample_for)
     }
 
+    /// About how long the checkerboard engine would take on one fast core, by a model and with no timing. Given queens and
+    /// blocked squares can make a count far shorter than this. For a measured figure, take [`estimate`](Self::estimate).
+    pub fn modelled_time(&self, board: &Board) -> Result<Duration> {
+        Ok(Duration::from_secs_f64(seconds_of_question(&self.settings.question(board)?)))
+    }
+
+    /// The journal that this count would resume from if it were told to [`save_in`](Self::save_in) that `directory`.
+    pub fn journal_saved_in(&self, directory: impl AsRef<Path>, board: &Board) -> Result<Option<PathBuf>> {
+        let question = self.settings.question(board)?;
+        Ok(Files::of(directory.as_ref(), &question).begun().into_iter().next())
+    }
+
     /// Computes units of `ledger` again, by another route. An audit that is stopped resumes if it has a
     /// [journal](Audit::journal).
     pub fn audit(&self, ledger: &Ledger, audit: &Audit) -> Result<AuditReport> {
-        let report = run_audit(&self.settings, ledger, audit)?;
+        let report = self.run_audit(ledger, audit)?;
         if report.run.is_finished() { Ok(report) } else { Err(Error::Stopped) }
+    }
+
+    /// Audits, and reports what was found even after a stop.
+    pub(crate) fn run_audit(&self, ledger: &Ledger, audit: &Audit) -> Result<AuditReport> {
+        run_audit(&self.settings, ledger, audit)
     }
 
     /// Warms up, and then times the count in interleaved rounds. The study's threads replace this counter's.
@@ -340,12 +368,22 @@ impl Counter {
     /// Checks every engine on every usable kernel, in a few seconds. Of the options, it heeds the threads and the cancel
     /// token.
     pub fn selftest(&self) -> Result<()> {
-        all_passed(&self_checks(&self.settings)?)
+        all_passed(&self.run_selftest()?)
+    }
+
+    /// Runs the selftest, and reports each check, passed or not.
+    pub(crate) fn run_selftest(&self) -> Result<Vec<SelfCheck>> {
+        self_checks(&self.settings)
     }
 
     /// Keeps every core on the same real work for this `length` of time. The first disagreement ends it with an
     /// [`Error::Selftest`], which names the core that is outvoted if it can.
     pub fn burn_in(&self, length: Duration) -> Result<()> {
-        burn_in(&self.settings, length)?.outcome()
+        self.run_burn_in(length)?.outcome()
+    }
+
+    /// Runs a burn-in, and reports what it found, however it ended.
+    pub(crate) fn run_burn_in(&self, length: Duration) -> Result<BurnIn> {
+        burn_in(&self.settings, length)
     }
 }

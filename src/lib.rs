@@ -39,11 +39,11 @@ mod simd;
 mod system;
 mod workers;
 
-pub use compute::Estimate;
+pub use compute::{Estimate, ProfiledCount};
 pub use counter::{Counter, count};
 pub use engines::backtrack::{Event, Step, Trace};
 pub use error::{Error, InputError, Result};
-pub use journal::{Audit, AuditReport, Journal, Ledger, Shard, UnitCheck};
+pub use journal::{Audit, AuditReport, Audited, FinishedUnit, Journal, Ledger, Shard, UnitCheck};
 pub use notation::{Collection, Notation, ParseError, Reading, Shape, SolutionChecker, SolutionWriter};
 pub use puzzle::limits::MAX_N;
 pub use puzzle::{Board, Branch, Classes, Count, Engine, Flaw, Published, Solution, Square, Verdict};

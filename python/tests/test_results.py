@@ -105,8 +105,9 @@ def test_a_journal_is_the_commands_and_its_faults_are_named(tmp_path):
     assert q.count(14, journal=journal) == int(command("merge", str(journal)).stdout) == 365596
     with pytest.raises(ValueError, match="N=14"):
         q.count(13, journal=journal)
-    with pytest.raises(FileNotFoundError, match="cannot open"):
-        q.count(8, journal=tmp_path / "no" / "j")
+    assert q.count(8, journal=tmp_path / "new" / "j") == 92
+    with pytest.raises(OSError, match="cannot"):
+        q.count(8, journal=journal / "j")
     journal.write_text(journal.read_text().replace("\n7 ", "\n7 1"))
     with pytest.warns(RuntimeWarning, match="damaged"):
         assert q.count(14, journal=str(journal)) == 365596

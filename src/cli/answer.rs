@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
-use serde_json::Value;
+use serde::Serialize;
 
 use super::failure::{Failure, Outcome};
 use super::heat_map;
@@ -67,7 +67,7 @@ pub fn deliver(
     count: &Count,
     breakdown: Breakdown,
     exports: Exports<SquaresExport>,
-    report: Option<Value>,
+    report: Option<impl Serialize>,
 ) -> Outcome {
     let takes_stdout = exports.takes_stdout();
     let exported = exports.write(|export, out| export(count, out));

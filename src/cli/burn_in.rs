@@ -1,6 +1,7 @@
 //! The report of a burn-in.
 
 use std::io;
+use std::time::Duration;
 
 use serde::Serialize;
 
@@ -8,9 +9,39 @@ use super::failure::Outcome;
 use super::output::stdout_failure;
 use super::study::{Passage, document};
 use super::{human, machine};
-use crate::scaling::BurnIn;
+use crate::scaling::{BurnIn, CoreReport};
 use crate::simd::Kernel;
 use crate::system::Machine;
+
+/// A pace this far below another is more than noise.
+const CLEARLY_SLOWER: f64 = 0.85;
+
+fn mean(paces: impl Iterator<Item = f64>) -> f64 {
+    let paces = Vec::from_iter(paces);
+    paces.iter().sum::<f64>() / paces.len() as f64
+}
+
+/// Compares a core with the others of `all` that should be as fast.
+fn is_clearly_slower(core: &CoreReport, all: &[CoreReport]) -> bool {
+    let others =
+        all.iter().filter(|other| !std::ptr::eq(*other, core) && other.seat.class() == core.seat.class());
+    core.pace.is_some_and(|pace| pace < CLEARLY_SLOWER * mean(others.filter_map(|other| other.pace)))
+}
+
+/// The time after which all cores together were clearly slower than in some period before.
+fn slowed_after(report: &BurnIn) -> Option<Duration> {
+    let in_period = |period: usize| mean(report.cores.iter().filter_map(|core| core.pace_by_period[period]));
+    let has_slowed =
+        |&period: &usize| (0..period).any(|before| in_period(period) < CLEARLY_SLOWER * in_period(before));
+    // The last period is seldom whole.
+    let mut whole = 1..report.cores[0].pace_by_period.len().saturating_sub(1);
+    whole.find(has_slowed).map(|slower| report.period * slower as u32)
+}
+
+/// The points of all cores together, if each has some.
+fn points(report: &BurnIn) -> Option<f64> {
+    report.cores.iter().map(|core| core.points).sum()
+}
 
 fn noun(report: &BurnIn) -> &'static str {
     if report.is_pinned { "core" } else { "thread" }
@@ -23,13 +54,13 @@ fn has_several_kinds(report: &BurnIn) -> bool {
 fn remarks(report: &BurnIn) -> Vec<String> {
     let cores = &report.cores;
     let mut remarks = Vec::new();
-    let slow = cores.iter().filter(|core| core.is_clearly_slower(cores));
+    let slow = cores.iter().filter(|core| is_clearly_slower(core, cores));
     let slow = Vec::from_iter(slow.map(|core| core.seat.thread.to_string())).join(", ");
     if !slow.is_empty() {
         let others = if has_several_kinds(report) { "the others of their kind" } else { "the others" };
         remarks.push(format!("Clearly slower than {others}: {} {slow}.", noun(report)));
     }
-    remarks.extend(report.slowed_after().map(|after| {
+    remarks.extend(slowed_after(report).map(|after| {
         let after = human::time(after);
         format!("The machine slowed down after {after}: it may be throttling, or other programs ran.")
     }));
@@ -68,8 +99,8 @@ fn table(report: &BurnIn) -> Passage {
 
 fn verdict(report: &BurnIn) -> String {
     let time = human::time(report.elapsed);
-    if let Some(fault) = &report.fault {
-        return format!("FAILED after {time}: {}", fault.finding);
+    if let Some(dispute) = &report.dispute {
+        return format!("FAILED after {time}: {}", dispute.finding);
     }
     let word = if report.was_stopped { "stopped" } else { "ok" };
     let results = human::several(report.checked, "result");
@@ -85,7 +116,7 @@ pub fn print(report: &BurnIn) -> Outcome {
         report.kernel
     );
     let mut blocks = vec![Passage::Text(title), table(report)];
-    blocks.extend(report.points().map(|points| {
+    blocks.extend(points(report).map(|points| {
         Passage::Text(format!(
             "Together: {} points a second. Compare that with the score on all threads that `queencount scale` gives a sound machine of this model.",
             human::number(points)
@@ -139,9 +170,9 @@ pub fn as_json(report: &BurnIn) -> BurnInJson<'_> {
         pace_by_period: &core.pace_by_period,
     });
     let disagreement = report
-        .fault
+        .dispute
         .as_ref()
-        .map(|fault| DisagreementJson { outvoted: &fault.outvoted, finding: &fault.finding });
+        .map(|dispute| DisagreementJson { outvoted: &dispute.outvoted, finding: &dispute.finding });
     BurnInJson {
         passed: report.outcome().is_ok(),
         finished: !report.was_stopped,
@@ -150,11 +181,32 @@ pub fn as_json(report: &BurnIn) -> BurnInJson<'_> {
         seconds: report.elapsed.as_secs_f64(),
         checked: report.checked,
         disagreement,
-        points: report.points(),
+        points: points(report),
         period_seconds: report.period.as_secs_f64(),
         cores: cores.collect(),
         remarks: remarks(report),
         date: &report.date,
         machine: &report.machine,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::system::Seat;
+
+    #[test]
+    fn a_core_is_slower_only_than_the_others_of_its_kind() {
+        let core = |(thread, (kind, pace))| CoreReport {
+            seat: Seat { thread, kind, workers_on_core: 1 },
+            pieces: 1,
+            points: None,
+            pace: Some(pace),
+            pace_by_period: Vec::new(),
+        };
+        let paces = [(0, 1.0), (0, 1.0), (1, 0.5), (1, 0.5), (1, 0.25)];
+        let cores = Vec::from_iter(paces.into_iter().enumerate().map(core));
+        let slower = Vec::from_iter(cores.iter().map(|core| is_clearly_slower(core, &cores)));
+        assert_eq!(slower, [false, false, false, false, true]);
     }
 }

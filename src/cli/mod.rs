@@ -15,7 +15,6 @@ mod options;
 mod output;
 mod profile;
 mod progress;
-mod restart;
 mod saving;
 mod signals;
 mod study;

@@ -6,12 +6,11 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use clap::Args;
-use serde_json::{Value, json};
 
 use super::failure::{Failure, Outcome};
 use super::input::is_stdin;
 use super::output::is_stdout;
-use super::{human, input, json, messages, values};
+use super::{human, input, messages, values};
 use crate::counter::Counter;
 use crate::error::{Error, InputError};
 use crate::journal::{Journal, JournalRun, Shard};
@@ -250,11 +249,6 @@ impl Journaling {
             }
             outcome => Ok(Some(outcome?)),
         }
-    }
-
-    pub fn as_json(&self, run: &JournalRun) -> Value {
-        let shard = self.shard.map(|shard| shard.to_string());
-        json::joined(json!({ "shard": shard, "finished": run.is_finished() }), json::of(run))
     }
 
     /// Says what an unfinished run has saved, and how to get further.

@@ -2,21 +2,52 @@
 
 use std::io;
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::failure::Outcome;
+use super::human;
+use super::json::{AnswerJson, MethodJson};
 use super::output::stdout_failure;
 use super::study::{Passage, document, headings};
-use super::{human, json};
-use crate::engines::backtrack::{BranchCost, Profile};
+use crate::compute::ProfiledCount;
+use crate::engines::backtrack::BranchCost;
+use crate::puzzle::Branch;
 use crate::puzzle::Breakdown;
-use crate::puzzle::{Branch, Count};
 
-/// A count with its profile, and the threads that were asked for, which may be more than it had tasks.
-pub struct Profiled {
-    pub count: Count,
-    pub profile: Profile,
-    pub threads: usize,
+/// A count with its profile.
+pub struct Profiled(pub ProfiledCount);
+
+/// How evenly the tasks' nodes could be shared among the threads.
+#[derive(Serialize)]
+struct Balance {
+    tasks: usize,
+    nodes: u64,
+    threads: usize,
+    /// The most nodes that one thread would get, over the mean.
+    imbalance: f64,
+    /// The speedup that this imbalance allows.
+    speedup: f64,
+    /// The speedup on any number of threads, which the largest task limits.
+    most_speedup: f64,
+}
+
+#[derive(Serialize)]
+pub struct ProfiledJson<'a> {
+    #[serde(flatten)]
+    answer: AnswerJson<'a, BranchJson<'a>>,
+    #[serde(flatten)]
+    method: MethodJson,
+    profile: Balance,
+}
+
+#[derive(Serialize)]
+struct BranchJson<'a> {
+    #[serde(flatten)]
+    branch: &'a Branch,
+    nodes: u64,
+    seconds: f64,
+    worker: Option<usize>,
+    mirror_of: Option<Vec<u8>>,
 }
 
 fn spaced(numbers: impl IntoIterator<Item = impl ToString>) -> String {
@@ -24,22 +55,27 @@ fn spaced(numbers: impl IntoIterator<Item = impl ToString>) -> String {
 }
 
 impl Profiled {
-    fn branches(&self) -> impl Iterator<Item = (&Branch, BranchCost)> {
-        self.count
-            .branches
-            .iter()
-            .map(|branch| (branch, self.profile.branches.get(&branch.columns).cloned().unwrap_or_default()))
+    fn cost_of(&self, branch: &Branch) -> BranchCost {
+        self.0.profile.branches.get(&branch.columns).cloned().unwrap_or_default()
     }
 
-    /// The busiest worker's nodes over the mean, the speedup that this allows, and the most on any number of threads.
-    fn balance(&self) -> [f64; 3] {
-        let speedup = self.profile.speedup_on(self.threads);
-        [self.threads as f64 / speedup, speedup, self.profile.speedup_on(usize::MAX)]
+    fn balance(&self) -> Balance {
+        let threads = self.0.threads;
+        let speedup = self.0.profile.speedup_on(threads);
+        Balance {
+            tasks: self.0.profile.nodes_by_task.len(),
+            nodes: self.0.profile.nodes(),
+            threads,
+            imbalance: threads as f64 / speedup,
+            speedup,
+            most_speedup: self.0.profile.speedup_on(usize::MAX),
+        }
     }
 
     pub fn print(&self) -> Outcome {
         let mut table = vec![headings("columns,count,nodes,seconds,worker,mirror image of")];
-        for (Branch { columns, count }, BranchCost { nodes, time, workers, mirror_of }) in self.branches() {
+        for branch @ Branch { columns, count } in &self.0.count.branches {
+            let BranchCost { nodes, time, workers, mirror_of } = self.cost_of(branch);
             let worker = match workers.len() {
                 0 => "-".to_owned(),
                 1 => spaced(workers),
@@ -49,15 +85,15 @@ impl Profiled {
             let image = mirror_of.map_or("-".to_owned(), spaced);
             table.push(vec![spaced(columns), count.to_string(), nodes.to_string(), seconds, worker, image]);
         }
-        let ([imbalance, speedup, most], threads) = (self.balance(), human::several(self.threads, "thread"));
-        let tasks = human::several(self.profile.nodes_by_task.len(), "task");
+        let Balance { tasks, nodes, threads, imbalance, speedup, most_speedup: most } = self.balance();
+        let threads = human::several(threads, "thread");
+        let tasks = human::several(tasks, "task");
         let summary = [
-            ("total", self.count.total.to_string()),
+            ("total", self.0.count.total.to_string()),
             (
                 "nodes",
                 format!(
-                    "{} in {tasks}; a mirror image takes its count from the branch that was searched",
-                    self.profile.nodes()
+                    "{nodes} in {tasks}; a mirror image takes its count from the branch that was searched"
                 ),
             ),
             ("imbalance", format!("{imbalance:.2} on {threads}: the busiest worker's nodes over the mean")),
@@ -67,27 +103,16 @@ impl Profiled {
             .map_err(stdout_failure)
     }
 
-    pub fn as_json(&self, breakdown: Breakdown) -> Value {
-        let branch = |(branch, BranchCost { nodes, time, workers, mirror_of }): (&Branch, BranchCost)| {
-            let worker = workers.first().filter(|_| workers.len() == 1);
-            json::joined(
-                json::of(branch),
-                json!({ "nodes": nodes, "seconds": time.as_secs_f64(), "worker": worker, "mirror_of": mirror_of }),
-            )
+    pub fn as_json(&self, breakdown: Breakdown) -> ProfiledJson<'_> {
+        let describe = |branch| {
+            let BranchCost { nodes, time, workers, mirror_of } = self.cost_of(branch);
+            let worker = workers.first().copied().filter(|_| workers.len() == 1);
+            BranchJson { branch, nodes, seconds: time.as_secs_f64(), worker, mirror_of }
         };
-        let [imbalance, speedup, most_speedup] = self.balance();
-        let profile = json!({
-            "tasks": self.profile.nodes_by_task.len(),
-            "nodes": self.profile.nodes(),
-            "threads": self.threads,
-            "imbalance": imbalance,
-            "speedup": speedup,
-            "most_speedup": most_speedup,
-        });
-        let count = json::of_plain_count(&self.count, breakdown);
-        json::joined(
-            count,
-            json!({ "branches": Vec::from_iter(self.branches().map(branch)), "profile": profile }),
-        )
+        ProfiledJson {
+            answer: AnswerJson::with_branches(&self.0.count, breakdown, describe),
+            method: MethodJson::of(&self.0.count),
+            profile: self.balance(),
+        }
     }
 }

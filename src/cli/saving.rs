@@ -3,11 +3,10 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::failure::Outcome;
 use super::messages;
-use crate::engines::seconds_of_question;
-use crate::journal::Files;
-use crate::puzzle::Count;
-use crate::puzzle::Question;
+use crate::counter::Counter;
+use crate::puzzle::{Board, Count};
 
 /// The time of one core from which a count is worth saving.
 const LONG: Duration = Duration::from_secs(600);
@@ -26,26 +25,28 @@ pub fn directory() -> Option<PathBuf> {
     Some(dirs::state_dir().or_else(dirs::data_local_dir)?.join("queencount"))
 }
 
-/// The time of one core from which a count of one command's `questions` is saved.
-pub fn shortest_saved(questions: &[Question], time_limit: Option<Duration>) -> Duration {
-    let is_long = |question: &Question| {
-        question.n() >= SURELY_LONG_N || seconds_of_question(question) > LONG.as_secs_f64()
-    };
-    let largest = questions.iter().max_by_key(|question| question.n());
-    let shortest = if questions.len() > 1 && largest.is_some_and(is_long) { BEFORE_A_LONG_ONE } else { LONG };
+/// Whether `counter` would take long on the largest of these boards.
+pub fn has_long_count(counter: &Counter, boards: &[Board]) -> Outcome<bool> {
+    let Some(largest) = boards.iter().max_by_key(|board| board.n()) else { return Ok(false) };
+    Ok(largest.n() >= SURELY_LONG_N || counter.modelled_time(largest)? > LONG)
+}
+
+/// The time of one core from which a count is saved.
+pub fn shortest_saved(is_in_a_long_list: bool, time_limit: Option<Duration>) -> Duration {
+    let shortest = if is_in_a_long_list { BEFORE_A_LONG_ONE } else { LONG };
     time_limit.map_or(shortest, |limit| shortest.min(limit / SLOWEST_MACHINE))
 }
 
-/// For a count that is about to begin afresh in a journal that the user has named.
-pub fn point_to_saved_work(question: &Question) {
-    if let Some(path) =
-        directory().and_then(|directory| Files::of(&directory, question).begun().into_iter().next())
-    {
+/// Tells of work that was saved before, to a user who is about to begin afresh in a journal of their own.
+pub fn point_to_saved_work(counter: &Counter, board: &Board) -> Outcome {
+    let Some(directory) = directory() else { return Ok(()) };
+    if let Some(path) = counter.journal_saved_in(directory, board)? {
         messages::say(format_args!(
             "an earlier run of this count is saved in {}: give that as --journal to go on with it",
             path.display()
         ));
     }
+    Ok(())
 }
 
 /// For when the whole command has printed its results.

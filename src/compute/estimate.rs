@@ -83,7 +83,7 @@ pub struct Estimate {
 }
 
 /// What an engine's samples say.
-struct Timing {
+struct SampledTime {
     seconds: f64,
     /// Half the likely range of the seconds, as a share of them.
     margin: f64,
@@ -110,8 +110,8 @@ pub(crate) fn estimate_board(settings: &Settings, board: &Board, sample_for: Dur
     let (kernel, threads) = (settings.detect_kernel()?, settings.threads_up_to(n, MOST_THREADS)?);
     let job = choose_job(settings, &question, threads.min(MAX_THREADS))?;
     let sampling = Sampling { settings, kernel, threads, length: sample_for };
-    let (Timing { seconds, margin, on_threads, samples, cores_taken }, units, most_shards) = match &job {
-        Job::Checkerboard(planned) => (sampling.time_workload(planned)?, planned.plan.units(), MOST_SHARDS),
+    let (SampledTime { seconds, margin, on_threads, samples, cores_taken }, units, most_shards) = match &job {
+        Job::Checkerboard(planned) => (sampling.time_tasks(planned)?, planned.plan.units(), MOST_SHARDS),
         Job::Backtrack(search) => {
             (sampling.time_search(search, &question)?, Plan::of(&question).units(), 1.0)
         }
@@ -149,7 +149,7 @@ impl Sampling<'_> {
         self.settings.watch().report(&Progress::of_time(start.elapsed(), self.length));
     }
 
-    fn time_workload(self, planned: &PlannedTasks) -> Result<Timing> {
+    fn time_tasks(self, planned: &PlannedTasks) -> Result<SampledTime> {
         // A sampler makes lanes of its own.
         let need = planned.memory();
         let pool = self.pool(Need { per_team: 0, per_thread: need.per_team + need.per_thread, ..need })?;
@@ -176,7 +176,7 @@ impl Sampling<'_> {
         let paces = finished.results.concat();
         let pace = sampler.mean_pace(&paces);
         let seconds = pace * planned.work.to_do;
-        Ok(Timing {
+        Ok(SampledTime {
             seconds,
             margin: margin(&Vec::from_iter(paces.iter().map(|&(_, pace)| pace))),
             on_threads: planned.seconds_on(self.threads, pace).min(seconds),
@@ -186,7 +186,7 @@ impl Sampling<'_> {
     }
 
     /// Runs the search until the time is up. If it ends sooner, nothing is guessed.
-    fn time_search(self, search: &Search, question: &Question) -> Result<Timing> {
+    fn time_search(self, search: &Search, question: &Question) -> Result<SampledTime> {
         let (pool, start, processor) = (self.pool(Need::shared(0))?, Instant::now(), ProcessTime::now());
         // The seconds of one core for all the work that the first guess gives.
         let projected = Mutex::new(None);
@@ -212,7 +212,7 @@ impl Sampling<'_> {
             finished => (finished?.busy.as_secs_f64(), 0.0, 1),
         };
         let seconds = seconds * (1.0 - CoresTaken::share(span, busy, processor));
-        Ok(Timing {
+        Ok(SampledTime {
             cores_taken: CoresTaken::of(span, busy, processor),
             seconds,
             margin,

@@ -44,13 +44,13 @@ fn share_before(prefix: &Prefix, n: u32, first_columns: u32) -> f64 {
 }
 
 /// Reports a listing's progress from the caller's thread, between its batches.
-struct Pace<'a> {
+struct ProgressTicker<'a> {
     watch: Watch<'a>,
     start: Instant,
     last_report: Instant,
 }
 
-impl<'a> Pace<'a> {
+impl<'a> ProgressTicker<'a> {
     fn new(watch: Watch<'a>) -> Self {
         Self { watch, start: Instant::now(), last_report: Instant::now() }
     }
@@ -114,11 +114,11 @@ pub(crate) fn list_solutions(
         .take_while(may_be_wanted);
 
     // The window starts small, so that the first solution comes at once.
-    let (mut size, mut pace) = (1, Pace::new(settings.watch()));
+    let (mut size, mut ticker) = (1, ProgressTicker::new(settings.watch()));
     loop {
         let window: Vec<Prefix> = prefixes.by_ref().take(size * pool.threads()).collect();
         if window.is_empty() {
-            pace.report(1.0);
+            ticker.report(1.0);
             return Ok(());
         }
         let tools = || SubtreeLister::new(kernel, board);
@@ -136,7 +136,7 @@ pub(crate) fn list_solutions(
             if flow.is_break() {
                 return Ok(());
             }
-            pace.report_if_due(share_before(&prefix, n, if settings.unique { n.div_ceil(2) } else { n }));
+            ticker.report_if_due(share_before(&prefix, n, if settings.unique { n.div_ceil(2) } else { n }));
         }
         size = WINDOW.min(2 * size);
     }
@@ -148,17 +148,17 @@ fn list_tight_board(
     mut listing: TightListing,
     mut take: impl FnMut(&[Solution]) -> ControlFlow<()>,
 ) -> Result<()> {
-    let mut pace = Pace::new(settings.watch());
+    let mut ticker = ProgressTicker::new(settings.watch());
     loop {
         let batch = settings.watch().alone(|monitor| listing.next_batch(monitor))?;
         let Some(last) = batch.last() else {
-            pace.report(1.0);
+            ticker.report(1.0);
             return Ok(());
         };
         if take(&Vec::from_iter(batch.iter().copied().map(as_solution))).is_break() {
             return Ok(());
         }
-        pace.report_if_due(share_before(last, n, n));
+        ticker.report_if_due(share_before(last, n, n));
     }
 }
 

@@ -8,10 +8,11 @@ mod selftest;
 mod term;
 mod unique;
 
-pub(crate) use count_board::{Counted, Timing, count, count_unsaved};
+pub(crate) use count_board::{Counted, Timing, count};
 pub use estimate::Estimate;
 pub(crate) use estimate::estimate_board;
 pub(crate) use list::{MOST_KEPT, list_solutions};
+pub use profile::ProfiledCount;
 pub(crate) use profile::profile_board;
 pub(crate) use selftest::{SelfCheck, all_passed, self_checks};
 pub(crate) use term::count_term;

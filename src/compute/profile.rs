@@ -11,8 +11,20 @@ use crate::puzzle::Count;
 use crate::puzzle::Engine;
 use crate::workers::Pool;
 
-/// Backtracks from the top down. Its tasks are the branches, unless the options split deeper.
-pub(crate) fn profile_board(settings: &Settings, board: &Board) -> Result<(Count, Profile)> {
+/// A count by branch, with what each branch cost.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ProfiledCount {
+    /// The count, with its branches.
+    pub count: Count,
+    /// The costs.
+    pub profile: Profile,
+    /// The threads that were asked for. Fewer ran if there were fewer tasks.
+    pub threads: usize,
+}
+
+/// Backtracks from the top down. The tasks are the branches, unless the options split deeper.
+pub(crate) fn profile_board(settings: &Settings, board: &Board) -> Result<ProfiledCount> {
     let (start, n, question) = (Instant::now(), board.n(), settings.question(board)?);
     let (kernel, threads) = (settings.detect_kernel()?, settings.threads_for(n)?);
     let Breakdown::Branches(least) = question.breakdown() else {
@@ -35,5 +47,5 @@ pub(crate) fn profile_board(settings: &Settings, board: &Board) -> Result<(Count
         elapsed: start.elapsed(),
         ..question.count(answer)
     };
-    Ok((count.checked()?, profile))
+    Ok(ProfiledCount { count: count.checked()?, profile, threads })
 }

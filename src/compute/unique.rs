@@ -75,7 +75,8 @@ impl Symmetric {
         // So that the pace so far tells the time left.
         fastrand::Rng::with_seed(0).shuffle(&mut tasks);
         let search = |(): &mut (), &starts: &[u32; 2], monitor: &Monitor| {
-            let mut search = Search { n, starts, columns: [n / 2; _], found: Self::default(), monitor };
+            let mut search =
+                SymmetricSearch { n, starts, columns: [n / 2; _], found: Self::default(), monitor };
             search.try_row(n / 2 - 1, TakenLines::centre(n))?;
             monitor.advance(1.0);
             Ok(search.found)
@@ -114,7 +115,7 @@ impl TakenLines {
 }
 
 /// Places each queen together with its image under the half turn, from the middle rows outward.
-struct Search<'a> {
+struct SymmetricSearch<'a> {
     n: u32,
     /// The squares that may be tried on the first two rows.
     starts: [u32; 2],
@@ -123,7 +124,7 @@ struct Search<'a> {
     monitor: &'a Monitor<'a>,
 }
 
-impl Search<'_> {
+impl SymmetricSearch<'_> {
     fn try_row(&mut self, row: u32, lines: TakenLines) -> Result<(), Stopped> {
         let (n, last) = (self.n, self.n - 1);
         self.monitor.check()?;

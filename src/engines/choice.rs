@@ -1,120 +1,21 @@
 //! Picks the engine for a question, and has it cut the count into tasks.
+//!
+//! No one engine is always the faster. The checkerboard engine's time hardly falls when squares are ruled out, while a search's
+//! can fall a millionfold. So [`Engine::Auto`] goes by this table:
+//!
+//! | question | engine |
+//! |---|---|
+//! | N up to 12, or with a fixed number of split rows | backtrack |
+//! | the total of a larger empty board | checkerboard |
+//! | any other | the one that `timing.rs` finds faster |
 
-use std::time::Instant;
-
-use super::backtrack::{Search, Subtrees};
-use super::checkerboard::{Plan, PlannedTasks, Purpose, Sampler, UnitId, Worker, cost_of_units};
+use super::backtrack::Search;
+use super::checkerboard::{Plan, PlannedTasks, Purpose, cost_of_units};
+use super::job::{Job, plan_tasks_that_fit};
 use super::settings::Settings;
+use super::timing::{SampleTimer, Timer, fewest_split_rows, seconds_of_cost};
 use crate::error::{InputError, Result};
-use crate::puzzle::Board;
-use crate::puzzle::Engine;
-use crate::puzzle::{Answer, Breakdown, Question};
-use crate::simd::DetectedKernel;
-use crate::system::Need;
-use crate::workers::{Effort, Finished, Pool, Teams, Watch};
-
-pub(crate) enum Job<'a> {
-    Backtrack(Search<'a>),
-    Checkerboard(Box<PlannedTasks>),
-}
-
-impl Board {
-    /// The greatest depth up to which every [split](crate::Counter::split_rows) stays within the limit on tasks.
-    pub(crate) fn deepest_split(&self) -> u32 {
-        (1..=self.n()).take_while(|&rows| Subtrees::count(self, rows).is_some()).last().unwrap_or(0)
-    }
-}
-
-/// Refuses a plan whose tasks alone would not fit in memory, before it makes them.
-pub(crate) fn plan_tasks_that_fit(
-    settings: &Settings,
-    plan: Plan,
-    purpose: Purpose,
-    wanted: impl Fn(UnitId) -> bool,
-) -> Result<PlannedTasks> {
-    if PlannedTasks::memory_for_tasks(&plan).require().is_err() {
-        // The error should name all that a thread needs.
-        PlannedTasks::rough_memory(&plan, purpose).require()?;
-    }
-    settings.watch().alone(|monitor| PlannedTasks::make(plan, purpose, wanted, monitor))
-}
-
-/// The most bytes of a backtracking worker: those for the squares of N=32.
-const STACKS_OF_BOARDS: u64 = 500_000;
-
-impl Job<'_> {
-    pub(crate) fn engine(&self) -> Engine {
-        match self {
-            Self::Backtrack(_) => Engine::Backtrack,
-            Self::Checkerboard(_) => Engine::Checkerboard,
-        }
-    }
-
-    pub(crate) fn tasks(&self) -> usize {
-        match self {
-            Self::Backtrack(search) => search.tasks(),
-            Self::Checkerboard(planned) => planned.tasks().len(),
-        }
-    }
-
-    /// How many of these threads it can keep busy.
-    pub(crate) fn useful_threads(&self, threads: usize) -> usize {
-        match self {
-            Self::Backtrack(search) => search.tasks().clamp(1, threads),
-            Self::Checkerboard(planned) => planned.useful_threads(threads),
-        }
-    }
-
-    /// When its workers share a task, if they can.
-    pub(crate) fn teams(&self) -> Option<Teams> {
-        match self {
-            Self::Backtrack(_) => None,
-            Self::Checkerboard(planned) => Some(planned.teams()),
-        }
-    }
-
-    pub(crate) fn split_rows(&self) -> Option<u32> {
-        match self {
-            Self::Backtrack(search) => search.split_rows(),
-            Self::Checkerboard(_) => None,
-        }
-    }
-
-    /// For each task that is a subtree, the columns of its first queens.
-    pub(crate) fn task_names(&self) -> Vec<String> {
-        match self {
-            Self::Backtrack(search) => search.task_names(),
-            Self::Checkerboard(_) => Vec::new(),
-        }
-    }
-
-    pub(crate) fn memory(&self) -> Need {
-        match self {
-            Self::Backtrack(search) => {
-                Need { per_thread: STACKS_OF_BOARDS, ..Need::shared(Finished::<u128>::bytes(search.tasks())) }
-            }
-            Self::Checkerboard(planned) => planned.memory(),
-        }
-    }
-
-    /// The one result is the answer.
-    pub(crate) fn run(
-        &self,
-        question: &Question,
-        pool: &Pool,
-        kernel: DetectedKernel,
-        watch: Watch,
-    ) -> Result<Finished<Answer>> {
-        match self {
-            Self::Backtrack(search) => search.run(question, pool, kernel, watch),
-            Self::Checkerboard(planned) => {
-                let finished = planned.run(pool, kernel, watch, |_| Ok(()))?;
-                let answer = question.answer_from(&finished.results[0])?;
-                Ok(finished.with(|_| vec![answer]))
-            }
-        }
-    }
-}
+use crate::puzzle::{Engine, Question};
 
 /// Below this, the checkerboard engine's lists cost more than the whole search.
 const FIRST_CHECKERBOARD_N: u32 = 13;
@@ -125,45 +26,46 @@ const SHORT_SEARCH: f64 = 0.02;
 /// No route takes fewer seconds for a cell.
 const LEAST_PER_CELL: f64 = 2e-10;
 
-/// A cost is about the nanoseconds of an empty board on a fast processor. No machine takes this many seconds for one.
+/// No machine takes this many seconds for a unit of cost, which is about a nanosecond of a fast one.
 const MOST_PER_COST: f64 = 2e-8;
 
-/// Samples end at this share of the shorter time, or with the last of these.
-const SAMPLED_SHARE: f64 = 0.05;
-const MOST_SAMPLES: usize = 12;
-
-/// About the longest that a rough time is sampled for.
-const ROUGH_SECONDS: f64 = 0.5;
-
-/// Backtracking is cut finely enough for `threads`, unless the options fix the grain.
+/// Backtracking is cut finely enough for `threads`, unless the options fix the split rows.
 pub(crate) fn choose_job<'a>(settings: &Settings, question: &'a Question, threads: usize) -> Result<Job<'a>> {
-    let checkerboard = |plan| {
-        plan_tasks_that_fit(settings, plan, Purpose::Count, |_| true).map(Box::new).map(Job::Checkerboard)
+    choose_by(&SampleTimer(settings), settings, question, threads)
+}
+
+fn choose_by<'a>(
+    timer: &impl Timer,
+    settings: &Settings,
+    question: &'a Question,
+    threads: usize,
+) -> Result<Job<'a>> {
+    let checkerboard = || {
+        let planned = plan_tasks_that_fit(settings, Plan::of(question), Purpose::Count, |_| true)?;
+        Ok(Job::Checkerboard(Box::new(planned)))
     };
     let is_large = question.n() >= FIRST_CHECKERBOARD_N;
     match (settings.engine, settings.backtracking_option()) {
         (Engine::Checkerboard, Some(option)) => {
             Err(InputError::Conflict("the checkerboard engine", option).into())
         }
-        (Engine::Checkerboard, None) => checkerboard(Plan::of(question)),
-        (Engine::Auto, None) if is_large && question.is_unconstrained_total() => {
-            checkerboard(Plan::of(question))
-        }
+        (Engine::Checkerboard, None) => checkerboard(),
+        (Engine::Auto, None) if is_large && question.is_unconstrained_total() => checkerboard(),
         (Engine::Auto, None) if is_large => {
             let search = cut_search(settings, question, threads)?;
-            let planned = tasks_if_faster(
-                settings,
-                question,
-                seconds_to_search(&search, question, settings.detect_kernel()?)?,
-            )?;
-            Ok(planned.map_or(Job::Backtrack(search), |planned| Job::Checkerboard(Box::new(planned))))
+            let search_seconds = timer.seconds_to_search(&search, question)?;
+            Ok(match checkerboard_if_faster(timer, settings, question, search_seconds)? {
+                Some(planned) => Job::Checkerboard(Box::new(planned)),
+                None => Job::Backtrack(search),
+            })
         }
         _ => cut_search(settings, question, threads).map(Job::Backtrack),
     }
 }
 
 fn cut_search<'a>(settings: &Settings, question: &'a Question, threads: usize) -> Result<Search<'a>> {
-    let (n, least) = (question.n(), fewest_rows(question));
+    let n = question.n();
+    let least = fewest_split_rows(question);
     match settings.split_rows {
         Some(rows) if !(least..=n).contains(&rows) => Err(InputError::SplitRows { n, rows, least }.into()),
         Some(rows) => Search::at_rows(question.board(), rows),
@@ -171,101 +73,101 @@ fn cut_search<'a>(settings: &Settings, question: &'a Question, threads: usize) -
     }
 }
 
-/// The checkerboard engine's tasks, if they fit in memory and will take less than `search` seconds of one core.
-fn tasks_if_faster(settings: &Settings, question: &Question, search: f64) -> Result<Option<PlannedTasks>> {
-    let plan = (search > SHORT_SEARCH).then(|| Plan::of(question));
-    let plan = plan
-        .filter(|plan| plan.bands().iter().map(|band| band.cells()).sum::<f64>() * LEAST_PER_CELL < search);
-    let planned = plan.and_then(|plan| plan_tasks_that_fit(settings, plan, Purpose::Count, |_| true).ok());
-    let Some(planned) = planned.filter(|planned| planned.memory().require().is_ok()) else {
+/// The checkerboard engine's tasks, if they fit in memory and beat the search. Each test is dearer than the one before it.
+fn checkerboard_if_faster(
+    timer: &impl Timer,
+    settings: &Settings,
+    question: &Question,
+    search_seconds: f64,
+) -> Result<Option<PlannedTasks>> {
+    if search_seconds <= SHORT_SEARCH {
         return Ok(None);
-    };
-    if planned.work.to_do * MOST_PER_COST < search {
-        return Ok(Some(planned));
     }
-    Ok((seconds_to_sum(settings, &planned, search)? < search).then_some(planned))
+    let plan = Plan::of(question);
+    let cells: f64 = plan.bands().iter().map(|band| band.cells()).sum();
+    if cells * LEAST_PER_CELL >= search_seconds {
+        return Ok(None);
+    }
+    let Ok(planned) = plan_tasks_that_fit(settings, plan, Purpose::Count, |_| true) else { return Ok(None) };
+    if planned.memory().require().is_err() {
+        return Ok(None);
+    }
+    let is_surely_faster = planned.work.to_do * MOST_PER_COST < search_seconds;
+    let is_faster = is_surely_faster || timer.seconds_to_sum(&planned, search_seconds)? < search_seconds;
+    Ok(is_faster.then_some(planned))
 }
 
-/// From a few samples: fewer if it is clearly more or less than `search`.
-fn seconds_to_sum(settings: &Settings, planned: &PlannedTasks, search: f64) -> Result<f64> {
-    let (sampler, start, watch) =
-        (Sampler::new(planned), Instant::now(), Watch { on_progress: None, ..settings.watch() });
-    let sampled = Pool::new(1)?.run(
-        &[()],
-        watch,
-        Effort::UNMEASURED,
-        planned.joins(settings.detect_kernel()?),
-        |join, (), monitor| {
-            let (mut sum, mut seconds) = (0.0, 0.0);
-            for draw in 0..MOST_SAMPLES {
-                let worker = &mut Worker { join: &mut **join, monitor };
-                sum += sampler.pace(draw, worker, || start.elapsed())? * planned.work.to_do;
-                seconds = sum / (draw + 1) as f64;
-                let is_clear = draw >= 2 && !(0.25..4.0).contains(&(seconds / search));
-                if is_clear
-                    || draw >= 1 && start.elapsed().as_secs_f64() > SAMPLED_SHARE * search.min(seconds)
-                {
-                    break;
-                }
-            }
-            Ok(seconds)
-        },
-    )?;
-    Ok(sampled.results[0])
-}
-
-/// Refuses a plan that would take ages, where the search that `auto` prefers is short. The costs are those of a board with all
-/// squares open, which can be far too high, so the margins are wide.
+/// Refuses a journal's plan that would take ages, where the search that `auto` prefers is short. The costs are those of a board with
+/// all squares open, which can be far too high, so the margins are wide.
 pub(crate) fn refuse_if_search_is_far_faster(settings: &Settings, plan: &Plan) -> Result<()> {
-    const LONG: f64 = 24.0 * 3600.0;
-    const FAR: f64 = 1000.0;
+    const A_DAY: f64 = 24.0 * 3600.0;
+    const FAR_FASTER: f64 = 1000.0;
     let question = plan.question();
     if settings.engine != Engine::Auto || question.board().constraints().is_none() {
         return Ok(());
     }
-    let seconds = seconds_of_cost(cost_of_units(plan, |_| true));
-    if seconds < LONG {
+    let plan_seconds = seconds_of_cost(cost_of_units(plan, |_| true));
+    if plan_seconds < A_DAY {
         return Ok(());
     }
-    let search = seconds_to_search(&cut_search(settings, question, 1)?, question, settings.detect_kernel()?)?;
-    if FAR * search < seconds {
-        Err(InputError::SlowWithJournal { seconds: search.ceil() as u64 }.into())
-    } else {
-        Ok(())
+    let search = cut_search(settings, question, 1)?;
+    let search_seconds = SampleTimer(settings).seconds_to_search(&search, question)?;
+    if FAR_FASTER * search_seconds < plan_seconds {
+        return Err(InputError::SlowWithJournal { seconds: search_seconds.ceil() as u64 }.into());
     }
+    Ok(())
 }
 
-/// A cost is about the nanoseconds of a fast core, on a board with all squares open.
-pub(crate) fn seconds_of_cost(cost: f64) -> f64 {
-    cost * 1e-9
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzle::{Board, Breakdown, Square};
 
-/// The same for a whole count on the checkerboard engine.
-pub(crate) fn seconds_of_question(question: &Question) -> f64 {
-    seconds_of_cost(cost_of_units(&Plan::of(question), |_| true))
-}
-
-/// Roughly how long a job takes on one thread.
-pub(crate) fn rough_seconds(settings: &Settings, job: &Job, question: &Question) -> Result<f64> {
-    match job {
-        Job::Backtrack(search) => seconds_to_search(search, question, settings.detect_kernel()?),
-        Job::Checkerboard(planned) => seconds_to_sum(
-            settings,
-            planned,
-            seconds_of_cost(planned.work.to_do).min(ROUGH_SECONDS / SAMPLED_SHARE),
-        ),
+    /// Seconds for each placement of a search, and for each unit of the checkerboard engine's cost.
+    struct Paces {
+        per_placement: f64,
+        per_cost: f64,
     }
-}
 
-/// The fewest rows at which its search can be split.
-fn fewest_rows(question: &Question) -> u32 {
-    if question.breakdown() == Breakdown::Branches(2) { 2 } else { 1 }
-}
+    const USUAL: Paces = Paces { per_placement: 3e-10, per_cost: 1e-9 };
 
-/// From the placements that it will try, at the pace of a small board on the same kernel.
-fn seconds_to_search(search: &Search, question: &Question, kernel: DetectedKernel) -> Result<f64> {
-    let small = Question::new(&Board::new(FIRST_CHECKERBOARD_N - 1)?, question.breakdown())?;
-    let yardstick = Search::at_rows(small.board(), fewest_rows(question))?;
-    let finished = yardstick.run(&small, &Pool::new(1)?, kernel, Watch::default())?;
-    Ok(finished.span.as_secs_f64() / yardstick.estimated_placements(0) * search.estimated_placements(0))
+    impl Timer for Paces {
+        fn seconds_to_search(&self, search: &Search, _: &Question) -> Result<f64> {
+            Ok(self.per_placement * search.estimated_placements(0))
+        }
+
+        fn seconds_to_sum(&self, planned: &PlannedTasks, _: f64) -> Result<f64> {
+            Ok(self.per_cost * planned.work.to_do)
+        }
+    }
+
+    fn engine(paces: &Paces, board: &Board, breakdown: Breakdown) -> Engine {
+        let question = Question::new(board, breakdown).unwrap();
+        choose_by(paces, &Settings::default(), &question, 1).unwrap().engine()
+    }
+
+    #[test]
+    fn branches_take_the_engine_that_the_paces_make_faster() {
+        let board = Board::new(17).unwrap();
+        assert_eq!(engine(&USUAL, &board, Breakdown::Branches(1)), Engine::Checkerboard);
+        let slow_to_sum = Paces { per_cost: 1.5e-8, ..USUAL };
+        assert_eq!(engine(&slow_to_sum, &board, Breakdown::Branches(1)), Engine::Backtrack);
+    }
+
+    #[test]
+    fn a_crowded_board_is_searched() {
+        let mut board = Board::new(24).unwrap();
+        for row in 0..11 {
+            board = board.queen(Square::new(row, 2 * row + 1)).unwrap();
+        }
+        assert_eq!(engine(&USUAL, &board, Breakdown::None), Engine::Backtrack);
+    }
+
+    #[test]
+    fn an_empty_boards_total_goes_by_its_size_whatever_the_paces() {
+        for paces in [Paces { per_cost: 1.0, ..USUAL }, Paces { per_placement: 1.0, ..USUAL }] {
+            let engines = [12, 13].map(|n| engine(&paces, &Board::new(n).unwrap(), Breakdown::None));
+            assert_eq!(engines, [Engine::Backtrack, Engine::Checkerboard]);
+        }
+    }
 }

@@ -20,7 +20,7 @@ use crate::engines::checkerboard::{Format, Plan, UnitId, cost_of_units};
 use crate::error::{Error, Result};
 use crate::puzzle::Board;
 use crate::puzzle::Count;
-use crate::puzzle::{Breakdown, Question, Sums, THIRDS};
+use crate::puzzle::{Question, Sums, THIRDS};
 use crate::puzzle::{Verdict, half_turn_solutions};
 use crate::system::lines::{Line, Lines};
 use crate::workers::Notice;
@@ -64,24 +64,27 @@ impl Routes {
 
 /// How many units have been computed by two routes or more, with the same result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Audited {
-    pub(crate) units: u32,
-    /// Those of them that each of an audit's routes computed.
-    pub(crate) swapped: u32,
-    pub(crate) plain: u32,
+#[non_exhaustive]
+pub struct Audited {
+    /// All such units.
+    pub units: u32,
+    /// How many of them an audit computed by its usual route.
+    pub swapped: u32,
+    /// How many of them a [plain](crate::Audit::plain) audit computed.
+    pub plain: u32,
 }
 
 /// What one journal tells of the run that wrote it.
-#[derive(Clone)]
-pub(super) struct RunSeen {
-    pub(super) shard: Shard,
-    pub(super) path: PathBuf,
-    /// When it finished its latest unit, even one that is a repeat.
-    pub(super) last_unit_at: Option<u64>,
-    /// What it was asked, if it is an audit.
-    pub(super) audit: Option<AuditNote>,
-    /// Whether it holds units that no audit computed.
-    pub(super) is_count: bool,
+#[derive(Clone, PartialEq)]
+pub(crate) struct RunSeen {
+    pub(crate) shard: Shard,
+    pub(crate) path: PathBuf,
+    /// When the run finished its latest unit, even one that is a repeat.
+    pub(crate) last_unit_at: Option<u64>,
+    /// What the run was asked, if it is an audit.
+    pub(crate) audit: Option<AuditNote>,
+    /// Whether the journal holds units that no audit computed.
+    pub(crate) is_count: bool,
 }
 
 /// Merges journals of one count, whatever their shards. It takes no lock and changes no file, so it can
@@ -97,7 +100,7 @@ pub struct Ledger {
     pub(super) origins: Vec<String>,
     origin_places: HashMap<String, u32>,
     /// One for each journal that was read.
-    pub(super) runs: Vec<RunSeen>,
+    pub(crate) runs: Vec<RunSeen>,
     /// The name and the digest of each journal that was added from outside.
     pub(super) digests: Vec<(PathBuf, Sha256)>,
     notices: Vec<Notice>,
@@ -317,11 +320,6 @@ impl Ledger {
         self.question().map(Question::board)
     }
 
-    /// What is counted beside the total.
-    pub(crate) fn breakdown(&self) -> Breakdown {
-        self.question().map(Question::breakdown).unwrap_or_default()
-    }
-
     /// The units of the whole count.
     pub fn units(&self) -> u32 {
         self.plan().map_or(0, Plan::units)
@@ -338,7 +336,8 @@ impl Ledger {
         self.plan().map_or(0.0, |plan| if plan.units() == 0 { 1.0 } else { share(plan) })
     }
 
-    pub(crate) fn audited(&self) -> Audited {
+    /// How far the journals of audits among these bear the count out.
+    pub fn audited(&self) -> Audited {
         let mut audited = Audited::default();
         for routes in self.held.values().map(|held| held.routes).filter(|routes| routes.are_several()) {
             audited.units += 1;
@@ -354,7 +353,7 @@ impl Ledger {
     }
 
     /// The number of its journal format, if its question can be counted in another too.
-    pub(crate) fn chosen_format(&self) -> Option<u32> {
+    pub fn chosen_format(&self) -> Option<u32> {
         let (header, _) = self.count.as_ref()?;
         (Format::all_for(&header.question).len() > 1).then_some(header.format as u32)
     }
@@ -368,7 +367,7 @@ impl Ledger {
     /// The number of the first line in any text that would be lost if this ledger's journal took its place: one
     /// that looks like a unit's, and is not among these. The text need not open as a journal. To a ledger that
     /// has no journal in it, a header is a loss too.
-    pub(crate) fn first_line_beyond(&self, text: impl BufRead) -> io::Result<Option<u64>> {
+    pub fn first_line_beyond(&self, text: impl BufRead) -> io::Result<Option<u64>> {
         let (mut lines, codec) =
             (Lines::new(text, LONGEST_LINE), self.count.as_ref().map(|(header, _)| header.codec()));
         let is_held =

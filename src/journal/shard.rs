@@ -1,14 +1,16 @@
-//! The interleaved shares of a count: which units each has, and lists of them.
+//! The interleaved shares of a count, and which units each has.
 
-use std::collections::BTreeSet;
 use std::fmt;
-use std::ops::Range;
 use std::str::FromStr;
 
 use crate::engines::checkerboard::{Plan, UnitId};
 use crate::error::InputError;
 
-/// Share I of K: the units whose numbers leave I when divided by K. It prints and parses as `I/K`.
+/// Share I of K of a count's units. A shard prints and parses as `I/K`.
+///
+/// The K shares have each unit once, and take about equally long. Units are dealt to them in turn: one at a time, or for a total
+/// up to N=24 a few at a time, where that lets them share work. So a unit's number alone does not tell its shard.
+/// `docs/journal-format.md` has the exact rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Shard {
     index: u32,
@@ -57,62 +59,5 @@ impl FromStr for Shard {
             text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
         let (index, count) = numbers.ok_or_else(|| InputError::NoShard(text.to_owned()))?;
         Self::new(index, count)
-    }
-}
-
-/// Some of the shards of one K, by their I. It prints as `sbatch --array` takes them: `0-2,5`.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct ShardList(Vec<Range<u32>>);
-
-impl ShardList {
-    /// The others of `count` shards.
-    pub(super) fn complement(&self, count: u32) -> Self {
-        let starts = [0].into_iter().chain(self.0.iter().map(|run| run.end));
-        let ends = self.0.iter().map(|run| run.start).chain([count]);
-        Self(starts.zip(ends).map(|(start, end)| start..end).filter(|gap| !gap.is_empty()).collect())
-    }
-
-    pub(crate) fn len(&self) -> usize {
-        self.0.iter().map(Range::len).sum()
-    }
-
-    pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub(crate) fn indices(&self) -> impl Iterator<Item = u32> {
-        self.0.iter().cloned().flatten()
-    }
-}
-
-impl FromIterator<u32> for ShardList {
-    fn from_iter<I: IntoIterator<Item = u32>>(indices: I) -> Self {
-        let indices = Vec::from_iter(BTreeSet::from_iter(indices));
-        Self(indices.chunk_by(|&a, &b| a + 1 == b).map(|run| run[0]..run[run.len() - 1] + 1).collect())
-    }
-}
-
-impl fmt::Display for ShardList {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let range = |run: &Range<u32>| match run.len() {
-            1 => run.start.to_string(),
-            _ => format!("{}-{}", run.start, run.end - 1),
-        };
-        out.write_str(&Vec::from_iter(self.0.iter().map(range)).join(","))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn shards_print_as_an_array() {
-        let list = ShardList::from_iter([11, 0, 1, 2, 5, 7, 8]);
-        assert_eq!((list.to_string(), list.len()), ("0-2,5,7-8,11".to_owned(), 7));
-        assert_eq!(
-            [12, 14].map(|count| list.complement(count).to_string()),
-            ["3-4,6,9-10", "3-4,6,9-10,12-13"]
-        );
     }
 }

@@ -4,16 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
 
 use super::read::Reading;
-use crate::compute::count_unsaved;
-use crate::engines::Settings;
-use crate::error::{Error, InputError};
-use crate::puzzle::Board;
-use crate::puzzle::Published;
-use crate::puzzle::Solution;
 use crate::puzzle::limits::MAX_N;
-
-/// It takes under a second.
-const LARGEST_COUNTED: u32 = 18;
+use crate::puzzle::{Board, InputError, Solution};
 
 /// Distinct solutions, each with the line on which it first stood.
 ///
@@ -33,17 +25,6 @@ pub struct Collection {
     small: HashMap<Solution, u64>,
     large: HashMap<Vec<u32>, u64>,
     sizes: BTreeSet<u32>,
-}
-
-/// What a [`Collection`] lacks of the solutions of one board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Gaps {
-    /// The size of the board.
-    pub(crate) n: u32,
-    /// How many it lacks, if the board's total is known.
-    pub(crate) missing: Option<u128>,
-    /// The first that it lacks, in lexicographic order. None is named past [`MAX_N`].
-    pub(crate) first_missing: Option<Solution>,
 }
 
 impl Collection {
@@ -72,20 +53,10 @@ impl Collection {
         Ok(Board::new(n)?.solutions().find(|solution| !self.small.contains_key(solution)))
     }
 
-    /// What it lacks of the solutions of an `n` × `n` board. A search finds whether it lacks any. How many is by a count
-    /// up to N=18, and beyond that by the published total.
-    pub(crate) fn gaps(&self, n: u32) -> Result<Gaps, Error> {
-        if n > MAX_N {
-            return Ok(Gaps { n, missing: None, first_missing: None });
-        }
-        let first_missing = self.first_missing(n)?;
-        let held = self.small.keys().filter(|solution| solution.n() == n).count() as u128;
-        let total = match n {
-            _ if first_missing.is_none() => Some(held),
-            ..=LARGEST_COUNTED => Some(count_unsaved(&Settings::default(), &Board::new(n)?)?.total),
-            _ => Published::total(n).map(|published| published.value),
-        };
-        Ok(Gaps { n, missing: total.map(|total| total - held), first_missing })
+    /// How many distinct solutions of an `n` × `n` board have been added.
+    pub fn distinct(&self, n: u32) -> usize {
+        let small = self.small.keys().filter(|solution| solution.n() == n);
+        small.count() + self.large.keys().filter(|columns| columns.len() == n as usize).count()
     }
 }
 

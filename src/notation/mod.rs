@@ -12,7 +12,6 @@ mod read;
 mod text;
 
 pub use collection::Collection;
-pub(crate) use collection::Gaps;
 pub use print::{Notation, SolutionWriter};
 pub use read::{Reading, Shape, SolutionChecker};
 pub use text::ParseError;

@@ -15,8 +15,8 @@ const FEWEST_PIECES_EACH: usize = 2;
 pub(crate) enum Unlike {
     #[error("one is the standard study of version {0}, and the other is not")]
     Standard(u32),
-    #[error("a sample of version 0.1.0 holds work that no other sample has")]
-    OldSample,
+    #[error("a sample does not say which work it holds, so no other is known to hold the same")]
+    UnstatedSample,
     #[error("their samples hold different work, as they are of other engines or versions")]
     Sequence,
     #[error("one scales weakly, and the other does not")]
@@ -59,14 +59,14 @@ impl Scaling {
             }
             (Some(own), Some(its)) if own.starts.is_empty() || its.starts.is_empty() => {
                 let is_same = own == its && self.work_on_one_thread() == other.work_on_one_thread();
-                (!is_same).then_some(Unlike::OldSample)
+                (!is_same).then_some(Unlike::UnstatedSample)
             }
             _ => Some(Unlike::Sequence),
         }
     }
 
     /// What a unit of its work is worth, in the measure of the longest of these `others` that starts with its sample.
-    pub(super) fn worth_beside<'a>(&self, others: impl IntoIterator<Item = &'a Self>) -> f64 {
+    pub(crate) fn worth_beside<'a>(&self, others: impl IntoIterator<Item = &'a Self>) -> f64 {
         let in_measure_of = |other: &Self| {
             let (own, its) = (self.sample.as_ref()?, other.sample.as_ref().filter(|_| other.n == self.n)?);
             let factor = its.share_of(own)? * other.work_on_one_thread()? / self.work_on_one_thread()?;
@@ -85,7 +85,7 @@ impl Scaling {
 
     /// How far the logarithms of two series' times on these `threads` may differ, only because they are samples of two lengths.
     /// `None` if the shorter is too coarse to be compared at all.
-    pub(super) fn imbalance_beside(&self, other: &Self, threads: usize) -> Option<f64> {
+    pub(crate) fn imbalance_beside(&self, other: &Self, threads: usize) -> Option<f64> {
         let pieces = |scaling: &Self| {
             Some(scaling.sample.as_ref().filter(|sample| !sample.is_weak())?.starts.last()?.pieces)
         };

@@ -1,7 +1,6 @@
 //! Times counts on several thread counts, compares such studies, and burns a machine in.
 
 mod burn_in;
-mod gate;
 mod likeness;
 mod options;
 mod pacing;
@@ -14,8 +13,6 @@ mod study;
 mod timer;
 
 pub(crate) use burn_in::{BurnIn, burn_in};
-pub(crate) use gate::{JudgedRow, Judgement, Obstacle, Side, judge};
-pub(crate) use likeness::Unlike;
 pub use options::{Series, Study};
 pub use projection::Projection;
 pub use series::Scaling;
@@ -23,3 +20,5 @@ pub(crate) use standard::STANDARD_N;
 pub use standard::Score;
 pub use statistics::{Ratio, ScalingRow, TimedRun};
 pub(crate) use study::run_study;
+#[cfg(feature = "cli")]
+pub(crate) use {burn_in::CoreReport, likeness::Unlike};

@@ -67,7 +67,8 @@ pub struct Study {
     pub(super) is_weak: bool,
     pub(super) is_standard: bool,
     pub(super) pins: bool,
-    pub(super) keeps_timeline: bool,
+    /// Whether to record what each worker did.
+    pub(crate) keeps_timeline: bool,
 }
 
 impl Study {
@@ -127,12 +128,6 @@ impl Study {
     #[must_use]
     pub fn pin(self, pins: bool) -> Self {
         Self { pins, ..self }
-    }
-
-    /// Records what each worker did.
-    #[must_use]
-    pub(crate) fn timeline(self, keeps_timeline: bool) -> Self {
-        Self { keeps_timeline, ..self }
     }
 
     /// Times the standard work, once for each thread. Every series must be of its board.

@@ -28,7 +28,7 @@ pub(crate) struct Sample {
     pub(crate) unit: String,
     /// The version of the standard work, if it is that.
     pub(crate) standard: Option<u32>,
-    /// Each sample that it starts with, and then itself. Version 0.1.0 had no fixed sequence, and saved none.
+    /// Each shorter sample that this one starts with, and then the whole of it. Empty if its pieces are not known.
     #[cfg_attr(feature = "serde", serde(default))]
     pub(crate) starts: Vec<Start>,
 }

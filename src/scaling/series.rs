@@ -44,7 +44,7 @@ pub struct Scaling {
     /// Why its numbers may mislead.
     #[cfg_attr(feature = "serde", serde(default))]
     pub warnings: Vec<String>,
-    /// When the study began, in UTC, as in `2026-12-30T08:00:00Z`. Version 0.1.0 did not save that.
+    /// When the study began, in UTC, as in `2026-12-30T08:00:00Z`.
     pub date: Option<String>,
     /// What the [standard study](crate::Counter::score) gives.
     pub score: Option<Score>,

@@ -54,7 +54,7 @@ impl TimedRun {
     }
 }
 
-/// The first release's runs were all whole counts.
+/// A run that states no work is a whole count.
 #[cfg(feature = "serde")]
 fn whole_count() -> f64 {
     1.0
@@ -132,11 +132,6 @@ pub(crate) struct Amdahl {
 }
 
 impl Amdahl {
-    /// The speedup that the fit gives these threads.
-    pub(crate) fn speedup(&self, threads: f64) -> f64 {
-        1.0 / (self.serial_fraction + (1.0 - self.serial_fraction) / threads)
-    }
-
     pub(super) fn fit(rows: &[ScalingRow]) -> Option<Self> {
         // 1 / speedup − 1 / threads = fraction × (1 − 1 / threads), a line through the origin.
         let point =
@@ -235,7 +230,7 @@ const MOST_NAMED: usize = 3;
 
 impl TimedRun {
     /// The share of the time in which it had work that it was not running. Other programs had the cores, or it was suspended.
-    fn share_taken(&self, cores: usize) -> f64 {
+    pub(crate) fn share_taken(&self, cores: usize) -> f64 {
         let in_tasks = self.seconds * (self.busy * self.threads as f64).min(cores as f64);
         1.0 - self.processor_seconds / (in_tasks + self.planning_seconds)
     }
@@ -243,15 +238,6 @@ impl TimedRun {
     /// That share, if the run is long enough to tell and it is too much.
     pub(super) fn cores_taken(&self, cores: usize) -> Option<CoresTaken> {
         CoresTaken::of_share(self.share_taken(cores)).filter(|_| CoresTaken::can_tell(self.seconds))
-    }
-
-    /// Whether nothing took its cores. A run that is too short for a warning is judged too, since it may be twice as slow.
-    pub(super) fn had_its_cores(&self, cores: usize) -> bool {
-        !self.has_processor_time() || CoresTaken::of_share(self.share_taken(cores)).is_none()
-    }
-
-    pub(crate) fn has_processor_time(&self) -> bool {
-        self.processor_seconds > 0.0
     }
 }
 
@@ -337,7 +323,6 @@ mod tests {
         let times = [(1, 100.0), (2, 55.0), (4, 32.5), (8, 21.25), (16, 90.0)];
         let fit = Amdahl::fit(&rows_of(&times, 8)).unwrap();
         assert!((fit.serial_fraction - 0.1).abs() < 1e-12 && fit.points == 4, "{fit:?}");
-        assert!((fit.speedup(9.0) - 5.0).abs() < 1e-9);
         assert_eq!(Amdahl::fit(&rows_of(&times, 2)), None);
     }
 

@@ -36,7 +36,7 @@ pub struct Machine {
     pub(crate) caches: Vec<Cache>,
     #[cfg_attr(feature = "serde", serde(default))]
     pub(crate) control_group: GroupLimits,
-    /// Its name. Version 0.1.0 saved neither this nor the next five.
+    /// The machine's name.
     pub host: Option<String>,
     /// The operating system, its kernel and the architecture.
     pub system: Option<String>,

@@ -11,8 +11,10 @@ mod machine;
 mod memory;
 
 pub(crate) use contention::CoresTaken;
-pub(crate) use cores::{Cache, Seat, Topology, pin_to, usable_cores};
+pub(crate) use cores::{Seat, Topology, pin_to, usable_cores};
 pub(crate) use date::{date_at, date_of, seconds_since_1970};
-pub(crate) use files::{make_private_directory, sync, sync_directory_of, where_supported};
+pub(crate) use files::{make_private_directory, sync, sync_directory_of};
 pub use machine::Machine;
 pub(crate) use memory::{Need, Shortfall};
+#[cfg(feature = "cli")]
+pub(crate) use {cores::Cache, files::where_supported};

@@ -258,5 +258,5 @@ fn real_samples_start_alike_and_the_releases_open_but_compare_with_none() {
         json!([studies[1]["baseline"], studies[3]["baseline"], studies[4]["baseline"]]),
         json!([null, 2, null])
     );
-    assert!(studies[4]["not_compared"].as_str().unwrap().contains("version 0.1.0"));
+    assert!(studies[4]["not_compared"].as_str().unwrap().contains("does not say which work"));
 }

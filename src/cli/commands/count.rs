@@ -3,11 +3,12 @@
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::merge::report_checks;
 use crate::cli::answer::{SquareExports, SquaresExport, as_text, deliver};
 use crate::cli::failure::{Failure, Outcome};
+use crate::cli::json::{AnswerJson, MethodJson};
 use crate::cli::options::{
     BreakingDown, Journaling, MethodFlags, Reporting, Selection, Threads, explain_split,
 };
@@ -15,8 +16,8 @@ use crate::cli::output::{Exports, print, print_json};
 use crate::cli::profile::Profiled;
 use crate::cli::progress::{LONG_RUN, Reporter};
 use crate::cli::values::Sizes;
-use crate::cli::{human, json, messages, saving, signals, values};
-use crate::compute::{Counted, profile_board};
+use crate::cli::{human, messages, saving, signals, values};
+use crate::compute::Counted;
 use crate::counter::Counter;
 use crate::error::Error;
 use crate::journal::JournalRun;
@@ -85,13 +86,40 @@ struct Unprinted {
     saved: Option<JournalRun>,
 }
 
+/// The JSON of a count with no `--journal`.
+#[derive(Serialize)]
+struct CountJson<'a> {
+    #[serde(flatten)]
+    answer: AnswerJson<'a>,
+    #[serde(flatten)]
+    method: MethodJson,
+    /// This and the next are there only if the count saved itself.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    units: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    units_computed: Option<u32>,
+}
+
+/// The JSON of a count or a shard with `--journal`, finished or not.
+#[derive(Serialize)]
+struct JournaledJson<'a> {
+    #[serde(flatten)]
+    answer: AnswerJson<'a>,
+    engine: Engine,
+    shard: Option<String>,
+    finished: bool,
+    #[serde(flatten)]
+    run: &'a JournalRun,
+}
+
 impl Unprinted {
-    fn as_json(&self, breakdown: Breakdown) -> Value {
-        let units = self
-            .saved
-            .as_ref()
-            .map(|run| json!({ "units": run.units, "units_computed": run.units_computed }));
-        json::joined(json::of_plain_count(&self.count, breakdown), units.unwrap_or_default())
+    fn as_json(&self, breakdown: Breakdown) -> CountJson<'_> {
+        CountJson {
+            answer: AnswerJson::of(&self.count, breakdown),
+            method: MethodJson::of(&self.count),
+            units: self.saved.as_ref().map(|run| run.units),
+            units_computed: self.saved.as_ref().map(|run| run.units_computed),
+        }
     }
 }
 
@@ -114,7 +142,7 @@ impl CountArgs {
         }
         let exports = exports()?;
         let time_limit = self.journaling.time_limit;
-        let counted = self.count(board, saving::shortest_saved(&[], time_limit), time_limit)?;
+        let counted = self.count(board, saving::shortest_saved(false, time_limit), time_limit)?;
         let report = self.reporting.json.then(|| counted.as_json(breakdown));
         let printed = match counted.count.verdict.is_failure() {
             false => deliver(&counted.count, breakdown, exports, report),
@@ -156,11 +184,9 @@ impl CountArgs {
     fn run_profiled(&self, board: &Board) -> Outcome {
         let reporter = Reporter::new(format_args!("N={}", board.n()), self.reporting.quiet);
         reporter.set_advice(Some(self.advice(board.n())));
-        let settings = self.counter(&reporter, board.n()).settings;
-        let (count, profile) =
-            profile_board(&settings, board).map_err(|error| explain_split(error, board))?;
+        let counter = self.counter(&reporter, board.n());
+        let profiled = Profiled(counter.profile(board).map_err(|error| explain_split(error, board))?);
         drop(reporter);
-        let profiled = Profiled { count, profile, threads: settings.threads_for(board.n())? };
         if self.reporting.json {
             print_json(&profiled.as_json(self.breaking_down.breakdown()))
         } else {
@@ -182,14 +208,19 @@ impl CountArgs {
                 "a range or list of boards cannot be combined with {flag}: give one N"
             )));
         }
-        let questions = sizes.iter().map(|&n| Ok(Question::new(&Board::new(n)?, breakdown)?));
-        let questions = questions.collect::<Outcome<Vec<_>>>()?;
-        let shortest_saved = saving::shortest_saved(&questions, self.journaling.time_limit);
+        let boards = sizes.iter().map(|&n| Board::new(n)).collect::<Result<Vec<_>, _>>()?;
+        // Every board is checked before the first is counted.
+        for board in &boards {
+            Question::new(board, breakdown)?;
+        }
+        let counter = self.breaking_down.apply(Counter::new());
+        let has_long_count = boards.len() > 1 && saving::has_long_count(&counter, &boards)?;
+        let shortest_saved = saving::shortest_saved(has_long_count, self.journaling.time_limit);
         let start = Instant::now();
         let mut all = Vec::new();
-        let outcome = questions.iter().try_for_each(|question| {
+        let outcome = boards.iter().try_for_each(|board| {
             let time_left = self.journaling.time_limit.map(|limit| limit.saturating_sub(start.elapsed()));
-            all.push(self.count(question.board(), shortest_saved, time_left)?);
+            all.push(self.count(board, shortest_saved, time_left)?);
             let count = &all[all.len() - 1].count;
             if !self.reporting.json && !count.verdict.is_failure() {
                 as_text(count, breakdown)
@@ -296,7 +327,7 @@ impl CountArgs {
         let reporter = Reporter::new(&label, reporting.quiet);
         let counter = self.counter(&reporter, board.n());
         if journaling.begins_a_whole_count() && !reporting.quiet {
-            saving::point_to_saved_work(&Question::new(board, self.breaking_down.breakdown())?);
+            saving::point_to_saved_work(&counter, board)?;
         }
         let outcome = counter.journal(journal).run_count(board);
         drop(reporter);
@@ -306,11 +337,12 @@ impl CountArgs {
         };
 
         let breakdown = self.breaking_down.breakdown();
-        let report = reporting.json.then(|| {
-            let none = json!({ "n": board.n(), "engine": Engine::Checkerboard, "count": null });
-            let counted =
-                count.as_ref().map(|count| json::without(json::of_count(count, breakdown), &["split_rows"]));
-            json::joined(counted.unwrap_or(none), journaling.as_json(&run))
+        let report = reporting.json.then(|| JournaledJson {
+            answer: AnswerJson::of_journals(Some(board.n()), count.as_ref(), breakdown),
+            engine: Engine::Checkerboard,
+            shard: journaling.shard().map(|shard| shard.to_string()),
+            finished: run.is_finished(),
+            run: &run,
         });
         let printed = match (report, &count) {
             (report, Some(count)) => deliver(count, breakdown, exports, report),

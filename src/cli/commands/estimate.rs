@@ -8,7 +8,7 @@ use crate::cli::failure::Outcome;
 use crate::cli::options::{BreakingDown, Given, KernelChoice, Reporting, Threads};
 use crate::cli::output::{print, print_json};
 use crate::cli::progress::Reporter;
-use crate::cli::{human, json, signals, values};
+use crate::cli::{human, signals, values};
 use crate::compute::Estimate;
 use crate::puzzle::Engine;
 
@@ -54,7 +54,7 @@ impl EstimateArgs {
             .cancel_token(signals::token())
             .estimate_board(&board, self.sample_for)?;
         drop(reporter);
-        if self.reporting.json { print_json(&json::of(&estimate)) } else { print(as_text(&estimate)) }
+        if self.reporting.json { print_json(&estimate) } else { print(as_text(&estimate)) }
     }
 }
 

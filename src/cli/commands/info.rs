@@ -3,8 +3,8 @@
 use clap::Args;
 
 use crate::cli::failure::Outcome;
+use crate::cli::machine;
 use crate::cli::output::{print, print_json};
-use crate::cli::{json, machine};
 use crate::puzzle::limits::VERSION;
 use crate::system::Machine;
 
@@ -24,7 +24,7 @@ impl InfoArgs {
     pub fn run(&self) -> Outcome {
         let machine = Machine::detect();
         if self.json {
-            return print_json(&json::of(&machine));
+            return print_json(&machine);
         }
         let details = String::from_iter(
             machine::details(&machine).into_iter().map(|(name, text)| format!("\n{name:10} {text}")),

@@ -4,21 +4,22 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use crate::cli::answer::{SquareExports, deliver};
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::input::is_stdin;
+use crate::cli::json::AnswerJson;
 use crate::cli::options::{Reporting, Threads};
 use crate::cli::output::{Output, is_stdout, print_json, resolve};
 use crate::cli::progress::Reporter;
-use crate::cli::watching::Gaps;
-use crate::cli::{human, json, messages, signals};
+use crate::cli::watching::{Gaps, StatusJson, UnfinishedJson};
+use crate::cli::{human, messages, signals};
 use crate::error::Error;
 use crate::journal::{Audited, Ledger};
-use crate::puzzle::Breakdown;
 use crate::puzzle::Count;
 use crate::puzzle::Verdict;
+use crate::puzzle::{Breakdown, Question};
 
 /// Add up journals, or show how far they have come
 ///
@@ -57,7 +58,7 @@ impl MergeArgs {
             return Err(Failure::input("--json and -o - cannot both write to stdout"));
         }
         let ledger = read_journals(&self.files)?;
-        let breakdown = ledger.breakdown();
+        let breakdown = ledger.question().map(Question::breakdown).unwrap_or_default();
         let is_given = ledger.board().is_some_and(|board| board.queens().len() + board.blocked().len() > 0);
         if self.unique && (is_given || breakdown != Breakdown::None) {
             return Err(Failure::input(
@@ -178,21 +179,42 @@ fn gaps(ledger: &Ledger, is_quiet: bool) -> Failure {
     ))
 }
 
-fn as_json(ledger: &Ledger, count: Option<&Count>, breakdown: Breakdown) -> Value {
+#[derive(Serialize)]
+struct MergeJson<'a> {
+    #[serde(flatten)]
+    answer: AnswerJson<'a>,
+    finished: bool,
+    units: u32,
+    units_done: u32,
+    units_audited: u32,
+    units_audited_by: RoutesJson,
+    fraction: f64,
+    thread_hours: f64,
+    unfinished: Vec<UnfinishedJson>,
+    /// There is none until a journal has said what is counted.
+    #[serde(flatten)]
+    status: Option<StatusJson>,
+}
+
+#[derive(Serialize)]
+struct RoutesJson {
+    swapped: u32,
+    plain: u32,
+}
+
+fn as_json<'a>(ledger: &Ledger, count: Option<&'a Count>, breakdown: Breakdown) -> MergeJson<'a> {
     let audited = ledger.audited();
-    let report = json!({
-        "n": ledger.n(),
-        "finished": count.is_some(),
-        "count": null,
-        "units": ledger.units(),
-        "units_done": ledger.units_done(),
-        "units_audited": audited.units,
-        "units_audited_by": { "swapped": audited.swapped, "plain": audited.plain },
-        "fraction": ledger.fraction(),
-        "thread_hours": ledger.thread_time().as_secs_f64() / 3600.0,
-        "unfinished": [],
-    });
-    let report = json::joined(report, Gaps::of(ledger).map(|gaps| gaps.as_json()).unwrap_or_default());
-    let counted = count.map(|count| json::without(json::of_count(count, breakdown), &json::OF_THE_RUN));
-    json::joined(report, counted.unwrap_or_default())
+    let gaps = Gaps::of(ledger);
+    MergeJson {
+        answer: AnswerJson::of_journals(ledger.n(), count, breakdown),
+        finished: count.is_some(),
+        units: ledger.units(),
+        units_done: ledger.units_done(),
+        units_audited: audited.units,
+        units_audited_by: RoutesJson { swapped: audited.swapped, plain: audited.plain },
+        fraction: ledger.fraction(),
+        thread_hours: ledger.thread_time().as_secs_f64() / 3600.0,
+        unfinished: gaps.as_ref().map(Gaps::unfinished_as_json).unwrap_or_default(),
+        status: gaps.map(Gaps::into_json),
+    }
 }

@@ -3,16 +3,15 @@
 use std::time::Duration;
 
 use clap::Args;
-use serde_json::json;
+use serde::Serialize;
 
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::options::{Reporting, Threads};
 use crate::cli::output::{print, print_json};
 use crate::cli::progress::Reporter;
 use crate::cli::{burn_in, signals, values};
-use crate::compute::{SelfCheck, all_passed, self_checks};
+use crate::compute::{SelfCheck, all_passed};
 use crate::puzzle::Engine;
-use crate::scaling::burn_in;
 use crate::simd::Kernel;
 
 /// Check every engine and kernel against the published counts, or burn a machine in
@@ -34,17 +33,22 @@ pub struct SelftestArgs {
     reporting: Reporting,
 }
 
+#[derive(Serialize)]
+struct SelftestJson<'a> {
+    passed: bool,
+    checks: &'a [SelfCheck],
+}
+
 impl SelftestArgs {
     pub fn run(&self) -> Outcome {
         if let Some(length) = self.length {
             return self.burn_in(length);
         }
-        let checks = self_checks(
-            &self.threads.apply(Reporter::new("selftest", self.reporting.quiet).counter()).settings,
-        )?;
+        let checks =
+            self.threads.apply(Reporter::new("selftest", self.reporting.quiet).counter()).run_selftest()?;
         let outcome = all_passed(&checks);
         let printed = if self.reporting.json {
-            print_json(&json!({ "passed": outcome.is_ok(), "checks": checks }))
+            print_json(&SelftestJson { passed: outcome.is_ok(), checks: &checks })
         } else {
             print_summary(&checks)
         };
@@ -54,7 +58,7 @@ impl SelftestArgs {
     fn burn_in(&self, length: Duration) -> Outcome {
         let reporter = Reporter::new("burn-in", self.reporting.quiet);
         let report =
-            burn_in(&self.threads.apply(reporter.counter()).cancel_token(signals::token()).settings, length)?;
+            self.threads.apply(reporter.counter()).cancel_token(signals::token()).run_burn_in(length)?;
         drop(reporter);
         let printed = if self.reporting.json {
             print_json(&burn_in::as_json(&report))

@@ -1,13 +1,15 @@
 //! `queencount term`.
 
 use clap::Args;
-use serde_json::json;
+use serde::Serialize;
 
 use crate::cli::failure::Outcome;
 use crate::cli::options::{KernelChoice, Reporting, Threads};
 use crate::cli::output::{print, print_json};
 use crate::cli::progress::{LONG_RUN, Reporter};
-use crate::cli::{human, json, messages, signals, values};
+use crate::cli::{human, messages, signals, values};
+use crate::puzzle::serial::CountText;
+use crate::simd::Kernel;
 
 /// Count one term of the split by square colour
 ///
@@ -33,6 +35,16 @@ pub struct TermArgs {
     reporting: Reporting,
 }
 
+#[derive(Serialize)]
+struct TermJson {
+    n: u32,
+    count: CountText,
+    kernel: Kernel,
+    threads: usize,
+    seconds: f64,
+    rows: String,
+}
+
 impl TermArgs {
     pub fn run(&self) -> Outcome {
         let label = format!("term {} {:#x}", self.n, self.rows);
@@ -47,7 +59,13 @@ impl TermArgs {
         if !self.reporting.json {
             return print(term.total);
         }
-        let counted = json::only(json::of(&term), &["n", "count", "kernel", "threads", "seconds"]);
-        print_json(&json::joined(counted, json!({ "rows": format!("{:#x}", self.rows) })))
+        print_json(&TermJson {
+            n: term.n,
+            count: CountText(term.total),
+            kernel: term.kernel,
+            threads: term.threads,
+            seconds: term.elapsed.as_secs_f64(),
+            rows: format!("{:#x}", self.rows),
+        })
     }
 }

@@ -8,7 +8,7 @@ use clap::Args;
 use console::{Term, style};
 use crossterm::event::{KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use crossterm::{cursor, event, execute, terminal};
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::output::{print, stdout_failure};
@@ -58,7 +58,10 @@ impl TraceArgs {
             solutions += u64::from(step.event == Event::Solution);
             self.delay.filter(|_| number > 1).inspect(|&delay| std::thread::sleep(delay));
             if self.json {
-                print(self.as_json(number, &step))?;
+                print(
+                    serde_json::to_string(&self.as_json(number, &step))
+                        .expect("a step has only names as keys"),
+                )?;
                 continue;
             }
             let frame = frame(self.n, number, &step, solutions);
@@ -71,7 +74,7 @@ impl TraceArgs {
         Ok(())
     }
 
-    fn as_json(&self, number: u64, step: &Step) -> Value {
+    fn as_json(&self, number: u64, step: &Step) -> StepJson {
         let (event, row, column) = match step.event {
             Event::Place(square) => ("place", Some(square.row), Some(square.column)),
             Event::DeadEnd { row } => ("dead_end", Some(row), None),
@@ -80,15 +83,26 @@ impl TraceArgs {
         };
         let attacks =
             |row| Vec::from_iter((0..self.n).map(|column| step.attackers(Square::new(row, column))));
-        json!({
-            "step": number,
-            "event": event,
-            "row": row,
-            "column": column,
-            "stack": Vec::from_iter(step.stack.iter().map(|queen| queen.column)),
-            "attacks": Vec::from_iter((0..self.n).map(attacks)),
-        })
+        StepJson {
+            step: number,
+            event,
+            row,
+            column,
+            stack: step.stack.iter().map(|queen| queen.column).collect(),
+            attacks: (0..self.n).map(attacks).collect(),
+        }
     }
+}
+
+#[derive(Serialize)]
+struct StepJson {
+    step: u64,
+    event: &'static str,
+    row: Option<u32>,
+    column: Option<u32>,
+    stack: Vec<u32>,
+    /// For each square, how many queens attack it.
+    attacks: Vec<Vec<usize>>,
 }
 
 /// The lines that a printed frame takes, if the terminal can show it whole.

@@ -15,7 +15,9 @@ use std::time::{Duration, Instant, SystemTime};
 
 use paces::Paces;
 pub(crate) use report::BurnIn;
-use report::Fault;
+#[cfg(feature = "cli")]
+pub(crate) use report::CoreReport;
+use report::Dispute;
 use votes::{Found, Votes};
 
 use super::standard::{self, STANDARD_N};
@@ -130,7 +132,7 @@ impl Bench<'_, '_> {
         ended.or_else(|error| if matches!(error, Error::Stopped) { Ok(()) } else { Err(error) })?;
 
         let (elapsed, disputed) = (start.elapsed(), lock(&votes).disputed());
-        let fault = disputed.map(|piece| self.judge(&pool, &votes, piece));
+        let dispute = disputed.map(|piece| self.judge(&pool, &votes, piece));
         let paces = lock(&paces);
         Ok(BurnIn {
             machine,
@@ -145,12 +147,12 @@ impl Bench<'_, '_> {
             elapsed,
             checked: lock(&votes).checked(),
             was_stopped: !is_over.into_inner(),
-            fault,
+            dispute,
         })
     }
 
     /// Every worker votes again, on the portable kernel. So even of two cores, one with a faulty vector unit is outvoted.
-    fn judge(&self, pool: &Pool, votes: &Mutex<Votes>, piece: usize) -> Fault {
+    fn judge(&self, pool: &Pool, votes: &Mutex<Votes>, piece: usize) -> Dispute {
         let portable = Kernel::Portable.detect().expect("every processor has it");
         // After a stop, the votes so far must do.
         let _ = pool.run_on_each(
@@ -162,7 +164,7 @@ impl Bench<'_, '_> {
                 Ok(())
             },
         );
-        lock(votes).fault(piece, if self.seats.is_some() { "core" } else { "thread" }, |worker| {
+        lock(votes).dispute(piece, if self.seats.is_some() { "core" } else { "thread" }, |worker| {
             self.seat_of(worker).thread
         })
     }
@@ -199,7 +201,7 @@ mod tests {
     fn outvoted(threads: usize, spoil: fn(usize, Kernel, usize, u128) -> u128) -> Vec<usize> {
         let report = planted(threads, Duration::MAX, spoil);
         assert!(matches!(report.outcome(), Err(Error::Selftest(_))));
-        report.fault.unwrap().outvoted
+        report.dispute.unwrap().outvoted
     }
 
     #[test]

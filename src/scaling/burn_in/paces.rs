@@ -119,10 +119,6 @@ mod tests {
             Vec::from_iter(reports.iter().flat_map(|core| core.points)),
             [500.0, 500.0, 500.0, 250.0, 250.0, 125.0]
         );
-        assert_eq!(
-            Vec::from_iter(reports.iter().map(|core| core.is_clearly_slower(&reports))),
-            [false, false, false, false, false, true]
-        );
     }
 
     #[test]

@@ -6,10 +6,8 @@ use crate::error::{Error, Result};
 use crate::simd::Kernel;
 use crate::system::{Machine, Seat};
 
-/// A pace this far below another is more than noise.
-const CLEARLY_SLOWER: f64 = 0.85;
-
 /// What a burn-in found, however it ended.
+#[derive(PartialEq)]
 pub(crate) struct BurnIn {
     pub(crate) machine: Machine,
     /// When it began.
@@ -25,9 +23,10 @@ pub(crate) struct BurnIn {
     /// The results that agreed with an earlier one of another worker.
     pub(crate) checked: u64,
     pub(crate) was_stopped: bool,
-    pub(crate) fault: Option<Fault>,
+    pub(crate) dispute: Option<Dispute>,
 }
 
+#[derive(PartialEq)]
 pub(crate) struct CoreReport {
     /// Its thread is the worker's own number, if that was not bound.
     pub(crate) seat: Seat,
@@ -39,46 +38,17 @@ pub(crate) struct CoreReport {
     pub(crate) pace_by_period: Vec<Option<f64>>,
 }
 
-pub(crate) struct Fault {
+/// Results of the same piece that differ.
+#[derive(PartialEq)]
+pub(crate) struct Dispute {
     pub(crate) outvoted: Vec<usize>,
     pub(crate) finding: String,
 }
 
-fn mean(paces: impl Iterator<Item = f64>) -> f64 {
-    let paces = Vec::from_iter(paces);
-    paces.iter().sum::<f64>() / paces.len() as f64
-}
-
-impl CoreReport {
-    /// Compares it with the others of `all` that should be as fast.
-    pub(crate) fn is_clearly_slower(&self, all: &[Self]) -> bool {
-        let others =
-            all.iter().filter(|other| !std::ptr::eq(*other, self) && other.seat.class() == self.seat.class());
-        self.pace.is_some_and(|pace| pace < CLEARLY_SLOWER * mean(others.filter_map(|other| other.pace)))
-    }
-}
-
 impl BurnIn {
-    /// The time after which all cores together were clearly slower than in some period before.
-    pub(crate) fn slowed_after(&self) -> Option<Duration> {
-        let in_period =
-            |period: usize| mean(self.cores.iter().filter_map(|core| core.pace_by_period[period]));
-        let has_slowed = |&period: &usize| {
-            (0..period).any(|before| in_period(period) < CLEARLY_SLOWER * in_period(before))
-        };
-        // The last period is seldom whole.
-        let mut whole = 1..self.cores[0].pace_by_period.len().saturating_sub(1);
-        whole.find(has_slowed).map(|slower| self.period * slower as u32)
-    }
-
-    /// Those of all cores together, if each has some.
-    pub(crate) fn points(&self) -> Option<f64> {
-        self.cores.iter().map(|core| core.points).sum()
-    }
-
     pub(crate) fn outcome(&self) -> Result<()> {
-        match &self.fault {
-            Some(fault) => Err(Error::Selftest(format!("  {}", fault.finding))),
+        match &self.dispute {
+            Some(dispute) => Err(Error::Selftest(format!("  {}", dispute.finding))),
             None if self.was_stopped => Err(Error::Stopped),
             None => Ok(()),
         }

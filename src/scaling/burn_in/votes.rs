@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::report::Fault;
+use super::report::Dispute;
 
 /// A piece's sum, or none if summing it broke a bound.
 pub(super) type Found = Option<u128>;
@@ -41,7 +41,7 @@ impl Votes {
     }
 
     /// A sum wins if more cores found it than any other, and at least two. `noun` is what a core is called.
-    pub(super) fn fault(&self, piece: usize, noun: &str, core_of: impl Fn(usize) -> usize) -> Fault {
+    pub(super) fn dispute(&self, piece: usize, noun: &str, core_of: impl Fn(usize) -> usize) -> Dispute {
         let cores =
             |workers: &BTreeSet<usize>| BTreeSet::from_iter(workers.iter().map(|&worker| core_of(worker)));
         let mut results =
@@ -73,6 +73,6 @@ impl Votes {
             "{verdict}: on the same piece, {}",
             Vec::from_iter(results.iter().map(result)).join("; ")
         );
-        Fault { outvoted: outvoted.into_iter().collect(), finding }
+        Dispute { outvoted: outvoted.into_iter().collect(), finding }
     }
 }

@@ -14,7 +14,7 @@ use crate::cli::options::{Journaling, KernelChoice, Reporting, Threads};
 use crate::cli::output::print_json;
 use crate::cli::progress::Reporter;
 use crate::cli::{human, signals};
-use crate::journal::{Audit, run_audit};
+use crate::journal::Audit;
 use crate::system::Machine;
 
 /// Compute units of journals again by another route, and compare
@@ -66,7 +66,7 @@ impl AuditArgs {
         let (audit, label) = (self.audit()?, self.journaling.label("audit".to_owned()));
         let reporter = Reporter::new(&label, self.reporting.quiet);
         let counter = self.threads.apply(reporter.counter()).kernel(self.kernel.kernel);
-        let found = run_audit(&counter.cancel_token(signals::token()).settings, &ledger, &audit);
+        let found = counter.cancel_token(signals::token()).run_audit(&ledger, &audit);
         drop(reporter);
         let Some(found) = self.journaling.unless_passed_over(&label, found)? else { return Ok(()) };
 

@@ -1,10 +1,10 @@
 //! `compare --fail-above`: the exit code of the judged rows, and their causes and remedies in words.
 
-use super::saved::Saved;
+use super::rule::{JudgedRow, Judgement, Obstacle, Side, judge};
+use super::saved::{Saved, has_processor_time};
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::study::document::percent;
 use crate::cli::{human, messages};
-use crate::scaling::{JudgedRow, Judgement, Obstacle, Side, judge};
 use crate::system::Machine;
 
 #[derive(Default)]
@@ -47,7 +47,7 @@ impl Findings {
             self.unknown
                 .push(format!("{name} was stopped before its last run. Run that study again, to its end"));
         }
-        if study.iter().flat_map(|saved| &saved.scaling.runs).all(|run| !run.has_processor_time()) {
+        if study.iter().flat_map(|saved| &saved.scaling.runs).all(|run| !has_processor_time(run)) {
             messages::warn(format_args!(
                 "{name} has no processor times, so its runs are taken to have had their cores"
             ));

@@ -1,6 +1,7 @@
 //! `queencount compare`.
 
 mod gate;
+mod rule;
 mod saved;
 mod views;
 

@@ -1,4 +1,14 @@
-//! Reads the studies that `scale --export-json` has saved, in any release.
+//! Reads the studies that `scale --export-json` has saved, in any release. All that is particular to older files is here.
+//!
+//! A field that a file lacks is read as empty or zero. Files of version 0.1.0 lack these:
+//!
+//! | field | what is done |
+//! |---|---|
+//! | the series' name, its rows, the usable physical cores | `completed` works them out |
+//! | a run's work | the run is a whole count |
+//! | a run's processor time | `has_processor_time` is false, so the gate warns, and takes the run as undisturbed |
+//! | a sample's pieces | the sample is compared with no other |
+//! | the date, the host, the system and the like | reports leave them out |
 
 use std::io::Read;
 use std::path::Path;
@@ -81,7 +91,11 @@ pub fn read(path: &Path, file: usize) -> Outcome<Vec<Saved>> {
     if all.is_empty() { Err(no_study(&"it has no run on one thread")) } else { Ok(all) }
 }
 
-/// Works out what the first release did not save.
+pub fn has_processor_time(run: &TimedRun) -> bool {
+    run.processor_seconds > 0.0
+}
+
+/// Works out what a file may lack.
 fn completed(mut scaling: Scaling) -> Scaling {
     let machine = &mut scaling.machine;
     if machine.usable_physical_cores == 0 {

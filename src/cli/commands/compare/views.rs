@@ -4,14 +4,16 @@ use std::collections::BTreeSet;
 use std::io;
 use std::io::Write;
 
-use serde_json::json;
+use serde::Serialize;
 
 use super::saved::Saved;
 use crate::cli::study::{
     Curve, Figure, Passage, for_spreadsheets, headings, optional, score, throughput, write_csv_rows,
 };
 use crate::cli::{human, output};
-use crate::scaling::{Ratio, ScalingRow, Unlike};
+use crate::puzzle::Engine;
+use crate::scaling::{Ratio, ScalingRow, Score, Unlike};
+use crate::simd::Kernel;
 
 /// One series, beside the one that it is compared with.
 pub struct Column {
@@ -182,38 +184,74 @@ pub fn write_csv(all: &[Column], out: &mut dyn Write) -> io::Result<()> {
     write_csv_rows(rows, out)
 }
 
-pub fn write_json(all: &[Column], out: &mut dyn Write) -> io::Result<()> {
-    let study = |(place, column @ Column { saved, .. }): (usize, &Column)| {
-        let row = |row: &ScalingRow| {
-            json!({
-                "threads": row.threads,
-                "runs": row.runs,
-                "median_seconds": row.median,
-                "min_seconds": row.min,
-                "max_seconds": row.max,
-                "throughput": row.throughput,
-                "speedup": row.speedup,
-                "ratio": column.ratio(row.threads).map(|ratio| ratio.time),
-                "beyond_noise": column.ratio(row.threads).and_then(|ratio| ratio.is_beyond_noise),
-            })
-        };
-        json!({
-            "study": place + 1,
-            "label": saved.study,
-            "n": saved.scaling.n,
-            "engine": saved.scaling.engine,
-            "kernel": saved.scaling.kernel,
-            "sample": saved.scaling.sample.as_ref().map(|sample| &sample.scaling),
-            "machine": machine(saved),
-            "baseline": column.baseline.map(|baseline| baseline + 1),
-            "not_compared": column.unlike.map(|(why, _)| why.to_string()),
-            "date": saved.scaling.date,
-            "score": saved.scaling.score,
-            "warnings": saved.scaling.warnings,
-            "rows": Vec::from_iter(saved.scaling.rows.iter().map(row)),
-        })
+#[derive(Serialize)]
+struct ComparisonJson<'a> {
+    studies: Vec<StudyJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct StudyJson<'a> {
+    study: usize,
+    label: &'a str,
+    n: u32,
+    engine: Engine,
+    kernel: Kernel,
+    sample: Option<&'a str>,
+    machine: String,
+    baseline: Option<usize>,
+    not_compared: Option<String>,
+    date: Option<&'a str>,
+    score: Option<Score>,
+    warnings: &'a [String],
+    rows: Vec<RowJson>,
+}
+
+#[derive(Serialize)]
+struct RowJson {
+    threads: usize,
+    runs: usize,
+    median_seconds: f64,
+    min_seconds: f64,
+    max_seconds: f64,
+    throughput: f64,
+    speedup: f64,
+    ratio: Option<f64>,
+    beyond_noise: Option<bool>,
+}
+
+fn study_as_json(place: usize, column: &Column) -> StudyJson<'_> {
+    let scaling = &column.saved.scaling;
+    let row = |row: &ScalingRow| RowJson {
+        threads: row.threads,
+        runs: row.runs,
+        median_seconds: row.median,
+        min_seconds: row.min,
+        max_seconds: row.max,
+        throughput: row.throughput,
+        speedup: row.speedup,
+        ratio: column.ratio(row.threads).map(|ratio| ratio.time),
+        beyond_noise: column.ratio(row.threads).and_then(|ratio| ratio.is_beyond_noise),
     };
-    output::write_json(&json!({ "studies": Vec::from_iter(all.iter().enumerate().map(study)) }), out)
+    StudyJson {
+        study: place + 1,
+        label: &column.saved.study,
+        n: scaling.n,
+        engine: scaling.engine,
+        kernel: scaling.kernel,
+        sample: scaling.sample.as_ref().map(|sample| sample.scaling.as_str()),
+        machine: machine(&column.saved),
+        baseline: column.baseline.map(|baseline| baseline + 1),
+        not_compared: column.unlike.map(|(why, _)| why.to_string()),
+        date: scaling.date.as_deref(),
+        score: scaling.score,
+        warnings: &scaling.warnings,
+        rows: scaling.rows.iter().map(row).collect(),
+    }
+}
+
+pub fn write_json(all: &[Column], out: &mut dyn Write) -> io::Result<()> {
+    let studies = all.iter().enumerate().map(|(place, column)| study_as_json(place, column)).collect();
+    output::write_json(&ComparisonJson { studies }, out)
 }
 
 pub fn write_svg(all: &[Column], out: &mut dyn Write) -> io::Result<()> {

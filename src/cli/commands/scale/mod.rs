@@ -149,7 +149,8 @@ impl ScaleArgs {
         if let Some(length) = self.sample_for {
             study = study.sample_for(length);
         }
-        study.timeline(self.export_timeline.is_some())
+        study.keeps_timeline = self.export_timeline.is_some();
+        study
     }
 
     /// Each combination, once.

@@ -3,14 +3,15 @@
 use std::io;
 use std::io::Write;
 
-use serde_json::json;
+use serde::Serialize;
 
 use crate::cli::study::{
     Curve, Figure, Passage, for_spreadsheets, headings, optional, percent, score, spread, throughput,
     write_csv_rows,
 };
-use crate::cli::{human, json, machine, output};
+use crate::cli::{human, machine, output};
 use crate::scaling::{Projection, Scaling, ScalingRow, Score, TimedRun};
+use crate::system::Machine;
 
 pub fn blocks(all: &[Scaling]) -> Vec<Passage> {
     let (machine, sampled) = (&all[0].machine, if all[0].sample.is_some() { ",throughput" } else { "" });
@@ -58,7 +59,7 @@ pub fn blocks(all: &[Scaling]) -> Vec<Passage> {
 
 fn amdahl(scaling: &Scaling) -> Option<String> {
     let fit = scaling.amdahl?;
-    let limit = Some(fit.speedup(f64::INFINITY)).filter(|limit| limit.is_finite());
+    let limit = Some(1.0 / fit.serial_fraction).filter(|limit| limit.is_finite());
     let limit = limit.map_or("sets no limit".to_owned(), |limit| format!("limits the speedup to {limit:.1}"));
     Some(format!(
         "Amdahl fit to {} rows: a serial fraction of {:.4}, which {limit}",
@@ -212,12 +213,20 @@ pub fn write_csv(all: &[Scaling], out: &mut dyn Write) -> io::Result<()> {
     write_csv_rows([headings(COLUMNS)].into_iter().chain(runs.into_iter().map(row)), out)
 }
 
+/// The JSON of a study of several series. That of a study of one is the series alone.
+#[derive(Serialize)]
+struct SeveralSeriesJson<'a> {
+    label: &'a Option<String>,
+    finished: bool,
+    date: &'a Option<String>,
+    machine: &'a Machine,
+    series: &'a [Scaling],
+}
+
 pub fn write_json(all: &[Scaling], out: &mut dyn Write) -> io::Result<()> {
-    let report = match all {
-        [only] => json::of(only),
-        _ => {
-            json!({ "label": all[0].label, "finished": all[0].finished, "date": all[0].date, "machine": all[0].machine, "series": all })
-        }
-    };
-    output::write_json(&report, out)
+    if let [only] = all {
+        return output::write_json(only, out);
+    }
+    let Scaling { label, finished, date, machine, .. } = &all[0];
+    output::write_json(&SeveralSeriesJson { label, finished: *finished, date, machine, series: all }, out)
 }

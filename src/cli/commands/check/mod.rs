@@ -1,20 +1,24 @@
 //! `queencount check`.
 
+mod missing;
+
 use std::collections::BTreeSet;
 use std::io;
 use std::io::{BufRead, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use serde_json::{Value, json};
+use missing::Missing;
+use serde::Serialize;
 
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::input::is_stdin;
 use crate::cli::output::{print, print_json};
 use crate::cli::values::Several;
 use crate::cli::{human, input, messages, values};
-use crate::notation::{Collection, Gaps, ParseError, Reading, Shape, SolutionChecker};
+use crate::notation::{Collection, ParseError, Reading, Shape, SolutionChecker};
 use crate::puzzle::limits::MAX_N;
+use crate::puzzle::serial::CountText;
 use crate::puzzle::{Flaw, Solution};
 
 /// The JSON report is printed at the end, so it names only this many flaws, and as many repeats.
@@ -69,7 +73,7 @@ struct Findings {
     seen: Collection,
     valid_sizes: BTreeSet<u32>,
     /// With `--complete`, what is missing of each size.
-    completeness: Option<Vec<Gaps>>,
+    completeness: Option<Vec<Missing>>,
 }
 
 impl CheckArgs {
@@ -191,7 +195,7 @@ impl Findings {
     }
 
     /// The size of a spoilt solution counts only where there is no other to go by.
-    fn completeness(&self, wanted: &[u32]) -> Outcome<Vec<Gaps>> {
+    fn completeness(&self, wanted: &[u32]) -> Outcome<Vec<Missing>> {
         let sizes = match Vec::from_iter(self.valid_sizes.iter().copied())[..] {
             _ if !wanted.is_empty() => BTreeSet::from_iter(wanted.iter().copied()),
             [n] => BTreeSet::from([n]),
@@ -202,22 +206,22 @@ impl Findings {
                 )));
             }
         };
-        sizes.into_iter().map(|n| Ok(self.seen.gaps(n)?)).collect()
+        sizes.into_iter().map(|n| Missing::among(&self.seen, n)).collect()
     }
 
-    fn is_complete(&self, gaps: &Gaps) -> bool {
-        gaps.missing == Some(0) && self.repeats == 0
+    fn is_complete(&self, missing: &Missing) -> bool {
+        missing.count == Some(0) && self.repeats == 0
     }
 
-    fn finding(&self, gaps: &Gaps) -> String {
-        let n = gaps.n;
-        let missing = gaps.missing.map_or("nearly all are".to_owned(), |missing| {
+    fn finding(&self, missing: &Missing) -> String {
+        let n = missing.n;
+        let how_many = missing.count.map_or("nearly all are".to_owned(), |missing| {
             format!("{missing} {}", if missing == 1 { "is" } else { "are" })
         });
-        let mut faults = Vec::from_iter(match gaps.first_missing {
-            _ if gaps.missing == Some(0) => None,
+        let mut faults = Vec::from_iter(match missing.first {
+            _ if missing.count == Some(0) => None,
             Some(first) => {
-                Some(format!("{missing} missing, and the first missing solution of N={n} is {first}"))
+                Some(format!("{how_many} missing, and the first missing solution of N={n} is {first}"))
             }
             None => {
                 Some(format!("N={n} has far more solutions, and the first can be named only up to N={MAX_N}"))
@@ -252,7 +256,7 @@ impl Findings {
             checked - invalid,
             named(self.seen.sizes()),
         ));
-        lines.extend(self.completeness.iter().flatten().map(|gaps| self.finding(gaps)));
+        lines.extend(self.completeness.iter().flatten().map(|missing| self.finding(missing)));
         lines.join("\n")
     }
 
@@ -260,33 +264,68 @@ impl Findings {
         let which =
             if self.invalid > 1 { format!("{} are invalid, first ", self.invalid) } else { String::new() };
         let flaw = self.first_flaws.first().map(|(line, flaw)| format!("{which}line {line}: {flaw}"));
-        let incomplete = self.completeness.iter().flatten().find(|gaps| !self.is_complete(gaps));
-        flaw.or(incomplete.map(|gaps| self.finding(gaps)))
+        let incomplete = self.completeness.iter().flatten().find(|missing| !self.is_complete(missing));
+        flaw.or(incomplete.map(|missing| self.finding(missing)))
     }
 
-    fn as_json(&self) -> Value {
-        let flaw = |(line, flaw): &(u64, Flaw)| {
-            let queens = if let Flaw::Attack { queens, .. } = flaw {
-                Some(queens.map(|queen| [queen.row, queen.column]))
-            } else {
-                None
-            };
-            json!({ "line": line, "cause": flaw.to_string(), "queens": queens })
+    fn as_json(&self) -> CheckJson<'_> {
+        let flaw = |(line, flaw): &(u64, Flaw)| FlawJson {
+            line: *line,
+            cause: flaw.to_string(),
+            queens: match flaw {
+                Flaw::Attack { queens, .. } => Some(queens.map(|queen| [queen.row, queen.column])),
+                _ => None,
+            },
         };
-        let completeness = self.completeness.as_ref();
-        json!({
-            "passed": self.fault().is_none(),
-            "checked": self.checked,
-            "valid": self.checked - self.invalid,
-            "invalid": self.invalid,
-            "sizes": Vec::from_iter(self.seen.sizes()),
-            "flaws": Vec::from_iter(self.first_flaws.iter().map(flaw)),
-            "repeats": self.repeats,
-            "repeated": Vec::from_iter(self.first_repeats.iter().map(|[line, first]| json!({ "line": line, "first_line": first }))),
-            "lines_passed_over": self.passed_over,
-            "complete": completeness.map(|sizes| sizes.iter().all(|gaps| self.is_complete(gaps))),
-            "missing": completeness.and_then(|sizes| sizes.iter().map(|gaps| gaps.missing).sum::<Option<u128>>()).map(|missing| missing.to_string()),
-            "first_missing": completeness.and_then(|sizes| sizes.iter().find_map(|gaps| gaps.first_missing.as_ref())).map(Solution::columns),
-        })
+        let sizes = self.completeness.as_ref();
+        let missing = sizes.and_then(|sizes| sizes.iter().map(|missing| missing.count).sum::<Option<u128>>());
+        let first_missing = sizes.and_then(|sizes| sizes.iter().find_map(|missing| missing.first.as_ref()));
+        CheckJson {
+            passed: self.fault().is_none(),
+            checked: self.checked,
+            valid: self.checked - self.invalid,
+            invalid: self.invalid,
+            sizes: self.seen.sizes().collect(),
+            flaws: self.first_flaws.iter().map(flaw).collect(),
+            repeats: self.repeats,
+            repeated: self
+                .first_repeats
+                .iter()
+                .map(|&[line, first_line]| RepeatJson { line, first_line })
+                .collect(),
+            lines_passed_over: self.passed_over,
+            complete: sizes.map(|sizes| sizes.iter().all(|missing| self.is_complete(missing))),
+            missing: missing.map(CountText),
+            first_missing: first_missing.map(Solution::columns),
+        }
     }
+}
+
+#[derive(Serialize)]
+struct CheckJson<'a> {
+    passed: bool,
+    checked: u64,
+    valid: u64,
+    invalid: u64,
+    sizes: Vec<u32>,
+    flaws: Vec<FlawJson>,
+    repeats: u64,
+    repeated: Vec<RepeatJson>,
+    lines_passed_over: u64,
+    complete: Option<bool>,
+    missing: Option<CountText>,
+    first_missing: Option<&'a [u8]>,
+}
+
+#[derive(Serialize)]
+struct FlawJson {
+    line: u64,
+    cause: String,
+    queens: Option<[[u32; 2]; 2]>,
+}
+
+#[derive(Serialize)]
+struct RepeatJson {
+    line: u64,
+    first_line: u64,
 }

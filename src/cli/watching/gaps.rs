@@ -1,12 +1,13 @@
-//! What `merge` says of a count that has gaps: how it is going, and how to restart what is not.
+//! The status and the restart commands of a count that has gaps, in words and as JSON.
 
 use std::time::{Duration, SystemTime};
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::human;
 use super::restart::{Restart, UNKNOWN_JOURNAL};
-use crate::journal::{Host, Ledger, Pace, ShardList, Sharing, Status};
+use super::status::{Host, Pace, Sharing, Status};
+use crate::cli::human;
+use crate::journal::Ledger;
 use crate::system::seconds_since_1970;
 
 /// More commands than these are left to the JSON.
@@ -45,7 +46,7 @@ fn advice(restart: &Restart) -> String {
 impl Gaps {
     pub fn of(ledger: &Ledger) -> Option<Self> {
         let now = seconds_since_1970(SystemTime::now());
-        let status = ledger.status(now)?;
+        let status = Status::of(ledger, now)?;
         Some(Self { restart: Restart::of(ledger, &status), status, now })
     }
 
@@ -90,30 +91,70 @@ impl Gaps {
         text + &self.restart.as_ref().map(advice).unwrap_or_default()
     }
 
-    pub fn as_json(&self) -> Value {
-        let Status { patience, pace, time_left, hosts, sharings, .. } = &self.status;
-        let of_pace =
-            |pace: &Pace| json!({ "units_per_hour": pace.units, "fraction_per_hour": pace.fraction });
-        let of_host = |Host { name, units, last_sign, pace }: &Host| {
-            let silence = self.silence(*last_sign).as_secs();
-            json!({ "host": name, "units": units, "pace": of_pace(pace), "last_sign": last_sign, "silent_seconds": silence })
-        };
-        let states = |Sharing { shards, finished, running, stalled, not_begun, .. }: &Sharing| {
-            let [finished, running, stalled, not_begun] =
-                [finished, running, stalled, not_begun].map(ShardList::to_string);
-            json!({ "shards": shards, "finished": finished, "running": running, "stalled": stalled, "not_begun": not_begun })
-        };
-        let unfinished = sharings.iter().filter(|sharing| !sharing.unfinished().is_empty());
-        json!({
-            "unfinished": Vec::from_iter(
-                unfinished.map(|sharing| json!({ "shards": sharing.shards, "array": sharing.unfinished().to_string() }))
-            ),
-            "pace": pace.as_ref().map(of_pace),
-            "seconds_left": time_left.map(|left| left.as_secs_f64()),
-            "hosts": Vec::from_iter(hosts.iter().map(of_host)),
-            "stalled_after_seconds": patience.as_secs(),
-            "shard_states": Vec::from_iter(sharings.iter().map(states)),
-            "restart": self.restart,
-        })
+    pub fn unfinished_as_json(&self) -> Vec<UnfinishedJson> {
+        let unfinished = self.status.sharings.iter().filter(|sharing| !sharing.unfinished().is_empty());
+        unfinished
+            .map(|sharing| UnfinishedJson { shards: sharing.shards, array: sharing.unfinished().to_string() })
+            .collect()
     }
+
+    pub fn into_json(self) -> StatusJson {
+        let Status { patience, pace, time_left, hosts, sharings, .. } = &self.status;
+        let of_host = |host: &Host| HostJson {
+            host: host.name.clone(),
+            units: host.units,
+            pace: host.pace,
+            last_sign: host.last_sign,
+            silent_seconds: self.silence(host.last_sign).as_secs(),
+        };
+        let of_sharing = |sharing: &Sharing| ShardStatesJson {
+            shards: sharing.shards,
+            finished: sharing.finished.to_string(),
+            running: sharing.running.to_string(),
+            stalled: sharing.stalled.to_string(),
+            not_begun: sharing.not_begun.to_string(),
+        };
+        StatusJson {
+            pace: *pace,
+            seconds_left: time_left.map(|left| left.as_secs_f64()),
+            hosts: hosts.iter().map(of_host).collect(),
+            stalled_after_seconds: patience.as_secs(),
+            shard_states: sharings.iter().map(of_sharing).collect(),
+            restart: self.restart,
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct UnfinishedJson {
+    shards: u32,
+    array: String,
+}
+
+#[derive(Serialize)]
+pub struct StatusJson {
+    pace: Option<Pace>,
+    seconds_left: Option<f64>,
+    hosts: Vec<HostJson>,
+    stalled_after_seconds: u64,
+    shard_states: Vec<ShardStatesJson>,
+    restart: Option<Restart>,
+}
+
+#[derive(Serialize)]
+struct HostJson {
+    host: String,
+    units: u32,
+    pace: Pace,
+    last_sign: u64,
+    silent_seconds: u64,
+}
+
+#[derive(Serialize)]
+struct ShardStatesJson {
+    shards: u32,
+    finished: String,
+    running: String,
+    stalled: String,
+    not_begun: String,
 }

@@ -9,20 +9,21 @@
 //! | past it, and slower than every old run | fails |
 //! | anything else | cannot be judged |
 
-use super::likeness::Unlike;
-use super::series::Scaling;
+use super::saved::has_processor_time;
+use crate::scaling::{Scaling, TimedRun, Unlike};
+use crate::system::CoresTaken;
 
 const FEWEST_RUNS: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Side {
+pub enum Side {
     Old,
     New,
 }
 
 /// Why a row cannot be judged.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Obstacle {
+pub enum Obstacle {
     /// No series of the new study is left that did the same work. It has the reason, if one did other work.
     NoSeries(Option<Unlike>),
     NoRow,
@@ -38,7 +39,7 @@ pub(crate) enum Obstacle {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Judgement {
+pub enum Judgement {
     Passes,
     /// The fastest new run takes this many times the fastest old one.
     Fails(f64),
@@ -47,16 +48,16 @@ pub(crate) enum Judgement {
 
 /// The judgement of one row of the old study.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct JudgedRow<'a> {
-    pub(crate) old: &'a Scaling,
+pub struct JudgedRow<'a> {
+    pub old: &'a Scaling,
     /// The series that it was compared with.
-    pub(crate) new: Option<&'a Scaling>,
-    pub(crate) threads: usize,
-    pub(crate) judgement: Judgement,
+    pub new: Option<&'a Scaling>,
+    pub threads: usize,
+    pub judgement: Judgement,
 }
 
 /// Judges each row of the `old` series. `limit` is the share by which a run may be slower.
-pub(crate) fn judge<'a>(old: &[&'a Scaling], new: &[&'a Scaling], limit: f64) -> Vec<JudgedRow<'a>> {
+pub fn judge<'a>(old: &[&'a Scaling], new: &[&'a Scaling], limit: f64) -> Vec<JudgedRow<'a>> {
     let mut judged = Vec::new();
     for (&old, twin) in old.iter().zip(twins(old, new)) {
         for threads in old.rows.iter().map(|row| row.threads) {
@@ -105,6 +106,11 @@ fn judge_row(old: &Scaling, new: &Scaling, threads: usize, limit: f64) -> Result
     }
 }
 
+/// Whether nothing took a run's cores. A run that is too short for a warning is judged too, since it may be twice as slow.
+fn had_its_cores(run: &TimedRun, cores: usize) -> bool {
+    !has_processor_time(run) || CoresTaken::of_share(run.share_taken(cores)).is_none()
+}
+
 /// The seconds for the same work of the runs that count, from the least.
 fn undisturbed_times(
     own: &Scaling,
@@ -114,7 +120,7 @@ fn undisturbed_times(
 ) -> Result<Vec<f64>, Obstacle> {
     let runs = Vec::from_iter(own.runs.iter().filter(|run| run.threads == threads));
     let worth = own.worth_beside([other]);
-    let undisturbed = runs.iter().filter(|run| run.had_its_cores(own.machine.usable_cores));
+    let undisturbed = runs.iter().filter(|run| had_its_cores(run, own.machine.usable_cores));
     let mut times = Vec::from_iter(undisturbed.map(|run| run.seconds / (run.work * worth)));
     if times.len() < FEWEST_RUNS {
         return Err(Obstacle::TooFewRuns { side, runs: runs.len(), undisturbed: times.len() });

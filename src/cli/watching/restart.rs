@@ -5,7 +5,9 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use crate::journal::{AuditNote, Begun, Ledger, ShardList, Sharing, Status};
+use super::shard_list::ShardList;
+use super::status::{Begun, Sharing, Status};
+use crate::journal::{AuditNote, Ledger};
 use crate::puzzle::Breakdown;
 
 /// Slurm's default `MaxArraySize` allows no higher index than this.
@@ -108,8 +110,9 @@ impl Run<'_> {
         if let Some(audit) = audit {
             flags.extend(audit.plain.then(|| "--plain".to_owned()));
             flags.extend(audit.kernel.iter().map(|kernel| format!("--kernel={}", quoted(kernel))));
-        } else if let Some(board) = self.ledger.board() {
-            flags.extend(match self.ledger.breakdown() {
+        } else if let Some(question) = self.ledger.question() {
+            let board = question.board();
+            flags.extend(match question.breakdown() {
                 Breakdown::Branches(rows) => Some(format!("--branches={rows}")),
                 Breakdown::Squares => Some("--squares".to_owned()),
                 Breakdown::None => None,
