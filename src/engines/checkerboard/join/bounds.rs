@@ -1,9 +1,12 @@
-//! Drives the join's narrow counters to their bounds, with made-up lanes that every probe fits.
+//! Drives the join's narrow counters to their bounds.
+//!
+//! On a real board too few pairs fit to reach most of the bounds. So these tests make up lanes that stand on no
+//! diagonal, which every probe fits, and the right count is then the number of lanes times that of probes.
 
 use bytemuck::Zeroable;
 
 use super::groups::{Group, GroupContent};
-use super::lane_source::PACK;
+use super::lane_source::LANES_PER_BYTE;
 use super::lanes::{Block, Lanes};
 use super::lister::{MAX_ROWS, Queens};
 use super::lookup::Lookup;
@@ -17,19 +20,19 @@ use crate::engines::checkerboard::board::{Parity, Quarter, Set, factorial};
 use crate::simd::{DetectedKernel, JoinOps, with_simd};
 use crate::workers::Monitor;
 
-/// Lanes of one column set that stand on no diagonal, with a label for each `pack`.
-fn harmless_lanes<S: JoinOps>(count: usize, pack: usize) -> Lanes<S> {
+/// Lanes of one column set that stand on no diagonal.
+fn harmless_lanes<S: JoinOps>(count: usize, lanes_per_set_id: usize) -> Lanes<S> {
     let mut lanes = Lanes::new();
     for first in (0..count).step_by(S::LANES) {
         let mut block = Block::<S> { on_diagonal: Zeroable::zeroed(), live: Zeroable::zeroed() };
         bytemuck::bytes_of_mut(&mut block.live)[..(count - first).min(S::LANES) / 8].fill(u8::MAX);
         lanes.blocks.push(block);
     }
-    lanes.labels = vec![0; lanes.blocks.len() * S::LANES / pack];
+    lanes.set_ids = vec![0; lanes.blocks.len() * S::LANES / lanes_per_set_id];
     lanes
 }
 
-/// Turns to `rows` rows of the largest board, and returns a probe that names the last real entry of each table.
+/// Starts `tables` on `rows` rows of the largest board, and returns a probe that names the last real entry of each.
 fn last_probe<S: JoinOps>(tables: &mut PairTables<S>, rows: usize) -> Queens {
     tables.start(Quarter {
         n: 32,
@@ -40,27 +43,28 @@ fn last_probe<S: JoinOps>(tables: &mut PairTables<S>, rows: usize) -> Queens {
         is_transposed: false,
     });
     tables.avoid(0);
+    // Entry 255 is `NOTHING`, so 254 is the last real one. Each row takes four bits of a probe.
     bytemuck::cast(u64::from_le_bytes([254; 8]) >> (64 - 4 * rows))
 }
 
+/// The one cell that a tally of this many lanes and probes fills.
 fn tallied<S: JoinOps>(simd: S, width: Width, lanes: usize, probes: usize) -> usize {
-    let (lanes, mut tally) = (harmless_lanes::<S>(lanes, PACK), Tally::new(JoinTuning::MEASURED));
-    let (mut by_set, mut table) = (ProbesBySet::default(), Table::filled(width, 1, 1, 0));
-    by_set.fill(&vec![last_probe(&mut tally.pairs, MAX_TALLIED_ROWS as usize); probes], 1);
+    let lanes = harmless_lanes::<S>(lanes, LANES_PER_BYTE);
+    let mut tally = Tally::new(JoinTuning::MEASURED);
+    let mut by_set = ProbesBySet::default();
+    let mut table = Table::filled(width, 1, 1, 0);
+    by_set.fill(&vec![last_probe(&mut tally.pair_tables, MAX_TALLIED_ROWS as usize); probes], 1);
     tally.meet(simd, lanes.span(0..lanes.blocks.len()), &by_set, 1, &mut table);
     table.first_cell() as usize
 }
 
 #[test]
 fn a_byte_of_the_tally_is_exact_below_at_and_past_saturation() {
-    for (kernel, probes) in
-        DetectedKernel::all().into_iter().flat_map(|kernel| (1..=120).map(move |probes| (kernel, probes)))
-    {
-        assert_eq!(
-            with_simd!(kernel, simd => tallied(simd, Width::Narrow, PACK, probes)),
-            PACK * probes,
-            "{kernel:?}"
-        );
+    for kernel in DetectedKernel::all() {
+        for probes in 1..=120 {
+            let cell = with_simd!(kernel, simd => tallied(simd, Width::Narrow, LANES_PER_BYTE, probes));
+            assert_eq!(cell, LANES_PER_BYTE * probes, "{kernel:?}");
+        }
     }
 }
 
@@ -68,8 +72,8 @@ fn a_byte_of_the_tally_is_exact_below_at_and_past_saturation() {
 fn a_narrow_cell_is_exact_until_it_saturates_and_then_stays_so() {
     for kernel in DetectedKernel::all() {
         for probes in [8191, 8192, 20_000] {
-            let cell = with_simd!(kernel, simd => tallied(simd, Width::Narrow, PACK, probes));
-            assert_eq!(cell, (PACK * probes).min(u16::MAX.into()), "{kernel:?}");
+            let cell = with_simd!(kernel, simd => tallied(simd, Width::Narrow, LANES_PER_BYTE, probes));
+            assert_eq!(cell, (LANES_PER_BYTE * probes).min(u16::MAX.into()), "{kernel:?}");
         }
     }
 }
@@ -86,12 +90,17 @@ fn a_wide_cell_holds_every_pair_of_the_longest_lists() {
     }
 }
 
+/// The sum of a lookup of this many lanes and probes, in a cell that holds the highest count.
 fn looked_up<S: JoinOps>(simd: S, lanes: usize, probes: usize) -> u128 {
-    let (lanes, mut lookup) = (harmless_lanes::<S>(lanes, 1), Lookup::new(JoinTuning::MEASURED));
-    let (table, mut sums) = (Table::filled(Width::Wide, 1, 1, u32::MAX), [0]);
+    let lanes = harmless_lanes::<S>(lanes, 1);
+    let mut lookup = Lookup::new(JoinTuning::MEASURED);
+    let table = Table::filled(Width::Wide, 1, 1, u32::MAX);
+    let mut sums = [0];
     let everything = [Group { shared: 0, content: GroupContent::Blocks(0..lanes.blocks.len()) }];
-    let probes =
-        Probes { keys: &vec![0; probes], queens: &vec![last_probe(&mut lookup.pairs, MAX_ROWS); probes] };
+    let probes = Probes {
+        keys: &vec![0; probes],
+        queens: &vec![last_probe(&mut lookup.pair_tables, MAX_ROWS); probes],
+    };
     let mut sieve = Sieve::new(JoinTuning { met_at_once: usize::MAX, ..JoinTuning::MEASURED });
     let outcome = sieve.run(simd, &everything, probes, &Monitor::silent(), &mut |survivors| {
         lookup.meet(simd, lanes.span(survivors.blocks), survivors.queens, &table, &mut sums);

@@ -1,4 +1,19 @@
-//! Lists the lanes of some tiles, and sorts them into groups.
+//! Makes the lanes of some tiles: lists their placements, sorts those into groups, and stores them in blocks.
+//!
+//! Lanes that were stored in the order of listing would share few diagonals, and the sieve could drop few probes.
+//! So all the lanes are listed before any is stored.
+//!
+//! ```text
+//! for each rectangle (one, or two if the tiles are folded):
+//!     loose = nothing
+//!     for each tile, and each of its column sets in the rectangle:
+//!         append the placements on that set to loose, with its set id
+//!     add a tree of groups over loose, and store each group's blocks
+//! record what the lanes are of
+//! ```
+//!
+//! Set ids must fit in 16 bits, and rise along the list. The record comes last, so that lanes whose making was
+//! stopped are never taken for whole ones.
 
 #[cfg(test)]
 use super::fault::{Buffer, plant};
@@ -14,6 +29,7 @@ use crate::workers::{Monitor, Stopped};
 
 pub(crate) struct LaneMaker {
     tuning: JoinTuning,
+    /// The placements on the column set that is being listed.
     one_set: List<Diagonals>,
     loose: Loose,
 }
@@ -23,6 +39,7 @@ impl LaneMaker {
         Self { tuning, one_set: List::default(), loose: Loose::default() }
     }
 
+    /// Replaces `lanes` with those of `source`.
     pub(crate) fn make<S: JoinOps>(
         &mut self,
         simd: S,
@@ -34,53 +51,55 @@ impl LaneMaker {
         assert!(source.tiles.len() <= MAX_BUNDLED && source.labels() <= 1 << u16::BITS);
         let grouping = Grouping::of::<S>(source, self.tuning);
         lanes.clear();
-        for &part in Rectangle::all(source.widest()) {
-            self.list(simd, source, part, lister, monitor)?;
+        for &rectangle in Rectangle::all(source.widest()) {
+            self.list(simd, source, rectangle, lister, monitor)?;
             #[cfg(test)]
             plant(self.tuning.fault, Buffer::List, &mut self.loose.diagonals);
             // Growing by doubling would take twice the memory at the peak.
-            let padding = source.widest().sides().lane_sets(source.role) * grouping.pack;
-            lanes.blocks.reserve_exact((self.loose.labels.len() + padding).div_ceil(grouping.per_block));
+            let padding = source.widest().sides().lane_sets(source.role) * grouping.lanes_per_set_id;
+            lanes.blocks.reserve_exact((self.loose.set_ids.len() + padding).div_ceil(grouping.per_block));
             let first = lanes.blocks.len();
-            let store = &mut |loose: &Loose, places: &[u32]| lanes.store(simd, loose, places, grouping.pack);
+            let store = &mut |loose: &Loose, places: &[u32]| {
+                lanes.store(simd, loose, places, grouping.lanes_per_set_id)
+            };
             let groups =
                 Grouper { simd, grouping, tuning: self.tuning, monitor, store }.build(&self.loose)?;
-            lanes.trees.push(Tree { part, groups, blocks: first..lanes.blocks.len() });
+            lanes.trees.push(Tree { rectangle, groups, blocks: first..lanes.blocks.len() });
         }
         #[cfg(test)]
-        lanes
-            .blocks
-            .iter_mut()
-            .for_each(|block| plant(self.tuning.fault, Buffer::Block, &mut block.on_diagonal));
+        for block in &mut lanes.blocks {
+            plant(self.tuning.fault, Buffer::Block, &mut block.on_diagonal);
+        }
         lanes.finish(source);
         Ok(())
     }
 
+    /// Makes `self.loose` the lanes of `source` that lie in `rectangle`.
     fn list(
         &mut self,
         simd: impl JoinOps,
         source: LaneSource,
-        part: Rectangle,
+        rectangle: Rectangle,
         lister: &mut Lister,
         monitor: &Monitor,
     ) -> Result<(), Stopped> {
         let Self { one_set, loose, .. } = self;
         loose.diagonals.clear();
-        loose.labels.clear();
+        loose.set_ids.clear();
         loose.queens.clear();
         for (place, tile) in source.tiles.iter().enumerate() {
             let quarter = tile.lane_quarter(source.role);
             lister.start(quarter);
             let sets = (source.first_label(place)..).zip(tile.sets_of(quarter));
-            for (label, set) in sets.filter(|&(_, set)| part.has_lanes(quarter, set)) {
+            for (set_id, set) in sets.filter(|&(_, set)| rectangle.has_lanes(quarter, set)) {
                 monitor.check()?;
                 one_set.clear();
-                lister.append(simd, set, label as u16, one_set);
+                lister.append(simd, set, set_id as u16, one_set);
                 if source.meeting == Meeting::Visit {
                     loose.queens.extend(one_set.queens());
                 }
                 loose.diagonals.extend(one_set.diagonals());
-                loose.labels.resize(loose.diagonals.len(), label as u16);
+                loose.set_ids.resize(loose.diagonals.len(), set_id as u16);
             }
         }
         Ok(())

@@ -1,4 +1,10 @@
-//! Which lanes a step asks for, and how they are labelled.
+//! Says which lanes a step asks for, and numbers their column sets.
+//!
+//! Lanes cost too much to make again for each set of probe rows. So a route never hands over lanes, only this
+//! description of them, and the join makes them unless their slot holds them already.
+//!
+//! A lane's *set id* is the place of its column set in its tile, plus a fixed number for each tile before. So the
+//! lanes of bundled tiles can share blocks and one table, and a division still tells a lane's tile.
 
 use super::table::STRETCH;
 use crate::engines::checkerboard::board::{ProbeRows, Role};
@@ -7,26 +13,28 @@ use crate::engines::checkerboard::tile::{Sides, Tile};
 /// The most tiles whose lanes can be made together.
 pub(crate) const MAX_BUNDLED: usize = 32;
 
-/// Lanes that are tallied together, and so must be of one column set.
-pub(crate) const PACK: usize = 8;
+/// A tally counts the lanes of one byte together, so they must be of one column set.
+pub(crate) const LANES_PER_BYTE: usize = 8;
 
 /// What becomes of the pairs that fit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Meeting {
+    /// The pairs are counted in bulk, into a table of cells.
     Tally,
+    /// Each pair adds the other colour's count in its cell.
     Lookup,
-    /// They are handed over one by one, so the lanes keep their queens.
+    /// The pairs are handed to a visitor one by one, so the lanes keep their queens.
     Visit,
 }
 
 /// One colour's lanes of some tiles.
 #[derive(Clone, Copy)]
 pub(crate) struct LaneSource<'a> {
-    /// Where the join keeps them, until it is asked for others of that role there.
+    /// Where the join keeps the lanes, until it is asked for others of the same role in the same slot.
     pub(crate) slot: usize,
     pub(crate) role: Role,
     pub(crate) meeting: Meeting,
-    /// They are of one split, and each one's column sets start the next one's.
+    /// Tiles of one split. The column sets of each are a prefix of those of the next.
     pub(crate) tiles: &'a [Tile<'a>],
 }
 
@@ -48,42 +56,44 @@ impl<'a> LaneSource<'a> {
 
     /// A colour's lanes of one tile, for a visit to each pair.
     pub(crate) fn visited(role: Role, tile: &'a Tile<'a>) -> Self {
-        // The cheap colour's are tallied as well.
-        Self { meeting: Meeting::Visit, ..Self::alone(usize::from(role == Role::Cheap), role, tile) }
+        // The cheap colour is tallied as well, and its lanes for that are in slot 0.
+        let slot = usize::from(role == Role::Cheap);
+        Self { meeting: Meeting::Visit, ..Self::alone(slot, role, tile) }
     }
 
+    /// The last tile, which has the column sets of all the others.
     pub(crate) fn widest(&self) -> &'a Tile<'a> {
         &self.tiles[self.tiles.len() - 1]
     }
 
-    /// A lane's *label* is its column set's place in its tile, plus this many for each tile before.
-    pub(crate) fn labels_per_tile(&self) -> usize {
-        labels_per_tile(self.widest().sides().lane_sets(self.role))
+    /// How far the set ids of one tile lie from those of the next.
+    pub(crate) fn set_ids_per_tile(&self) -> usize {
+        set_ids_per_tile(self.widest().sides().lane_sets(self.role))
     }
 
     pub(crate) fn first_label(&self, tile: usize) -> usize {
-        tile * self.labels_per_tile()
+        tile * self.set_ids_per_tile()
     }
 
-    /// One more than the last label.
+    /// One more than the last set id.
     pub(crate) fn labels(&self) -> usize {
         self.first_label(self.tiles.len() - 1) + self.widest().sides().lane_sets(self.role)
     }
 }
 
-/// They let each tile start on a whole stretch of a table.
-fn labels_per_tile(sets: usize) -> usize {
+/// Rounding up lets each tile start on a whole chunk of a table.
+fn set_ids_per_tile(sets: usize) -> usize {
     sets.next_multiple_of(STRETCH)
 }
 
 /// What one colour's table for all these tiles takes if it is wide.
 pub(crate) fn most_table_bytes(tiles: &[Sides]) -> usize {
     let Sides { lanes, probes } = tiles[tiles.len() - 1];
-    let labels = (tiles.len() - 1) * labels_per_tile(lanes) + lanes;
-    labels.next_multiple_of(STRETCH) * probes.next_multiple_of(STRETCH) * size_of::<u32>()
+    let rows = (tiles.len() - 1) * set_ids_per_tile(lanes) + lanes;
+    rows.next_multiple_of(STRETCH) * probes.next_multiple_of(STRETCH) * size_of::<u32>()
 }
 
-/// The probe rows of tiles whose lanes are made together. They may differ in their weights alone.
+/// The probe rows of tiles whose lanes are made together. The tiles' rows may differ in their weights alone.
 pub(crate) fn common_rows(rows: &[Option<ProbeRows>]) -> ProbeRows {
     let first = *rows.iter().flatten().next().expect("a step has rows for some tile");
     assert!(rows.iter().flatten().all(|other| other.rows == first.rows));

@@ -1,4 +1,17 @@
-//! Lanes, sliced into blocks of bits, and where a join keeps them.
+//! Lanes, stored in blocks of bits, and the slots in which a join keeps them.
+//!
+//! A placement is listed as a mask of its diagonals, and in that form each test covers one placement. A block is
+//! the transpose: a vector for each diagonal, with a bit for each lane. The lanes that a queen attacks are then
+//! the OR of two vectors, however many lanes a vector holds.
+//!
+//! ```text
+//! for each 64 lanes of the block:
+//!     write their masks of diagonals as the rows of a square of 64 × 64 bits
+//! transpose all the squares at once, so that row d has the lanes on diagonal d
+//! ```
+//!
+//! Lane `i` must lie in byte `i / 8` of each vector, because a tally counts by bytes. A bit that is only padding
+//! must be clear in [`Block::live`], so that it fits no probe.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -12,6 +25,10 @@ use crate::engines::checkerboard::board::{ColumnSet, Diagonals, Key, Quarter, Ro
 use crate::engines::checkerboard::tile::{Rectangle, Tile};
 use crate::simd::{JoinOps, hot_loop, transpose_bits};
 
+/// One prefetch brings in this much.
+const CACHE_LINE_BYTES: usize = 64;
+
+/// As many lanes as a vector has bits.
 pub(crate) struct Block<S: JoinOps> {
     /// For each diagonal, the lanes that have a queen on it.
     pub(crate) on_diagonal: [S::Bits; 64],
@@ -19,30 +36,32 @@ pub(crate) struct Block<S: JoinOps> {
     pub(crate) live: S::Bits,
 }
 
+/// The groups over the lanes of one rectangle, and all their blocks.
 pub(crate) struct Tree {
-    pub(crate) part: Rectangle,
+    pub(crate) rectangle: Rectangle,
     pub(crate) groups: Vec<Group>,
     pub(crate) blocks: Range<usize>,
 }
 
-/// What the lanes of one tile list.
+/// What the lanes of one tile are the placements of.
 struct Listed {
     quarter: Quarter,
     columns: Vec<ColumnSet>,
 }
 
+/// All the lanes of one [`LaneSource`].
 pub(crate) struct Lanes<S: JoinOps> {
-    /// Empty until the lanes are whole.
+    /// An entry for each tile, or none until the lanes are whole.
     listed: Vec<Listed>,
     meeting: Meeting,
-    /// One for each part.
+    /// A tree for each rectangle.
     pub(crate) trees: Vec<Tree>,
     pub(crate) blocks: Vec<Block<S>>,
-    /// One for each pack of each block.
-    pub(crate) labels: Vec<u16>,
-    /// One for each lane of each block, with its label as its tag, if they are to be visited.
+    /// Block by block, a set id for each byte of lanes if they are for a tally, and else for each lane.
+    pub(crate) set_ids: Vec<u16>,
+    /// Block by block, each lane's queens and set id, or nothing if the lanes are not for a visit.
     pub(crate) queens: Vec<Queens>,
-    pub(crate) labels_per_tile: usize,
+    pub(crate) set_ids_per_tile: usize,
 }
 
 /// Some consecutive blocks.
@@ -58,16 +77,18 @@ impl<S: JoinOps> Lanes<S> {
             meeting: Meeting::Tally,
             trees: Vec::new(),
             blocks: Vec::new(),
-            labels: Vec::new(),
+            set_ids: Vec::new(),
             queens: Vec::new(),
-            labels_per_tile: 1,
+            set_ids_per_tile: 1,
         }
     }
 
+    /// Whether these are the lanes that a source asks for.
     pub(crate) fn are_of(&self, LaneSource { role, meeting, tiles, .. }: LaneSource) -> bool {
         let lists = |(listed, tile): (&Listed, &Tile)| {
-            let (own, wanted) = (&listed.columns[..], tile.lane_columns(role));
-            // As integers they are compared in bulk, but ties make no difference to lanes.
+            let own = &listed.columns[..];
+            let wanted = tile.lane_columns(role);
+            // Comparing as integers is quick, but takes in the ties, which make no difference to lanes.
             let is_same = || {
                 cast_slice::<_, u16>(own) == cast_slice::<_, u16>(wanted)
                     || own.iter().map(|column| column.set).eq(wanted.iter().map(|column| column.set))
@@ -77,20 +98,21 @@ impl<S: JoinOps> Lanes<S> {
         self.listed.len() == tiles.len()
             && self.listed.iter().zip(tiles).all(lists)
             && self.meeting == meeting
-            && self.trees.iter().map(|tree| &tree.part).eq(Rectangle::all(&tiles[0]))
+            && self.trees.iter().map(|tree| &tree.rectangle).eq(Rectangle::all(&tiles[0]))
     }
 
     pub(super) fn clear(&mut self) {
         self.listed.clear();
         self.trees.clear();
-        self.labels.clear();
+        self.set_ids.clear();
         self.queens.clear();
         self.blocks.clear();
     }
 
-    /// Notes that they now are all the lanes of `source`.
+    /// Records that all the lanes of `source` are now stored.
     pub(super) fn finish(&mut self, source: LaneSource) {
-        (self.meeting, self.labels_per_tile) = (source.meeting, source.labels_per_tile());
+        self.meeting = source.meeting;
+        self.set_ids_per_tile = source.set_ids_per_tile();
         self.listed.extend(source.tiles.iter().map(|tile| Listed {
             quarter: tile.lane_quarter(source.role),
             columns: tile.lane_columns(source.role).to_vec(),
@@ -105,18 +127,24 @@ impl<S: JoinOps> Lanes<S> {
     #[inline(always)]
     pub(crate) fn prefetch(&self, simd: S, block: usize) {
         if let Some(block) = self.blocks.get(block) {
-            (0..Key::BITS as usize)
-                .step_by(64 / S::BYTES)
-                .for_each(|diagonal| simd.prefetch(&block.on_diagonal, diagonal));
+            for diagonal in (0..Key::BITS as usize).step_by(CACHE_LINE_BYTES / S::BYTES) {
+                simd.prefetch(&block.on_diagonal, diagonal);
+            }
             simd.prefetch(std::slice::from_ref(&block.live), 0);
         }
     }
 
     /// Appends whole blocks, given the place in `lanes` of each bit's lane, and returns their numbers.
-    pub(super) fn store(&mut self, simd: S, lanes: &Loose, places: &[u32], pack: usize) -> Range<usize> {
+    pub(super) fn store(
+        &mut self,
+        simd: S,
+        lanes: &Loose,
+        places: &[u32],
+        lanes_per_set_id: usize,
+    ) -> Range<usize> {
         let first = self.blocks.len();
-        let label = |&lane: &u32| if lane == EMPTY { 0 } else { lanes.labels[lane as usize] };
-        self.labels.extend(places.iter().step_by(pack).map(label));
+        let set_id = |&lane: &u32| if lane == EMPTY { 0 } else { lanes.set_ids[lane as usize] };
+        self.set_ids.extend(places.iter().step_by(lanes_per_set_id).map(set_id));
         if !lanes.queens.is_empty() {
             self.queens.extend(
                 places.iter().map(|&lane| lanes.queens.get(lane as usize).copied().unwrap_or_default()),
@@ -130,6 +158,7 @@ impl<S: JoinOps> Lanes<S> {
 }
 
 impl<S: JoinOps> Block<S> {
+    /// Makes a block, given the place in `diagonals` of each bit's lane.
     #[inline(always)]
     fn slice(simd: S, places: &[u32], diagonals: &[Diagonals]) -> Self {
         let mut block = Self { on_diagonal: [Zeroable::zeroed(); 64], live: Zeroable::zeroed() };
@@ -153,6 +182,7 @@ impl<S: JoinOps> Block<S> {
     }
 }
 
+/// A worker's own lanes, and any that it has borrowed from its team, which then hide its own.
 struct Slot<S: JoinOps> {
     own: Lanes<S>,
     borrowed: Option<Arc<Lanes<S>>>,
@@ -164,7 +194,7 @@ impl<S: JoinOps> Slot<S> {
     }
 }
 
-/// Each has lanes by role.
+/// A join's lanes, by the number of their slot and by role.
 pub(crate) struct Slots<S: JoinOps>(Vec<[Slot<S>; 2]>);
 
 impl<S: JoinOps> Default for Slots<S> {
@@ -180,7 +210,7 @@ impl<S: JoinOps> Slots<S> {
         &mut self.0[slot][role as usize]
     }
 
-    /// They have been made or borrowed.
+    /// The lanes of `source`, which must have been made or borrowed.
     pub(crate) fn get(&self, source: LaneSource) -> &Lanes<S> {
         self.0[source.slot][source.role as usize].lanes()
     }
@@ -199,8 +229,12 @@ impl<S: JoinOps> Slots<S> {
         self.slot(slot, role).borrowed = Some(lanes);
     }
 
-    /// Returns whether it had any.
+    /// Lets go of all borrowed lanes, and returns whether there were any.
     pub(crate) fn return_borrowed(&mut self) -> bool {
-        self.0.iter_mut().flatten().filter_map(|slot| slot.borrowed.take()).count() > 0
+        let mut had_any = false;
+        for slot in self.0.iter_mut().flatten() {
+            had_any |= slot.borrowed.take().is_some();
+        }
+        had_any
     }
 }

@@ -1,17 +1,45 @@
-//! Which placements of two quarters fit? The bit-sliced kernels, which know tiles and nothing of plans.
+//! The join counts one colour's placements in each cell of a tile, without visiting them one by one.
 //!
-//! Routes see only the trait in `steps`, and name their lanes by a `lane_source`. `sliced` carries the steps out, in this order:
+//! A colour falls into two quarters, on its even and on its odd rows, which share no row and no column. So a
+//! placement of the colour is a pair of placements, one of each quarter, that *fit*: that share no diagonal.
+//! Testing the pairs one at a time would be far too slow. So each placement of one quarter becomes a *lane*, which
+//! is one bit in each vector of a *block*, and each placement of the other is a *probe*, which tests a whole block
+//! in a few instructions. Most probes never reach a given block, because a sieve drops them first.
 //!
-//! | files | job |
-//! |---|---|
-//! | `lister` | lists a quarter's placements |
-//! | `lane_maker`, `ungrouped`, `groups`, `lanes` | turn one quarter's into lanes: a tree of groups, in blocks of bits |
-//! | `probes`, `offsets`, `sieve` | turn the other's into probes, and lead them down the tree |
-//! | `pair_tables` | say which lanes of a block are safe from a probe |
-//! | `tally`, `lookup` | count the pairs that fit in bulk, or pick each out |
-//! | `table`, `weights`, `fold` | hold the counts, weigh them and multiply them |
+//! ```text
+//! lanes  = the placements of the quarter on even rows               lister, lane_maker
+//! groups = lanes that share central diagonals, stored in blocks     groups, ungrouped, lanes
+//! probes = the placements of the quarter on odd rows                lister, probes
+//! for each group:
+//!     survivors = the probes that avoid its shared diagonals        sieve
+//!     for each block of the group:
+//!         tabulate the lanes that are safe from each two queens     pair_tables
+//!         for each survivor:
+//!             fitting = AND of one entry for each two of its rows   offsets
+//!             either count them in bulk, into a table of cells      tally, table
+//!             or add the other colour's count for each of them      lookup
+//! ```
 //!
-//! `eighths` is another way to find the costly colour's placements.
+//! The cheap colour is always tallied, and `weights` multiplies its table by the cells' weights. A lookup of the
+//! costly colour then gives the tile's sum at once. If that colour is tallied too, the sum is the dot product of
+//! the two tables, which is in `table`, or in `fold` for a folded tile. `eighths` is a third way to find the
+//! costly colour's placements.
+//!
+//! # Where to start
+//!
+//! The join knows tiles, and nothing of plans. Routes call the trait [`Join`] in `steps`, and say which lanes they
+//! want by a [`LaneSource`]. `sliced` implements the trait, and is the outer loop above. `tuning` has the measured
+//! sizes. For tests, `bounds` drives the narrow counters to their limits, and `fault` flips bits on purpose.
+//!
+//! # Words
+//!
+//! - A *set id* is the number of a placement's column set among those of its tile. A lane's set id and a probe's
+//!   together name their cell. Where tiles are bundled, the lanes' ids go on from one tile to the next.
+//! - A *key* is the 32 most central of a placement's diagonals. Groups and the sieve look only at keys.
+//! - A *meeting* is the test of some probes against some blocks, and a *hit* is a pair that a lookup finds to fit.
+//! - A *slot* is a numbered place where a join keeps lanes from one step to the next.
+//! - A cell's *ties*, from 0 to 2, say which of three weights the plan gives it. They are the sum of the ties of
+//!   its two column sets.
 
 #[cfg(test)]
 mod bounds;

@@ -1,4 +1,14 @@
-//! A probe in the form that the innermost loops read: where its entries lie in the pair tables.
+//! A probe in the form that the hot loops read: where its entries lie in the pair tables.
+//!
+//! Indexing by the bytes of [`Queens`] would cost a shift for each entry of each block, to scale the byte by the
+//! size of a vector. So all of a probe's bytes are scaled beforehand, in one multiplication.
+//!
+//! ```text
+//! fitting = tables[0][the probe's entry 0] & tables[1][its entry 1] & ...
+//! ```
+//!
+//! The entries are read with no bounds check. That is sound because an offset can only be made here, from a byte,
+//! and every table has 256 entries.
 #![allow(unsafe_code)]
 
 use std::marker::PhantomData;
@@ -9,7 +19,7 @@ use crate::simd::JoinOps;
 /// An entry of the first table that no lane fits and no real probe names: two queens in column 15.
 pub(crate) const NOTHING: u8 = u8::MAX;
 
-/// The pairs that one [`Offsets`] names.
+/// The pairs of rows that one [`Offsets`] covers.
 pub(crate) const PAIRS_AT_ONCE: usize = 4;
 
 /// An entry in each of four tables, in words of 8 bytes: x86 can scale an index by 8 but not by a vector.
@@ -18,7 +28,7 @@ pub(crate) const PAIRS_AT_ONCE: usize = 4;
 pub(crate) struct Offsets<S>(u64, PhantomData<S>);
 
 impl<S: JoinOps> Offsets<S> {
-    /// In the first table, a probe that nothing fits.
+    /// A probe that no lane fits, because it names [`NOTHING`] in the first table.
     pub(crate) const PADDING: Self = Self(NOTHING as u64 * S::WORDS as u64, PhantomData);
 
     /// The entries of `probe` from its `first` pair on.

@@ -1,7 +1,19 @@
 //! The probes of a tile: as a list, laid out by column set for a tally, or shared among the workers.
 //!
+//! A tally adds up the probes of one column set, four at a time. Looking for the end of each set in its hot loop
+//! would mispredict, and again for every block. So [`ProbesBySet`] lays the probes out once for a whole group:
+//!
+//! ```text
+//! for each probe: ends[its set id] = its place + 1      the set's last probe writes last
+//! for each set that has probes:
+//!     quads     = its probes, in fours
+//!     remainder = the 0 to 3 that are left, padded to 3 with a probe that fits no lane
+//! ```
+//!
+//! The probes must come by rising set id, which the lister gives and the sieve keeps.
+//!
 //! On small boards every band asks for the same probes, and listing them would take a third of the time. So
-//! the workers share them.
+//! the workers share them, in [`SharedLists`].
 
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
@@ -15,7 +27,7 @@ use crate::engines::checkerboard::board::{Key, Quarter, Set};
 use crate::simd::JoinOps;
 use crate::workers::{Monitor, Stopped};
 
-/// Probes in the order of their column sets, each tagged with its set's place.
+/// Probes by rising set id. The two slices are equally long.
 #[derive(Clone, Copy)]
 pub(crate) struct Probes<'a> {
     pub(crate) keys: &'a [Key],
@@ -27,18 +39,19 @@ impl<'a> Probes<'a> {
         Self { keys: list.diagonals(), queens: list.queens() }
     }
 
-    /// Those whose tags are below `tags`.
-    pub(crate) fn below(self, tags: usize) -> Self {
-        let len = self.queens.partition_point(|probe| usize::from(probe.tag()) < tags);
+    /// The probes whose set ids are below `set_count`.
+    pub(crate) fn below(self, set_count: usize) -> Self {
+        let len = self.queens.partition_point(|probe| usize::from(probe.tag()) < set_count);
         Self { keys: &self.keys[..len], queens: &self.queens[..len] }
     }
 }
 
+/// Lists probes into a buffer that it reuses.
 #[derive(Default)]
 pub(crate) struct ProbeMaker(List<Key>);
 
 impl ProbeMaker {
-    /// The placements of `quarter` on `sets`. A `None` takes a tag, and has no placements.
+    /// The placements of `quarter` on `sets`. A `None` takes up a set id, and has no placements.
     pub(crate) fn list(
         &mut self,
         simd: impl JoinOps,
@@ -49,16 +62,19 @@ impl ProbeMaker {
     ) -> Result<Probes<'_>, Stopped> {
         self.0.clear();
         lister.start(quarter);
-        for (tag, set) in (0..).zip(sets).filter_map(|(tag, set)| Some((tag, set?))) {
+        for (set_id, set) in (0..).zip(sets) {
+            let Some(set) = set else { continue };
             monitor.check()?;
-            lister.append(simd, set, tag, &mut self.0);
+            lister.append(simd, set, set_id, &mut self.0);
         }
         Ok(Probes::of(&self.0))
     }
 }
 
+// One `Offsets` covers all the rows of a probe that is tallied.
 const _: () = assert!(MAX_TALLIED_ROWS as usize / 2 <= PAIRS_AT_ONCE);
 
+/// Four probes of one column set, which a tally's adders take together.
 pub(crate) type Quad<S> = [Offsets<S>; 4];
 
 /// The probes that whole quads leave over, and then padding.
@@ -68,14 +84,15 @@ pub(crate) type Remainder<S> = [Offsets<S>; 3];
 pub(crate) struct SetProbes<S> {
     pub(crate) remainder: Remainder<S>,
     len: u32,
-    pub(crate) tag: u16,
+    pub(crate) set_id: u16,
 }
 
+/// Probes as a tally reads them.
 pub(crate) struct ProbesBySet<S> {
     probes: Vec<Offsets<S>>,
-    /// By rising tag. None is empty.
+    /// The sets that have any probes, by rising set id.
     sets: Vec<SetProbes<S>>,
-    /// Where each tag's probes end, or 0 if it has none.
+    /// By set id, where the probes of the set end, or 0 if it has none.
     ends: Vec<u32>,
 }
 
@@ -86,11 +103,12 @@ impl<S> Default for ProbesBySet<S> {
 }
 
 impl<S: JoinOps> ProbesBySet<S> {
-    /// Takes `probes` whose tags rise and are below `tags`, with no branch for each.
+    /// Lays out `probes`, whose set ids rise and are below `set_count`, with no branch for each probe.
     #[inline(always)]
-    pub(crate) fn fill(&mut self, probes: &[Queens], tags: usize) {
+    pub(crate) fn fill(&mut self, probes: &[Queens], set_count: usize) {
         self.ends.clear();
-        self.ends.resize(tags, 0);
+        self.ends.resize(set_count, 0);
+        // A remainder is read as three probes, which may reach past the last one.
         self.probes.resize(self.probes.len().max(probes.len() + 3), Offsets::PADDING);
         for (offsets, probe) in self.probes.iter_mut().zip(probes) {
             *offsets = Offsets::of(*probe, 0);
@@ -102,24 +120,25 @@ impl<S: JoinOps> ProbesBySet<S> {
 
         let mut start = 0;
         self.sets.clear();
-        self.sets.reserve(tags);
-        for (tag, &end) in (0..).zip(&self.ends).filter(|&(_, &end)| end > 0) {
-            let (len, real) = (end - start, (end - start) as usize % 4);
-            let last = &self.probes[end as usize - real..][..3];
+        self.sets.reserve(set_count);
+        for (set_id, &end) in (0..).zip(&self.ends).filter(|&(_, &end)| end > 0) {
+            let len = end - start;
+            let left_over = len as usize % 4;
+            let last = &self.probes[end as usize - left_over..][..3];
             let remainder = std::array::from_fn(|place| {
-                std::hint::select_unpredictable(place < real, last[place], Offsets::PADDING)
+                std::hint::select_unpredictable(place < left_over, last[place], Offsets::PADDING)
             });
-            self.sets.push(SetProbes { remainder, len, tag });
+            self.sets.push(SetProbes { remainder, len, set_id });
             start = end;
         }
     }
 
-    /// The sets whose tags are below `tags`.
-    pub(crate) fn below(&self, tags: usize) -> &[SetProbes<S>] {
-        // Few tags lack probes, and a binary search would miss the cache.
-        let mut sets = &self.sets[..tags.min(self.sets.len())];
+    /// The sets whose ids are below `set_count`.
+    pub(crate) fn below(&self, set_count: usize) -> &[SetProbes<S>] {
+        // Few sets lack probes, and a binary search would miss the cache.
+        let mut sets = &self.sets[..set_count.min(self.sets.len())];
         while let [before @ .., last] = sets
-            && usize::from(last.tag) >= tags
+            && usize::from(last.set_id) >= set_count
         {
             sets = before;
         }
@@ -143,6 +162,7 @@ impl<S: JoinOps> ProbesBySet<S> {
 pub(crate) enum ProbeUse {
     /// A tally on so few lanes that a sieve would not pay.
     Unsieved,
+    /// A meeting by way of the sieve.
     Sieved,
 }
 
@@ -151,7 +171,7 @@ pub(crate) enum ProbeUse {
 pub(crate) struct SharedProbes(HashMap<Quarter, (Arc<[Set]>, ProbeUse)>);
 
 impl SharedProbes {
-    /// A probe and its key, or its offsets and its share of what its column set takes.
+    /// A sieved probe takes 8 bytes and a key of 4. An unsieved one takes 8, and its share of a [`SetProbes`].
     pub(crate) const BYTES_PER_PROBE: f64 = 12.0;
 
     pub(crate) fn share(&mut self, quarter: Quarter, sets: Arc<[Set]>, probe_use: ProbeUse) {
@@ -159,6 +179,7 @@ impl SharedProbes {
     }
 }
 
+/// Shared probes, in the form that their [`ProbeUse`] needs.
 pub(crate) enum ListedProbes<S> {
     Unsieved(ProbesBySet<S>),
     Sieved(List<Key>),
@@ -167,7 +188,7 @@ pub(crate) enum ListedProbes<S> {
 struct SharedList<S> {
     sets: Arc<[Set]>,
     probe_use: ProbeUse,
-    /// The first worker that needs them makes them.
+    /// Listed by the first worker that needs the probes.
     probes: OnceLock<Option<ListedProbes<S>>>,
 }
 
@@ -189,13 +210,13 @@ impl<S: JoinOps> SharedLists<S> {
         lister: &mut Lister,
         maker: &mut ProbeMaker,
     ) -> Option<&ListedProbes<S>> {
+        let entry = self.0.get(&quarter)?;
         // As integers, the sets are compared in bulk.
-        let entry = self
-            .0
-            .get(&quarter)
-            .filter(|entry| cast_slice::<_, u16>(&entry.sets).starts_with(cast_slice(sets)))?;
+        if !cast_slice::<_, u16>(&entry.sets).starts_with(cast_slice(sets)) {
+            return None;
+        }
         let make = || {
-            // They take about a millisecond, so nothing need stop them.
+            // Listing takes about a millisecond, so it need not be cancellable.
             let listed = maker
                 .list(simd, lister, quarter, entry.sets.iter().copied().map(Some), &Monitor::silent())
                 .ok()?;

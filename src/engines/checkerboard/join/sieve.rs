@@ -1,4 +1,17 @@
 //! Leads probes down the tree of groups, dropping those that use a group's shared diagonals.
+//!
+//! Testing every probe against every block would be nearly all in vain on a large board. A probe on a diagonal that
+//! all the lanes of a group have fits none of them, so one AND of its key spares it all the blocks below.
+//!
+//! ```text
+//! run(groups, probes):
+//!     for each group:
+//!         passed = the probes with key & group.shared == 0      on vectors, with no branch
+//!         if the group has children: run(children, passed)
+//!         else:                      meet(its blocks, passed), in parts of at most 2¹⁵
+//! ```
+//!
+//! The probes keep their order, which a tally relies on. A probe that passes may still fit no lane.
 
 use std::ops::Range;
 
@@ -13,29 +26,32 @@ use crate::simd::{Destination, FLAGS, JoinOps, Masked, Picks, hot_loop};
 use crate::workers::{Monitor, Stopped};
 
 /// The most probes that meet a group at once, which bounds the meeting's sums.
-const MAX_AT_ONCE: usize = 1 << 15;
+const MAX_MET_AT_ONCE: usize = 1 << 15;
 
-/// The most that are sieved at once. A list needs room for them all, though few pass.
-const CHUNK: usize = 1 << 12;
+/// The most probes that are sieved at once. A list needs room for them all, though few pass, and their places
+/// must fit in 16 bits.
+const SIEVED_AT_ONCE: usize = 1 << 12;
 
-/// The probes that reach a group, in their first order.
+/// The probes that reach a group's blocks, in the order in which they were listed.
 pub(crate) struct Survivors<'a> {
     pub(crate) blocks: Range<usize>,
     pub(crate) queens: &'a [Queens],
-    /// Diagonals that none of them uses.
+    /// Diagonals that no survivor uses.
     pub(crate) avoided: Key,
 }
 
 pub(crate) struct Sieve {
+    /// The most survivors in one meeting.
     at_once: usize,
     picks: Picks,
+    /// Lists to reuse. Each level of the tree takes one.
     spare_lists: Vec<List<Key>>,
 }
 
 impl Sieve {
     pub(crate) fn new(tuning: JoinTuning) -> Self {
         Self {
-            at_once: tuning.met_at_once.min(MAX_AT_ONCE),
+            at_once: tuning.met_at_once.min(MAX_MET_AT_ONCE),
             picks: Picks::default(),
             spare_lists: Vec::new(),
         }
@@ -53,18 +69,18 @@ impl Sieve {
         let mut passed = self.spare_lists.pop().unwrap_or_default();
         for group in groups {
             monitor.check()?;
-            let chunk = CHUNK.min(self.at_once);
+            let chunk_len = SIEVED_AT_ONCE.min(self.at_once);
             let chunks = probes
                 .keys
-                .chunks(chunk)
-                .zip(probes.queens.chunks(chunk))
+                .chunks(chunk_len)
+                .zip(probes.queens.chunks(chunk_len))
                 .map(|(keys, queens)| Probes { keys, queens });
             passed.clear();
             match &group.content {
                 GroupContent::Blocks(blocks) => {
                     let mut chunks = chunks.peekable();
                     while chunks.peek().is_some() {
-                        while let Some(chunk) = chunks.next_if(|_| passed.len() + chunk <= self.at_once) {
+                        while let Some(chunk) = chunks.next_if(|_| passed.len() + chunk_len <= self.at_once) {
                             self.pass::<S, false>(simd, chunk, group.shared, &mut passed);
                         }
                         if passed.len() > 0 {
@@ -78,7 +94,9 @@ impl Sieve {
                     }
                 }
                 GroupContent::Children(children) => {
-                    chunks.for_each(|chunk| self.pass::<S, true>(simd, chunk, group.shared, &mut passed));
+                    for chunk in chunks {
+                        self.pass::<S, true>(simd, chunk, group.shared, &mut passed);
+                    }
                     if passed.len() > 0 {
                         self.run(simd, children, Probes::of(&passed), monitor, meet)?;
                     }
@@ -89,7 +107,7 @@ impl Sieve {
         Ok(())
     }
 
-    /// Appends the probes that avoid `shared`. Their keys are of use only `WITH_KEYS`.
+    /// Appends the probes that avoid `shared`. Their keys are copied only `WITH_KEYS`, since a meeting needs none.
     fn pass<S: JoinOps, const WITH_KEYS: bool>(
         &mut self,
         simd: S,

@@ -1,4 +1,18 @@
-//! The steps of the join, written once for every instruction set.
+//! Implements the steps of [`Join`] on bit-sliced lanes, once for every instruction set.
+//!
+//! The hot loops are in the other files. This one holds a worker's buffers, which would cost too much to allocate
+//! for each step, and runs the loops in order. Both `tally_sets` and `pick_out` go like this:
+//!
+//! ```text
+//! make the lanes, unless their slot has them
+//! take the shared probes, or else list them
+//! for each group that the sieve leads probes to:
+//!     tell the pair tables which diagonals those probes avoid
+//!     meet the group's blocks, by a tally, a lookup or a visit
+//! ```
+//!
+//! A table of 16-bit counts may saturate. Each step that fills one checks it afterwards, and if need be widens it
+//! and counts again.
 
 use std::sync::Arc;
 
@@ -26,6 +40,7 @@ use crate::workers::{Monitor, Stopped};
 /// Makes each worker's join for one run.
 pub(crate) type NewJoin = Box<dyn Fn() -> Box<dyn Join> + Sync>;
 
+/// Returns the maker of a run's joins, which all use `kernel` and share the `shared` probes.
 pub(crate) fn joins(kernel: DetectedKernel, tuning: JoinTuning, shared: SharedProbes) -> NewJoin {
     with_simd!(kernel, simd => {
         let shared = Arc::new(SharedLists::new(shared));
@@ -33,6 +48,7 @@ pub(crate) fn joins(kernel: DetectedKernel, tuning: JoinTuning, shared: SharedPr
     })
 }
 
+/// What a lookup or a visit does with a group's blocks and the probes that reach them.
 type Meet<'a, S> = dyn FnMut(&mut Lookup<S>, Span<S>, &[Queens]) + 'a;
 
 struct BitSliced<S: JoinOps> {
@@ -40,7 +56,7 @@ struct BitSliced<S: JoinOps> {
     tuning: JoinTuning,
     shared: Arc<SharedLists<S>>,
     slots: Slots<S>,
-    /// It lists both lanes and probes, so that their short lists share its memory.
+    /// Lists both lanes and probes, so that their short lists take the same memory in turn.
     lister: Lister,
     lane_maker: LaneMaker,
     probe_maker: ProbeMaker,
@@ -52,7 +68,7 @@ struct BitSliced<S: JoinOps> {
     counts: Table,
     outer_lister: Lister,
     eighth_lister: EighthLister,
-    /// Only large boards need it.
+    /// The buffers for pairs of eighths, which are made on first use, since only large boards need them.
     pairs: Option<Box<Pairs>>,
 }
 
@@ -91,18 +107,14 @@ impl<S: JoinOps + PickOps> BitSliced<S> {
         table: &mut Table,
         monitor: &Monitor,
     ) -> Result<(), Stopped> {
-        let (tile, role) = (source.widest(), source.role);
-        self.tally_sets(
-            source,
-            tile.probe_quarter(role, rows),
-            &|part| part.probe_sets(tile, role),
-            0,
-            table,
-            monitor,
-        )
+        let tile = source.widest();
+        let quarter = tile.probe_quarter(source.role, rows);
+        let sets_of = |rectangle: Rectangle| rectangle.probe_sets(tile, source.role);
+        self.tally_sets(source, quarter, &sets_of, 0, table, monitor)
     }
 
-    /// Tallies probes from any `quarter`, in a table with this many `spare` rows and columns.
+    /// Tallies the probes of any `quarter`, on the column sets that `sets_of` gives for each rectangle. The table
+    /// gets this many `spare` rows and columns, which stay zero.
     fn tally_sets(
         &mut self,
         source: LaneSource,
@@ -113,18 +125,19 @@ impl<S: JoinOps + PickOps> BitSliced<S> {
         monitor: &Monitor,
     ) -> Result<(), Stopped> {
         self.make_lanes(source, monitor)?;
-        let (simd, lanes) = (self.simd, self.slots.get(source));
-        self.tally.pairs.start(quarter);
+        let simd = self.simd;
+        let lanes = self.slots.get(source);
+        self.tally.pair_tables.start(quarter);
         for (index, tree) in lanes.trees.iter().enumerate() {
-            let sets = sets_of(tree.part);
-            // The first part has the most probes.
+            let sets = sets_of(tree.rectangle);
+            // The first rectangle has the most probes.
             if index == 0 {
                 table.reset(source.labels() + spare, sets.len() + spare);
             }
             let probes = match self.shared.get(simd, quarter, &sets, &mut self.lister, &mut self.probe_maker)
             {
                 Some(ListedProbes::Unsieved(probes)) => {
-                    self.tally.pairs.avoid(0);
+                    self.tally.pair_tables.avoid(0);
                     self.tally.meet(simd, lanes.span(tree.blocks.clone()), probes, sets.len(), table);
                     continue;
                 }
@@ -139,7 +152,7 @@ impl<S: JoinOps + PickOps> BitSliced<S> {
             };
             self.sieve.run(simd, &tree.groups, probes, monitor, &mut |survivors| {
                 hot_loop!(LayOutProbes, simd, || self.by_set.fill(survivors.queens, sets.len()),);
-                self.tally.pairs.avoid(survivors.avoided);
+                self.tally.pair_tables.avoid(survivors.avoided);
                 self.tally.meet(simd, lanes.span(survivors.blocks), &self.by_set, sets.len(), table);
             })?;
         }
@@ -157,12 +170,14 @@ impl<S: JoinOps + PickOps> BitSliced<S> {
         meet: &mut Meet<S>,
     ) -> Result<(), Stopped> {
         self.make_lanes(source, monitor)?;
-        let (simd, widest, lanes) = (self.simd, source.widest(), self.slots.get(source));
+        let simd = self.simd;
+        let widest = source.widest();
+        let lanes = self.slots.get(source);
         let quarter = widest.probe_quarter(source.role, rows);
-        // The bound is for the costly rows of one tile.
+        // The spread bound rules out some column sets of the probes. It is worked out for the costly rows of one tile.
         let bound = (source.tiles.len() == 1 && source.role == Role::Costly).then(|| Bound::of(widest, rows));
         let to_list = |set: Set| bound.as_ref().is_none_or(|bound| bound.allows(set)).then_some(set);
-        self.lookup.pairs.start(quarter);
+        self.lookup.pair_tables.start(quarter);
         let sets = Vec::from_iter(widest.sets_of(quarter));
         let probes = match self.shared.get(simd, quarter, &sets, &mut self.lister, &mut self.probe_maker) {
             Some(ListedProbes::Sieved(list)) => Probes::of(list).below(sets.len()),
@@ -175,12 +190,12 @@ impl<S: JoinOps + PickOps> BitSliced<S> {
             )?,
         };
         self.sieve.run(simd, &lanes.trees[0].groups, probes, monitor, &mut |survivors| {
-            self.lookup.pairs.avoid(survivors.avoided);
+            self.lookup.pair_tables.avoid(survivors.avoided);
             meet(&mut self.lookup, lanes.span(survivors.blocks), survivors.queens);
         })
     }
 
-    /// As [`Join::weigh`], but it returns whether the table was wide enough.
+    /// As [`Join::weigh`], but without widening the table. Returns whether it was wide enough.
     fn weigh_once(
         &mut self,
         first_slot: usize,
@@ -189,12 +204,13 @@ impl<S: JoinOps + PickOps> BitSliced<S> {
         cheap: &mut Weighted,
         monitor: &Monitor,
     ) -> Result<bool, Stopped> {
-        let (costly, mut counts) = (LaneSource::looked_up(tiles), std::mem::take(&mut self.counts));
+        let costly = LaneSource::looked_up(tiles);
+        let mut counts = std::mem::take(&mut self.counts);
         cheap.start(costly.widest().sides().probes, costly.labels(), tiles.len());
         counts.set_width(cheap.table.width());
         let mut fits = true;
         for (place, tile) in tiles.iter().enumerate() {
-            let Some(rows) = rows[place].filter(|_| fits) else { continue };
+            let Some(rows) = rows[place] else { continue };
             self.tally_once(
                 LaneSource::alone(first_slot + place, Role::Cheap, tile),
                 rows,
@@ -209,7 +225,11 @@ impl<S: JoinOps + PickOps> BitSliced<S> {
                 costly.first_label(place),
                 self.tuning.full_narrow_count,
             );
-            (cheap.commons[place], fits) = (common.unwrap_or(0), common.is_some());
+            let Some(common) = common else {
+                fits = false;
+                break;
+            };
+            cheap.common_factors[place] = common;
         }
         self.counts = counts;
         Ok(fits)
@@ -229,8 +249,11 @@ impl<S: JoinOps + PickOps> Join for BitSliced<S> {
 
     fn leave_team(&mut self) {
         if self.slots.return_borrowed() {
-            (self.lister, self.sieve) = (Lister::new(self.tuning), Sieve::new(self.tuning));
-            (self.probe_maker, self.by_set, self.counts) = Default::default();
+            self.lister = Lister::new(self.tuning);
+            self.sieve = Sieve::new(self.tuning);
+            self.probe_maker = ProbeMaker::default();
+            self.by_set = ProbesBySet::default();
+            self.counts = Table::default();
         }
     }
 
@@ -274,13 +297,18 @@ impl<S: JoinOps + PickOps> Join for BitSliced<S> {
         cheap: &Weighted,
         monitor: &Monitor,
     ) -> Result<Vec<u128>, Stopped> {
-        let (source, rows, mut sums) =
-            (LaneSource::looked_up(tiles), common_rows(rows), vec![0; tiles.len()]);
+        let source = LaneSource::looked_up(tiles);
+        let rows = common_rows(rows);
+        let mut sums = vec![0; tiles.len()];
         let simd = self.simd;
         self.pick_out(source, rows, monitor, &mut |lookup, lanes, probes| {
             lookup.meet(simd, lanes, probes, &cheap.table, &mut sums)
         })?;
-        Ok(sums.into_iter().zip(&cheap.commons).map(|(sum, &common)| sum * u128::from(common)).collect())
+        Ok(sums
+            .into_iter()
+            .zip(&cheap.common_factors)
+            .map(|(sum, &common)| sum * u128::from(common))
+            .collect())
     }
 
     fn visit(
@@ -304,8 +332,10 @@ impl<S: JoinOps + PickOps> Join for BitSliced<S> {
         cheap: &mut Weighted,
         monitor: &Monitor,
     ) -> Result<(), Stopped> {
-        let (lanes, probes) =
-            (LaneSource::alone(slot, Role::Cheap, cells), cells.probe_quarter(Role::Cheap, rows[0]));
+        let lanes = LaneSource::alone(slot, Role::Cheap, cells);
+        // Here the probes have one column set and many sets of rows. So their quarter is transposed, and its sets of
+        // rows are tallied as column sets.
+        let probes = cells.probe_quarter(Role::Cheap, rows[0]);
         let probes = probes.by_columns(cells.sets_of(probes).next().expect("a tile has columns"));
         let sets = |_| rows.iter().map(|&rows| cells.probe_quarter(Role::Cheap, rows).rows).collect();
         loop {
@@ -318,9 +348,12 @@ impl<S: JoinOps + PickOps> Join for BitSliced<S> {
     }
 
     fn list_outer(&mut self, cells: &Tile) -> Vec<Diagonals> {
-        let (quarter, mut list) = (cells.lane_quarter(Role::Costly), List::default());
+        let quarter = cells.lane_quarter(Role::Costly);
+        let mut list = List::default();
         self.outer_lister.start(quarter);
-        cells.sets_of(quarter).for_each(|set| self.outer_lister.append(self.simd, set, 0, &mut list));
+        for set in cells.sets_of(quarter) {
+            self.outer_lister.append(self.simd, set, 0, &mut list);
+        }
         list.diagonals().to_vec()
     }
 
@@ -346,11 +379,12 @@ impl<S: JoinOps + PickOps> Join for BitSliced<S> {
         monitor: &Monitor,
     ) -> Result<u128, Stopped> {
         let pairs = self.pairs.get_or_insert_with(bytemuck::zeroed_box);
-        Ok(u128::from(cheap.commons[0]) * pairs.sum(self.simd, inner, stock, tile, &cheap.table, monitor)?)
+        Ok(u128::from(cheap.common_factors[0])
+            * pairs.sum(self.simd, inner, stock, tile, &cheap.table, monitor)?)
     }
 
     fn dot(&self, cheap: &Weighted, costly: &Table, first_label: usize) -> u128 {
-        u128::from(cheap.commons[0]) * cheap.table.dot_transposed(self.simd, costly, first_label)
+        u128::from(cheap.common_factors[0]) * cheap.table.dot_transposed(self.simd, costly, first_label)
     }
 
     fn dot_folded(

@@ -1,4 +1,15 @@
-//! The steps that routes are made of.
+//! The steps that routes are made of, as the trait [`Join`].
+//!
+//! The join is generic over the instruction set. If routes called it directly, each of them would be generic too,
+//! and compiled once for every kernel. A step is long enough that a dynamic call costs nothing, so routes hold a
+//! `dyn Join`. A test can also put in a join that only checks what it is asked.
+//!
+//! | the costly colour is | steps |
+//! |---|---|
+//! | tallied | `tally`, `weigh` and `dot`; on a folded tile, `tally` for each colour and `dot_folded` |
+//! | looked up | `weigh` and `look_up` |
+//! | credited | `tally` and `visit` |
+//! | split into eighths | `list_outer`, `list_eighths`, `weigh_outer_cell` and `look_up_eighths` |
 
 use std::any::Any;
 use std::sync::Arc;
@@ -29,13 +40,13 @@ pub(crate) trait Join: Send {
     /// Puts a team's lanes in their slot, in place of any that are there.
     fn borrow_lanes(&mut self, lanes: &SharedLanes);
 
-    /// Gives up any team's lanes, and the lists that met them. Those of the next piece may be far shorter.
+    /// Gives up any team's lanes, and frees the lists that met them, since the next piece may need far shorter ones.
     fn leave_team(&mut self);
 
     /// Lists some shared probes ahead of their first use.
     fn list_shared_probes(&mut self, quarter: Quarter);
 
-    /// Fills a colour's table: a row for each label of its lanes, a column for each column set of its probes.
+    /// Fills a colour's table: a row for each set id of its lanes, a column for each column set of its probes.
     /// The colours take opposite column sets, so unless they are folded, each table is the other's transposed.
     fn tally(
         &mut self,
@@ -46,7 +57,7 @@ pub(crate) trait Join: Send {
     ) -> Result<(), Stopped>;
 
     /// Tallies the cheap colour of each tile that has `rows`, with their lanes in the slots from `first_slot`
-    /// on, and weighs it. The tiles lie side by side, each at the labels of its costly lanes.
+    /// on, and weighs it. The tiles lie side by side, each at the set ids of its costly lanes.
     fn weigh(
         &mut self,
         first_slot: usize,
@@ -74,9 +85,9 @@ pub(crate) trait Join: Send {
         monitor: &Monitor,
     ) -> Result<(), Stopped>;
 
-    /// Tallies and weighs the cheap colour of `cells`, whose costly lanes have one column set, on all these `rows`. Its
-    /// lanes are in `slot`. The table has a row for each of their column sets, a column for each of `rows`, and an
-    /// empty one more of each.
+    /// Tallies and weighs the cheap colour of `cells`, whose costly lanes have one column set, on all these `rows`.
+    /// The cheap lanes are kept in `slot`. The table has a row for each of their column sets, a column for each of
+    /// `rows`, and one more row and column of zeros.
     fn weigh_outer_cell(
         &mut self,
         slot: usize,

@@ -1,5 +1,23 @@
-//! The meeting where many pairs fit. They are counted in bulk: carry-save adders sum
-//! the probes of one column set, and each byte of lanes, being of one column set too, is one addend of a cell.
+//! The meeting for when many pairs fit: they are counted in bulk, into a table of cells.
+//!
+//! Picking out each pair would cost several instructions for each. But all the pairs of one column set of lanes and
+//! one of probes belong to the same cell, and each byte of lanes is of one column set. So carry-save adders sum a
+//! set's probes in every lane at once, and bits are counted only once for every four probes.
+//!
+//! ```text
+//! for each block:
+//!     for each column set of the probes:                                   count
+//!         (ones, twos) = the sum, in each lane, of the probes left over from fours
+//!         for each four probes:
+//!             add the lanes that fit them to (ones, twos), which carries out fours
+//!             total += the bits of fours in each byte
+//!         counts[set] = 4 × total + 2 × the bits of twos + the bits of ones, in each byte
+//!     transpose counts, so that each byte of lanes has a row               flush
+//!     add each row to the table's row for that byte's set id
+//! ```
+//!
+//! A byte's count stops at 255, so a count below that is exact. If any reaches it, nothing is flushed, and the block
+//! is counted again in parts that are too short to saturate. A probe has at most 8 rows.
 
 use std::ops::Range;
 
@@ -16,65 +34,66 @@ use crate::simd::{JoinOps, hot_loop, transpose_bytes};
 /// The most quads whose count, with a remainder's, cannot saturate a byte: (7 × 4 + 3) probes × 8 lanes = 248.
 const SAFE_QUADS: usize = 7;
 
-/// Stretches of a table row that are flushed together, from the first-level cache.
-const FLUSHED_STRETCHES: usize = 4;
+/// The chunks of a table row that are flushed together, from the first-level cache.
+const FLUSHED_CHUNKS: usize = 4;
 
 pub(crate) struct Tally<S: JoinOps> {
-    pub(crate) pairs: PairTables<S>,
+    pub(crate) pair_tables: PairTables<S>,
+    /// A byte's count that reaches this is taken to have saturated.
     full_byte: u8,
-    /// For each column set of the probes, how many fit each pack of the block.
+    /// By the probes' set id, how many pairs fit in each byte of the block's lanes.
     counts: Vec<S::Bits>,
-    /// Some of the same, in transposed squares.
-    by_pack: [[S::Bits; STRETCH]; FLUSHED_STRETCHES],
+    /// The counts that are being flushed, in transposed squares of 16 × 16 bytes.
+    by_byte: [[S::Bits; STRETCH]; FLUSHED_CHUNKS],
 }
 
 impl<S: JoinOps> Tally<S> {
     pub(crate) fn new(tuning: JoinTuning) -> Self {
         Self {
-            pairs: PairTables::new(tuning),
+            pair_tables: PairTables::new(tuning),
             full_byte: tuning.full_byte,
             counts: Vec::new(),
-            by_pack: Zeroable::zeroed(),
+            by_byte: Zeroable::zeroed(),
         }
     }
 
-    /// Adds each fitting pair to the cell in the row of its lane's label and the column of its probe's tag.
-    /// It takes the probes whose tags are below `tags`.
+    /// Adds 1 to a cell of `table` for each pair that fits. The lane's set id is the cell's row, and the probe's is
+    /// its column. Only the probes whose set ids are below `set_count` take part.
     pub(crate) fn meet(
         &mut self,
         simd: S,
         Span { lanes, blocks }: Span<S>,
         probes: &ProbesBySet<S>,
-        tags: usize,
+        set_count: usize,
         table: &mut Table,
     ) {
-        let sets = probes.below(tags);
+        let sets = probes.below(set_count);
         self.counts.clear();
-        self.counts.resize(tags.next_multiple_of(STRETCH), Zeroable::zeroed());
-        let [Some(first), Some(last)] =
-            [sets.first(), sets.last()].map(|set| set.map(|set| usize::from(set.tag) / STRETCH))
-        else {
-            return;
-        };
+        self.counts.resize(set_count.next_multiple_of(STRETCH), Zeroable::zeroed());
+        let Some(first) = sets.first() else { return };
+        let last = &sets[sets.len() - 1];
+        // Only the chunks from the first set that has probes to the last can gain anything.
+        let chunks = usize::from(first.set_id) / STRETCH..usize::from(last.set_id) / STRETCH + 1;
         let sets = sets.len();
-        let [count_all, count_part] = match self.pairs.pairs() {
+        let [count_all, count_part] = match self.pair_tables.row_pairs() {
             1 => [Self::count::<1, true>, Self::count::<1, false>],
             2 => [Self::count::<2, true>, Self::count::<2, false>],
             3 => [Self::count::<3, true>, Self::count::<3, false>],
             _ => [Self::count::<4, true>, Self::count::<4, false>],
         };
         for block in blocks {
-            self.pairs.fill(simd, &lanes.blocks[block]);
+            self.pair_tables.fill(simd, &lanes.blocks[block]);
             lanes.prefetch(simd, block + 1);
-            let labels = &lanes.labels[block * S::BYTES..][..S::BYTES];
+            let set_ids = &lanes.set_ids[block * S::BYTES..][..S::BYTES];
             if count_all(self, simd, probes, sets, 0) {
-                in_width!(table.width(), I => self.flush::<I>(simd, labels, first..last + 1, table));
+                in_width!(table.width(), I => self.flush::<I>(simd, set_ids, chunks.clone(), table));
                 continue;
             }
+            // A byte saturated, so the block is counted again in parts.
             let longest = probes.first(sets).map(|(_, quads)| quads.len()).max().unwrap_or(0);
             for start in (0..=longest).step_by(SAFE_QUADS) {
                 count_part(self, simd, probes, sets, start);
-                in_width!(table.width(), I => self.flush::<I>(simd, labels, first..last + 1, table));
+                in_width!(table.width(), I => self.flush::<I>(simd, set_ids, chunks.clone(), table));
             }
         }
     }
@@ -89,8 +108,9 @@ impl<S: JoinOps> Tally<S> {
         start: usize,
     ) -> bool {
         hot_loop!(TallyBlock, simd, || {
-            let (mut highest, entries, counts) =
-                (S::Bits::zeroed(), self.pairs.entries(), &mut self.counts[..]);
+            let mut highest = S::Bits::zeroed();
+            let entries = self.pair_tables.entries();
+            let counts = &mut self.counts[..];
             for (set, mut quads) in probes.first(sets) {
                 let mut remainder = &set.remainder;
                 if !ALL {
@@ -98,47 +118,52 @@ impl<S: JoinOps> Tally<S> {
                     remainder = if start == 0 { remainder } else { const { &[Offsets::<S>::PADDING; 3] } };
                 }
                 let count = count_set::<S, PAIRS>(simd, entries, remainder, quads);
-                (counts[usize::from(set.tag)], highest) = (count, simd.max_bytes(highest, count));
+                counts[usize::from(set.set_id)] = count;
+                highest = simd.max_bytes(highest, count);
             }
             bytemuck::bytes_of(&highest).iter().fold(0, |highest, &byte| byte.max(highest)) < self.full_byte
         },)
     }
 
-    /// Adds each pack's counts on the `wanted` stretches to its row of the table.
-    fn flush<I: Integer>(&mut self, simd: S, labels: &[u16], wanted: Range<usize>, table: &mut Table) {
-        for first in wanted.clone().step_by(FLUSHED_STRETCHES) {
-            let flush_stretches = match wanted.end - first {
-                1 => Self::flush_stretches::<I, 1>,
-                2 => Self::flush_stretches::<I, 2>,
-                3 => Self::flush_stretches::<I, 3>,
-                _ => Self::flush_stretches::<I, FLUSHED_STRETCHES>,
+    /// Adds the counts of each byte of lanes to its row of the table, on the `wanted` chunks.
+    fn flush<I: Integer>(&mut self, simd: S, set_ids: &[u16], wanted: Range<usize>, table: &mut Table) {
+        for first in wanted.clone().step_by(FLUSHED_CHUNKS) {
+            let flush_chunks = match wanted.end - first {
+                1 => Self::flush_chunks::<I, 1>,
+                2 => Self::flush_chunks::<I, 2>,
+                3 => Self::flush_chunks::<I, 3>,
+                _ => Self::flush_chunks::<I, FLUSHED_CHUNKS>,
             };
-            flush_stretches(self, simd, labels, first, table);
+            flush_chunks(self, simd, set_ids, first, table);
         }
     }
 
-    fn flush_stretches<I: Integer, const STRETCHES: usize>(
+    /// Flushes `CHUNKS` chunks from the `first` on. A fixed number lets the loop be unrolled.
+    fn flush_chunks<I: Integer, const CHUNKS: usize>(
         &mut self,
         simd: S,
-        labels: &[u16],
+        set_ids: &[u16],
         first: usize,
         table: &mut Table,
     ) {
         hot_loop!(AddTallies, simd, move || {
-            let (stride, labels) = (table.stride(), &labels[..S::BYTES]);
+            let stride = table.stride();
+            let set_ids = &set_ids[..S::BYTES];
             let cells = &mut table.cells_mut::<I>()[first * STRETCH..];
-            let squares = &mut self.by_pack[..STRETCHES];
+            let squares = &mut self.by_byte[..CHUNKS];
             for (square, counts) in
-                squares.iter_mut().zip(&self.counts.as_chunks::<STRETCH>().0[first..][..STRETCHES])
+                squares.iter_mut().zip(&self.counts.as_chunks::<STRETCH>().0[first..][..CHUNKS])
             {
                 *square = transpose_bytes(simd, *counts);
             }
-            for pack in 0..16 {
+            // Each 16 bytes of a vector were transposed apart. So the counts of byte `16 * sixteen + byte` of the
+            // lanes are now in vector `byte` of a square, as its `sixteen`th run of 16 bytes.
+            for byte in 0..16 {
                 for sixteen in 0..S::BYTES / 16 {
-                    let row = &mut cells[usize::from(labels[16 * sixteen + pack]) * stride..]
-                        [..STRETCHES * STRETCH];
+                    let row =
+                        &mut cells[usize::from(set_ids[16 * sixteen + byte]) * stride..][..CHUNKS * STRETCH];
                     for (cells, square) in row.as_chunks_mut::<STRETCH>().0.iter_mut().zip(&*squares) {
-                        let counts: [u8; STRETCH] = bytemuck::cast_slice(&square[pack..=pack])[sixteen];
+                        let counts: [u8; STRETCH] = bytemuck::cast_slice(&square[byte..=byte])[sixteen];
                         *cells = std::array::from_fn(|cell| cells[cell].plus(counts[cell]));
                     }
                 }
@@ -147,7 +172,7 @@ impl<S: JoinOps> Tally<S> {
     }
 }
 
-/// For each pack, how many pairs of its lanes and these probes fit, or 255 if that is more.
+/// For each byte of lanes, how many pairs of its lanes and these probes fit, or 255 if that is more.
 #[inline(always)]
 fn count_set<S: JoinOps, const PAIRS: usize>(
     simd: S,
@@ -159,12 +184,14 @@ fn count_set<S: JoinOps, const PAIRS: usize>(
     // Three probes just fill a two-bit counter, so these carry nothing out.
     let (ones, twos) =
         simd.add3(a.fitting(simd, entries), b.fitting(simd, entries), c.fitting(simd, entries));
-    let (mut low, mut total) = ([ones, twos], S::Bits::zeroed());
+    let mut low = [ones, twos];
+    let mut total = S::Bits::zeroed();
     for quad in quads {
         let fours;
         (low, fours) = add_quad(simd, entries, low, quad);
         total = simd.add_saturating(total, simd.count_bits(fours));
     }
+    // So far `total` counts fours. Doubling it before adding the twos, and again before the ones, gives each its worth.
     for plane in [low[1], low[0]] {
         total = simd.add_saturating(simd.add_saturating(total, total), simd.count_bits(plane));
     }

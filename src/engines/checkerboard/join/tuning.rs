@@ -1,38 +1,42 @@
-//! The join's measured sizes. Any values give the same counts, and small ones make a small board take the
-//! branches of a large one.
+//! The join's measured sizes.
+//!
+//! Any values give the same counts. They are fields and not constants, because a board that is small enough for a
+//! test would never nest a group or saturate a count. With small values it takes the branches of a large board.
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct JoinTuning {
     /// The rows of a short list: at most 6! placements for each of 8008 sets, and some 25 MB in fact at N=32.
     pub(crate) short_rows: usize,
 
-    /// Whole packs. A block holds fewer if its vectors are shorter.
+    /// The lanes in a block, rounded up to whole bytes. A block holds fewer if its vectors are shorter.
     pub(crate) lanes_per_block: usize,
     /// The fewest blocks in a tallied group. Fewer do not pay for laying out their probes.
     pub(crate) tallied_blocks: usize,
     /// The fewest blocks in a tallied group of a bundle, whose lanes are many and whose probes are few.
     pub(crate) bundled_blocks: usize,
-    /// The fewest lanes of each column set, on average, in such a group. Fewer leave most packs unfilled.
+    /// The fewest lanes of each column set, on average, in a tallied group. Fewer leave most bytes unfilled.
     pub(crate) tallied_lanes_per_set: usize,
     /// The fewest and the most lanes on which a diagonal's popularity is judged. Between them, one in four.
     pub(crate) sampled_lanes: [usize; 2],
     /// More groups than this are put in subtrees, so that no probe is sieved against every group.
     pub(crate) most_flat_groups: usize,
-    /// A subtree takes at least one part in this many of the lanes...
+    /// A subtree takes at least the ungrouped lanes divided by this.
     pub(crate) fan: usize,
-    /// ...and at least this many groups.
+    /// A subtree takes at least enough lanes for this many groups.
     pub(crate) fewest_nested_groups: usize,
-    /// It returns its last lanes, one part in this many, which may find better company in another.
+    /// A subtree gives back its last lanes, up to one part in this many, which may share more in another subtree.
     pub(crate) returned_part: usize,
-    /// The probes that meet a group together. They are no more than 2¹⁵, whatever this says.
+    /// The most probes that meet a group together. The sieve lowers anything above 2¹⁵ to that.
     pub(crate) met_at_once: usize,
 
-    /// The loops are unrolled for at least this many pair tables, and this many open squares in a row.
+    /// The loops are unrolled for at least this many pair tables.
     pub(crate) fewest_pairs: usize,
+    /// The filling of a pair table is unrolled for at least this many open squares in a row.
     pub(crate) fewest_squares: u32,
 
-    /// A tally's byte that reaches this is taken to have saturated, and so is a narrow count.
+    /// A tally's byte that reaches this is taken to have saturated.
     pub(crate) full_byte: u8,
+    /// A 16-bit count that reaches this is taken to have saturated.
     pub(crate) full_narrow_count: u16,
 
     #[cfg(test)]

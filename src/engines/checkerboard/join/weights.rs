@@ -1,11 +1,26 @@
-//! Multiplies the cheap colour's counts by their symmetry weights.
+//! Multiplies the cheap colour's counts by the weights of their cells.
+//!
+//! A cell of the plan stands for its symmetric images too, so it has a weight, which is one of three by the cell's
+//! ties. Weighing the cheap table once spares every lookup a multiplication. But whole weights of up to 24 would
+//! overflow 16-bit counts far sooner. So their greatest common divisor stays out of the table, and multiplies the
+//! tile's sum instead.
+//!
+//! ```text
+//! common  = the greatest common divisor of the tile's weights
+//! factors = weights / common
+//! for each cell: weighted = count × factors[the ties of its two column sets], wrapping
+//! refuse the table if the highest count × the highest factor may not fit
+//! ```
+//!
+//! The products wrap, so that the loop needs no check for each cell. A table that is refused is never read: the
+//! caller widens it and counts again. [`can_mix_ties`] says where a wide table is sure to be enough.
 
 use super::table::{Integer, STRETCH, Table, Width, in_width};
 use crate::engines::checkerboard::board::{ColumnSet, ProbeRows, Role, Split, factorial};
 use crate::engines::checkerboard::tile::Tile;
 use crate::simd::{JoinOps, hot_loop};
 
-/// The most that a tile's weights exceed their greatest common divisor by: 24, 12 and 8 are 6, 3 and 2.
+/// The highest factor that goes into a table. The weights 24, 12 and 8 have the factors 6, 3 and 2.
 const MAX_FACTOR: u64 = 6;
 
 /// Whether every wide count of the cheap colour fits when it is weighed. If not, all the cells of a tile must
@@ -18,20 +33,22 @@ pub(crate) fn can_mix_ties(split: Split) -> bool {
 #[derive(Default)]
 pub(crate) struct Weighted {
     pub(crate) table: Table,
-    /// For each tile, the factor of its weights that is not in the table. With 0, its counts do not matter.
-    pub(crate) commons: Vec<u32>,
+    /// For each tile, the factor of its weights that is not in the table. A tile that was not weighed has 0 here,
+    /// so its cells may hold anything.
+    pub(crate) common_factors: Vec<u32>,
 }
 
 impl Weighted {
+    /// Makes room for this many `tiles`, none of which is weighed yet.
     pub(crate) fn start(&mut self, rows: usize, columns: usize, tiles: usize) {
         self.table.resize(rows, columns);
-        self.commons.clear();
-        self.commons.resize(tiles, 0);
+        self.common_factors.clear();
+        self.common_factors.resize(tiles, 0);
     }
 
-    /// Multiplies the `counts` by their weights, but for a common factor, which it returns. They go to the
-    /// columns from `first` on, with zeros in any further rows. With `None`, the table is too narrow: a count or
-    /// a product may have reached `full_narrow`.
+    /// Multiplies the `counts` by their weights, but for a common factor, which it returns. The products go to the
+    /// columns from `first` on, with zeros in any further rows. `None` means that the table is too narrow: a count
+    /// or a product may have reached `full_narrow`.
     pub(crate) fn weigh(
         &mut self,
         simd: impl JoinOps,
@@ -45,11 +62,13 @@ impl Weighted {
         let highest =
             in_width!(counts.width(), I => scale::<I>(simd, counts, tile, factors, &mut self.table, first))?;
         let full = if counts.width() == Width::Narrow { full_narrow.into() } else { u64::from(u32::MAX) };
-        (u64::from(highest) * u64::from(factors.into_iter().fold(0, u32::max)) < full).then_some(common)
+        let highest_factor = factors.into_iter().fold(0, u32::max);
+        let fits = u64::from(highest) * u64::from(highest_factor) < full;
+        fits.then_some(common)
     }
 
-    /// Weighs its own table, which has a row for each column set of the cheap lanes of `cells`, and a column for each
-    /// of `rows`. The other column set is one. Returns whether the table was wide enough.
+    /// Weighs `self.table`, which has a row for each column set of the cheap lanes of `cells`, and a column for each
+    /// of `rows`. The costly lanes have just one column set. Returns whether the table was wide enough.
     pub(crate) fn weigh_in_place(
         &mut self,
         simd: impl JoinOps,
@@ -57,7 +76,10 @@ impl Weighted {
         rows: &[ProbeRows],
         full_narrow: u16,
     ) -> bool {
-        let (outer, columns) = (cells.lane_columns(Role::Costly)[0], cells.lane_columns(Role::Cheap));
+        let outer = cells.lane_columns(Role::Costly)[0];
+        let columns = cells.lane_columns(Role::Cheap);
+        // The weights along a row of the table, by the ties of its column set. Ties that no set has get none, so
+        // that they cannot lower the common factor.
         let by_ties = [0, 1, 2].map(|ties| {
             let rows = if columns.iter().any(|set| set.ties == ties) { rows } else { &[] };
             Vec::from_iter(rows.iter().map(|rows| rows.weights[usize::from(outer.ties + ties)]))
@@ -74,7 +96,7 @@ impl Weighted {
         if most > 1 {
             in_width!(self.table.width(), I => multiply::<I>(simd, &mut self.table, columns, &factors));
         }
-        self.commons = vec![common];
+        self.common_factors = vec![common];
         true
     }
 }
@@ -87,14 +109,15 @@ fn multiply<I: Integer>(simd: impl JoinOps, table: &mut Table, sets: &[ColumnSet
     hot_loop!(WeighInPlace, simd, || {
         let stride = table.stride();
         for (set, row) in sets.iter().zip(table.cells_mut::<I>().chunks_exact_mut(stride)) {
-            row.iter_mut()
-                .zip(&by_ties[usize::from(set.ties)])
-                .for_each(|(cell, &factor)| *cell = cell.wrapping_times(factor));
+            for (cell, &factor) in row.iter_mut().zip(&by_ties[usize::from(set.ties)]) {
+                *cell = cell.wrapping_times(factor);
+            }
         }
     },);
 }
 
-/// Returns the highest of the `counts`, or `None` if a factor does not fit.
+/// Writes each count times its factor to `weighted`, in the columns from `first` on. Returns the highest of the
+/// `counts`, or `None` if a factor does not fit.
 fn scale<I: Integer>(
     simd: impl JoinOps,
     counts: &Table,
@@ -103,11 +126,16 @@ fn scale<I: Integer>(
     weighted: &mut Table,
     first: usize,
 ) -> Option<u32> {
-    let [rows, columns] = [Role::Cheap, Role::Costly].map(|role| tile.lane_columns(role));
+    let rows = tile.lane_columns(Role::Cheap);
+    let columns = tile.lane_columns(Role::Costly);
     let [untied, once, twice] = factors.map(|factor| I::try_from(factor).ok());
-    let (factors, stride) = ([untied?, once?, twice?], counts.stride());
+    let factors = [untied?, once?, twice?];
+    let stride = counts.stride();
+    // A whole row of factors for each number of ties that a row's own set may have.
     let mut by_row_ties = Vec::with_capacity(factors.len() * stride);
-    factors.iter().for_each(|&factor| by_row_ties.extend(std::iter::repeat_n(factor, stride)));
+    for factor in factors {
+        by_row_ties.extend(std::iter::repeat_n(factor, stride));
+    }
     // No cell has more than two ties, so nothing reads what stands in for more.
     for (column, set) in columns.iter().enumerate().filter(|(_, set)| set.ties > 0) {
         for (ties, row) in by_row_ties.chunks_exact_mut(stride).enumerate() {
@@ -115,20 +143,24 @@ fn scale<I: Integer>(
         }
     }
     let highest = hot_loop!(WeighTransposed, simd, || {
-        let (mut highest, wider) = ([I::zeroed(); STRETCH], weighted.stride());
+        let mut highest = [I::zeroed(); STRETCH];
+        let wider = weighted.stride();
         let mut to = weighted.cells_mut::<I>().chunks_exact_mut(wider).map(|row| &mut row[first..][..stride]);
         for ((set, from), to) in rows.iter().zip(counts.cells::<I>().chunks_exact(stride)).zip(&mut to) {
             let factors = by_row_ties[usize::from(set.ties) * stride..][..stride].as_chunks::<STRETCH>().0;
             for ((to, &from), &factors) in
                 to.as_chunks_mut::<STRETCH>().0.iter_mut().zip(from.as_chunks::<STRETCH>().0).zip(factors)
             {
-                // Or the compiler takes one cell from each of many stretches, with gathers and scatters, which crawl.
+                // Without this barrier the compiler takes one cell from each of many chunks, by gather and
+                // scatter instructions, which are slow.
                 std::hint::black_box(());
                 highest = std::array::from_fn(|cell| highest[cell].max(from[cell]));
                 *to = std::array::from_fn(|cell| from[cell].wrapping_times(factors[cell]));
             }
         }
-        to.for_each(|row| row.fill(I::zeroed()));
+        for row in to {
+            row.fill(I::zeroed());
+        }
         highest.into_iter().fold(I::zeroed(), I::max)
     },);
     Some(highest.into())
@@ -163,8 +195,9 @@ mod tests {
             forbidden: &Forbidden::NONE,
             is_folded: false,
         };
-        let (counts, rows) = (Table::filled(width, 2, 2, count), ProbeRows { rows: Set(1), weights });
-        let mut weighted = Weighted { table: Table::filled(width, 2, 2, 0), commons: Vec::new() };
+        let counts = Table::filled(width, 2, 2, count);
+        let rows = ProbeRows { rows: Set(1), weights };
+        let mut weighted = Weighted { table: Table::filled(width, 2, 2, 0), common_factors: Vec::new() };
         let common = with_simd!(kernel, simd => weighted.weigh(simd, &counts, &tile, rows, 0, u16::MAX))?;
         Some(u64::from(common) * weighted.table.first_cell())
     }
@@ -195,16 +228,16 @@ mod tests {
             for (width, count, fits) in
                 [(Width::Narrow, 10922, true), (Width::Narrow, 10923, false), (Width::Wide, fullest, true)]
             {
-                let mut weighted = Weighted { table: Table::filled(width, 2, 2, count), commons: Vec::new() };
+                let mut weighted =
+                    Weighted { table: Table::filled(width, 2, 2, count), common_factors: Vec::new() };
                 assert_eq!(
                     with_simd!(kernel, simd => weighted.weigh_in_place(simd, &tile, &rows, u16::MAX)),
                     fits
                 );
-                assert!(
-                    !fits
-                        || u64::from(weighted.commons[0]) * weighted.table.first_cell()
-                            == 24 * u64::from(count)
-                );
+                if fits {
+                    let first_cell = u64::from(weighted.common_factors[0]) * weighted.table.first_cell();
+                    assert_eq!(first_cell, 24 * u64::from(count));
+                }
             }
         }
     }
