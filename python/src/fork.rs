@@ -1,4 +1,4 @@
-//! What a forked child must leave alone.
+//! Keeps a forked child away from its parent's threads and channels.
 
 use std::process;
 use std::sync::{Mutex, MutexGuard};
@@ -11,8 +11,9 @@ use crate::request::bug;
 /// Holds threads and their channels. A forked child has none of the threads, and one may have held a channel's lock, so
 /// the child neither uses nor drops them.
 pub struct OfThisProcess<T> {
-    /// It is taken only when this is dropped.
+    /// `None` only while a forked child drops the holder.
     value: Option<Mutex<T>>,
+    /// The id of the process that made the value.
     process: u32,
 }
 
@@ -25,7 +26,7 @@ impl<T> OfThisProcess<T> {
         self.process != process::id()
     }
 
-    /// The Python half lets one thread use it at a time.
+    /// Locks the value without waiting. The Python half lets one thread use it at a time, so a held lock is a bug.
     pub fn get(&self) -> PyResult<MutexGuard<'_, T>> {
         if self.is_forked() {
             return Err(PyRuntimeError::new_err(

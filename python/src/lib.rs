@@ -31,7 +31,7 @@ mod _native {
         Ok(serde_json::to_string(result)?)
     }
 
-    /// Its result is the JSON of a count, and its heat map if it has squares.
+    /// Starts a count. The result is the count's JSON, and its heat map if it has squares.
     #[pyfunction]
     fn count(request: Request, journal: Option<PathBuf>) -> PyResult<Work> {
         let board = request.board()?;
@@ -46,7 +46,7 @@ mod _native {
         })
     }
 
-    /// Its result is the JSON of an estimate.
+    /// Starts an estimate. The result is the estimate's JSON.
     #[pyfunction]
     fn estimate(request: Request, sample_for: &str) -> PyResult<Work> {
         let board = request.board()?;
@@ -54,7 +54,7 @@ mod _native {
         Work::start(&request, move |counter| Ok(vec![as_json(&counter.estimate_board(&board, length)?)]))
     }
 
-    /// Its result is the JSON of a study, its table and its plot. With no N, it is the standard one.
+    /// Starts a scaling study, which is the standard one if there is no N. The result is the study's JSON, table and plot.
     #[pyfunction]
     fn scale(
         request: Request,
@@ -73,7 +73,10 @@ mod _native {
         }
         let n = request.n.as_deref().map(embedding::size).transpose().map_err(bad_input)?;
         Work::start(&request, move |counter| {
-            let scaling = n.map_or_else(|| counter.score(&study), |n| counter.scale(n, &study))?;
+            let scaling = match n {
+                Some(n) => counter.scale(n, &study)?,
+                None => counter.score(&study)?,
+            };
             Ok(vec![as_json(&scaling), embedding::table(&scaling), embedding::plot(&scaling)])
         })
     }
@@ -84,7 +87,7 @@ mod _native {
         embedding::flaw(&columns).map_err(bad_input)
     }
 
-    /// These columns as SVG, if they are a solution.
+    /// The board with queens in these columns as SVG, if they are a solution.
     #[pyfunction]
     fn draw(columns: &[u8]) -> PyResult<Option<String>> {
         Ok(Solution::new(columns).ok().map(embedding::board).transpose()?)

@@ -1,4 +1,4 @@
-//! Solutions, a batch at a time. A thread searches for the next only while it is asked for.
+//! Solutions, a batch at a time. A thread searches for the next batch only once Python has asked for it.
 
 use std::ops::ControlFlow;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
@@ -12,13 +12,15 @@ use crate::request::{Request, bug, exception};
 use crate::work::LONGEST_WAIT;
 
 struct Channels {
+    /// Each message asks the searching thread for one more batch.
     asks: Sender<()>,
+    /// Whether a batch has been asked for, and has not come yet.
     is_asked: bool,
     /// An empty batch is the last.
     batches: Receiver<queencount::Result<Vec<Solution>>>,
 }
 
-/// Dropping it ends its thread.
+/// A search for solutions on a thread of its own. Dropping the listing ends the thread.
 #[pyclass(frozen, module = "queencount._native")]
 pub struct Listing {
     token: CancelToken,
@@ -40,8 +42,9 @@ impl Listing {
                 if is_asked_again { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             };
             if asked.recv().is_ok() {
+                let outcome = counter.list(&board, hand_on);
                 // Nobody listens if the listing was dropped.
-                let _ = found.send(counter.list(&board, hand_on).map(|()| Vec::new()));
+                let _ = found.send(outcome.map(|()| Vec::new()));
             }
         })?;
         Ok(Self { token, channels: OfThisProcess::new(Channels { asks, is_asked: false, batches }) })
@@ -50,7 +53,8 @@ impl Listing {
     /// Waits a little, and returns `None` if no batch came. A batch has each solution's columns as bytes, and none at the end.
     fn next_batch(&self, py: Python) -> PyResult<Option<Vec<Vec<u8>>>> {
         let Channels { asks, is_asked, batches } = &mut *self.channels.get()?;
-        if !std::mem::replace(is_asked, true) {
+        if !*is_asked {
+            *is_asked = true;
             asks.send(()).map_err(|_| bug())?;
         }
         let batch = match py.detach(move || batches.recv_timeout(LONGEST_WAIT)) {

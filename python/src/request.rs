@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use queencount::cli::embedding;
 use queencount::{Board, Counter, Error};
 
-/// Numbers are text, since Python's have no bounds.
+/// The arguments of a call from Python. Numbers come as text, since Python's integers have no bounds.
 #[derive(FromPyObject)]
 pub struct Request {
     pub n: Option<String>,
@@ -19,11 +19,11 @@ pub struct Request {
     branches: Option<String>,
     pub squares: bool,
     unique: bool,
-    /// Only Python calls it.
+    /// The caller's function for progress, which only the Python half calls. Here it only turns the reports on.
     pub progress: Option<Py<PyAny>>,
 }
 
-/// The panic itself has been printed.
+/// The exception for what should never happen, such as a panic on a worker's thread, which has printed its own message.
 pub fn bug() -> PyErr {
     PyRuntimeError::new_err("a bug in queencount, please report it")
 }

@@ -16,13 +16,13 @@ use queencount::{CancelToken, Counter, Error, Notice, Progress};
 use crate::fork::OfThisProcess;
 use crate::request::{Request, bug, exception};
 
-/// Python sees signals only between two waits.
+/// Python sees a signal such as Ctrl-C only between two waits, so each wait is short.
 pub const LONGEST_WAIT: Duration = Duration::from_millis(50);
 
 /// The JSON of a result, and then any texts and pictures of it.
 pub type Texts = Vec<io::Result<String>>;
 
-/// The fraction, the seconds so far, those that are left, and all that in words.
+/// The fraction that is done, the seconds so far, the seconds that are left, and all three in words.
 type ProgressReport = (f64, f64, Option<f64>, String);
 
 enum Report {
@@ -35,7 +35,7 @@ struct Running {
     worker: Option<JoinHandle<queencount::Result<Texts>>>,
 }
 
-/// Dropping it stops its threads.
+/// A count, an estimate or a study that has been started. Dropping the work stops its threads.
 #[pyclass(frozen, module = "queencount._native")]
 pub struct Work {
     token: CancelToken,
@@ -82,12 +82,8 @@ impl Work {
             match report {
                 Report::Progress(progress) => {
                     let remaining = progress.remaining.map(|time| time.as_secs_f64());
-                    latest = Some((
-                        progress.fraction,
-                        progress.elapsed.as_secs_f64(),
-                        remaining,
-                        embedding::status(&progress),
-                    ));
+                    let elapsed = progress.elapsed.as_secs_f64();
+                    latest = Some((progress.fraction, elapsed, remaining, embedding::status(&progress)));
                 }
                 Report::Notice(Notice::StudyTime { .. }) => {}
                 Report::Notice(notice) => warnings.push(notice.to_string()),
@@ -105,7 +101,7 @@ impl Work {
             .collect()
     }
 
-    /// Returns when the work has ended, and any journal is saved and free. It fails only if work was lost.
+    /// Returns when the work has ended, and any journal is saved and free. The only failure is work that was lost.
     fn stop(&self, py: Python) -> PyResult<()> {
         if self.running.is_forked() {
             return Ok(());

@@ -43,7 +43,7 @@ impl Notation {
         }
     }
 
-    /// Fails if this cannot express an `n` × `n` board.
+    /// Fails if the notation cannot express an `n` × `n` board.
     pub(crate) fn check_size(self, n: u32) -> Result<(), InputError> {
         if self == Self::Algebraic && n > MAX_FILES { Err(InputError::TooFewLetters(n)) } else { Ok(()) }
     }
@@ -63,8 +63,10 @@ impl Notation {
 pub struct SolutionWriter<W> {
     out: W,
     notation: Notation,
+    /// The number of the leftmost column: 0 or 1.
     first_column: u8,
     written: u64,
+    /// The text of one batch, which goes out in one write.
     text: Vec<u8>,
     /// A sheet's size comes first in its file, so its boards wait here.
     to_draw: Vec<Solution>,
@@ -82,7 +84,7 @@ impl<W: Write> SolutionWriter<W> {
         Self { first_column: one_based.into(), ..self }
     }
 
-    /// Writes a batch and flushes it. It fails with [`io::ErrorKind::InvalidInput`], around an
+    /// Writes a batch and flushes it. Fails with [`io::ErrorKind::InvalidInput`], around an
     /// [`InputError`], if the notation cannot express the solutions.
     pub fn write(&mut self, solutions: &[Solution]) -> io::Result<()> {
         let refusal = |cause: InputError| io::Error::new(io::ErrorKind::InvalidInput, cause);
@@ -119,7 +121,9 @@ impl<W: Write> SolutionWriter<W> {
                 self.push_columns(solution);
             }
             Notation::Board => {
-                self.text.extend((!is_first).then_some(b'\n'));
+                if !is_first {
+                    self.text.push(b'\n');
+                }
                 self.push_rows(solution, ["", "\n", ""]);
             }
             Notation::Json => {
@@ -136,10 +140,13 @@ impl<W: Write> SolutionWriter<W> {
         Ok(())
     }
 
-    /// With `write!`, printing the columns would take longer than finding them.
+    /// Writes the digits by hand. With `write!`, printing the columns would take longer than finding them.
     fn push_columns(&mut self, solution: &Solution) {
-        let (mut line, mut len) = ([b' '; 3 * MAX_N as usize], 0);
+        // Each column takes two digits at most, and a space.
+        let mut line = [b' '; 3 * MAX_N as usize];
+        let mut len = 0;
         for column in solution.columns().iter().map(|column| column + self.first_column) {
+            // The tens are always written, which spares a branch. Below 10, the units overwrite them.
             line[len] = b'0' + column / 10;
             len += usize::from(column >= 10);
             line[len] = b'0' + column % 10;
@@ -149,11 +156,15 @@ impl<W: Write> SolutionWriter<W> {
         self.text.push(b'\n');
     }
 
+    /// Draws each row as `.Q..`, with the given texts before it, after it, and between two rows.
     fn push_rows(&mut self, solution: &Solution, [before, after, between]: [&str; 3]) {
         for queen in solution.queens() {
-            self.text.extend(if queen.row > 0 { between } else { "" }.bytes().chain(before.bytes()));
-            self.text
-                .extend((0..solution.n()).map(|column| if column == queen.column { b'Q' } else { b'.' }));
+            if queen.row > 0 {
+                self.text.extend(between.bytes());
+            }
+            self.text.extend(before.bytes());
+            let mark = |column| if column == queen.column { b'Q' } else { b'.' };
+            self.text.extend((0..solution.n()).map(mark));
             self.text.extend(after.bytes());
         }
     }
@@ -162,19 +173,25 @@ impl<W: Write> SolutionWriter<W> {
 /// The side of a square, and the margin round a board, in pixels.
 const SQUARE: usize = 24;
 
+/// The chequered pattern and the queen's outline, drawn for a [`SQUARE`] of 24 pixels.
 const DEFINITIONS: &str = r##"<defs>
 <pattern id="squares" width="48" height="48" patternUnits="userSpaceOnUse"><path d="M0 0h48v48H0z" fill="#f2e4c9"/><path d="M24 0h24v24H0v24h24z" fill="#c49a6c"/></pattern>
 <path id="queen" d="M6 17L3 7l5 5 0-8 4 7 4-7 0 8 5-5-3 10zM6 18.5h12V21H6z" fill="#1c1c28"/>
 </defs>"##;
 
+/// Numbered boards as one SVG picture, in a grid that is as near to square as can be.
 pub(super) struct Sheet<'a>(pub(super) &'a [Solution]);
 
 impl fmt::Display for Sheet<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let largest = self.0.iter().map(Solution::n).max().unwrap_or(4);
+        // The distance from one board to the next: the largest board, and a margin on either side.
         let pitch = (largest as usize + 2) * SQUARE;
         let across = ((self.0.len() as f64).sqrt().ceil() as usize).max(1);
-        let (width, height) = (across * pitch, self.0.len().div_ceil(across).max(1) * pitch + SQUARE / 2);
+        let down = self.0.len().div_ceil(across).max(1);
+        let width = across * pitch;
+        // Half a square more at the top makes room for the boards' numbers.
+        let height = down * pitch + SQUARE / 2;
         writeln!(
             out,
             r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="14">"#
@@ -184,13 +201,16 @@ impl fmt::Display for Sheet<'_> {
             writeln!(out, r#"<text x="{SQUARE}" y="{}">No solutions</text>"#, height / 2)?;
         }
         for (place, solution) in self.0.iter().enumerate() {
-            let (x, y) = (place % across * pitch + SQUARE, place / across * pitch + SQUARE * 3 / 2);
-            let (side, number) = (solution.n() as usize * SQUARE, place + 1);
+            let x = place % across * pitch + SQUARE;
+            let y = place / across * pitch + SQUARE * 3 / 2;
+            let side = solution.n() as usize * SQUARE;
+            let number = place + 1;
             write!(out, r#"<g transform="translate({x} {y})"><title>{solution}</title>"#)?;
             write!(out, r#"<text y="-6">{number}</text>"#)?;
             write!(out, r##"<rect width="{side}" height="{side}" fill="url(#squares)" stroke="#5b4630"/>"##)?;
             for queen in solution.queens() {
-                let [x, y] = [queen.column, queen.row].map(|line| line as usize * SQUARE);
+                let x = queen.column as usize * SQUARE;
+                let y = queen.row as usize * SQUARE;
                 write!(out, r##"<use xlink:href="#queen" x="{x}" y="{y}"/>"##)?;
             }
             writeln!(out, "</g>")?;

@@ -15,7 +15,7 @@ pub enum ParseError {
     #[error("line {line}: {cause}")]
     #[non_exhaustive]
     Notation {
-        /// From 1.
+        /// The line's number, from 1.
         line: u64,
         /// What is wrong, in words.
         cause: String,
@@ -30,7 +30,7 @@ pub enum ParseError {
     #[error("line {line} can be read in two ways: as a list of columns it is no solution, but {reading}")]
     #[non_exhaustive]
     Ambiguous {
-        /// From 1.
+        /// The line's number, from 1.
         line: u64,
         /// The other way, in words.
         reading: &'static str,
@@ -41,7 +41,7 @@ pub enum ParseError {
     #[error("line {line}: {cause}. Correct it, put \"# \" before it, or filter the file")]
     #[non_exhaustive]
     NotUnderstood {
-        /// From 1.
+        /// The line's number, from 1.
         line: u64,
         /// What is wrong, in words.
         cause: String,
@@ -62,11 +62,12 @@ pub enum ParseError {
 
 pub(super) type Parsed<T = ()> = Result<T, ParseError>;
 
-/// For a fault that a `# ` before the line would not cure.
+/// The error for a fault that a `# ` before the line would not cure.
 pub(super) fn wrong<T>(line: u64, cause: impl ToString) -> Parsed<T> {
     Err(ParseError::Notation { line, cause: cause.to_string() })
 }
 
+/// The error for a line that the user may turn into a comment, if it says nothing of the queens.
 pub(super) fn not_understood<T>(line: u64, cause: impl ToString) -> Parsed<T> {
     Err(ParseError::NotUnderstood { line, cause: cause.to_string() })
 }
@@ -80,16 +81,17 @@ pub(super) fn quoted(text: &str) -> String {
     format!("\"{}\"{rest}", start.replace(char::is_control, " "))
 }
 
-/// Room for a million columns as NumPy writes them.
+/// The most bytes in a line: room for a million columns as NumPy writes them.
 pub(super) const LONGEST_LINE: usize = 1 << 25;
 
 pub(super) struct TextLine<'a> {
-    /// From 1.
+    /// The line's number, from 1.
     pub(super) number: u64,
     /// Tabs at either end are kept, as they may part empty cells.
     pub(super) text: Cow<'a, str>,
 }
 
+/// Reads lines of UTF-8 without their colour codes, and refuses any other text.
 #[derive(Debug)]
 pub(super) struct Text<R>(Lines<R>);
 
@@ -112,10 +114,13 @@ impl<R: BufRead> Text<R> {
     }
 }
 
-/// A terminal's colour codes have brackets and numbers, which are no part of what was printed.
+/// Removes a terminal's colour codes, such as `ESC [31m`, whose brackets and numbers are no part of what was printed.
 fn without_colours(text: Cow<'_, str>) -> Cow<'_, str> {
     let Some((start, rest)) = text.split_once("\x1b[") else { return text };
-    let after_code =
-        |coded: &str| coded.find(char::is_alphabetic).and_then(|end| coded.get(end + 1..).map(str::to_owned));
+    let after_code = |coded: &str| {
+        // A code ends with its first letter.
+        let end = coded.find(char::is_alphabetic)?;
+        coded.get(end + 1..).map(str::to_owned)
+    };
     Cow::Owned(start.to_owned() + &String::from_iter(rest.split("\x1b[").filter_map(after_code)))
 }

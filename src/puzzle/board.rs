@@ -25,7 +25,9 @@ impl Square {
         let square = match (text.split_once(','), text.as_bytes()) {
             (Some((row, column)), _) => number(row.trim()).zip(number(column.trim())),
             (None, [file, ..]) if file.is_ascii_alphabetic() => number(&text[1..]).map(|rank| {
-                (n.checked_sub(rank).unwrap_or(u32::MAX), u32::from(file.to_ascii_lowercase() - b'a'))
+                let row = n.checked_sub(rank).unwrap_or(u32::MAX);
+                let column = u32::from(file.to_ascii_lowercase() - b'a');
+                (row, column)
             }),
             _ => None,
         };
@@ -49,7 +51,7 @@ impl Square {
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Board {
-    /// Those that are neither blocked nor attacked by a given queen.
+    /// The squares that are neither blocked nor attacked by a given queen.
     open: OpenSquares,
     queens: Vec<Square>,
     blocked: Vec<Square>,
@@ -66,7 +68,7 @@ impl Board {
         Self { open: OpenSquares { n, rows }, queens: Vec::new(), blocked: Vec::new() }
     }
 
-    /// Adds a given queen. It must be on the board, unblocked, and safe from the other given queens.
+    /// Adds a given queen, which must be on the board, unblocked, and safe from the other given queens.
     pub fn queen(mut self, square: Square) -> Result<Self, InputError> {
         self.check(square, &self.blocked)?;
         if let Some(&other) = self.queens.iter().find(|other| other.attacks(square)) {
@@ -81,7 +83,7 @@ impl Board {
         Ok(self)
     }
 
-    /// Forbids a square. It must be on the board, and have no given queen.
+    /// Forbids a square, which must be on the board and have no given queen.
     pub fn block(mut self, square: Square) -> Result<Self, InputError> {
         self.check(square, &self.queens)?;
         self.open.rows[square.row as usize] &= !(1 << square.column);
@@ -89,6 +91,7 @@ impl Board {
         Ok(self)
     }
 
+    /// Refuses a square that is off the board, or is `taken`: blocked for a queen, or a queen's for a block.
     fn check(&self, square: Square, taken: &[Square]) -> Result<(), InputError> {
         if square.row >= self.n() || square.column >= self.n() {
             return Err(InputError::SquareOffBoard { n: self.n(), square: square.to_string() });
@@ -116,6 +119,7 @@ impl Board {
         (!self.queens.is_empty() || !self.blocked.is_empty()).then_some("given queens or blocked squares")
     }
 
+    /// An empty board of the same size.
     pub(crate) fn cleared(&self) -> Self {
         Self::empty(self.n())
     }
@@ -129,7 +133,7 @@ impl Board {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct OpenSquares {
     n: u32,
-    /// Two empty rows follow the last, so that a search can look ahead.
+    /// A mask for each row, with bit `c` for column `c`. Two empty rows follow the last, so that a search can look ahead.
     rows: [u32; MAX_N as usize + 2],
 }
 
@@ -146,7 +150,9 @@ impl OpenSquares {
 
     /// Takes away some squares of each row.
     pub(crate) fn close(&mut self, by_row: &[u32]) {
-        self.rows.iter_mut().zip(by_row).for_each(|(open, closed)| *open &= !closed);
+        for (open, closed) in self.rows.iter_mut().zip(by_row) {
+            *open &= !closed;
+        }
     }
 
     /// Whether some row or column has no square left. A search from the top down could take years to find that out.
@@ -157,6 +163,7 @@ impl OpenSquares {
 
     /// Whether the mirror image of each solution is one too.
     pub(crate) fn is_symmetric(&self) -> bool {
-        self.rows[..self.n as usize].iter().all(|&row| row.reverse_bits() >> (32 - self.n) == row)
+        let mirrored = |row: u32| row.reverse_bits() >> (u32::BITS - self.n);
+        self.rows[..self.n as usize].iter().all(|&row| mirrored(row) == row)
     }
 }

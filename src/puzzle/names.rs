@@ -6,13 +6,15 @@ use super::engine::Engine;
 use super::input_error::InputError;
 use crate::simd::Kernel;
 
+/// The one of `all` whose `name` is `text`. The error calls such an option a `kind`, and lists the names.
 pub(crate) fn named<T: Copy>(
     text: &str,
     kind: &'static str,
     all: &[T],
     name: fn(T) -> &'static str,
 ) -> Result<T, InputError> {
-    all.iter().copied().find(|&own| name(own).eq_ignore_ascii_case(text.trim())).ok_or_else(|| {
+    let found = all.iter().copied().find(|&option| name(option).eq_ignore_ascii_case(text.trim()));
+    found.ok_or_else(|| {
         let choices = Vec::from_iter(all.iter().copied().map(name)).join(", ");
         InputError::NoSuchName { text: text.to_owned(), kind, choices }
     })

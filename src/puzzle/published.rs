@@ -1,4 +1,4 @@
-//! Published counts. They only ever check a computed one.
+//! Published counts, and how a computed count compares with them. No published count is ever given as a result.
 
 use std::fmt;
 
@@ -60,9 +60,11 @@ impl Published {
     }
 }
 
+/// The solutions for each column of the first row's queen. The right half mirrors the left.
 pub(crate) fn first_row_counts(n: u32) -> Option<Vec<u128>> {
-    let (n, left) = (n as usize, FIRST_ROW.get((n as usize).checked_sub(1)?)?);
-    Some((0..n).map(|column| left[column.min(n - 1 - column)]).collect())
+    let n = n as usize;
+    let left_half = FIRST_ROW.get(n.checked_sub(1)?)?;
+    Some((0..n).map(|column| left_half[column.min(n - 1 - column)]).collect())
 }
 
 pub(crate) fn half_turn_solutions(n: u32) -> u128 {
@@ -78,9 +80,9 @@ pub(crate) fn half_turn_solutions(n: u32) -> u128 {
 )]
 #[non_exhaustive]
 pub enum Verdict {
-    /// The two are equal.
+    /// The computed count equals the published one.
     Match(Published),
-    /// The two differ.
+    /// The computed count differs from the published one.
     Mismatch(Published),
     /// There is nothing to compare with.
     Unpublished,

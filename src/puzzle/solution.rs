@@ -1,11 +1,11 @@
-//! One solution.
+//! One solution, and the check that some queens are one.
 
 use std::fmt;
 
 use super::limits::MAX_N;
 use super::square::Square;
 
-/// N queens on an N × N board, no two of which attack each other. Those of one N order lexicographically.
+/// N queens on an N × N board, no two of which attack each other. Solutions of one N order lexicographically.
 ///
 /// ```
 /// use queencount::{Flaw, Solution};
@@ -46,6 +46,7 @@ fn plural(count: u32) -> &'static str {
     if count == 1 { "" } else { "s" }
 }
 
+/// The kind of line along which two queens attack each other.
 fn line([a, b]: &[Square; 2]) -> &'static str {
     match (a.row == b.row, a.column == b.column) {
         (true, _) => "row",
@@ -60,20 +61,24 @@ pub(crate) fn columns_of(n: u32, queens: &[Square]) -> Result<Vec<u32>, Flaw> {
     if let Some(&queen) = queens.iter().find(|queen| queen.row >= n || queen.column >= n) {
         return Err(Flaw::OffBoard { n, queen });
     }
-    // For the rows, the columns and then each direction's diagonals, the place of the queen on it.
+    // For each line, the place in `queens` of the last queen on it. The N rows come first, then the N columns, and then
+    // 2 N entries for the diagonals of each direction.
     let mut holders = vec![FREE; 6 * n as usize];
     for (place, &queen @ Square { row, column }) in (0..).zip(queens) {
+        // The last kind starts at 4 N, and N more keeps row − column above zero.
         let lines = [row, n + column, 2 * n + row + column, 5 * n + row - column];
-        let first = lines
-            .into_iter()
-            .map(|line| std::mem::replace(&mut holders[line as usize], place))
-            .fold(FREE, u32::min);
-        if first != FREE {
-            return Err(Flaw::Attack { n, queens: [queens[first as usize], queen] });
+        let mut first_attacker = FREE;
+        for line in lines {
+            first_attacker = first_attacker.min(holders[line as usize]);
+            holders[line as usize] = place;
+        }
+        if first_attacker != FREE {
+            return Err(Flaw::Attack { n, queens: [queens[first_attacker as usize], queen] });
         }
     }
     let column = |row: u32| {
-        queens.get(holders[row as usize] as usize).map(|queen| queen.column).ok_or(Flaw::EmptyRow { row })
+        let holder = queens.get(holders[row as usize] as usize);
+        holder.map(|queen| queen.column).ok_or(Flaw::EmptyRow { row })
     };
     (0..n).map(column).collect()
 }
@@ -85,14 +90,16 @@ impl Solution {
             return Err(Flaw::TooManyQueens(columns.len()));
         }
         let solution = Self::unchecked(columns);
-        columns_of(solution.n(), &Vec::from_iter(solution.queens())).map(|_| solution)
+        columns_of(solution.n(), &Vec::from_iter(solution.queens()))?;
+        Ok(solution)
     }
 
-    /// The columns are those of a solution, on a board of at most [`MAX_N`].
+    /// As [`unchecked`](Self::unchecked), from the wider numbers that [`columns_of`] returns.
     pub(crate) fn narrowed(columns: &[u32]) -> Self {
         Self::unchecked(&Vec::from_iter(columns.iter().map(|&column| column as u8)))
     }
 
+    /// The caller knows that these columns are a solution, on a board of at most [`MAX_N`].
     pub(crate) fn unchecked(columns: &[u8]) -> Self {
         let mut solution = Self { n: columns.len() as u8, columns: [0; _] };
         solution.columns[..columns.len()].copy_from_slice(columns);
@@ -117,12 +124,16 @@ impl Solution {
     /// The least of this solution's rotations and reflections, which stands for them all.
     pub fn canonical(&self) -> Self {
         let mut transposed = *self;
-        self.queens().for_each(|queen| transposed.columns[queen.column as usize] = queen.row as u8);
+        for queen in self.queens() {
+            transposed.columns[queen.column as usize] = queen.row as u8;
+        }
         let mut least = *self;
         for mut image in [*self, transposed] {
             // Mirroring and flipping in turn goes round all four images.
             for _ in 0..2 {
-                image.columns[..self.n.into()].iter_mut().for_each(|column| *column = self.n - 1 - *column);
+                for column in &mut image.columns[..self.n.into()] {
+                    *column = self.n - 1 - *column;
+                }
                 least = least.min(image);
                 image.columns[..self.n.into()].reverse();
                 least = least.min(image);

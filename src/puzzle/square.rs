@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::limits::MAX_FILES;
 
-/// A square. It prints as `ROW,COL`.
+/// A square, which prints as `ROW,COL`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(
     feature = "serde",
@@ -32,11 +32,12 @@ impl Square {
 
     /// Whether queens on the two squares share a row, a column or a diagonal.
     pub fn attacks(self, other: Self) -> bool {
-        let (rows, columns) = (self.row.abs_diff(other.row), self.column.abs_diff(other.column));
-        self != other && (rows == 0 || columns == 0 || rows == columns)
+        let rows_apart = self.row.abs_diff(other.row);
+        let columns_apart = self.column.abs_diff(other.column);
+        self != other && (rows_apart == 0 || columns_apart == 0 || rows_apart == columns_apart)
     }
 
-    /// Both names, so that users know it whichever they typed.
+    /// Both of the square's names, as in `4,1 (b4)`, so that users see the one that they typed.
     pub(crate) fn describe(self, n: u32) -> String {
         self.algebraic(n).map_or_else(|| self.to_string(), |name| format!("{self} ({name})"))
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 /// A worker that is in a task and not running has had its core taken. The system itself takes less than this share.
 const TAKEN_SHARE: f64 = 0.1;
 
-/// In a shorter run, one slice of another program's time would pass for more than that.
+/// In a shorter run, one slice of another program's time could pass for more than [`TAKEN_SHARE`].
 const SHORTEST_JUDGED: Duration = Duration::from_millis(50);
 
 /// A share of the time that workers wanted and did not get, which is too large to be the system's own.
@@ -14,7 +14,7 @@ const SHORTEST_JUDGED: Duration = Duration::from_millis(50);
 pub(crate) struct CoresTaken(pub(crate) f64);
 
 impl CoresTaken {
-    /// For a run of this `span`, whose workers `wanted` so much of the cores' time and `got` so much.
+    /// The share of the processor time that a run's workers `wanted` and have not `got`, or 0 if its `span` is too short to tell.
     pub(crate) fn share(span: Duration, wanted: Duration, got: Duration) -> f64 {
         if span < SHORTEST_JUDGED { 0.0 } else { (1.0 - got.div_duration_f64(wanted)).max(0.0) }
     }
@@ -23,6 +23,7 @@ impl CoresTaken {
         Self::of_share(Self::share(span, wanted, got))
     }
 
+    /// `None` if the share is small enough to be the system's own.
     pub(crate) fn of_share(share: f64) -> Option<Self> {
         (share > TAKEN_SHARE).then_some(Self(share))
     }

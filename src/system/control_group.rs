@@ -4,9 +4,14 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-/// The directories of this process's groups and of those above them, in either version's hierarchy.
+/// Linux's cgroup v1 writes "no limit" as nearly 2⁶³ bytes, so a number this large is no limit.
+const NO_LIMIT: u64 = 1 << 62;
+
+/// The directories of this process's groups and of the groups above them, in cgroup v1 or v2.
 struct Groups<'a> {
+    /// The text of `/proc/self/cgroup`.
     memberships: String,
+    /// Where the hierarchies are mounted.
     root: &'a Path,
 }
 
@@ -19,12 +24,16 @@ impl Groups<'_> {
         Self { memberships, root: Path::new("/sys/fs/cgroup") }
     }
 
-    /// The least that `limit` finds for any group, given a reader of its files.
+    /// The least that `limit` finds for any group under this `controller`, given a reader of the group's files.
     fn least(&self, controller: &str, limit: impl Fn(Read) -> Option<u64>) -> Option<u64> {
         let of_line = |line: &str| {
-            let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
-            (controllers.is_empty() || controllers.split(',').any(|name| name == controller)).then_some(())?;
-            // Version 1 may mount `cpuacct,cpu` as `cpu,cpuacct`. It then has a link for each controller.
+            // A line is `ID:CONTROLLERS:GROUP`. In cgroup v2 it names no controller, and serves them all.
+            let (_, rest) = line.split_once(':')?;
+            let (controllers, group) = rest.split_once(':')?;
+            if !controllers.is_empty() && !controllers.split(',').any(|name| name == controller) {
+                return None;
+            }
+            // Linux may mount cgroup v1's `cpuacct,cpu` as `cpu,cpuacct`, with a link for each controller.
             let sorted = Vec::from_iter(BTreeSet::from_iter(controllers.split(','))).join(",");
             let alone = if controllers.is_empty() { "" } else { controller };
             let mounts = [controllers, &sorted, alone].map(|mount| self.root.join(mount));
@@ -42,10 +51,11 @@ impl Groups<'_> {
         self.least("memory", memory_limit_of)
     }
 
-    /// The system gives up its caches of files and of their names before it enforces a limit.
+    /// Caches of files and of their names count as left, since the system gives them up before it enforces a limit.
     fn memory_left(&self) -> Option<u64> {
         self.least("memory", |read| {
             let limit = memory_limit_of(read)?;
+            // In cgroup v1, the statistics that include the groups below have a prefix.
             let (used, prefix) = match number(read, "memory.current") {
                 Some(used) => (used, ""),
                 None => (number(read, "memory.usage_in_bytes").unwrap_or(0), "total_"),
@@ -59,12 +69,15 @@ impl Groups<'_> {
         })
     }
 
+    /// A group may run for a quota of time in each period, so their ratio is its number of cores.
     fn millicores(&self) -> Option<u64> {
         self.least("cpu", |read| {
             let text =
                 read("cpu.max").or_else(|| Some(read("cpu.cfs_quota_us")? + &read("cpu.cfs_period_us")?))?;
             let mut numbers = text.split_whitespace().map(str::parse::<u64>);
-            numbers.next()?.ok()?.checked_mul(1000)?.checked_div(numbers.next()?.ok()?)
+            let quota = numbers.next()?.ok()?;
+            let period = numbers.next()?.ok()?;
+            quota.checked_mul(1000)?.checked_div(period)
         })
     }
 }
@@ -73,10 +86,10 @@ fn number(read: Read, file: &str) -> Option<u64> {
     read(file)?.trim().parse().ok()
 }
 
-/// Past `memory.high` a group is not killed, but crawls. Version 1 writes no limit as nearly 2⁶³.
+/// A group's lowest limit on memory. `memory.high` counts as one: past it a group is not killed, but crawls.
 fn memory_limit_of(read: Read) -> Option<u64> {
     let limits = ["memory.max", "memory.high", "memory.limit_in_bytes"].map(|file| number(read, file));
-    limits.into_iter().flatten().min().filter(|&bytes| bytes < 1 << 62)
+    limits.into_iter().flatten().min().filter(|&bytes| bytes < NO_LIMIT)
 }
 
 /// The bytes that this process can take before a group reaches its limit.
@@ -84,12 +97,12 @@ pub(super) fn memory_left() -> Option<u64> {
     Groups::own().memory_left()
 }
 
-/// In bytes. Slurm's `--mem` sets one.
+/// The lowest limit on memory, in bytes. Slurm's `--mem` sets one.
 pub(super) fn memory_limit() -> Option<u64> {
     Groups::own().memory()
 }
 
-/// In thousandths of a core. Docker's `--cpus` sets one.
+/// The lowest limit on processor time, in thousandths of a core. Docker's `--cpus` sets one.
 pub(super) fn processor_limit() -> Option<u64> {
     Groups::own().millicores()
 }

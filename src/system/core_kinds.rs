@@ -1,7 +1,7 @@
 //! Which cores are of one kind, on a processor that has fast ones and efficient ones.
 //!
-//! Linux lists Intel's kinds by name. For others it gives each core a capacity, or at least a top clock speed. Those also differ
-//! by a few percent within a kind, since each chip has its favoured cores.
+//! Linux lists Intel's kinds by name. On other processors it gives each core a capacity, or at least a top clock speed.
+//! Both figures also differ by a few percent within a kind, since each chip has its favoured cores.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -15,9 +15,9 @@ pub(super) const NAMED_KINDS: [&str; 3] = ["cpu_core", "cpu_atom", "cpu_lowpower
 /// What Linux says of one hardware thread.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Rating {
-    /// Its place in [`NAMED_KINDS`], or 0 if it is in none.
+    /// The place of the thread's kind in [`NAMED_KINDS`], or 0 if Linux names no kind for it.
     pub(super) named_kind: usize,
-    /// Its capacity or its top clock speed, or 0 if neither is known.
+    /// The thread's capacity or its top clock speed, or 0 if neither is known.
     pub(super) speed: u64,
 }
 

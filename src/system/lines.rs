@@ -4,16 +4,19 @@ use std::borrow::Cow;
 use std::io;
 use std::io::BufRead;
 
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
 pub(crate) struct Line<'a> {
-    /// From 1.
+    /// The line's number, from 1.
     pub(crate) number: u64,
-    /// Without the spaces and byte-order marks around it. Bytes that are no UTF-8 are replaced.
+    /// The line without the spaces and byte-order marks around it. Bytes that are no UTF-8 are replaced.
     pub(crate) text: Cow<'a, str>,
     pub(crate) end: End,
     /// Whether no bytes were replaced.
     pub(crate) is_utf8: bool,
 }
 
+/// Why a line's text stops where it does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum End {
     LineBreak,
@@ -25,9 +28,13 @@ pub(crate) enum End {
 #[derive(Debug)]
 pub(crate) struct Lines<R> {
     input: R,
+    /// The most bytes in a line that is not [`End::TooLong`].
     longest: usize,
+    /// The line that is being read.
     bytes: Vec<u8>,
+    /// How many lines have been read to their ends.
     finished: u64,
+    /// Whether the last line ended with `\r`, so that a `\n` now is part of the same line break.
     after_carriage_return: bool,
     keeps_tabs: bool,
 }
@@ -44,7 +51,7 @@ impl<R: BufRead> Lines<R> {
         }
     }
 
-    /// At either end of a line, they may stand for empty cells.
+    /// Keeps the tabs at either end of a line, where they may stand for a spreadsheet's empty cells.
     pub(crate) fn keeping_tabs(self) -> Self {
         Self { keeps_tabs: true, ..self }
     }
@@ -58,11 +65,14 @@ impl<R: BufRead> Lines<R> {
                 Ok([]) => break End::OfInput,
                 buffer => buffer?,
             };
-            if std::mem::take(&mut self.after_carriage_return) && buffer[0] == b'\n' {
+            let after_carriage_return = std::mem::take(&mut self.after_carriage_return);
+            if after_carriage_return && buffer[0] == b'\n' {
                 self.input.consume(1);
                 continue;
             }
-            let buffer = &buffer[..buffer.len().min(self.longest + 1 - self.bytes.len())];
+            // One byte past the limit is enough to show that the line is too long.
+            let room = self.longest + 1 - self.bytes.len();
+            let buffer = &buffer[..buffer.len().min(room)];
             let line_break = buffer.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
             let len = line_break.unwrap_or(buffer.len());
             self.bytes.extend_from_slice(&buffer[..len]);
@@ -86,7 +96,7 @@ impl<R: BufRead> Lines<R> {
 }
 
 fn is_blank(character: char) -> bool {
-    character.is_whitespace() || character == '\u{feff}'
+    character.is_whitespace() || character == BYTE_ORDER_MARK
 }
 
 #[cfg(test)]
@@ -97,7 +107,8 @@ mod tests {
     fn every_line_ending_counts_once_wherever_the_buffer_breaks() {
         for capacity in 1..8 {
             let input = io::BufReader::with_capacity(capacity, "\u{feff}a\r\n\nb\r0123456789\nd".as_bytes());
-            let (mut lines, mut seen) = (Lines::new(input, 6), Vec::new());
+            let mut lines = Lines::new(input, 6);
+            let mut seen = Vec::new();
             while let Some(Line { number, text, end, .. }) = lines.read().unwrap() {
                 seen.push(format!("{number} {text} {end:?}"));
             }

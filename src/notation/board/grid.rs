@@ -23,7 +23,7 @@ pub(super) fn row(text: &str) -> Option<Row> {
     Row::read(text, |marks| marks.iter().all(|&mark| is_mark(mark)))
 }
 
-/// `drawn` has each row with its line, and `size` the empty board of any size that stands above them.
+/// The board that the rows in `drawn` show. If a size stands above them, `size` has its line and an empty board that large.
 pub(super) fn board(drawn: &[(u64, Row)], size: Option<(u64, Board)>, wanted: Option<u32>) -> Parsed<Board> {
     let rows = rows_of(drawn);
     let Some(&(start, first)) = rows.first() else {
@@ -33,8 +33,8 @@ pub(super) fn board(drawn: &[(u64, Row)], size: Option<(u64, Board)>, wanted: Op
             None => wrong(1, "there is no board: give a grid, JSON or an instance from CSPLib"),
         };
     };
-    let (n, says) =
-        size.map_or((first.len(), "the first has"), |(_, board)| (board.n() as usize, "the size above is"));
+    let says = if size.is_some() { "the size above is" } else { "the first has" };
+    let n = size.map_or(first.len(), |(_, board)| board.n() as usize);
     let mut board = sized(start, &n.to_string(), wanted)?;
     if let Some(&(line, marks)) = rows.iter().find(|(_, marks)| marks.len() != n) {
         return wrong(line, format!("this row has {} squares, and {says} {n}", marks.len()));
@@ -43,10 +43,9 @@ pub(super) fn board(drawn: &[(u64, Row)], size: Option<(u64, Board)>, wanted: Op
         let plural = if rows.len() == 1 { "" } else { "s" };
         let counted =
             if rows.iter().any(|(_, marks)| is_blank(marks)) { ", with its empty rows" } else { "" };
-        return wrong(
-            rows[n.min(rows.len() - 1)].0,
-            format!("the grid has {} row{plural} of {n} squares{counted}", rows.len()),
-        );
+        // The error points at the first row too many, or else at the last row.
+        let (line, _) = rows[n.min(rows.len() - 1)];
+        return wrong(line, format!("the grid has {} row{plural} of {n} squares{counted}", rows.len()));
     }
     for (row, &(line, marks)) in (0..).zip(&rows) {
         for (column, mark) in (0..).zip(marks).filter(|(_, mark)| !FREE.contains(mark)) {
@@ -58,7 +57,9 @@ pub(super) fn board(drawn: &[(u64, Row)], size: Option<(u64, Board)>, wanted: Op
     Ok(board)
 }
 
-/// Empty cells are free squares. But where free squares have a mark, they only pad the grid, as in a spreadsheet.
+/// The grid's rows, without a spreadsheet's padding.
+///
+/// Empty cells are free squares. But where free squares have a mark and the rows are not square, empty cells are padding.
 fn rows_of(drawn: &[(u64, Row)]) -> Vec<RowMarks<'_>> {
     let mut rows = Vec::from_iter(drawn.iter().map(|(line, row)| (*line, &row.marks[..])));
     let unpadded =
@@ -70,7 +71,7 @@ fn rows_of(drawn: &[(u64, Row)]) -> Vec<RowMarks<'_>> {
     if !is_square(&rows) && has_free_marks {
         return unpadded;
     }
-    // Empty rows that are too many can be left out only if they stand together, so that it matters not which.
+    // Empty rows that are too many can be left out only if they stand together, so that any of them will do.
     let spare = rows.len().saturating_sub(rows.first().map_or(0, |(_, marks)| marks.len()));
     let blank = Vec::from_iter((0..rows.len()).filter(|&row| is_blank(rows[row].1)));
     if let [first, .., last] | [first @ last] = blank[..]

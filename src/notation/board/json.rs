@@ -67,7 +67,14 @@ fn string(value: &RawValue) -> Option<String> {
     serde_json::from_str(value.get()).ok()
 }
 
-/// The lines of the text that the values are parts of.
+/// The numbers in a list of exactly two, each bare or in quotes.
+fn two_numbers(list: &RawValue) -> Option<[i64; 2]> {
+    let number = |value: &RawValue| value_of(value.get().trim_matches('"'));
+    let numbers: Option<Vec<_>> = items(list)?.into_iter().map(number).collect();
+    numbers?.try_into().ok()
+}
+
+/// Finds the line on which a value starts. A raw value is a slice of the text, so its address shows where it stands.
 struct Source {
     first_line: u64,
     line_break_addresses: Vec<usize>,
@@ -79,32 +86,29 @@ impl Source {
     }
 
     fn line_of(&self, value: &RawValue) -> u64 {
-        self.first_line
-            + self.line_break_addresses.partition_point(|&at| at < value.get().as_ptr().addr()) as u64
+        let address = value.get().as_ptr().addr();
+        let breaks_before = self.line_break_addresses.partition_point(|&at| at < address);
+        self.first_line + breaks_before as u64
     }
 
     fn statement(&self, (key, value): (String, &RawValue)) -> Statement {
         let line = self.line_of(value);
         let pair = |item: &RawValue| {
             let line = self.line_of(item);
-            let number = |value: &RawValue| value_of(value.get().trim_matches('"'));
-            let numbers =
-                items(item).and_then(|items| items.into_iter().map(number).collect::<Option<Vec<_>>>());
-            Ok((line, numbers.and_then(|numbers| numbers.try_into().ok()).ok_or(line)?))
+            two_numbers(item).map(|numbers| (line, numbers)).ok_or(line)
         };
         let value = match items(value) {
-            Some(items) => items
-                .into_iter()
-                .map(pair)
-                .collect::<Result<_, _>>()
-                .map_or_else(Value::OtherList, Value::Pairs),
+            Some(items) => match items.into_iter().map(pair).collect() {
+                Ok(pairs) => Value::Pairs(pairs),
+                Err(line_of_other) => Value::OtherList(line_of_other),
+            },
             None if value.get().starts_with('{') => Value::OtherList(line),
             None => Value::Text(string(value).unwrap_or_else(|| value.get().to_owned())),
         };
         Statement { line, name: key.to_lowercase(), value }
     }
 
-    /// `list --json` writes a list of such grids, which must then have one.
+    /// The rows of a grid. A list of grids, such as `list --json` writes, is taken too if it has only one.
     fn grid(&self, list: &RawValue) -> Parsed<Vec<(u64, Row)>> {
         let rows = items(list).unwrap_or_default();
         let is_row = |item: &&RawValue| {
@@ -133,10 +137,15 @@ impl Source {
         let of_cells = |cells: Vec<&RawValue>| {
             Some(Row { marks: cells.into_iter().map(mark).collect::<Option<_>>()?, number: None })
         };
-        let read = items(row).map_or_else(|| grid::row(&string(row)?), of_cells);
-        read.map_or_else(
-            || wrong(self.line_of(row), format!("{} is no row: {}", quoted(row.get()), grid::HOW_TO_DRAW)),
-            Ok,
-        )
+        let read = match items(row) {
+            Some(cells) => of_cells(cells),
+            None => string(row).and_then(|text| grid::row(&text)),
+        };
+        match read {
+            Some(read) => Ok(read),
+            None => {
+                wrong(self.line_of(row), format!("{} is no row: {}", quoted(row.get()), grid::HOW_TO_DRAW))
+            }
+        }
     }
 }

@@ -50,12 +50,15 @@ impl<'a> Lines<'a> {
             *text = text.trim_start_matches([' ', '\t']);
             return Ok(());
         } else {
-            self.take_other(before_comment(line.split('$').next().unwrap_or_default()), number)?;
+            // In CSPLib's files, `$` starts a comment.
+            let before_dollar = line.split('$').next().unwrap_or_default();
+            self.take_other(before_comment(before_dollar), number)?;
         }
         *text = rest;
         Ok(())
     }
 
+    /// Takes a line that is no row, statement or JSON: a rule, a ruler, the size or a sentence.
     fn take_other(&mut self, line: &'a str, number: u64) -> Parsed {
         if line.trim().is_empty() || is_rule(line) || Ruler::read(line).is_some() {
             return Ok(());
@@ -76,6 +79,7 @@ impl<'a> Lines<'a> {
         Ok(())
     }
 
+    /// The board that the lines give. A sentence that may name one of its squares is refused.
     pub(super) fn board(mut self, wanted: Option<u32>) -> Parsed<Board> {
         let drawn = self.rows.iter().find(|(_, row)| !grid::is_blank(&row.marks)).map(|&(line, _)| line);
         let stated = self.statements.first().map(|statement| statement.line);
@@ -104,11 +108,8 @@ impl<'a> Lines<'a> {
             }
             None => grid::board(&self.rows, above()?, wanted)?,
         };
-        match self
-            .sentences
-            .iter()
-            .find(|(_, text)| names_a_square(text, board.n()) || is_about_squares(text))
-        {
+        let may_name_a_square = |text: &str| names_a_square(text, board.n()) || is_about_squares(text);
+        match self.sentences.iter().find(|(_, text)| may_name_a_square(text)) {
             Some((line, text)) => not_understood(
                 *line,
                 format!("{} may name a square, which --queen or --block would take", quoted(text)),
@@ -127,7 +128,7 @@ fn with_size(mut statements: Vec<Statement>, size: Option<Statement>) -> Vec<Sta
     statements
 }
 
-/// `[2026-12-31] Title` is a sentence.
+/// Whether JSON starts on this line. A bracket alone does not show it, since `[2026-12-31] Title` is a sentence.
 fn starts_json(line: &str) -> bool {
     let line = line.trim_start();
     let is_list = |inside: &str| inside.trim().is_empty() || inside.trim_start().starts_with(['[', '"', ']']);
@@ -146,6 +147,7 @@ fn is_about_squares(text: &str) -> bool {
     is_statement || tokens(text).any(|token| token.kind != Kind::Sign && is_row(token.text))
 }
 
+/// The error for a line that is nothing known, with the likeliest cause. `objection` says why it is no sentence.
 fn refusal(number: u64, line: &str, objection: &str) -> Parsed {
     let excerpt = quoted(line);
     let is_word = |token: Token| token.kind == Kind::Word && !token.text.contains('.');

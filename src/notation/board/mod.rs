@@ -16,7 +16,7 @@ use self::line::Lines;
 use super::text::{ParseError, Parsed, Text, wrong};
 use crate::puzzle::Board;
 
-/// A hundred times what the fullest board takes.
+/// The longest file that is read: a hundred times what the fullest board takes.
 const MOST_BYTES: u64 = 1 << 20;
 
 impl Board {
@@ -36,17 +36,18 @@ impl Board {
     /// # Ok::<(), queencount::ParseError>(())
     /// ```
     pub fn read(text: impl BufRead) -> Result<Self, ParseError> {
-        Self::read_if(text, None)
+        Self::read_sized(text, None)
     }
 
     /// Reads as [`read`](Self::read) does, but a board of another size than `n` is an error.
     pub fn read_of_size(text: impl BufRead, n: u32) -> Result<Self, ParseError> {
-        Self::read_if(text, Some(n))
+        Self::read_sized(text, Some(n))
     }
 
-    fn read_if(input: impl BufRead, wanted: Option<u32>) -> Parsed<Self> {
+    fn read_sized(input: impl BufRead, wanted: Option<u32>) -> Parsed<Self> {
         let mut bytes = Vec::new();
-        if input.take(MOST_BYTES + 1).read_to_end(&mut bytes)? as u64 > MOST_BYTES {
+        input.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 > MOST_BYTES {
             return wrong(1, format!("a board's file has at most {MOST_BYTES} bytes"));
         }
         let mut text = Text::new(&bytes[..]);

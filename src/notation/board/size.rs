@@ -5,7 +5,7 @@ use crate::notation::text::{Parsed, quoted, wrong};
 use crate::puzzle::Board;
 use crate::puzzle::limits::MAX_N;
 
-/// The empty board of the size that `line` has, which must be any that is `wanted`.
+/// The empty board of the `size` that stands on `line`. If a size is `wanted`, any other is an error.
 pub(super) fn sized(line: u64, size: &str, wanted: Option<u32>) -> Parsed<Board> {
     match value_of(size).and_then(|n| u32::try_from(n).ok()) {
         Some(n @ ..=MAX_N) => match wanted.filter(|&wanted| wanted != n) {

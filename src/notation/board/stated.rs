@@ -35,9 +35,10 @@ const SIZE: &str = "n";
 const QUEENS: [&str; 2] = ["queens", "init"];
 const BLOCKS: [&str; 2] = ["blocks", "blocked"];
 
-/// These may say anything.
+/// The names whose text may say anything.
 const REMARKS: [&str; 4] = ["name", "title", "comment", "description"];
 
+/// The board that the statements give. No known name may come twice, and no unknown one may hold squares.
 pub(super) fn board(statements: &[Statement], language: Language, wanted: Option<u32>) -> Parsed<Board> {
     for (place, statement) in statements.iter().enumerate() {
         if !is_known(&statement.name) {
@@ -76,8 +77,8 @@ pub(super) fn may_name_squares(name: &str) -> bool {
 /// Whether a sentence has a square such as `b4`, or two numbers that could be a row and a column, on a board of size `n`.
 pub(super) fn names_a_square(text: &str, n: u32) -> bool {
     let mut squares = tokens(text).filter_map(|token| token.square());
-    let mut places = numbers(text).flatten().filter(|number| number.abs() <= n.into());
-    squares.any(|[column, rank]| column < n && rank <= n) || places.nth(1).is_some()
+    let mut small_numbers = numbers(text).flatten().filter(|number| number.abs() <= n.into());
+    squares.any(|[column, rank]| column < n && rank <= n) || small_numbers.nth(1).is_some()
 }
 
 /// An unknown name is passed over only with one number or with words, which can hold no square.
@@ -110,6 +111,7 @@ fn refuse_unless_remark(statement: &Statement, language: Language) -> Parsed {
     }
 }
 
+/// Adds the given queens or the blocked squares that one statement lists.
 fn with_squares(mut board: Board, statement: &Statement, language: Language) -> Parsed<Board> {
     let name = statement.name.as_str();
     let pairs = match &statement.value {
@@ -122,6 +124,7 @@ fn with_squares(mut board: Board, statement: &Statement, language: Language) -> 
         }
     };
     let is_block = BLOCKS.contains(&name);
+    // CSPLib counts blocked squares from 1, and given queens from 0. JSON counts both from 0.
     let first = i64::from(is_block && language == Language::Csplib);
     let n = board.n();
     let place = |number: i64| u32::try_from(number.checked_sub(first)?).ok().filter(|&place| place < n);

@@ -45,7 +45,7 @@ pub(super) fn read(text: &mut &str, mut line: u64) -> Parsed<Vec<Statement>> {
     Ok(statements)
 }
 
-/// A spreadsheet may put a whole statement in quotes.
+/// The word `letting`, perhaps after a quote, since a spreadsheet may put a whole statement in quotes.
 fn letting(text: &mut &str) -> Taken {
     (opt('"'), Caseless("letting"), space1).void().parse_next(text)
 }
@@ -55,6 +55,7 @@ fn name<'a>(text: &mut &'a str) -> Taken<&'a str> {
     (one_of(char::is_alphabetic), rest).take().parse_next(text)
 }
 
+/// What joins a name to its value: `=`, `:` or `be`.
 fn is(text: &mut &str) -> Taken {
     let sign = alt(((space0, one_of(['=', ':'])).void(), (space1, Caseless("be")).void()));
     terminated(sign, between).parse_next(text)
@@ -87,7 +88,7 @@ fn pair(text: &mut &str) -> Taken<[i64; 2]> {
     delimited(('[', between), numbers, (between_items, ']')).parse_next(text)
 }
 
-/// Takes a list that starts on `line`. One that has more than pairs takes the rest of the text, since it is refused.
+/// Takes a list that starts on `line`. A list with anything but pairs takes the rest of the text, since it is refused.
 fn list(text: &mut &str, mut line: u64) -> Parsed<Value> {
     let mut pairs = Vec::new();
     *text = &text[1..];

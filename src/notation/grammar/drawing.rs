@@ -1,4 +1,4 @@
-//! A board that is drawn: in the rows of a grid, as one list of such rows, or in FEN.
+//! A board that is drawn: in the rows of a grid, as one list of such rows, or in FEN, the notation for positions in chess.
 
 use std::collections::BTreeMap;
 
@@ -15,7 +15,7 @@ use crate::puzzle::Square;
 #[derive(Clone, Debug)]
 pub(in crate::notation) struct Drawing {
     pub(in crate::notation) n: usize,
-    /// At most two of each row, since two are fault enough.
+    /// At most two queens of each row, since two already show that the board is no solution.
     pub(in crate::notation) queens: Vec<Square>,
 }
 
@@ -31,7 +31,7 @@ impl Drawing {
         is_board.then(|| Self::of_rows(&rows))
     }
 
-    /// The queen is `Q` or a queen's glyph, or else the rarer of the two marks.
+    /// The board that these rows draw. The queen is `Q` or a queen's glyph, or else the rarer of the two marks.
     pub(in crate::notation) fn of_rows(rows: &[Row]) -> Result<Self, String> {
         require_square(rows.iter().map(|row| row.marks.len()))?;
         let mut counts = BTreeMap::<char, usize>::new();
@@ -66,6 +66,7 @@ impl Drawing {
     }
 }
 
+/// Fails, with the cause in words, unless rows of these widths make a square.
 fn require_square(mut widths: impl ExactSizeIterator<Item = usize>) -> Result<(), String> {
     let rows = widths.len();
     let first = widths.next().unwrap_or(0);
@@ -85,7 +86,7 @@ fn rows_in_list(list: &str) -> Option<Vec<Row>> {
     }
     let separator = [';', '\n', ','].into_iter().find(|&separator| list.contains(separator))?;
     let rows = list.split(separator).take(MOST_ITEMS);
-    // `[1000, 1001, 1100]` is numbers.
+    // `[1000, 1001, 1100]` is a list of numbers, and no rows.
     let is_parted = |row: &Row| separator != ',' || !row.is_digits();
     rows.map(|row| Row::of_solution(row.trim_matches(is_padding)).filter(is_parted)).collect()
 }
@@ -116,11 +117,13 @@ fn fen(text: &mut &str) -> Taken<Vec<Rank>> {
     terminated(separated(4..=MOST_ITEMS, rank, '/'), opt(fields)).parse_next(text)
 }
 
+/// One rank: a number stands for so many empty squares, and `Q` for a queen.
 fn rank(text: &mut &str) -> Taken<Rank> {
     let empty_squares = digit1.parse_to::<u32>().map(Some);
     let add = |mut rank: Rank, empty_squares: Option<u32>| {
         if empty_squares.is_none() {
-            rank.queens[usize::from(rank.queens[0].is_some())].get_or_insert(rank.width);
+            let place = usize::from(rank.queens[0].is_some());
+            rank.queens[place].get_or_insert(rank.width);
         }
         rank.width = rank.width.saturating_add(empty_squares.unwrap_or(1));
         rank

@@ -7,6 +7,7 @@ pub(in crate::notation) fn is_rule(text: &str) -> bool {
     let text = text.trim_matches(is_padding);
     let text = unquoted(text).unwrap_or(text);
     let mut signs = text.chars().filter(|sign| !sign.is_whitespace());
+    // Three or more of one sign.
     let is_repeated = signs.next().is_some_and(|first| {
         "-=+*_~#`".contains(first) && signs.clone().nth(1).is_some() && signs.all(|sign| sign == first)
     });
@@ -40,6 +41,7 @@ impl Ruler {
     }
 
     fn of_names<'a>(mut names: impl Iterator<Item = &'a str>) -> Option<Self> {
+        // The names must count up one by one, from the first.
         let (first, is_letters) = match names.next()? {
             "0" => (0, false),
             "1" => (1, false),

@@ -11,7 +11,7 @@ use winnow::token::one_of;
 use super::sentence::{Kind, has_list, is_sentence, tokens};
 use super::signs::{Taken, bracketed, is_padding, spaces, whole};
 
-/// In bytes.
+/// The most bytes in a label.
 const LONGEST: usize = 200;
 
 /// Each place at which a label may end, from the start of the line itself.
@@ -28,6 +28,7 @@ pub(in crate::notation) fn ends(line: &str) -> impl Iterator<Item = usize> {
     })
 }
 
+/// The first place after `start` at which a label may end.
 fn next_end(text: &str, start: usize) -> Option<usize> {
     let rest = &text[start..];
     let mut has_only_words = true;

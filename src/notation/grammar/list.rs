@@ -14,9 +14,9 @@ use super::signs::{
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(in crate::notation) enum List {
     Columns(Vec<i64>),
-    /// Each is a row and a column.
+    /// Each queen's row and column.
     Pairs(Vec<[i64; 2]>),
-    /// Each is a rank, from 1 at the bottom, and a column from 0.
+    /// Each queen's rank, from 1 at the bottom, and its column from 0.
     Squares(Vec<[i64; 2]>),
 }
 

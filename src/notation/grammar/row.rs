@@ -14,18 +14,18 @@ pub(in crate::notation) const BLANK: char = ' ';
 /// The mark of a cell that says `None` or `null`.
 pub(in crate::notation) const NONE: char = '∅';
 
-/// These marks are queens whatever else is drawn.
+/// The marks that are queens whatever else is drawn.
 pub(in crate::notation) const QUEENS: [char; 4] = ['q', '♛', '♕', '👑'];
 
-/// A board with a queen's mark may have several of these, for the colours of its empty squares.
+/// The marks for the colours of empty squares. A board with a queen's mark may have several shades.
 pub(super) const SHADES: [char; 12] = ['■', '□', '▪', '▫', '◼', '◻', '⬛', '⬜', '█', '░', '▒', '▓'];
 
-/// These characters only say how the one before them is drawn.
+/// Unicode's variation selectors, which only say how the character before them is drawn.
 const SELECTORS: [char; 2] = ['\u{fe0e}', '\u{fe0f}'];
 
 #[derive(Clone, Debug)]
 pub(in crate::notation) struct Row {
-    /// One for each square, in lower case.
+    /// A mark for each square, in lower case.
     pub(in crate::notation) marks: Vec<char>,
     /// The number before the squares.
     pub(in crate::notation) number: Option<u32>,
@@ -74,6 +74,7 @@ fn without_padding(marks: &[char]) -> &[char] {
     if inside.len() > 2 && !inside.contains(&BLANK) { inside } else { marks }
 }
 
+/// Whether there are two different marks at most, if all shades count as one.
 fn has_two_kinds_at_most(marks: &[char]) -> bool {
     let kind = |&mark: &char| if !mark.is_ascii() && SHADES.contains(&mark) { SHADES[0] } else { mark };
     let mut kinds = marks.iter().map(kind);
@@ -85,47 +86,50 @@ fn has_two_kinds_at_most(marks: &[char]) -> bool {
 /// `3 `, `3: `, `3,`, `Row 3: ` or `| 3 `.
 fn number_before(text: &mut &str) -> Taken<u32> {
     *text = text.trim_start();
-    let lead = (opt((one_of(BARS), blanks)), opt((Caseless("row"), blanks)));
-    let number = preceded(lead, digit1.parse_to()).parse_next(text)?;
+    let prefix = (opt((one_of(BARS), blanks)), opt((Caseless("row"), blanks)));
+    let number = preceded(prefix, digit1.parse_to()).parse_next(text)?;
     if !text.starts_with(BARS) {
         one_of([' ', '\t', ',', ';', ':', ')']).parse_next(text)?;
     }
     Ok(number)
 }
 
+/// The text without the number that ends it, if one does.
 fn without_number_after(text: &str) -> Option<&str> {
     let rest = text.trim_end_matches(|sign: char| sign.is_ascii_digit());
     let before_number = rest.strip_suffix(is_padding).or(rest.ends_with(BARS).then_some(rest));
     before_number.filter(|_| rest.len() < text.len())
 }
 
+/// The marks of a row that has no number, in whichever form it is drawn.
 fn marks(text: &str) -> Option<Vec<char>> {
     // Only the number before or after a row has such digits. This spares a list of columns all the forms below.
     if text.contains(|sign| matches!(sign, '2'..='9')) {
         return None;
     }
-    let tight = text.trim();
+    let stripped = text.trim();
     if let Some(marks) = run_together(text) {
         return Some(marks);
     }
-    if tight.contains(BARS) {
-        let inside = tight.strip_prefix(BARS).unwrap_or(tight);
+    if stripped.contains(BARS) {
+        let inside = stripped.strip_prefix(BARS).unwrap_or(stripped);
         let inside = inside.strip_suffix(BARS).unwrap_or(inside);
         return if inside.contains(BARS) { parted(inside, &BARS) } else { unframed(inside) };
     }
-    let in_brackets = unbracketed(tight.trim_end_matches(is_padding));
-    whole(tight, boxes).filter(|marks| marks.len() > 1).or_else(|| unframed(in_brackets.unwrap_or(text)))
+    let in_brackets = unbracketed(stripped.trim_end_matches(is_padding));
+    whole(stripped, boxes).filter(|marks| marks.len() > 1).or_else(|| unframed(in_brackets.unwrap_or(text)))
 }
 
-/// Tabs come first, and with the text's two ends, since there they part blank cells.
+/// The marks of a row with no frame. Commas, semicolons or tabs are tried first, on the untrimmed text, since at its two
+/// ends they part blank cells.
 fn unframed(text: &str) -> Option<Vec<char>> {
-    let tight = text.trim();
+    let stripped = text.trim();
     let separator = [',', ';'].into_iter().find(|&separator| text.contains(separator));
     let by_separator = parted(text, &[separator.unwrap_or('\t')]);
     by_separator.or_else(|| {
-        let tight = tight.trim_matches(is_padding);
-        let tight = unquoted(tight).unwrap_or(tight);
-        whole(tight, separated(2..=MOST_ITEMS, cell, gap)).or_else(|| run_together(tight))
+        let stripped = stripped.trim_matches(is_padding);
+        let stripped = unquoted(stripped).unwrap_or(stripped);
+        whole(stripped, separated(2..=MOST_ITEMS, cell, gap)).or_else(|| run_together(stripped))
     })
 }
 

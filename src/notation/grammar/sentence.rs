@@ -20,22 +20,22 @@ use super::signs::{BARS, QUOTES, Taken, is_padding, spaces};
 pub(in crate::notation) enum Kind {
     /// Two letters in a row with two digits at most, a letter before `=` or `:`, or the `s` after a number.
     Word,
-    /// A date, a time of day, a version or a size such as `8x8`. It counts as a word.
+    /// A date, a time of day, a version or a size such as `8x8`. A stamp counts as a word.
     Stamp,
     /// Anything else with a digit in it, or a word such as `None`.
     Number,
     /// Anything else, such as `?`.
     Other,
-    /// Punctuation, which only parts the things.
+    /// Punctuation, which only parts the other tokens. The rule of sentences calls those *things*.
     Sign,
 }
 
-/// A stretch of text between spaces and signs, or one sign.
+/// The text between spaces and signs, or one sign.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::notation) struct Token<'a> {
     pub(in crate::notation) kind: Kind,
     pub(in crate::notation) text: &'a str,
-    /// Where it ends in the line, in bytes.
+    /// Where the token ends in the line, in bytes.
     pub(in crate::notation) end: usize,
 }
 
@@ -45,6 +45,7 @@ impl Token<'_> {
         let name = self.text.trim_end_matches(['.', '!', '?']);
         let (letters, rank) = name.split_at(name.find(|sign: char| sign.is_ascii_digit())?);
         let ([file] | [b'q' | b'Q', file]) = letters.as_bytes() else { return None };
+        // In base 36, the letters are the digits from 10.
         let column = char::from(*file).to_digit(36)? - 10;
         (rank.len() <= 2).then_some([column, rank.parse().ok()?])
     }
@@ -80,7 +81,7 @@ pub(in crate::notation) fn tokens(line: &str) -> impl Iterator<Item = Token<'_>>
     })
 }
 
-/// The things whose signs and spaces do not part them: stamps, and numbers such as `14,200`.
+/// Takes a token that has signs or spaces within it: a stamp, or a number such as `14,200`.
 fn digits_with_signs(text: &mut &str) -> Taken<Kind> {
     // Most numbers are none of these, and trying each form would take a fifth of the time of a numbered list.
     let after_digits = text.trim_start_matches(|sign: char| sign.is_ascii_digit());
@@ -105,6 +106,7 @@ fn digits_with_signs(text: &mut &str) -> Taken<Kind> {
     Ok(kind)
 }
 
+/// The kind of a token that is no sign, and has none within it. `rest` is the line after the token.
 fn kind_of(text: &str, follows_number: bool, rest: &str) -> Kind {
     let digits = text.bytes().filter(u8::is_ascii_digit).count();
     if digits == text.len() {
@@ -153,6 +155,7 @@ pub(in crate::notation) fn is_sentence(text: &str) -> bool {
     objection(text).is_none()
 }
 
+/// Whether the text starts with two numbers, or with a number and a comma or semicolon.
 fn starts_as_a_list(text: &str) -> bool {
     let mut tokens = tokens(text).skip_while(|token| token.text.starts_with(is_padding));
     let goes_on = |token: Token| token.kind == Kind::Number || token.text.starts_with(is_padding);
@@ -168,16 +171,21 @@ fn has_more_numbers_than_words(text: &str) -> bool {
             Kind::Number => numbers += 1,
             Kind::Word | Kind::Stamp => words += 1,
             Kind::Sign if token.text == ":" && are_too_many(numbers, words) => return true,
-            Kind::Sign if token.text == ":" => [numbers, words] = [0, 0],
+            Kind::Sign if token.text == ":" => {
+                numbers = 0;
+                words = 0;
+            }
             Kind::Sign | Kind::Other => {}
         }
     }
     are_too_many(numbers, words)
 }
 
-/// Braces, a comma or another bracket within square brackets, `= [`, or a number and a comma that open a parenthesis.
+/// Whether the text shows a list: by a brace, by a comma or another bracket within square brackets, by `= [`, or by a number
+/// and a comma that open a parenthesis.
 pub(super) fn has_list(text: &str) -> bool {
     let mut is_in_square_brackets = false;
+    // The two tokens before this one, the nearer last.
     let mut before: [Option<Token>; 2] = [None; 2];
     for token in tokens(text) {
         let [second_last, last] = before.map(|token| token.map_or("", |token| token.text));
@@ -199,7 +207,7 @@ pub(super) fn has_list(text: &str) -> bool {
     false
 }
 
-/// The values of the text's numbers, if all of them are whole.
+/// The value of each of the text's numbers, or `None` for one that is no whole number.
 pub(in crate::notation) fn numbers(text: &str) -> impl Iterator<Item = Option<i64>> {
     tokens(text).filter(|token| token.kind == Kind::Number).map(|token| {
         let before = text[..token.end - token.text.len()].strip_suffix('-');
@@ -208,7 +216,7 @@ pub(in crate::notation) fn numbers(text: &str) -> impl Iterator<Item = Option<i6
     })
 }
 
-/// What stays the same from one solution's line to the next: `Solution 12:` gives `solution 0 : `.
+/// The text's *wording*, which is what stays the same from one solution's line to the next: `Solution 12:` gives `solution 0 : `.
 ///
 /// A space follows each token, so that one wording starts another only with whole tokens.
 pub(in crate::notation) fn wording(text: &str) -> String {

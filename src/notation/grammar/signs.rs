@@ -9,7 +9,7 @@ use crate::puzzle::limits::MAX_CHECKED_N;
 /// A parser says only whether it fits. The cause of a refusal is that no parser does.
 pub(super) type Taken<T = ()> = Result<T, EmptyError>;
 
-/// One more than any board has, so that a longer list takes no more memory and is still too long.
+/// One more item than any board has queens, so that a longer list takes no more memory and is still too long.
 pub(super) const MOST_ITEMS: usize = MAX_CHECKED_N as usize + 1;
 
 /// Room for most lists, so that few have to grow.

@@ -15,25 +15,18 @@ use crate::notation::grammar::label::is_label_before_bracket;
 use crate::notation::grammar::sentence::wording;
 use crate::notation::text::{LONGEST_LINE, Parsed, Text, not_understood, wrong};
 
+/// The most brackets that may be open at once.
 const DEEPEST: usize = 100;
 
+/// A piece of the text, with the number of the line on which it starts.
 #[derive(Debug)]
 pub(super) enum Part {
-    Line {
-        number: u64,
-        text: String,
-    },
+    /// A line with no solution in brackets, joined with the next ones for as long as a bracket is open.
+    Line { number: u64, text: String },
     /// Text that shares a line or a pair of brackets with a solution.
-    Beside {
-        number: u64,
-        text: String,
-    },
+    Beside { number: u64, text: String },
     /// A solution in brackets, with the wording of its label.
-    Solution {
-        number: u64,
-        start: String,
-        queens: Queens,
-    },
+    Solution { number: u64, start: String, queens: Queens },
 }
 
 /// A bracket that has a solution within it.
@@ -48,17 +41,20 @@ pub(super) struct Parts<R> {
     text: Text<R>,
     /// One line of the file, or several while a bracket in `open` has not closed.
     held: String,
-    /// The bytes of `held` that have been searched for brackets, and those that have been given out.
+    /// How many bytes of `held` have been searched for brackets.
     scanned: usize,
+    /// How many bytes of `held` have been given out as parts, or dropped as labels and punctuation.
     given: usize,
     /// The number of the line at `given`.
     line: u64,
     /// The places in `held` of the open brackets that may yet prove to be a solution's own.
     open: Vec<usize>,
+    /// The open brackets that have had a solution within them, and so are only punctuation.
     outer: Vec<Outer>,
     /// The wording of the label before the outer brackets that have just opened.
     start: String,
     ready: VecDeque<Part>,
+    /// How many lines so far have been only a comment.
     pub(super) comments: u64,
 }
 
@@ -92,6 +88,7 @@ impl<R: BufRead> Parts<R> {
         Ok(self.ready.pop_front())
     }
 
+    /// Opens or closes the bracket at this place in `held`. A closing one may complete a solution.
     fn pass_bracket(&mut self, at: usize) -> Parsed {
         self.scanned = at + 1;
         let bracket = self.held.as_bytes()[at];
@@ -111,11 +108,13 @@ impl<R: BufRead> Parts<R> {
         Ok(())
     }
 
+    /// Gives the solution that stands in `held[start..end]`. The brackets that are still open round it become outer ones.
     fn cut_out(&mut self, start: usize, end: usize, queens: Queens) {
         for at in std::mem::take(&mut self.open) {
             self.give_label(at);
-            self.outer
-                .extend(closer_of(self.held.as_bytes()[at]).map(|closer| Outer { line: self.line, closer }));
+            if let Some(closer) = closer_of(self.held.as_bytes()[at]) {
+                self.outer.push(Outer { line: self.line, closer });
+            }
             self.given += 1;
         }
         self.give_label(start);
@@ -145,6 +144,7 @@ impl<R: BufRead> Parts<R> {
         }
     }
 
+    /// Gives each line of the text up to `end` as a [`Part::Beside`], unless it is only punctuation.
     fn give_beside(&mut self, end: usize) {
         for line in self.held[self.given..end].split_inclusive('\n') {
             let text = without_punctuation(line);
@@ -201,6 +201,7 @@ impl<R: BufRead> Parts<R> {
         Ok(true)
     }
 
+    /// The number of the line that has this place in `held`.
     fn line_at(&self, at: usize) -> u64 {
         self.line + self.held[self.given..at].bytes().filter(|&byte| byte == b'\n').count() as u64
     }
@@ -210,12 +211,13 @@ fn closer_of(opener: u8) -> Option<u8> {
     [*b"[]", *b"()", *b"{}"].into_iter().find(|pair| pair[0] == opener).map(|pair| pair[1])
 }
 
-/// Without the commas, quotes and full stop that only part a solution from what is next.
+/// The text without the commas, quotes and full stop that only part a solution from what is next.
 fn without_punctuation(text: &str) -> &str {
     let text = text.trim_matches(|sign| is_padding(sign) || sign == '"' || sign == '|');
     if text == "." { "" } else { text }
 }
 
+/// The line before its comment. A rule or a row stays whole, since `#` and `%` may be its marks.
 fn without_comment(line: &str) -> &str {
     let text = before_comment(line);
     let is_drawn = || is_rule(line) || row_in(line).is_some();

@@ -8,16 +8,16 @@ use crate::puzzle::Square;
 use crate::puzzle::limits::MAX_CHECKED_N;
 use crate::puzzle::{Flaw, columns_of};
 
-/// No board from N=2 up to this has a solution, and so few numbers are common in prose.
+/// The fewest queens that are taken for a solution on sight. N=2 and N=3 have none, and prose often has up to three numbers.
 pub(super) const FEWEST_QUEENS: usize = 4;
 
 /// Some queens that were read, on a board of any size.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Reading {
-    /// The line on which they start, from 1.
+    /// The line on which the queens start, from 1.
     pub line: u64,
-    /// The size of their board.
+    /// The size of the queens' board.
     pub n: u32,
     /// Each row's column from 0, or why the queens are no solution.
     pub columns: Result<Vec<u32>, Flaw>,
@@ -29,13 +29,14 @@ pub(super) enum Queens {
     Drawn(Drawing),
 }
 
+/// Queens that the text gives as one solution, and that have not been checked yet.
 #[derive(Clone, Debug)]
 pub(super) struct Candidate {
     pub(super) line: u64,
     pub(super) queens: Queens,
-    /// The wording before its first column, with which no sentence may start. It is empty if there is none.
+    /// The wording before the first column, which may be empty. No sentence of the text may start with it.
     pub(super) start: String,
-    /// Whether it is a list with no label and no brackets, as a header is.
+    /// Whether the candidate is a list with no label and no brackets, as a header is.
     pub(super) is_bare: bool,
 }
 
@@ -90,11 +91,12 @@ pub(super) fn check_list(list: &List) -> (u32, Result<Vec<u32>, Flaw>) {
     }
 }
 
-/// Columns count from 1 if there is no 0 and one of them is at least `n`.
+/// The number of the leftmost column: 1 if there is no 0 and some column is at least `n`, and else 0.
 fn first_number(mut columns: impl Iterator<Item = i64> + Clone, n: i64) -> i64 {
     i64::from(columns.clone().all(|column| column != 0) && columns.any(|column| column >= n))
 }
 
+/// The column from 0. [`UNPLACED`] and other numbers below 1 stay as they are.
 fn counted_from(first: i64, column: i64) -> i64 {
     if column > 0 { column - first } else { column }
 }
@@ -110,7 +112,7 @@ fn check_numbers(n: i64, queens: impl Iterator<Item = [i64; 2]>) -> (u32, Result
     (n as u32, check_squares(n as u32, &squares))
 }
 
-/// Where queens are missing, that is the cause to name, whatever else is wrong.
+/// Each row's column, or the flaw. Where queens are missing, that is the cause to name, whatever else is wrong.
 fn check_squares(n: u32, queens: &[Square]) -> Result<Vec<u32>, Flaw> {
     if queens.len() >= n as usize {
         return columns_of(n, queens);
@@ -134,7 +136,7 @@ pub(super) fn is_mostly_off_the_board(list: &List) -> bool {
     2 * fitting < list.len()
 }
 
-/// Whether the list only counts, as a header does: `0 1 2 3`, or `c1 c2 c3 c4`.
+/// Whether the list only counts up by ones, as a header does: `0 1 2 3`, or `c1 c2 c3 c4`.
 pub(super) fn only_counts(list: &List) -> bool {
     let counts = |before: i64, after: i64| before.checked_add(1) == Some(after);
     match list {

@@ -102,7 +102,9 @@ impl<R: BufRead> Iterator for SolutionChecker<R> {
             let outcome = self.advance();
             self.has_ended = !matches!(outcome, Ok(true));
             self.ready.extend(self.judge.readings.drain(..).map(Ok));
-            self.ready.extend(outcome.err().map(Err));
+            if let Err(error) = outcome {
+                self.ready.push_back(Err(error));
+            }
         }
         self.ready.pop_front()
     }
@@ -119,7 +121,9 @@ impl FromStr for Solution {
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
         let mut readings = SolutionChecker::new(text.as_bytes());
-        match (readings.next().transpose()?, readings.next().transpose()?) {
+        let first = readings.next().transpose()?;
+        let second = readings.next().transpose()?;
+        match (first, second) {
             (None, _) => Ok(Self::unchecked(&[])),
             (_, Some(second)) => wrong(second.line, "there is more than one solution"),
             (Some(only), None) if only.n > MAX_N => {

@@ -33,6 +33,7 @@ impl Labelled<'_> {
         if !self.label.is_empty() || !has_pairs {
             return wording(self.label);
         }
+        // A wording has a 0 for each number, and the second number is the column.
         let mut start = wording(self.rest);
         start.truncate(start.match_indices('0').nth(1).map_or(0, |(second_number, _)| second_number));
         start
@@ -55,7 +56,7 @@ impl Labelled<'_> {
         digits.map(|digit| digit.to_digit(10).map(i64::from).filter(|_| !is_negative)).collect()
     }
 
-    /// The queens that these are, if the text has nothing else.
+    /// The queens as a whole board of N=1 to 3, which they are if the text has nothing else.
     fn as_small_board(&self) -> Option<List> {
         match self.list {
             // `01` is two columns, and not the column 1.
@@ -71,27 +72,27 @@ impl Labelled<'_> {
     }
 }
 
-/// The ways to read the line. The lines round it decide between them.
+/// The ways to read one line that is no whole solution. The lines round it decide between them.
 #[derive(Debug)]
 pub(super) struct Fragment {
     pub(super) line: u64,
     /// The start of the line, in quotes.
     pub(super) excerpt: String,
     pub(super) wording: String,
-    /// The wording before its first column.
+    /// The wording before the line's first column.
     pub(super) start: String,
-    /// Whether it has no label and no brackets.
+    /// Whether the line has no label and no brackets.
     pub(super) is_bare: bool,
     pub(super) ends_with_comma: bool,
-    /// Whether it shares its line, or a pair of brackets, with a solution.
+    /// Whether the text shares its line, or a pair of brackets, with a solution.
     pub(super) is_beside_solution: bool,
-    /// As a part of a solution, which other lines complete.
+    /// The line read as a part of a solution, which other lines complete.
     pub(super) queens: Option<List>,
-    /// As a solution whose four columns or more run together in its last number.
+    /// The line read as a solution whose four columns or more run together in its last number.
     pub(super) digits: Option<Vec<i64>>,
-    /// As a board of N=1 to 3.
+    /// The line read as a board of N=1 to 3.
     pub(super) small_board: Option<List>,
-    /// As prose, which may be passed over.
+    /// Whether the line can be read as prose, which may be passed over.
     pub(super) is_sentence: bool,
 }
 
@@ -125,7 +126,8 @@ impl Fragment {
             }
             // `Solutions: 92` is no queen, but `Queen 3 is in column 1` may be one.
             _ if fragment.is_sentence => {
-                fragment.start = fragment.wording[..fragment.wording.rfind('0').unwrap_or(0)].to_owned();
+                let last_number = fragment.wording.rfind('0').unwrap_or(0);
+                fragment.start = fragment.wording[..last_number].to_owned();
                 fragment.queens = two_numbers(text).map(|pair| List::Pairs(vec![pair]));
             }
             _ => return None,
@@ -139,6 +141,7 @@ impl Fragment {
     }
 }
 
+/// The text's numbers, if it has exactly two and both are whole.
 fn two_numbers(text: &str) -> Option<[i64; 2]> {
     numbers(text).take(3).collect::<Option<Vec<_>>>()?.try_into().ok()
 }

@@ -33,18 +33,19 @@ struct Undecided {
 
 #[derive(Debug, Default)]
 pub(super) struct Gatherer {
-    /// At most one of these two is open.
+    /// The board whose rows are being read. At most one of `grid` and `run` is open.
     grid: Option<Grid>,
+    /// The solution whose queens are being read, a few on each line.
     run: Option<Run>,
     rules: Rules,
-    /// The spaced rules since the last line of another kind. They are dropped if a board follows.
+    /// The spaced rules since the last line of another kind, which are dropped if a board follows.
     spaced_rules: Vec<Found>,
     /// A ruler, or the only row of `grid`.
     undecided: Option<Undecided>,
     /// The width of the board that has just ended, under which a ruler may stand.
     board_above: Option<usize>,
     pub(super) found: VecDeque<Found>,
-    /// The lines that are rules, rulers and headers.
+    /// How many lines have been rules, rulers and headers.
     pub(super) frames: u64,
 }
 
@@ -83,6 +84,7 @@ impl Gatherer {
         self.rules.finish()
     }
 
+    /// Notes a blank line or a rule, which may part two solutions.
     fn add_gap(&mut self) {
         if let Some(grid) = &mut self.grid {
             grid.add_gap();
@@ -92,6 +94,7 @@ impl Gatherer {
         }
     }
 
+    /// Takes a rule. If it is also a `row`, it may be an empty row of the open grid, or a row of a board drawn in dashes.
     fn take_rule(&mut self, number: u64, row: Option<Row>, text: &str) -> Parsed {
         match row {
             Some(row) if self.grid.as_ref().is_some_and(|grid| grid.has_empty_row(&row)) => {
@@ -116,7 +119,8 @@ impl Gatherer {
         Ok(())
     }
 
-    /// On a large board, a column such as `1001` looks like a row, and `1234` like a ruler.
+    /// Whether the line goes on with the open run. On a large board, a column such as `1001` looks like a row,
+    /// and `1234` like a ruler.
     fn continues_run(&self, number: u64, text: &str) -> bool {
         let Some(run) = self.run.as_ref().filter(|run| run.is_solution()) else { return false };
         let Ok(Line::Fragment(fragment)) = Line::read_as_list(number, text) else { return false };
@@ -136,7 +140,10 @@ impl Gatherer {
                 self.grid = Some(grid);
             }
         } else {
-            self.frames += u64::from(self.undecided.take().is_some());
+            // A row follows the undecided line, so that line was a ruler.
+            if self.undecided.take().is_some() {
+                self.frames += 1;
+            }
             if may_stand_alone(&row, &text) {
                 self.undecided = Some(Undecided { number, text });
             }
@@ -145,6 +152,7 @@ impl Gatherer {
         self.rules.finish()
     }
 
+    /// Ends the open grid, if there is one. An undecided line has had no row after it, and so is read as a list.
     fn end_grid(&mut self) -> Parsed {
         self.board_above = None;
         self.found.extend(self.spaced_rules.drain(..));

@@ -14,7 +14,7 @@ pub(super) struct Grid {
     pub(super) rows: Vec<Row>,
     /// For each blank line or rule between the rows, how many rows stand above it.
     gaps: Vec<usize>,
-    /// The rules of its width that stand directly above it.
+    /// The rules of the board's width that stand directly above it.
     rules_above: Vec<Row>,
 }
 
@@ -37,7 +37,7 @@ impl Grid {
         self.rows.len() >= self.width()
     }
 
-    /// Whether it is one row, which is a line of one mark with `#` put before it.
+    /// Whether the grid is one row, which is a line of one mark with `#` put before it.
     pub(super) fn is_comment(&self) -> bool {
         let [row] = &self.rows[..] else { return false };
         row.marks[0] == '#' && row.marks[1..].iter().all(|&mark| mark == row.marks[1] && mark != '#')
@@ -72,7 +72,8 @@ impl Grid {
             && rule.marks.iter().all(|&mark| mark == rule.marks[0])
     }
 
-    /// Refuses rows that are no square board.
+    /// The board that the rows draw. Rules directly above them may be its missing, empty rows. Rows that are no square
+    /// board are refused.
     pub(super) fn finish(mut self) -> Parsed<Candidate> {
         let missing = self.width().saturating_sub(self.rows.len());
         let empty_rows =
@@ -93,7 +94,8 @@ impl Grid {
         let candidate = Candidate::new(line, Queens::Drawn(drawing));
         // A board that lacks a row takes one from the next, and the attack that follows is not the cause.
         if (1..self.rows.len() - 1).contains(&self.gaps.len()) && candidate.check()?.columns.is_err() {
-            let (rows, width) = (self.gaps[0], self.width());
+            let rows = self.gaps[0];
+            let width = self.width();
             return not_understood(
                 line,
                 format!("this board of {width} columns has a gap after {rows} of its rows"),
@@ -117,10 +119,13 @@ impl Rules {
         let empty = Grid { line, rows: Vec::new(), gaps: Vec::new(), rules_above: Vec::new() };
         let grid = self.by_width.entry(width).or_insert(empty);
         grid.rows.push(rule);
-        let is_board = grid.is_whole() && !is_blank;
-        is_board.then(|| self.by_width.remove(&width)).flatten().map(Grid::finish).transpose()
+        if is_blank || !grid.is_whole() {
+            return Ok(None);
+        }
+        self.by_width.remove(&width).map(Grid::finish).transpose()
     }
 
+    /// Forgets the rules, but refuses so many of one width that they may be a board.
     pub(super) fn finish(&mut self) -> Parsed {
         while let Some((width, grid)) = self.by_width.pop_first() {
             // A spreadsheet pads a file with any number of empty rows.

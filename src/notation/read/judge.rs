@@ -21,11 +21,12 @@ pub(super) struct Judge {
     pub(super) readings: Vec<Reading>,
     pub(super) lines_passed_over: u64,
     passed_over: PassedOver,
-    /// Those of [`Shape::OTHERS`] in which some list so far is no solution.
+    /// The shapes among [`Shape::OTHERS`] in which some list so far is no solution.
     ruled_out: BTreeSet<Shape>,
-    /// A first list that only counts. It may be a header, if a valid list follows.
+    /// A first list that only counts up, and so may be a header, if a valid list follows.
     header: Option<Candidate>,
-    /// The lines that end in a long number, while the text has shown no solution of another kind.
+    /// The lines that end in a *long number*, whose four digits or more may be columns. Such lines wait here while the
+    /// text has shown no solution of another kind.
     long_numbers: Vec<Fragment>,
     /// Whether a long number alone on its line has been a valid solution.
     has_bare_digits: bool,
@@ -118,7 +119,7 @@ impl Judge {
         }
     }
 
-    /// Gives a reading, after those of the lines above it that have waited for one.
+    /// Gives a reading, after settling the header and the long numbers above it, which have waited for a solution.
     fn give_in_order(&mut self, candidate: &Candidate, reading: Reading) -> Parsed {
         if let Some(header) = self.header.take() {
             self.give(&header, header.check()?);
@@ -204,11 +205,10 @@ impl Judge {
     fn finish_small_board(&mut self) -> Parsed {
         let [stray] = &self.passed_over.strays[..] else { return Ok(()) };
         let may_be_total = stray.is_lone_number() && self.passed_over.has_sentences();
-        let Some(list) =
-            stray.small_board.clone().filter(|_| !self.passed_over.has_solutions() && !may_be_total)
-        else {
+        if self.passed_over.has_solutions() || may_be_total {
             return Ok(());
-        };
+        }
+        let Some(list) = stray.small_board.clone() else { return Ok(()) };
         let candidate = Candidate::new(stray.line, Queens::Listed(list));
         self.lines_passed_over -= u64::from(!stray.is_beside_solution);
         self.passed_over.strays.clear();
@@ -224,6 +224,7 @@ fn numbers_for(shape: Shape, candidate: &Candidate) -> Option<&[i64]> {
     (!is_numbered_twice).then_some(numbers)
 }
 
+/// Whether the digits of the line's long number are the columns of a solution.
 fn has_valid_digits(fragment: &Fragment) -> bool {
     // Ten digits at most can all differ.
     let digits = fragment.digits.as_ref().filter(|digits| digits.len() <= 10);

@@ -72,13 +72,16 @@ impl Line {
                 let is_bare = labelled.is_bare();
                 Ok(Self::Solution(Candidate { line, queens: Queens::Listed(labelled.list), start, is_bare }))
             }
-            _ => Fragment::read(line, text, labelled)
-                .map_or_else(|| refuse(line, text), |own| Ok(Self::Fragment(own))),
+            _ => match Fragment::read(line, text, labelled) {
+                Some(fragment) => Ok(Self::Fragment(fragment)),
+                None => refuse(line, text),
+            },
         }
     }
 }
 
-/// A row has four squares or more. Three are enough if they are no digits, so that a board which has shrunk is no prose.
+/// The line as a row of a solution, which has four squares or more. Three are enough if they are no digits, so that a board
+/// which has shrunk is no prose.
 pub(super) fn row_in(text: &str) -> Option<Row> {
     Row::of_solution(text).filter(|row| row.marks.len() + usize::from(!row.is_digits()) >= FEWEST_QUEENS)
 }
@@ -101,7 +104,7 @@ pub(super) fn solution_in_brackets(text: &str) -> Option<Queens> {
     is_whole.then_some(queens)
 }
 
-/// The inner error says why a drawing is no board.
+/// The queens that all of `text` draws or lists. The inner error says why a drawing is no board.
 fn queens_in(text: &str) -> Option<Result<Queens, String>> {
     // The one solution of N=1, in any depth of lists.
     let is_one_queen = || {

@@ -3,6 +3,9 @@
 //! Each line is a whole solution, a few queens, a row of a grid, a rule, a comment or a sentence, and the line alone
 //! decides which. Any other line is refused, so nothing is passed over because it could not be read.
 //!
+//! A *spoilt* solution is one that was damaged, as by a lost or mistyped queen. A line's *wording* is its text with each
+//! number made 0, so lines that one statement of a program printed have the same wording.
+//!
 //! The text goes through these files in turn:
 //!
 //! | file | job |

@@ -12,7 +12,8 @@ use super::fragment::Fragment;
 use crate::notation::grammar::list::List;
 use crate::notation::text::{Parsed, not_understood, wrong};
 
-/// A text has one size and one total at most, so one of its first three strays is refused.
+/// The most strays that are kept. A *stray* is a line that is neither a sentence nor part of a solution. A text has one size
+/// and one total at most, so one of its first three strays is refused.
 const MOST_STRAYS: usize = 3;
 
 #[derive(Debug)]
@@ -24,7 +25,7 @@ struct Sentence {
 
 #[derive(Debug, Default)]
 pub(super) struct PassedOver {
-    /// By their wording.
+    /// The sentences, by their wording.
     sentences: BTreeMap<String, Sentence>,
     /// For each N, the first sentence whose digits could be the columns of such a board: its line and its excerpt.
     with_columns: BTreeMap<u32, (u64, String)>,
@@ -37,6 +38,7 @@ pub(super) struct PassedOver {
     /// The first solution's line and size.
     first: Option<(u64, u32)>,
     solutions: u64,
+    /// The largest N among the solutions.
     largest: u32,
 }
 
@@ -48,7 +50,8 @@ impl PassedOver {
                 self.with_columns.entry(n).or_insert((line, excerpt.clone()));
             }
             let sentence = Sentence { excerpt, first_line: line, last_line: line };
-            self.sentences.entry(wording).or_insert(sentence).last_line = line;
+            let sentence = self.sentences.entry(wording).or_insert(sentence);
+            sentence.last_line = line;
         } else if self.strays.len() < MOST_STRAYS {
             self.strays.push(fragment);
         }
@@ -101,7 +104,8 @@ impl PassedOver {
         let cut_short = cut_short.map(|(_, sentence)| {
             (sentence.last_line, &sentence.excerpt, "may be a solution that was cut short")
         });
-        match stray.into_iter().chain(digits).chain(spoilt).chain(cut_short).min_by_key(|&(line, ..)| line) {
+        let suspects = stray.into_iter().chain(digits).chain(spoilt).chain(cut_short);
+        match suspects.min_by_key(|&(line, ..)| line) {
             Some((line, excerpt, cause)) => not_understood(line, format!("{excerpt} {cause}")),
             None => Ok(()),
         }
@@ -112,6 +116,7 @@ impl PassedOver {
         from_start.take_while(move |(wording, _)| wording.starts_with(start)).map(|(_, sentence)| sentence)
     }
 
+    /// The first stray that is neither the board's size above the first solution, nor the number of solutions.
     fn unexplained_stray(&self, first_line: u64, first_size: u32) -> Option<&Fragment> {
         let is_number = |stray: &Fragment, wanted: u64, times: usize| match &stray.queens {
             Some(List::Columns(numbers)) => {
@@ -121,10 +126,9 @@ impl PassedOver {
             }
             _ => false,
         };
-        let size = self
-            .strays
-            .iter()
-            .position(|stray| stray.line < first_line && is_number(stray, first_size.into(), 2));
+        // The size may be given twice, as in `8 8`.
+        let is_size = |stray: &Fragment| stray.line < first_line && is_number(stray, first_size.into(), 2);
+        let size = self.strays.iter().position(is_size);
         // A smaller total could be the first column of a solution that was cut short.
         let has_total = self.solutions > self.largest.into();
         let total = self.strays.iter().position(|stray| has_total && is_number(stray, self.solutions, 1));

@@ -24,7 +24,7 @@ impl Named {
         self.highest = self.highest.max(number);
     }
 
-    /// Whether these are all those of a board of size `n`.
+    /// Whether the numbers name every row, or every column, of a board of size `n`, from 0 or from 1.
     fn are_all_of(&self, n: usize) -> bool {
         let first = i64::from(!self.numbers.contains(&0));
         self.numbers.len() == n && self.highest == first + n as i64 - 1
@@ -39,12 +39,13 @@ pub(super) enum Outcome {
     Lines(Vec<Fragment>),
 }
 
+/// Lines that follow each other, and whose queens may together be one solution.
 #[derive(Debug)]
 pub(super) struct Run {
     queens: List,
     /// The first line, and until the run is sure to be a solution, the others too.
     lines: Vec<Fragment>,
-    /// The queens that cannot be a solution each, in digits that run together.
+    /// How many queens are surely single queens. A number such as `2413` is not, since its digits may be a whole solution.
     sure_queens: usize,
     /// No two queens of a solution have the same first number: its row, or else its column.
     first_numbers: Named,
@@ -54,7 +55,7 @@ pub(super) struct Run {
 }
 
 impl Run {
-    /// `fragment` has `queens`.
+    /// Starts a run with one line, `fragment`, and that line's `queens`.
     pub(super) fn new(fragment: Fragment, queens: &List) -> Self {
         let empty = match queens {
             // Two numbers are a row and a column.
@@ -103,11 +104,14 @@ impl Run {
             wording.trim_end_matches(['.', ' ']) == self.lines[0].wording.trim_end_matches(['.', ' ']);
         let has_all_rows = len >= FEWEST_QUEENS && self.first_numbers.are_all_of(len);
         if next.len() > 1 || !is_alike || wording.is_empty() {
+            // Such a line joins only a list that was wrapped after a comma, and only if at least half its queens are new.
             let is_wrapped = self.ends_with_comma && is_bare && !self.lines[0].is_sentence;
             is_wrapped && 2 * repeats <= next.len()
         } else if self.ends_with_gap {
+            // After a blank line or a rule, the run goes on only with a new queen, and only if it is not whole.
             repeats == 0 && !(has_all_rows && self.last_numbers.are_all_of(len))
         } else {
+            // A repeat starts the next solution only once this one has all its rows. Before that, it is a flaw of this one.
             repeats == 0 || !has_all_rows
         }
     }
@@ -137,7 +141,7 @@ impl Run {
         self.ends_with_gap = false;
     }
 
-    /// Whether no more lines can join it. It fails if it is a solution that is past the limit.
+    /// Whether the run is too long for more lines to join. A solution of that length is an error.
     pub(super) fn is_full(&self) -> Parsed<bool> {
         let is_full = self.queens.len() > MAX_CHECKED_N as usize;
         if is_full && self.is_solution() { too_large(self.lines[0].line) } else { Ok(is_full) }

@@ -20,6 +20,7 @@ pub(super) struct Sizes {
     pub(super) wanted: Vec<u32>,
     valid: BTreeMap<u32, Seen>,
     last_valid: Option<u32>,
+    /// Whether some valid solution has been smaller than the one before it.
     has_fallen: bool,
     has_invalid: bool,
 }
@@ -44,7 +45,8 @@ impl Sizes {
             self.has_invalid = true;
             return;
         }
-        self.valid.entry(n).or_insert(Seen { first_line: reading.line, solutions: 0 }).solutions += 1;
+        let seen = self.valid.entry(n).or_insert(Seen { first_line: reading.line, solutions: 0 });
+        seen.solutions += 1;
         self.has_fallen |= self.last_valid.is_some_and(|last| last > n);
         self.last_valid = Some(n);
     }
@@ -59,6 +61,7 @@ impl Sizes {
         let mut neighbours =
             series.filter(|series| self.has_fallen || series.len() < 3).flat_map(<[_]>::array_windows);
         let Some(&(mut two)) = neighbours.next() else { return Ok(()) };
+        // The size with fewer solutions is blamed, or of two with as many, the one that starts later.
         two.sort_by_key(|(_, seen)| (seen.solutions, std::cmp::Reverse(seen.first_line)));
         let [(n, rarer), (usual, _)] = two;
         Err(ParseError::NeighbouringSizes { line: rarer.first_line, n, usual })
