@@ -1,4 +1,8 @@
-//! 256-bit vectors. Compression goes through tables, since PEXT crawls on Zen 2.
+//! The vector operations on AVX2's 256-bit vectors.
+//!
+//! To *compress* a vector is to move its chosen elements to the front. AVX2 has no instruction for that, so a table gives
+//! a permutation for each choice. PEXT could compute it, but is very slow on Zen 2. Nor can AVX2 count a vector's leading
+//! zeros, so the position of a lone bit is read from its exponent as a float.
 
 use std::arch::x86_64::*;
 
@@ -8,8 +12,23 @@ use super::common::{
     BIT_POSITIONS, Destination, FLAGS, LowBits, Masked, NIBBLE_COUNTS, OVERHANG, intrinsics, read, write,
 };
 use super::hot_loop::HotLoop;
-use super::ops::{JoinOps, PickOps, Simd, WaveOps};
+use super::ops::{JoinOps, PickOps, Simd, SweepOps};
 
+/// The bits of an `f32` below its exponent.
+const FRACTION_BITS: i32 = 23;
+
+/// What an `f32` adds to its exponent.
+const EXPONENT_BIAS: i32 = 127;
+
+/// Puts four words in the order 0, 2, 1, 3. An instruction that narrows two vectors works on each 128-bit half alone,
+/// which leaves the middle two swapped.
+const SWAP_MIDDLE_WORDS: i32 = 0b11_01_10_00;
+
+/// The shuffles that take the low, or the high, 32 bits of each word of two vectors.
+const LOW_HALVES: i32 = 0b10_00_10_00;
+const HIGH_HALVES: i32 = 0b11_01_11_01;
+
+/// The proof that this processor has AVX2, BMI1, BMI2 and POPCNT.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx2(());
 
@@ -31,7 +50,7 @@ impl Simd for Avx2 {
     }
 }
 
-impl WaveOps for Avx2 {
+impl SweepOps for Avx2 {
     const BOARDS: usize = 8;
     type Masks = __m256i;
     type Choice = __m256i;
@@ -70,11 +89,14 @@ impl PickOps for Avx2 {
         fn halve(masks: __m256i) -> __m256i { _mm256_srli_epi16(masks, 1) }
         fn pick(table: &[u32; 16], places: __m256i) -> __m256i { _mm256_permutevar8x32_epi32(read(table), places) }
         fn pick_by_bit(table: &[u32; 32], lone_bits: __m256i) -> __m256i {
-            // A power of two converts exactly, and its exponent is its position plus 127.
-            let exponents = _mm256_srli_epi32(cast(_mm256_cvtepi32_ps(lone_bits)), 23);
+            // A power of two converts exactly, and its exponent is its position plus 127. One more makes
+            // that plus 128, so the low five bits are the position.
+            let exponents = _mm256_srli_epi32(cast(_mm256_cvtepi32_ps(lone_bits)), FRACTION_BITS);
             let places = _mm256_add_epi32(exponents, _mm256_set1_epi32(1));
             let [a, b, c, d]: [__m256; 4] = read(table);
-            let (by_eight, by_sixteen) = (cast(_mm256_slli_epi32(places, 28)), cast(_mm256_slli_epi32(places, 27)));
+            // A permutation reads bits 0 to 2 of a place. A blend reads the sign, so bits 3 and 4 are moved there.
+            let by_eight = cast(_mm256_slli_epi32(places, 28));
+            let by_sixteen = cast(_mm256_slli_epi32(places, 27));
             let low = _mm256_blendv_ps(_mm256_permutevar8x32_ps(a, places), _mm256_permutevar8x32_ps(b, places), by_eight);
             let high = _mm256_blendv_ps(_mm256_permutevar8x32_ps(c, places), _mm256_permutevar8x32_ps(d, places), by_eight);
             cast(_mm256_blendv_ps(low, high, by_sixteen))
@@ -113,14 +135,16 @@ impl JoinOps for Avx2 {
             [_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)]
         }
         fn zip_integers(a: __m256i, b: __m256i) -> [__m256i; 2] {
-            let (low, high) = (_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b));
+            let low = _mm256_unpacklo_epi32(a, b);
+            let high = _mm256_unpackhi_epi32(a, b);
+            // 0x20 takes the first 128 bits of both, and 0x31 the second.
             [_mm256_permute2x128_si256(low, high, 0x20), _mm256_permute2x128_si256(low, high, 0x31)]
         }
         fn flag_nonzero(vectors: &[__m256i]) -> u32 {
             let mut zero = [_mm256_setzero_si256(); 4];
             for (zero, two) in zero.iter_mut().zip(vectors[..8].chunks_exact(2)) {
                 let packed = _mm256_packs_epi32(_mm256_cmpeq_epi64(two[0], *zero), _mm256_cmpeq_epi64(two[1], *zero));
-                *zero = _mm256_permute4x64_epi64(packed, 0b11_01_10_00);
+                *zero = _mm256_permute4x64_epi64(packed, SWAP_MIDDLE_WORDS);
             }
             !sign_bits(zero)
         }
@@ -136,15 +160,27 @@ impl JoinOps for Avx2 {
 
     #[inline(always)]
     fn count_words(self, words: __m256i) -> __m256i {
+        // The sum of absolute differences from zero adds up the bytes of each word.
         // SAFETY: `self` proves that the processor has these instructions.
         unsafe { _mm256_sad_epu8(self.count_bits(words), _mm256_setzero_si256()) }
     }
 
+    /// ```text
+    /// for each 8 words:
+    ///     rest = word & (word - 1)
+    ///     taken = 64 × place + the position of the bit word ^ rest
+    ///     compress the rests that are not zero, and their places, to `left`
+    /// ```
+    ///
+    /// `left` never passes `at`, so no unread word is overwritten.
     #[inline(always)]
     fn take_lowest_bits(self, len: usize, words: &mut [u64], places: &mut [u16], taken: &mut [u32]) -> usize {
         let room = len + OVERHANG;
-        let (words, places, taken) = (&mut words[..room], &mut places[..room], &mut taken[..room]);
-        let (mut at, mut left) = (0, 0);
+        let words = &mut words[..room];
+        let places = &mut places[..room];
+        let taken = &mut taken[..room];
+        let mut at = 0;
+        let mut left = 0;
         while at < len {
             // SAFETY: `self` proves that the processor has these instructions. `left` is at most `at`, which
             // is below `len`, so eight entries from either end before `room`.
@@ -164,12 +200,18 @@ impl JoinOps for Avx2 {
                 write(compress_words(rest_a, more % 16), words.get_unchecked_mut(left..left + 4));
                 write(compress_words(rest_b, more / 16), words.get_unchecked_mut(middle..middle + 4));
                 write(compress_places(place, more as u8), places.get_unchecked_mut(left..left + 8));
-                (at, left) = (at + 8, left + more.count_ones() as usize);
+                at += 8;
+                left += more.count_ones() as usize;
             }
         }
         left
     }
 
+    /// ```text
+    /// for each 4 entries:
+    ///     fit = the entries before `len` whose masks avoid `mask`
+    ///     compress masks | mask and sums + addend by fit, and write them at `found`
+    /// ```
     #[inline(always)]
     fn extend_disjoint<Low: LowBits>(
         self,
@@ -178,12 +220,17 @@ impl JoinOps for Avx2 {
         addend: u64,
         Destination { masks: to_masks, words: to_sums }: Destination<&mut [Low]>,
     ) -> usize {
-        let (len, room) = (masks.len(), masks.len() + OVERHANG);
-        let (sums, to_masks, to_sums) = (&sums[..len], &mut to_masks[..room], &mut to_sums[..room]);
-        let (mask, addend) = (self.splat_word(mask), self.splat_word(addend));
+        let len = masks.len();
+        let room = len + OVERHANG;
+        let sums = &sums[..len];
+        let to_masks = &mut to_masks[..room];
+        let to_sums = &mut to_sums[..room];
+        let mask = self.splat_word(mask);
+        let addend = self.splat_word(addend);
         // Each entry's place less `len`, which is negative where there is an entry.
         let mut present = self.add_words(cast([0u64, 1, 2, 3]), self.splat_word((len as u64).wrapping_neg()));
-        let (mut at, mut found) = (0, 0);
+        let mut at = 0;
+        let mut found = 0;
         while at < len {
             // SAFETY: `self` proves that the processor has these instructions. The loads are masked to the
             // entries before `len`, and `found` is at most `at`, so each store ends before `room`.
@@ -199,7 +246,8 @@ impl JoinOps for Avx2 {
                 }
                 write(sums, to_sums.get_unchecked_mut(found..found + 4));
                 present = self.add_words(present, self.splat_word(4));
-                (at, found) = (at + 4, found + fit.count_ones() as usize);
+                at += 4;
+                found += fit.count_ones() as usize;
             }
         }
         found
@@ -228,17 +276,21 @@ fn compress_words(words: __m256i, chosen: u32) -> __m256i {
 #[inline]
 #[target_feature(enable = "avx2")]
 fn compress_places(places: __m128i, chosen: u8) -> __m128i {
+    // Integer `p` is the bytes 2p and 2p + 1. The product puts 2p in both bytes, and the OR adds the 1.
     let low_bytes = _mm_mullo_epi16(cast(BIT_POSITIONS[usize::from(chosen)]), _mm_set1_epi16(0x0202));
     _mm_shuffle_epi8(places, _mm_or_si128(low_bytes, _mm_set1_epi16(0x0100)))
 }
 
+/// The low 32 bits of each word.
 #[inline]
 #[target_feature(enable = "avx2")]
 fn low_halves(words: __m256i) -> __m128i {
-    let (first, second) = (_mm256_castsi256_si128(words), _mm256_extracti128_si256(words, 1));
-    cast(_mm_shuffle_ps(cast(first), cast(second), 0b10_00_10_00))
+    let first = _mm256_castsi256_si128(words);
+    let second = _mm256_extracti128_si256(words, 1);
+    cast(_mm_shuffle_ps(cast(first), cast(second), LOW_HALVES))
 }
 
+/// A bit for each word that is negative.
 #[inline]
 #[target_feature(enable = "avx2")]
 fn word_signs(words: __m256i) -> u32 {
@@ -252,20 +304,26 @@ fn zero_words(words: __m256i) -> u32 {
     word_signs(_mm256_cmpeq_epi64(words, _mm256_setzero_si256()))
 }
 
-/// Where each of eight words has its only bit. A power of two converts exactly, and its exponent tells.
+/// The position of the only bit of each of eight words.
+///
+/// The half that has the bit converts to a float exactly, and its exponent is the position in that half. If the low
+/// half is empty, 32 is added.
 #[inline]
 #[target_feature(enable = "avx2")]
 fn positions_of_lone_bits(a: __m256i, b: __m256i) -> __m256i {
-    let (a, b) = (_mm256_castsi256_ps(a), _mm256_castsi256_ps(b));
-    let low = _mm256_castps_si256(_mm256_shuffle_ps(a, b, 0b10_00_10_00));
-    let high = _mm256_castps_si256(_mm256_shuffle_ps(a, b, 0b11_01_11_01));
+    let a = _mm256_castsi256_ps(a);
+    let b = _mm256_castsi256_ps(b);
+    let low = _mm256_castps_si256(_mm256_shuffle_ps(a, b, LOW_HALVES));
+    let high = _mm256_castps_si256(_mm256_shuffle_ps(a, b, HIGH_HALVES));
     let exponents =
-        _mm256_srli_epi32(_mm256_castps_si256(_mm256_cvtepi32_ps(_mm256_or_si256(low, high))), 23);
-    // The exponent's bias is 127, and the sign lies above it.
-    let in_half =
-        _mm256_and_si256(_mm256_sub_epi32(exponents, _mm256_set1_epi32(127)), _mm256_set1_epi32(31));
+        _mm256_srli_epi32(_mm256_castps_si256(_mm256_cvtepi32_ps(_mm256_or_si256(low, high))), FRACTION_BITS);
+    // Bit 31 converts to a negative float, whose sign lies above the exponent and is masked off.
+    let in_half = _mm256_and_si256(
+        _mm256_sub_epi32(exponents, _mm256_set1_epi32(EXPONENT_BIAS)),
+        _mm256_set1_epi32(31),
+    );
     let half = _mm256_and_si256(_mm256_cmpeq_epi32(low, _mm256_setzero_si256()), _mm256_set1_epi32(32));
-    _mm256_permute4x64_epi64(_mm256_or_si256(half, in_half), 0b11_01_10_00)
+    _mm256_permute4x64_epi64(_mm256_or_si256(half, in_half), SWAP_MIDDLE_WORDS)
 }
 
 /// The signs of 32 integers, in order.
@@ -273,5 +331,6 @@ fn positions_of_lone_bits(a: __m256i, b: __m256i) -> __m256i {
 #[target_feature(enable = "avx2")]
 fn sign_bits([a, b, c, d]: [__m256i; 4]) -> u32 {
     let bytes = _mm256_packs_epi16(_mm256_packs_epi32(a, b), _mm256_packs_epi32(c, d));
+    // Narrowing works on each 128-bit half alone, so the runs of four bytes are put back in order.
     _mm256_movemask_epi8(_mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7))) as u32
 }

@@ -1,6 +1,9 @@
-//! 512-bit vectors. Skylake's instructions suffice, and a few steps use Ice Lake's where they are present.
-//! Compression goes to a register and is then stored, since compressing to memory crawls on Zen 4. It
-//! merges into its source, since the zeroing form has a false dependency on Zen 4 and 5.
+//! The vector operations on AVX-512's vectors. Skylake's instructions suffice, and a few steps use Ice Lake's where they
+//! are present.
+//!
+//! To *compress* a vector is to move its chosen elements to the front. The result goes to a register and is then stored,
+//! since compressing to memory is very slow on Zen 4. Each compression merges into its source, since the zeroing form has
+//! a false dependency on Zen 4 and 5.
 
 use std::arch::x86_64::*;
 use std::convert::identity;
@@ -10,10 +13,11 @@ use bytemuck::cast;
 use super::avx2::Avx2;
 use super::common::{Destination, FLAGS, LowBits, Masked, NIBBLE_COUNTS, OVERHANG, intrinsics, read, write};
 use super::hot_loop::HotLoop;
-use super::ops::{JoinOps, PickOps, Simd, WaveOps};
+use super::ops::{JoinOps, PickOps, Simd, SweepOps};
 use super::places::Picks;
 
-/// With `ICE_LAKE`, it also counts the bits of bytes and compresses 16-bit words, as Zen 4 does too.
+/// The proof that this processor has Skylake's AVX-512. With `ICE_LAKE`, the processor can also count the bits of
+/// bytes and words and compress 16-bit integers, as Zen 4 can too.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx512<const ICE_LAKE: bool>(());
 
@@ -39,7 +43,7 @@ impl<const ICE_LAKE: bool> Simd for Avx512<ICE_LAKE> {
     }
 }
 
-impl<const ICE_LAKE: bool> WaveOps for Avx512<ICE_LAKE> {
+impl<const ICE_LAKE: bool> SweepOps for Avx512<ICE_LAKE> {
     const BOARDS: usize = 16;
     type Masks = __m512i;
     type Choice = __mmask16;
@@ -80,6 +84,7 @@ impl<const ICE_LAKE: bool> PickOps for Avx512<ICE_LAKE> {
         fn pick(table: &[u32; 16], places: __m512i) -> __m512i { _mm512_permutexvar_epi32(places, read(table)) }
         fn pick_by_bit(table: &[u32; 32], lone_bits: __m512i) -> __m512i {
             let [low, high] = read(table);
+            // A lone bit's position is 31 less the zeros above it, which is their number XOR 31.
             _mm512_permutex2var_epi32(low, _mm512_xor_si512(_mm512_lzcnt_epi32(lone_bits), _mm512_set1_epi32(31)), high)
         }
     }
@@ -100,6 +105,7 @@ impl<const ICE_LAKE: bool> JoinOps for Avx512<ICE_LAKE> {
         fn xor(a: __m512i, b: __m512i) -> __m512i { _mm512_xor_si512(a, b) }
         fn and_not(a: __m512i, b: __m512i) -> __m512i { _mm512_andnot_si512(b, a) }
         fn add3(a: __m512i, b: __m512i, c: __m512i) -> (__m512i, __m512i) {
+            // Each constant is the truth table of a function of three bits.
             const PARITY: i32 = 0x96;
             // The carry from two addends and the sum, so that each instruction can overwrite an input.
             const CARRY_GIVEN_SUM: i32 = 0xd4;
@@ -127,6 +133,7 @@ impl<const ICE_LAKE: bool> JoinOps for Avx512<ICE_LAKE> {
             [_mm512_unpacklo_epi8(a, b), _mm512_unpackhi_epi8(a, b)]
         }
         fn zip_integers(a: __m512i, b: __m512i) -> [__m512i; 2] {
+            // The permutation numbers the integers of `a` from 0, and those of `b` from 16.
             let first: [u32; 16] = std::array::from_fn(|place| (place % 2 * 16 + place / 2) as u32);
             let second = _mm512_add_epi32(cast(first), _mm512_set1_epi32(8));
             [_mm512_permutex2var_epi32(a, cast(first), b), _mm512_permutex2var_epi32(a, second, b)]
@@ -139,7 +146,8 @@ impl<const ICE_LAKE: bool> JoinOps for Avx512<ICE_LAKE> {
             u32::from_le_bytes(flags)
         }
         fn flag_disjoint(keys: &[u32; FLAGS], mask: u32) -> u32 {
-            let ([low, high], mask): ([__m512i; 2], _) = (read(keys), _mm512_set1_epi32(mask as i32));
+            let [low, high]: [__m512i; 2] = read(keys);
+            let mask = _mm512_set1_epi32(mask as i32);
             u32::from(_mm512_testn_epi32_mask(low, mask)) | u32::from(_mm512_testn_epi32_mask(high, mask)) << 16
         }
     }
@@ -156,13 +164,16 @@ impl<const ICE_LAKE: bool> JoinOps for Avx512<ICE_LAKE> {
         }
     }
 
+    /// Compresses a vector of consecutive places by their flags: 32 at a time, or on Skylake 16 that are then narrowed.
     #[inline(always)]
     fn list_places(self, flags: &[u32], places: &mut [u16]) -> usize {
         let places = &mut places[..flags.len() * FLAGS];
         if !ICE_LAKE {
-            let (mut found, mut next) = (0, cast(std::array::from_fn::<_, 16, _>(|place| place as u32)));
+            let mut found = 0;
+            let mut next = cast(std::array::from_fn::<_, 16, _>(|place| place as u32));
             for &half in bytemuck::cast_slice::<_, u16>(flags) {
-                // SAFETY: as below.
+                // SAFETY: `self` proves that the processor has these instructions. `found` is at most the
+                // number of flags before these 16, and all have room.
                 unsafe {
                     let listed = _mm512_cvtepi32_epi16(_mm512_mask_compress_epi32(next, half, next));
                     write(listed, places.get_unchecked_mut(found..found + 16));
@@ -172,7 +183,8 @@ impl<const ICE_LAKE: bool> JoinOps for Avx512<ICE_LAKE> {
             }
             return found;
         }
-        let (mut found, mut next) = (0, cast(std::array::from_fn::<_, FLAGS, _>(|place| place as u16)));
+        let mut found = 0;
+        let mut next = cast(std::array::from_fn::<_, FLAGS, _>(|place| place as u16));
         for &word in flags {
             // SAFETY: `self` proves that the processor has these instructions. `found` is at most the
             // number of flags before this word, and all have room.
@@ -188,6 +200,13 @@ impl<const ICE_LAKE: bool> JoinOps for Avx512<ICE_LAKE> {
         found
     }
 
+    /// Compresses the entries themselves, and so needs no list of places.
+    ///
+    /// ```text
+    /// for each 16 entries, and then once for those that are left:
+    ///     fit = the keys that avoid `mask`
+    ///     compress the keys, and each 8 of the words, by fit, and write them at `found`
+    /// ```
     #[inline(always)]
     fn keep_disjoint(
         self,
@@ -196,13 +215,17 @@ impl<const ICE_LAKE: bool> JoinOps for Avx512<ICE_LAKE> {
         Destination { masks: to_keys, words: to_words }: Destination<Option<&mut [u32]>>,
         _: &mut Picks,
     ) -> usize {
-        let (words, room) = (&words[..keys.len()], keys.len() + FLAGS);
-        let (mut to_keys, to_words) = (to_keys.map(|keys| &mut keys[..room]), &mut to_words[..room]);
-        let (whole, mut found) = (keys.len() / 16 * 16, 0);
+        let words = &words[..keys.len()];
+        let room = keys.len() + FLAGS;
+        let mut to_keys = to_keys.map(|keys| &mut keys[..room]);
+        let to_words = &mut to_words[..room];
+        let whole = keys.len() / 16 * 16;
+        let mut found = 0;
         // SAFETY: `self` proves that the processor has these instructions. The last loads are masked to the
         // entries that are left. `found` is at most the entries before these 16, so each store ends before `room`.
         unsafe {
             let mask = _mm512_set1_epi32(mask as i32);
+            // A closure can take an attribute only as an argument, which is all that `identity` is for.
             let mut keep = identity(
                 #[inline(always)]
                 |fit: u16, keys: __m512i, [low, high]: [__m512i; 2]| {
@@ -237,11 +260,22 @@ impl<const ICE_LAKE: bool> JoinOps for Avx512<ICE_LAKE> {
         found
     }
 
+    /// ```text
+    /// for each 8 words:
+    ///     taken = 64 × place + 63 - the zeros above the lowest bit, which is word & !(word - 1)
+    ///     rest = word & (word - 1)
+    ///     compress the rests that are not zero, and their places, to `left`
+    /// ```
+    ///
+    /// `left` never passes `at`, so no unread word is overwritten.
     #[inline(always)]
     fn take_lowest_bits(self, len: usize, words: &mut [u64], places: &mut [u16], taken: &mut [u32]) -> usize {
         let room = len + OVERHANG;
-        let (words, places, taken) = (&mut words[..room], &mut places[..room], &mut taken[..room]);
-        let (mut at, mut left) = (0, 0);
+        let words = &mut words[..room];
+        let places = &mut places[..room];
+        let taken = &mut taken[..room];
+        let mut at = 0;
+        let mut left = 0;
         while at < len {
             // SAFETY: `self` proves that the processor has these instructions. `left` is at most `at`, which
             // is below `len`, so eight entries from either end before `room`.
@@ -256,19 +290,25 @@ impl<const ICE_LAKE: bool> JoinOps for Avx512<ICE_LAKE> {
                     _mm256_or_si256(_mm256_slli_epi32(place, 6), position),
                     taken.get_unchecked_mut(at..at + 8),
                 );
-                let (rest, more) =
-                    (_mm512_and_si512(word, less), _mm512_mask_test_epi64_mask(present, word, less));
+                let rest = _mm512_and_si512(word, less);
+                let more = _mm512_mask_test_epi64_mask(present, word, less);
                 write(_mm512_mask_compress_epi64(rest, more, rest), words.get_unchecked_mut(left..left + 8));
                 write(
                     _mm256_cvtepi32_epi16(_mm256_mask_compress_epi32(place, more, place)),
                     places.get_unchecked_mut(left..left + 8),
                 );
-                (at, left) = (at + 8, left + more.count_ones() as usize);
+                at += 8;
+                left += more.count_ones() as usize;
             }
         }
         left
     }
 
+    /// ```text
+    /// for each 8 entries:
+    ///     fit = the entries before `len` whose masks avoid `mask`
+    ///     compress masks | mask and sums + addend by fit, and write them at `found`
+    /// ```
     #[inline(always)]
     fn extend_disjoint<Low: LowBits>(
         self,
@@ -277,9 +317,13 @@ impl<const ICE_LAKE: bool> JoinOps for Avx512<ICE_LAKE> {
         addend: u64,
         Destination { masks: to_masks, words: to_sums }: Destination<&mut [Low]>,
     ) -> usize {
-        let (len, room) = (masks.len(), masks.len() + OVERHANG);
-        let (sums, to_masks, to_sums) = (&sums[..len], &mut to_masks[..room], &mut to_sums[..room]);
-        let (mut at, mut found) = (0, 0);
+        let len = masks.len();
+        let room = len + OVERHANG;
+        let sums = &sums[..len];
+        let to_masks = &mut to_masks[..room];
+        let to_sums = &mut to_sums[..room];
+        let mut at = 0;
+        let mut found = 0;
         while at < len {
             // SAFETY: `self` proves that the processor has these instructions. The loads are masked to the
             // entries before `len`, and `found` is at most `at`, so each store ends before `room`.
@@ -290,10 +334,8 @@ impl<const ICE_LAKE: bool> JoinOps for Avx512<ICE_LAKE> {
                 let fit = _mm512_mask_testn_epi64_mask(present, masks, _mm512_set1_epi64(mask as i64));
                 let masks = _mm512_or_si512(masks, _mm512_set1_epi64(mask as i64));
                 let sums = _mm512_add_epi64(sums, _mm512_set1_epi64(addend as i64));
-                let (masks, to_masks) = (
-                    _mm512_mask_compress_epi64(masks, fit, masks),
-                    to_masks.get_unchecked_mut(found..found + 8),
-                );
+                let masks = _mm512_mask_compress_epi64(masks, fit, masks);
+                let to_masks = to_masks.get_unchecked_mut(found..found + 8);
                 if size_of::<Low>() == 8 {
                     write(masks, to_masks)
                 } else {
@@ -303,7 +345,8 @@ impl<const ICE_LAKE: bool> JoinOps for Avx512<ICE_LAKE> {
                     _mm512_mask_compress_epi64(sums, fit, sums),
                     to_sums.get_unchecked_mut(found..found + 8),
                 );
-                (at, found) = (at + 8, found + fit.count_ones() as usize);
+                at += 8;
+                found += fit.count_ones() as usize;
             }
         }
         found

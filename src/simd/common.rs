@@ -1,4 +1,7 @@
-//! What the vector operations of all instruction sets are made of.
+//! The loads, stores, tables and argument types that the instruction sets share.
+//!
+//! Intrinsics load and store through raw pointers. [`read`] and [`write()`] go through slices instead, so that a vector
+//! past the end is a panic, and most operations need no argument about memory to be sound.
 
 use bytemuck::Pod;
 
@@ -8,7 +11,7 @@ pub(crate) const FLAGS: usize = 32;
 /// The entries past its result that `extend_disjoint` and `take_lowest_bits` may overwrite.
 pub(crate) const OVERHANG: usize = 8;
 
-/// A whole 64-bit mask, or its low half.
+/// A type that a 64-bit mask is stored as: `u64` for all of it, or `u32` for its low half.
 pub(crate) trait LowBits: Pod + Default {
     fn of(mask: u64) -> Self;
 }
@@ -27,25 +30,26 @@ impl LowBits for u32 {
     }
 }
 
-/// Bit masks, each with a word that goes where it goes.
+/// A list of entries as two slices: the masks that a filter tests, and a word for each that is copied along with it.
 #[derive(Clone, Copy)]
 pub(crate) struct Masked<'a, Mask> {
     pub(crate) masks: &'a [Mask],
     pub(crate) words: &'a [u64],
 }
 
-/// Where such masks and words are copied to.
+/// The slices into which a filter copies the entries of a [`Masked`] list that pass.
 pub(crate) struct Destination<'a, Masks> {
     pub(crate) masks: Masks,
     pub(crate) words: &'a mut [u64],
 }
 
-/// For each byte, the positions of its set bits in rising order.
+/// For each byte, the positions of its set bits in rising order, and then zeros.
 pub(super) static BIT_POSITIONS: [[u16; 8]; 256] = {
     let mut table = [[0; 8]; 256];
     let mut byte = 0;
     while byte < 256 {
-        let (mut rest, mut found) = (byte as u8, 0);
+        let mut rest = byte as u8;
+        let mut found = 0;
         while rest != 0 {
             table[byte][found] = rest.trailing_zeros() as u16;
             rest &= rest - 1;
@@ -60,7 +64,8 @@ pub(super) static BIT_POSITIONS: [[u16; 8]; 256] = {
 #[cfg(target_arch = "x86_64")]
 pub(super) const NIBBLE_COUNTS: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
 
-/// Implements trait methods whose bodies are intrinsics on registers alone.
+/// Implements trait methods whose bodies are intrinsics that take no pointer. Each gets `self`, `#[inline(always)]`
+/// and an `unsafe` block.
 #[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_endian = "little")))]
 macro_rules! intrinsics {
     ($(fn $name:ident ($($arg:ident: $type:ty),*) $(-> $result:ty)? $body:block)*) => {$(

@@ -1,4 +1,7 @@
-//! Chooses among the instruction sets at run time.
+//! Carries the instruction set that was chosen at run time to code that is generic over it.
+//!
+//! A choice at each vector operation would cost more than the operation. So `with_simd!` chooses once, outside the hot
+//! loops, and each of its arms is compiled for one instruction set.
 
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 use super::neon::Neon;
@@ -9,8 +12,10 @@ use super::{avx2::Avx2, avx512::Avx512};
 /// A kernel, with the proof that this processor can run it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum DetectedKernel {
+    /// AVX-512 with the additions of Ice Lake, which Zen 4 and 5 have too.
     #[cfg(target_arch = "x86_64")]
     IceLake(Avx512<true>),
+    /// AVX-512 without those additions.
     #[cfg(target_arch = "x86_64")]
     Skylake(Avx512<false>),
     #[cfg(target_arch = "x86_64")]

@@ -3,7 +3,8 @@
 //! A loop gets its instructions from a function that has them as target features, and a profile shows that function's
 //! name. If all loops shared one, they could not be told apart. So [`hot_loop`] writes a set of them for each loop.
 
-/// One loop's functions. Each only calls `work`, and needs the processor to have its instruction set.
+/// One hot loop's functions, one for each instruction set. Each only calls `work`, and an `unsafe` one needs the
+/// processor to have its instruction set.
 pub(crate) trait HotLoop {
     #[cfg(target_arch = "x86_64")]
     unsafe fn ice_lake<R>(work: impl FnOnce() -> R) -> R;
@@ -11,12 +12,12 @@ pub(crate) trait HotLoop {
     unsafe fn skylake<R>(work: impl FnOnce() -> R) -> R;
     #[cfg(target_arch = "x86_64")]
     unsafe fn avx2<R>(work: impl FnOnce() -> R) -> R;
-    /// For what every processor of this architecture has, which on 64-bit Arm includes NEON.
+    /// Runs `work` with what every processor of this architecture has, which on 64-bit Arm includes NEON.
     fn baseline<R>(work: impl FnOnce() -> R) -> R;
 }
 
-/// `hot_loop!(Name, simd, || work)` runs the closure, compiled for the instruction set of `simd`. All that it calls on
-/// the hot path must be `#[inline(always)]`, or that is compiled for the baseline processor.
+/// `hot_loop!(Name, simd, || work)` runs the closure, compiled for the instruction set of `simd`. Each function that the
+/// hot path calls must be `#[inline(always)]`, or it is compiled for the baseline processor.
 macro_rules! hot_loop {
     ($name:ident, $simd:expr, $work:expr $(,)?) => {{
         struct $name;

@@ -11,7 +11,7 @@ use super::detect::DetectedKernel;
 use super::neon::Neon;
 use super::portable::Portable;
 
-/// An instruction set for the engines' inner loops. Every kernel gives the same counts.
+/// An instruction set for the engines' hot loops. Every kernel gives the same counts.
 ///
 /// ```
 /// use queencount::Kernel;
@@ -22,7 +22,7 @@ use super::portable::Portable;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "lowercase"))]
 #[non_exhaustive]
 pub enum Kernel {
-    /// The widest that this processor has.
+    /// The widest kernel that this processor has.
     #[default]
     Auto,
     /// 512-bit vectors on x86-64, from Skylake and Zen 4.
@@ -55,6 +55,7 @@ impl Kernel {
         }
     }
 
+    /// The proof that this processor can run the kernel, if it can.
     pub(crate) fn detect(self) -> Option<DetectedKernel> {
         match self {
             Self::Auto => Self::ALL.iter().find_map(|kernel| kernel.detect()),
@@ -93,7 +94,7 @@ impl From<DetectedKernel> for Kernel {
 }
 
 impl DetectedKernel {
-    /// Every kernel that this processor can run. It says which ones a test has to skip.
+    /// Every kernel that this processor can run. The others are printed, so that a test says what it skipped.
     #[cfg(test)]
     pub(crate) fn all() -> Vec<Self> {
         let detect = |kernel: &Kernel| {
@@ -103,6 +104,7 @@ impl DetectedKernel {
             })
         };
         let all = Kernel::ALL.iter().filter_map(detect);
+        // A processor with Ice Lake's instructions tests the Skylake form too.
         #[cfg(target_arch = "x86_64")]
         let all = all.chain(Avx512::<true>::detect().and(Avx512::detect()).map(Self::Skylake));
         all.collect()

@@ -1,4 +1,8 @@
-//! Arm's 128-bit vectors. The join takes two at a time, so that they share each probe's index work.
+//! The vector operations on Arm's 128-bit vectors.
+//!
+//! The join takes two vectors at a time, so that they share each probe's index work. NEON has no instruction that
+//! compresses a vector, or that takes one bit from each element. So boards are compressed by a table of byte shuffles,
+//! and flags are made by giving each element its own power of two and adding them up.
 
 use std::arch::aarch64::*;
 
@@ -6,8 +10,9 @@ use bytemuck::cast;
 
 use super::common::{BIT_POSITIONS, FLAGS, intrinsics, read, write};
 use super::hot_loop::HotLoop;
-use super::ops::{JoinOps, PickOps, Simd, WaveOps};
+use super::ops::{JoinOps, PickOps, Simd, SweepOps};
 
+/// The proof that this processor has NEON.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Neon(());
 
@@ -29,14 +34,15 @@ static SHUFFLES: [[u8; 16]; 16] = {
     let mut table = [[0; 16]; 16];
     let mut entry = 0;
     while entry < 256 {
-        let (boards, byte) = (entry / 16, entry % 16);
+        let boards = entry / 16;
+        let byte = entry % 16;
         table[boards][byte] = (BIT_POSITIONS[boards][byte / 4] as usize * 4 + byte % 4) as u8;
         entry += 1;
     }
     table
 };
 
-impl WaveOps for Neon {
+impl SweepOps for Neon {
     const BOARDS: usize = 4;
     type Masks = uint32x4_t;
     type Choice = uint8x16_t;
@@ -75,6 +81,7 @@ impl PickOps for Neon {
         fn shift_down_by(masks: uint32x4_t, by: u32) -> uint32x4_t { vshlq_u32(masks, vdupq_n_s32(-(by as i32))) }
         fn halve(masks: uint32x4_t) -> uint32x4_t { cast(vshrq_n_u16(cast(masks), 1)) }
         fn pick(table: &[u32; 16], places: uint32x4_t) -> uint32x4_t {
+            // The table is read by the byte, and entry `p` is the bytes 4p, 4p + 1, 4p + 2 and 4p + 3.
             let bytes = vmlaq_n_u32(vdupq_n_u32(0x0302_0100), vandq_u32(places, vdupq_n_u32(15)), 0x0404_0404);
             cast(vqtbl4q_u8(read(table), cast(bytes)))
         }
@@ -85,6 +92,7 @@ impl PickOps for Neon {
         let [low, high]: &[[u32; 16]; 2] = bytemuck::must_cast_ref(table);
         // SAFETY: `self` proves that the processor has these instructions.
         unsafe {
+            // A lone bit's position is 31 less the zeros above it. Bit 4 of that chooses the half of the table.
             let places = veorq_u32(vclzq_u32(lone_bits), vdupq_n_u32(31));
             vbslq_u32(vtstq_u32(places, vdupq_n_u32(16)), self.pick(high, places), self.pick(low, places))
         }
@@ -96,6 +104,7 @@ impl PickOps for Neon {
     }
 }
 
+/// The join's vector of 32 bytes.
 type Pair = [uint8x16_t; 2];
 
 impl JoinOps for Neon {
@@ -109,6 +118,7 @@ impl JoinOps for Neon {
         fn add3(a: Pair, b: Pair, c: Pair) -> (Pair, Pair) {
             let odd = [veorq_u8(b[0], c[0]), veorq_u8(b[1], c[1])];
             let sum = [veorq_u8(a[0], odd[0]), veorq_u8(a[1], odd[1])];
+            // Where `b` and `c` differ the carry is `a`, and elsewhere it is `b`.
             (sum, [vbslq_u8(odd[0], a[0], b[0]), vbslq_u8(odd[1], a[1], b[1])])
         }
         fn count_bits(bits: Pair) -> Pair { [vcntq_u8(bits[0]), vcntq_u8(bits[1])] }
@@ -124,7 +134,8 @@ impl JoinOps for Neon {
             cast([vpaddlq_u32(halves[0]), vpaddlq_u32(halves[1])])
         }
         fn multiply_low_halves(a: Pair, b: Pair) -> Pair {
-            let (a, b) = (vuzp1q_u32(cast(a[0]), cast(a[1])), vuzp1q_u32(cast(b[0]), cast(b[1])));
+            let a = vuzp1q_u32(cast(a[0]), cast(a[1]));
+            let b = vuzp1q_u32(cast(b[0]), cast(b[1]));
             cast([vmull_u32(vget_low_u32(a), vget_low_u32(b)), vmull_high_u32(a, b)])
         }
         fn zip_bytes(a: Pair, b: Pair) -> [Pair; 2] {
@@ -135,6 +146,7 @@ impl JoinOps for Neon {
             cast([vzip1q_u32(a[0], b[0]), vzip2q_u32(a[0], b[0]), vzip1q_u32(a[1], b[1]), vzip2q_u32(a[1], b[1])])
         }
         fn flag_nonzero(vectors: &[Pair]) -> u32 {
+            // The greater half of a word is zero only if the word is.
             let mut folded = [vdupq_n_u32(0); 8];
             for (folded, &[low, high]) in folded.iter_mut().zip(&vectors[..8]) {
                 *folded = vpmaxq_u32(cast(low), cast(high));
@@ -145,13 +157,16 @@ impl JoinOps for Neon {
     }
 }
 
+/// Shifts each word up, or down if `up` is negative.
 #[inline]
 #[target_feature(enable = "neon")]
 fn shift_words([low, high]: Pair, up: i64) -> Pair {
     cast([vshlq_u64(cast(low), vdupq_n_s64(up)), vshlq_u64(cast(high), vdupq_n_s64(up))])
 }
 
-/// A bit for each of 32 integers that meets `mask`.
+/// A flag for each of 32 integers that shares a bit with `mask`.
+///
+/// Each test is narrowed to a byte, and cut down to its own bit. Three pairwise additions then merge each eight bytes.
 #[inline]
 #[target_feature(enable = "neon")]
 fn flag_meeting(integers: [uint32x4_t; 8], mask: u32) -> u32 {

@@ -5,7 +5,7 @@ use std::array::from_fn;
 
 use super::common::{FLAGS, read, write};
 use super::hot_loop::HotLoop;
-use super::ops::{JoinOps, PickOps, Simd, WaveOps};
+use super::ops::{JoinOps, PickOps, Simd, SweepOps};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Portable;
@@ -17,8 +17,8 @@ impl Simd for Portable {
     }
 }
 
-/// One board at a time: the search still has no branch for each node.
-impl WaveOps for Portable {
+/// A vector is one board. Its mask is always stored, so the search still has no branch for each node.
+impl SweepOps for Portable {
     const BOARDS: usize = 1;
     type Masks = u32;
     type Choice = ();
@@ -76,6 +76,7 @@ impl PickOps for Portable {
     }
     #[inline(always)]
     fn halve(self, mask: u32) -> u32 {
+        // The constant drops the bit that would cross from the high half into the low.
         mask >> 1 & 0x7fff_7fff
     }
     #[inline(always)]
@@ -92,7 +93,7 @@ impl PickOps for Portable {
     }
 }
 
-/// Aligned, so that baseline x86 can take its halves straight from memory.
+/// The join's vector. The alignment lets baseline x86 take its halves straight from memory.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(32))]
 pub(crate) struct Words([u64; 4]);
@@ -132,6 +133,7 @@ impl JoinOps for Portable {
     #[inline(always)]
     fn count_bits(self, bits: Words) -> Words {
         Words(bits.0.map(|word| {
+            // Each step adds neighbouring counts: of single bits, then of pairs, then of nibbles.
             let twos = word - (word >> 1 & 0x5555_5555_5555_5555);
             let fours = (twos & 0x3333_3333_3333_3333) + (twos >> 2 & 0x3333_3333_3333_3333);
             (fours + (fours >> 4)) & 0x0f0f_0f0f_0f0f_0f0f
@@ -179,19 +181,23 @@ impl JoinOps for Portable {
     #[inline(always)]
     fn flag_nonzero(self, vectors: &[Words]) -> u32 {
         let words: &[u64] = bytemuck::cast_slice(&vectors[..FLAGS / 4]);
-        pack_flags(from_fn(|word| u8::from(words[word] != 0)))
+        bytes_to_flags(from_fn(|word| u8::from(words[word] != 0)))
     }
     #[inline(always)]
     fn flag_disjoint(self, keys: &[u32; FLAGS], mask: u32) -> u32 {
-        pack_flags(from_fn(|key| u8::from(keys[key] & mask == 0)))
+        bytes_to_flags(from_fn(|key| u8::from(keys[key] & mask == 0)))
     }
 }
 
-/// A bit for each byte of 0 or 1. The product moves eight of them into its top byte.
+/// Multiplying by this moves bit 0 of each byte `i` of a word to bit 56 + `i`. No two partial products meet, so
+/// nothing carries.
+const LOW_BITS_TO_TOP_BYTE: u64 = 0x0102_0408_1020_4080;
+
+/// Turns bytes of 0 or 1 into one bit each.
 #[inline(always)]
-fn pack_flags(flags: [u8; FLAGS]) -> u32 {
+fn bytes_to_flags(flags: [u8; FLAGS]) -> u32 {
     let eights = flags.as_chunks().0;
     u32::from_le_bytes(from_fn(|eight| {
-        (u64::from_le_bytes(eights[eight]).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
+        (u64::from_le_bytes(eights[eight]).wrapping_mul(LOW_BITS_TO_TOP_BYTE) >> 56) as u8
     }))
 }

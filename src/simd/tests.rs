@@ -57,9 +57,11 @@ fn check_join<S: JoinOps>(simd: S, random: &mut fastrand::Rng) {
         same(zipped, &|i| [&x, &y][i / 4 % 2][half * S::BYTES / 2 + i / 8 * 4 + i % 4]);
     }
 
-    let (len, mask) = (random.usize(..30), 1 << random.u32(..64));
+    let len = random.usize(..30);
+    let mask = 1 << random.u32(..64);
     let [masks, sums] = [u64::MAX, 1 << 63].map(|most| Vec::from_iter((0..len).map(|_| random.u64(..most))));
-    let (mut to_masks, mut to_sums) = (vec![0u32; len + OVERHANG], vec![0; len + OVERHANG]);
+    let mut to_masks = vec![0u32; len + OVERHANG];
+    let mut to_sums = vec![0; len + OVERHANG];
     let found = simd.extend_disjoint(
         Masked { masks: &masks, words: &sums },
         mask,
@@ -95,15 +97,16 @@ fn check_join<S: JoinOps>(simd: S, random: &mut fastrand::Rng) {
     let vectors: Vec<S::Bits> =
         cast_slice::<_, u8>(&words).chunks(S::BYTES).map(pod_read_unaligned).collect();
     assert_eq!(simd.flag_nonzero(&vectors), flags(words.iter().map(|&word| word != 0)));
-    let (keys, mask) =
-        (std::array::from_fn(|_| random.u32(..)), 1 << random.u32(..32) | 1 << random.u32(..32));
+    let keys = std::array::from_fn(|_| random.u32(..));
+    let mask = 1 << random.u32(..32) | 1 << random.u32(..32);
     assert_eq!(simd.flag_disjoint(&keys, mask), flags(keys.iter().map(|key| key & mask == 0)));
 }
 
 fn check_kept<S: JoinOps>(simd: S, len: usize, random: &mut fastrand::Rng) {
     let (keys, words): (Vec<u32>, Vec<u64>) = (0..len).map(|_| (random.u32(..), random.u64(..))).unzip();
     for mask in [0, 1 << random.u32(..32), u32::MAX] {
-        let (mut to_keys, mut to_words) = (vec![0; len + FLAGS], vec![0; len + FLAGS]);
+        let mut to_keys = vec![0; len + FLAGS];
+        let mut to_words = vec![0; len + FLAGS];
         let to = Destination { masks: Some(&mut to_keys[..]), words: &mut to_words };
         let found =
             simd.keep_disjoint(Masked { masks: &keys, words: &words }, mask, to, &mut Picks::default());
@@ -122,10 +125,11 @@ fn check_transposed_bits<S: JoinOps, const SIDE: usize>(simd: S, random: &mut fa
     }
 }
 
-fn check_wave<S: PickOps>(simd: S, random: &mut fastrand::Rng) {
+fn check_masks<S: PickOps>(simd: S, random: &mut fastrand::Rng) {
     let [x, y] = [(); 2]
         .map(|()| bytes(random, 4 * S::BOARDS).chunks(4).map(pod_read_unaligned).collect::<Vec<u32>>());
-    let (a, b) = (simd.load(&x), simd.load(&y));
+    let a = simd.load(&x);
+    let b = simd.load(&y);
     let stored = |boards: u32, masks| {
         let mut to = vec![0; S::BOARDS];
         simd.store_chosen(simd.choose(boards), masks, &mut to);
@@ -141,7 +145,8 @@ fn check_wave<S: PickOps>(simd: S, random: &mut fastrand::Rng) {
     same(simd.lowest_bit(a), &|i| x[i] & x[i].wrapping_neg());
     same(simd.shift_up(a), &|i| x[i] << 1);
     same(simd.shift_down(a), &|i| x[i] >> 1);
-    let (by, table): (u32, [u32; 32]) = (random.u32(..32), std::array::from_fn(|_| random.u32(..)));
+    let by = random.u32(..32);
+    let table: [u32; 32] = std::array::from_fn(|_| random.u32(..));
     same(simd.common(a, b), &|i| x[i] & y[i]);
     same(simd.shift_down_by(a, by), &|i| x[i] >> by);
     same(simd.pick(table.first_chunk().unwrap(), a), &|i| table[x[i] as usize % (1 << S::PLACE_BITS)]);
@@ -169,17 +174,17 @@ fn every_operation_does_what_its_definition_says() {
             let by_bit: [u32; 32] =
                 std::array::from_fn(|bit| flags(masks.iter().map(|mask| mask >> bit & 1 == 1)));
             assert_eq!(with_simd!(kernel, simd => super::transpose_masks(simd, masks)), by_bit);
-            with_simd!(kernel, simd => check_wave(simd, &mut random));
+            with_simd!(kernel, simd => check_masks(simd, &mut random));
         }
     }
 }
 
 #[test]
 fn disjoint_entries_are_kept_up_to_the_last_that_16_bits_can_name() {
-    for (kernel, len) in
-        DetectedKernel::all().into_iter().flat_map(|b| (0..70).chain([1 << 16]).map(move |len| (b, len)))
-    {
-        with_simd!(kernel, simd => check_kept(simd, len, &mut fastrand::Rng::with_seed(len as u64)));
+    for kernel in DetectedKernel::all() {
+        for len in (0..70).chain([1 << 16]) {
+            with_simd!(kernel, simd => check_kept(simd, len, &mut fastrand::Rng::with_seed(len as u64)));
+        }
     }
 }
 
@@ -187,8 +192,9 @@ fn disjoint_entries_are_kept_up_to_the_last_that_16_bits_can_name() {
 fn places_are_listed_up_to_the_last_that_16_bits_can_name() {
     for kernel in DetectedKernel::all() {
         for len in [0, 1, 31, 32, 33, 1 << 16] {
-            let (mut flags, mut places) =
-                (vec![0xeeee_eeee; 1 << 11], vec![0; usize::next_multiple_of(len, FLAGS)]);
+            // Every flag is set but the first of each four.
+            let mut flags = vec![0xeeee_eeee; 1 << 11];
+            let mut places = vec![0; usize::next_multiple_of(len, FLAGS)];
             let found =
                 with_simd!(kernel, simd => simd.list_places(keep_first_flags(&mut flags, len), &mut places));
             assert!(

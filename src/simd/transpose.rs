@@ -1,12 +1,20 @@
 //! Transposes squares of bits, bytes and integers.
+//!
+//! To move each element alone would take side² steps. Both ways here take log₂(side) rounds on whole vectors:
+//!
+//! - Bytes and integers go by *perfect shuffles*, which zip the first half of the rows with the second. Write an
+//!   element's row and column as one binary number. A shuffle rotates that number by a bit, so log₂(side) shuffles swap
+//!   the row with the column.
+//! - Bits go by swapping corners. A round cuts the square into smaller ones of twice `side`, and in each swaps the two
+//!   corners off the diagonal. That swaps one bit of each element's row with the same bit of its column.
 
 use bytemuck::Zeroable;
 
 use super::common::write;
 use super::ops::JoinOps;
 
-/// A perfect shuffle zips the first half of the rows with the second, and log₂(side) of them are a
-/// transposition. They are written out, as loops would go through memory.
+/// One perfect shuffle, which zips each listed row with the one `$half` further on. The rounds are written out, as
+/// loops would go through memory.
 macro_rules! shuffle {
     ($simd:ident . $zip:ident, $rows:ident, $half:literal: $($row:literal)*) => {
         $rows = bytemuck::cast([$($simd.$zip($rows[$row], $rows[$row + $half])),*])
@@ -33,6 +41,7 @@ pub(crate) fn transpose_integers<S: JoinOps>(simd: S, mut rows: [S::Bits; 16]) -
         shuffle!(simd.zip_integers, rows, 8: 0 1 2 3 4 5 6 7);
         shuffle!(simd.zip_integers, rows, 8: 0 1 2 3 4 5 6 7);
     } else {
+        // The rows are listed twice only to fill the array of 16.
         shuffle!(simd.zip_integers, rows, 4: 0 1 2 3 0 1 2 3);
         shuffle!(simd.zip_integers, rows, 4: 0 1 2 3 0 1 2 3);
         shuffle!(simd.zip_integers, rows, 4: 0 1 2 3 0 1 2 3);
@@ -84,9 +93,12 @@ fn swap_corners<S: JoinOps>(simd: S, rows: &mut [S::Bits], side: u8) {
     }
 }
 
+/// In each run of twice `side` bits, swaps the high half of `upper` with the low half of `lower`.
 #[inline(always)]
 fn swap_corner<S: JoinOps>(simd: S, upper: &mut S::Bits, lower: &mut S::Bits, side: u8) {
+    // The quotient is `side` ones and `side` zeros by turns: 0x5555… for 1, 0x3333… for 2, 0x0f0f… for 4.
     let low_halves = simd.splat_word(u64::MAX / ((1 << side) + 1));
+    // To flip two bits where they differ is to swap them.
     let difference = simd.and(simd.xor(simd.shift_words_down(*upper, side), *lower), low_halves);
     *upper = simd.xor(*upper, simd.shift_words_up(difference, side));
     *lower = simd.xor(*lower, difference);

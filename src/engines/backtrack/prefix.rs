@@ -1,4 +1,8 @@
-//! Queens on the first rows, and the scalar search that walks through all their placements.
+//! Prefixes, which are queens on the first rows, and the plain search that lists them.
+//!
+//! To test a square against each queen above it would take a loop. [`Attacks`] keeps three masks instead, with a bit
+//! for each column, so that a few instructions give all the safe squares of a row. [`Prefixes`] is backtracking over
+//! those masks, as an iterator. Its order is lexicographic, which the mirror and listings rely on.
 
 use std::fmt;
 
@@ -10,7 +14,9 @@ use crate::puzzle::limits::MAX_N;
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Attacks {
     pub(super) columns: u32,
+    /// The diagonals that go one column to the right with each row down, and so to the next higher bit.
     pub(super) rightward: u32,
+    /// The diagonals that go one column to the left with each row down.
     pub(super) leftward: u32,
 }
 
@@ -24,12 +30,13 @@ impl Attacks {
         }
     }
 
-    pub(super) fn spare(self, squares: u32) -> u32 {
+    /// The `squares` of this row that no queen attacks.
+    pub(super) fn safe_among(self, squares: u32) -> u32 {
         squares & !(self.columns | self.rightward | self.leftward)
     }
 }
 
-/// The columns of the queens on the first rows. The order is lexicographic among those of one length.
+/// The columns of the queens on the first rows. Prefixes of one length compare lexicographically.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Prefix {
     columns: [u8; MAX_N as usize],
@@ -49,7 +56,7 @@ impl Prefix {
         (0..).zip(self.columns()).map(|(row, &column)| Square::new(row, column.into()))
     }
 
-    /// Where its branch of these `rows` is among a question's items.
+    /// The index of this prefix's branch among a question's items: its first `rows` columns, as digits in base `n`.
     pub(super) fn place_of_branch(&self, n: usize, rows: u32) -> usize {
         self.columns()[..rows as usize].iter().fold(0, |place, &column| place * n + usize::from(column))
     }
@@ -64,21 +71,28 @@ impl Prefix {
         self.columns[self.rows()] = 0;
     }
 
+    /// The same queens, with left and right swapped.
     pub(super) fn mirrored(mut self, n: u32) -> Self {
-        self.columns[..self.rows.into()].iter_mut().for_each(|column| *column = n as u8 - 1 - *column);
+        for column in &mut self.columns[..self.rows.into()] {
+            *column = n as u8 - 1 - *column;
+        }
         self
     }
 
+    /// The attacks on the first row below the prefix.
     pub(super) fn attacks(&self) -> Attacks {
         self.columns().iter().fold(Attacks::default(), |attacks, &column| attacks.after(1 << column))
     }
 }
 
-/// As a timeline names its task.
+/// Writes `columns 0 2`, which is the name of the prefix's task in a timeline.
 impl fmt::Display for Prefix {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str("columns")?;
-        self.columns().iter().try_for_each(|column| write!(out, " {column}"))
+        for column in self.columns() {
+            write!(out, " {column}")?;
+        }
+        Ok(())
     }
 }
 
@@ -90,7 +104,7 @@ pub(crate) struct Prefixes {
     current: Prefix,
     /// The attacks on each row that is being tried, and its untried squares.
     stack: Vec<(Attacks, u32)>,
-    /// The start, when it has all the rows already.
+    /// The starting prefix, if that has all the rows already and so is the only item.
     whole: Option<Prefix>,
 }
 
@@ -105,8 +119,10 @@ impl Prefixes {
         prefixes
     }
 
+    /// Starts to try the row below `current`, on which these `attacks` fall.
     fn enter(&mut self, attacks: Attacks) {
-        self.stack.push((attacks, attacks.spare(self.open.in_row(self.current.rows()))));
+        let untried = attacks.safe_among(self.open.in_row(self.current.rows()));
+        self.stack.push((attacks, untried));
     }
 }
 
@@ -117,6 +133,7 @@ impl Iterator for Prefixes {
         while let Some((attacks, untried)) = self.stack.last_mut() {
             if *untried == 0 {
                 self.stack.pop();
+                // The queens of the starting prefix are never taken back.
                 if !self.stack.is_empty() {
                     self.current.pop();
                 }

@@ -1,11 +1,14 @@
 //! A count that also tells what each branch cost, and how well its tasks can be shared out.
+//!
+//! Times change with the machine and its load. So the cost is also given in *nodes*, the queens that the search placed,
+//! which are the same on every run and every kernel.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 use std::time::Duration;
 
+use super::counters::new_counter;
 use super::subtrees::Subtrees;
-use super::wave::new_counter;
 use crate::error::Result;
 use crate::puzzle::{Answer, Question};
 use crate::simd::DetectedKernel;
@@ -16,17 +19,17 @@ use crate::workers::{Effort, Pool, Watch};
 pub(crate) struct BranchCost {
     pub(crate) nodes: u64,
     pub(crate) time: Duration,
-    /// Those that searched it. There are none if it has no task.
+    /// The workers that searched the branch. There are none if its mirror image was searched instead.
     pub(crate) workers: BTreeSet<usize>,
-    /// The branch that was searched in its place.
+    /// The columns of the mirror image, if that was searched instead of this branch.
     pub(crate) mirror_of: Option<Vec<u8>>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Profile {
-    /// By their columns.
+    /// Each branch's cost, by the columns of its queens.
     pub(crate) branches: BTreeMap<Vec<u8>, BranchCost>,
-    /// In the order in which the tasks are claimed.
+    /// The nodes of each task, in the order in which the tasks are claimed.
     pub(crate) nodes_by_task: Vec<u64>,
 }
 
@@ -35,12 +38,14 @@ impl Profile {
         self.nodes_by_task.iter().sum()
     }
 
-    /// If every node took as long, and each task went to the first of these threads that is free. Unlike the real times,
-    /// that is the same on any machine.
+    /// The speedup on this many `threads`, if every node took as long and each task went to the first free thread.
+    /// Unlike a measured speedup, the figure is the same on any machine.
     pub(crate) fn speedup_on(&self, threads: usize) -> f64 {
         let mut loads = BinaryHeap::from(vec![Reverse(0); threads.min(self.nodes_by_task.len())]);
         for nodes in &self.nodes_by_task {
-            loads.peek_mut().into_iter().for_each(|mut least| least.0 += nodes);
+            if let Some(mut least) = loads.peek_mut() {
+                least.0 += nodes;
+            }
         }
         let most = loads.into_iter().map(|load| load.0).max().filter(|&most| most > 0);
         most.map_or(1.0, |most| self.nodes() as f64 / most as f64)
@@ -48,7 +53,7 @@ impl Profile {
 }
 
 impl Subtrees<'_> {
-    /// The question is of branches with these many `rows`, which are no more than the subtrees have.
+    /// Answers the `question`, and measures each branch of this many `rows`. The prefixes must have at least as many.
     pub(crate) fn profile(
         &self,
         question: &Question,
@@ -57,7 +62,8 @@ impl Subtrees<'_> {
         kernel: DetectedKernel,
         watch: Watch,
     ) -> Result<(Answer, Profile)> {
-        let (n, open) = (self.board.n() as usize, self.board.open());
+        let n = self.board.n() as usize;
+        let open = self.board.open();
         let finished = pool.run(
             &self.prefixes,
             Watch { keeps_timeline: true, ..watch },
@@ -65,7 +71,9 @@ impl Subtrees<'_> {
             || new_counter(kernel),
             |counter, prefix, monitor| {
                 let count = counter.count(open, prefix, monitor)?;
-                Ok((count, counter.placed() + if prefix.rows() < n { count as u64 } else { 0 }))
+                // Sweeps stop short of the last row, where each solution has one more queen.
+                let on_last_row = if prefix.rows() < n { count as u64 } else { 0 };
+                Ok((count, counter.placed() + on_last_row))
             },
         )?;
         let (counts, nodes_by_task): (Vec<u128>, Vec<u64>) = finished.results.into_iter().unzip();
@@ -81,7 +89,8 @@ impl Subtrees<'_> {
             cost.time += interval.end - interval.start;
             cost.workers.insert(interval.worker);
         }
-        Ok((self.answer(question, &counts, vec![0; n * n])?, Profile { branches, nodes_by_task }))
+        let answer = self.answer(question, &counts, vec![0; n * n])?;
+        Ok((answer, Profile { branches, nodes_by_task }))
     }
 }
 
@@ -102,9 +111,10 @@ mod tests {
         })
     }
 
-    /// It goes no deeper than a queen that leaves no safe square on one of the next two rows.
+    /// The nodes of a recursive search, which goes no deeper than a queen that leaves no safe square on one of the next two rows.
     fn plain_nodes(board: &Board, queens: &[u8]) -> u64 {
-        let (n, row) = (board.n() as usize, queens.len());
+        let n = board.n() as usize;
+        let row = queens.len();
         let below = |column| {
             let queens = [queens, &[column]].concat();
             let goes_on = (row + 1..n.min(row + 3)).all(|row| safe(board, &queens, row).next().is_some());
@@ -121,7 +131,8 @@ mod tests {
                 .flat_map(|rows| DetectedKernel::all().into_iter().map(move |kernel| (rows, kernel)))
             {
                 let question = Question::new(board, Breakdown::Branches(rows)).unwrap();
-                let (subtrees, pool) = (Subtrees::at_rows(board, rows).unwrap(), Pool::new(3).unwrap());
+                let subtrees = Subtrees::at_rows(board, rows).unwrap();
+                let pool = Pool::new(3).unwrap();
                 let (_, profile) =
                     subtrees.profile(&question, rows as usize, &pool, kernel, Watch::default()).unwrap();
                 for (columns, cost) in &profile.branches {

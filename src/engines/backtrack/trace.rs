@@ -1,4 +1,8 @@
 //! The backtracking search, one step at a time, for people to watch.
+//!
+//! The engine's own search moves many boards at once and skips mirror images, which nobody could follow. So this is the
+//! textbook search, with no masks. The queens on the board and the last event decide both the next step and the one
+//! before, so a trace goes either way with no history.
 
 use std::iter::FusedIterator;
 use std::ops::Range;
@@ -11,14 +15,14 @@ use crate::puzzle::Square;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event {
-    /// It placed a queen on the next safe square.
+    /// The search placed a queen on the next safe square.
     Place(Square),
     /// Every square of this row is attacked.
     DeadEnd {
         /// The row.
         row: u32,
     },
-    /// It took the last queen back.
+    /// The search took the last queen back.
     TakeBack(Square),
     /// Every row has a queen.
     Solution,
@@ -69,12 +73,14 @@ impl Trace {
         Some(Event::Place(safe))
     }
 
-    /// Undoes the last step, and returns the one before it. There is none before the first. It keeps no history.
+    /// Undoes the last step, and returns the one before it. There is none before the first. No history is kept.
     ///
     /// ```
     /// let mut trace = queencount::Trace::new(4)?;
-    /// let [first, _] = [trace.next(), trace.next()];
-    /// assert_eq!((trace.step_back(), trace.step_back()), (first, None));
+    /// let first = trace.next();
+    /// trace.next();
+    /// assert_eq!(trace.step_back(), first);
+    /// assert_eq!(trace.step_back(), None);
     /// # Ok::<(), queencount::Error>(())
     /// ```
     pub fn step_back(&mut self) -> Option<Step> {
@@ -82,6 +88,7 @@ impl Trace {
         let before = match self.last? {
             Event::Place(queen) => {
                 stack.pop();
+                // The queen came from a safe square to her left, or else was the first on her row.
                 last_safe(&stack, queen.column)
                     .map(Event::TakeBack)
                     .or(stack.last().copied().map(Event::Place))?
@@ -89,6 +96,7 @@ impl Trace {
             Event::DeadEnd { .. } | Event::Solution => Event::Place(*stack.last()?),
             Event::TakeBack(queen) => {
                 stack.push(queen);
+                // The search below the queen had just ended, at the last safe square of the next row if there is one.
                 let row = stack.len() as u32;
                 if row == self.n {
                     Event::Solution
@@ -97,7 +105,8 @@ impl Trace {
                 }
             }
         };
-        (self.stack, self.last) = (stack.clone(), Some(before));
+        self.stack = stack.clone();
+        self.last = Some(before);
         Some(Step { event: before, stack })
     }
 
@@ -106,7 +115,7 @@ impl Trace {
     }
 }
 
-/// Those of the row below the `stack`.
+/// The safe squares in these `columns` of the row below the queens of the `stack`.
 fn safe_squares(stack: &[Square], columns: Range<u32>) -> impl DoubleEndedIterator<Item = Square> {
     let squares = columns.map(|column| Square::new(stack.len() as u32, column));
     squares.filter(|&square| !stack.iter().any(|queen| queen.attacks(square)))

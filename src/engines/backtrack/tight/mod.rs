@@ -1,8 +1,11 @@
 //! Backtracking from the tightest lines, for boards on which many squares are ruled out.
 //!
-//! From the top down, a search meets a tight row or column only when it comes to it, and again under every placement above. This
-//! one fills the row or column that has the fewest open squares. Each such choice costs as much as some hundred placements
-//! of the vector search, which therefore takes over when few queens are left and none is forced.
+//! A *line* is a row or a column, and is *tight* if it has few open squares. From the top down, a search meets a tight
+//! line only when it comes to it, and again under every placement above. This search fills the line that has the fewest
+//! open squares first, wherever it is. Each such choice costs as much as some 200 placements of a sweep, so sweeps take
+//! over when the board is *loose*: few queens are left, and none is forced.
+//!
+//! `partial.rs` has the search, `subtrees.rs` counts by it on the workers, and `list.rs` lists by it.
 
 mod list;
 mod partial;

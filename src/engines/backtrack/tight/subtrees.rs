@@ -1,12 +1,16 @@
-//! Cuts a search from the tightest lines into tasks, and counts them.
+//! Cuts a search from the tightest lines into tasks, and counts them on the workers.
+//!
+//! A cut at the first rows would fill those rows first, which is what this search avoids. So unless the caller asks for
+//! such a cut, the tasks are the search's own first steps. A task's queens may then be on any rows, and its solutions in
+//! any branch, so each task sums its own branches or squares. No mirror is used.
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError};
 
-use super::partial::{Order, Partial};
+use super::partial::{Order, PartialBoard};
+use crate::engines::backtrack::counters::{CountSquares, CountSubtree, new_counter, new_square_counter};
 use crate::engines::backtrack::prefix::{Prefix, Prefixes};
-use crate::engines::backtrack::wave::{CountSquares, CountSubtree, new_counter, new_square_counter};
 use crate::error::Result;
 use crate::puzzle::OpenSquares;
 use crate::puzzle::Square;
@@ -19,10 +23,11 @@ use crate::workers::{Effort, Finished, Monitor, Pool, Stopped, Watch};
 /// Random descents that size the search in some milliseconds.
 const DESCENTS: usize = 512;
 
-/// More would take longer to find than a short search does.
+/// More tasks than this would take longer to find than a short search does.
 const MOST_TASKS: usize = 1 << 14;
 
-/// For each row, the column of its queen, if it has one.
+/// The queens that a task starts with: for each row, the column of its queen if it has one. A start is far smaller than
+/// the [`PartialBoard`] that it stands for.
 #[derive(Clone, Copy, Default)]
 struct Start([Option<u8>; MAX_N as usize]);
 
@@ -32,40 +37,44 @@ impl Start {
         self
     }
 
-    fn on(&self, open: &OpenSquares) -> Partial {
+    /// The board of these queens on the `open` squares.
+    fn on(&self, open: &OpenSquares) -> PartialBoard {
         let queens = (0..).zip(self.0).filter_map(|(row, column)| Some(Square::new(row, column?.into())));
-        Partial::new(open, queens)
+        PartialBoard::new(open, queens)
     }
 }
 
+/// A search from the tightest lines, as one task for each start.
 pub(crate) struct TightSubtrees {
     open: OpenSquares,
     pub(crate) order: Order,
-    /// If the starts are the placements of this many first rows.
+    /// How many rows each start has filled, if the starts are the placements of the first rows.
     pub(crate) rows: Option<u32>,
     starts: Vec<Start>,
 }
 
 impl TightSubtrees {
+    /// The whole search as one task.
     pub(crate) fn whole(open: &OpenSquares) -> Self {
         Self { open: *open, order: Order::Tightest, rows: None, starts: vec![Start::default()] }
     }
 
-    /// One for each placement of the first `rows` rows.
+    /// One task for each placement of the first `rows` rows.
     pub(crate) fn at_rows(open: &OpenSquares, rows: u32) -> Self {
         let prefixes = Prefixes::new(open, Prefix::default(), rows as usize);
         let starts = prefixes.map(|prefix| prefix.squares().fold(Start::default(), Start::with)).collect();
         Self { open: *open, order: Order::Tightest, rows: Some(rows), starts }
     }
 
-    /// What a list of these many `starts` takes.
+    /// The memory that a list of this many `starts` needs.
     pub(crate) fn memory(starts: usize) -> Need {
         Need::shared((starts * size_of::<Start>()) as u64)
     }
 
     /// Takes the search's first steps, breadth first, until it has about this many `tasks`.
     pub(crate) fn cut_into(self, tasks: usize) -> Self {
-        let (mut queue, mut loose) = (VecDeque::from(self.starts), Vec::new());
+        let mut queue = VecDeque::from(self.starts);
+        let mut loose = Vec::new();
         while queue.len() + loose.len() < tasks.min(MOST_TASKS)
             && let Some(start) = queue.pop_front()
         {
@@ -81,7 +90,7 @@ impl TightSubtrees {
         self.starts.len()
     }
 
-    /// About what the search costs, in placements of one from the top down. Each `seed` gives another guess.
+    /// About what the search costs, in placements of a sweep. Each `seed` gives another guess.
     pub(crate) fn estimated_placements(&self, seed: u64) -> f64 {
         let mut random = fastrand::Rng::with_seed(seed);
         let starts = (0..DESCENTS).filter_map(|descent| self.starts.get(descent * self.len() / DESCENTS));
@@ -90,17 +99,19 @@ impl TightSubtrees {
         (cost * self.len() as f64 / DESCENTS as f64).max(1.0)
     }
 
+    /// Counts every task on the `pool`. The results have one entry, which is the merged answer.
     pub(crate) fn run(
         &self,
         question: &Question,
         pool: &Pool,
         kernel: DetectedKernel,
         watch: Watch,
-        work: Effort,
+        effort: Effort,
     ) -> Result<Finished<Answer>> {
-        let (all, n) = (Mutex::new(Sums::default()), self.open.n() as usize);
-        let tools = || Counters { total: new_counter(kernel), squares: new_square_counter(kernel) };
-        let finished = pool.run(&self.starts, watch, work, tools, |counters, start, monitor| {
+        let all = Mutex::new(Sums::default());
+        let n = self.open.n() as usize;
+        let new_counters = || Counters { total: new_counter(kernel), squares: new_square_counter(kernel) };
+        let finished = pool.run(&self.starts, watch, effort, new_counters, |counters, start, monitor| {
             let items = if question.breakdown() == Breakdown::None { 0 } else { n * n };
             let mut sums = Sums { total: 0, items: vec![0; items] };
             let _ = start.on(&self.open).search(self.order, monitor, &mut |open| {
@@ -116,13 +127,14 @@ impl TightSubtrees {
     }
 }
 
+/// One worker's sweeps, which finish the loose boards.
 struct Counters {
     total: Box<dyn CountSubtree>,
     squares: Box<dyn CountSquares>,
 }
 
 impl Counters {
-    /// Adds the solutions on these squares to the `sums`, once each.
+    /// Adds the solutions on the `open` squares to the total of the `sums`, and to their branches or squares.
     fn add(
         &mut self,
         open: &OpenSquares,
@@ -144,7 +156,9 @@ impl Counters {
                 let (count, squares) = self.squares.count_squares(open, &Prefix::default(), monitor)?;
                 sums.total += count;
                 let by_place = squares.iter().flat_map(|row| &row[..n]);
-                sums.items.iter_mut().zip(by_place).for_each(|(item, &count)| *item += u128::from(count));
+                for (item, &count) in sums.items.iter_mut().zip(by_place) {
+                    *item += u128::from(count);
+                }
             }
         }
         Ok(())

@@ -9,13 +9,15 @@ use crate::puzzle::{Breakdown, Question};
 use crate::simd::DetectedKernel;
 use crate::workers::{Effort, Monitor, Pool, Watch};
 
-/// Each row and column keeps its own share of its squares. The larger the board, the less that is.
+/// A random board, on which each row and column keeps its own share of its squares. Larger boards keep less.
 fn any_board(random: &mut fastrand::Rng) -> Board {
     let n = random.u32(2..=18);
     let least = (9.0 / f64::from(n)).min(1.0);
     let mut shares =
         || Vec::from_iter((0..n).map(|_| if random.u8(..6) == 0 { least / 2.0 } else { least.sqrt() }));
-    let (rows, columns, mut board) = (shares(), shares(), Board::empty(n));
+    let rows = shares();
+    let columns = shares();
+    let mut board = Board::empty(n);
     for (row, column) in (0..n * n).map(|place| (place / n, place % n)) {
         if random.f64() > rows[row as usize] * columns[column as usize] {
             board = board.block(Square::new(row, column)).unwrap();
@@ -27,24 +29,29 @@ fn any_board(random: &mut fastrand::Rng) -> Board {
 
 #[test]
 fn counts_branches_squares_and_listings_are_those_from_the_top_down() {
-    let (mut random, pool, mut solved) = (fastrand::Rng::with_seed(0), Pool::new(2).unwrap(), 0);
+    let mut random = fastrand::Rng::with_seed(0);
+    let pool = Pool::new(2).unwrap();
+    let mut solved = 0;
     for kernel in DetectedKernel::all().into_iter().cycle().take(400) {
         let breakdowns =
             [Breakdown::None, Breakdown::Branches(1), Breakdown::Branches(2), Breakdown::Squares];
         let question = &Question::new(&any_board(&mut random), breakdowns[random.usize(..4)]).unwrap();
-        let (open, watch) = (question.board().open(), Watch::default());
+        let open = question.board().open();
+        let watch = Watch::default();
         let top_down = Subtrees::at_rows(question.board(), 2).unwrap();
         let expected = top_down.run(question, &pool, kernel, watch, Effort::UNMEASURED).unwrap().results;
         let order = Order::FROM_EDGES.get(random.usize(..8)).copied().unwrap_or(Order::Tightest);
         let mut both = [TightSubtrees::whole(open), TightSubtrees::at_rows(open, random.u32(1..=2))];
-        both.iter_mut().for_each(|tight| tight.order = order);
+        for tight in &mut both {
+            tight.order = order;
+        }
         for tight in both.map(|tight| tight.cut_into(random.usize(..200))) {
             let found = tight.run(question, &pool, kernel, watch, Effort::UNMEASURED).unwrap().results;
             assert_eq!(found, expected, "N={}, {question}", question.n());
         }
         if expected[0].total < 500 {
-            let (mut listing, monitor) =
-                (TightListing::new(open, order, random.usize(..30)), &Monitor::silent());
+            let mut listing = TightListing::new(open, order, random.usize(..30));
+            let monitor = &Monitor::silent();
             let batches =
                 std::iter::from_fn(|| listing.next_batch(monitor).ok().filter(|batch| !batch.is_empty()));
             assert!(batches.flatten().eq(Prefixes::new(open, Prefix::default(), question.n() as usize)));
