@@ -1,8 +1,25 @@
-//! The route of a lopsided split from N=21, which uses the colour split a second time.
+//! The route of a lopsided split from N=21, which uses the colour split a second time. `count 22` spends most of its
+//! time here.
 //!
-//! The costly colour's quarter on even rows is *outer*, and its rows and columns are an *outer cell*. For each, the cheap
-//! colour is tallied on all the *inner* quarter's rows and columns. Each outer placement then leaves so few inner ones
-//! that they can be listed as two *eighths*, and each pair of those that fits looks up its cell.
+//! The costly colour of such a split has long lists, and hardly any pair of its two quarters fits, so the usual join
+//! would test nearly all pairs in vain. This route fixes the queens of one quarter first, and lists only what they leave.
+//!
+//! The costly colour's quarter on even rows is *outer*, and its other one is *inner*. The rows and columns of the outer
+//! queens are an *outer cell*. The inner quarter's own two colours are the *eighths*, which share no diagonal.
+//! `EighthsParts::sum` does this for one outer cell:
+//!
+//! ```text
+//! outer = the outer quarter's placements in the outer cell                  Join::list_outer
+//! for each tile of inner cells:
+//!     table[tile] = weight × the cheap colour's count, for each cell        Join::weigh_outer_cell
+//! until all outer placements are taken:
+//!     fill the store with both eighths' lists for the next ones             Join::list_eighths
+//!     for each tile, and each stored pair in it that shares no line:        Join::look_up_eighths
+//!         sum += table[tile][the pair's rows and columns]
+//! ```
+//!
+//! `join/sliced.rs` hands those calls on to the hot loops. The table is a tally, in `join/tally.rs`. The eighths are listed
+//! in `join/eighths/lister.rs`, and paired and looked up in `join/eighths/pairs.rs`. Up to N=24 there is only one tile.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -18,8 +35,17 @@ use crate::engines::checkerboard::tile::{Sides, Tile};
 use crate::puzzle::Sums;
 use crate::workers::Stopped;
 
-/// About how much of an outer cell's time goes to the cheap colour.
+/// About how much of an outer cell's time goes to the cheap colour. Only the reports of progress depend on it.
 const WEIGHING_SHARE: f64 = 0.1;
+
+/// The bytes for a cell of a table: a count of 32 bits, and its share of the padding.
+const PER_TABLE_CELL: usize = 5;
+
+/// The bytes for each placement that the store may hold: its 32 bits, and the spare room of vectors that grow.
+const PER_STORED_PLACEMENT: usize = 12;
+
+/// On an odd board, the most columns in a tile's prefix: two columns and their mirror images.
+const MOST_PREFIX_COLUMNS_ON_ODD_BOARDS: u32 = 4;
 
 #[derive(Debug)]
 pub(super) struct Eighths {
@@ -28,32 +54,42 @@ pub(super) struct Eighths {
     prices: Prices,
 }
 
-/// A part is one outer cell, on a *pass*: as many inner tiles as have their tables kept at once.
-struct Passes<'a> {
-    /// For each unit and leg.
+/// The parts of a piece, with one worker's tables and store. Each part is one [`Pass`].
+struct EighthsParts<'a> {
+    /// The inner cells of each leg of each unit.
     inners: Vec<Inner>,
-    places: Vec<Pass<'a>>,
+    /// What each of `parts` is to sum.
+    passes: Vec<Pass<'a>>,
     parts: Vec<Part>,
-    /// One for each tile of a pass.
+    /// The cheap colour's table for each tile of the latest pass.
     tables: Vec<Weighted>,
-    stock: Stock,
+    store: Stock,
 }
 
+/// One outer cell, on as many of its inner tiles as may have their tables in memory at once. Each further pass lists the
+/// eighths again.
 struct Pass<'a> {
-    cell: Tile<'a>,
+    /// The band's cells that have the outer cell's rows and columns.
+    outer_cell: Tile<'a>,
+    /// A place in [`EighthsParts::inners`].
     inner: usize,
-    pass: Range<usize>,
+    /// Places among the tiles of those inner cells.
+    tiles: Range<usize>,
 }
 
 impl Route for Eighths {
     fn parts<'a>(&'a self, piece: &'a Piece) -> Box<dyn Parts + 'a> {
-        let stock = Stock::new(self.tuning.stock_entries);
-        let mut cells =
-            Passes { inners: Vec::new(), places: Vec::new(), parts: Vec::new(), tables: Vec::new(), stock };
+        let mut all = EighthsParts {
+            inners: Vec::new(),
+            passes: Vec::new(),
+            parts: Vec::new(),
+            tables: Vec::new(),
+            store: Stock::new(self.tuning.stock_entries),
+        };
         for unit in 0..piece.only_band().units.len() {
-            self.add_parts(piece.only_band(), unit, &mut cells);
+            self.add_parts(piece.only_band(), unit, &mut all);
         }
-        Box::new(cells)
+        Box::new(all)
     }
 
     fn cost(&self, band: Extent) -> Cost {
@@ -61,21 +97,21 @@ impl Route for Eighths {
     }
 
     fn bytes(&self, bands: &[Extent]) -> Footprint {
-        let ([row_sets, _], [tile_rows, tile_columns]) =
-            (self.inner_sets([0; 2]), self.inner_sets(self.head_bits()));
+        let [row_sets, _] = self.most_sets_per_prefix([0; 2]);
+        let [tile_rows, tile_columns] = self.most_sets_per_prefix(self.prefix_bits());
         let tile = Sides { lanes: tile_rows, probes: tile_columns.min(bands[0].sides.probes) };
-        let cells = (bands[0].sides.probes * row_sets).min(self.tuning.inner_cells_at_once.max(tile.cells()));
-        let (strip, outer) =
-            (bytes::lanes(self.split, Role::Cheap, tile), self.split.placements_per_set(Role::Costly));
+        let most_cells_in_pass = self.tuning.inner_cells_at_once.max(tile.cells());
+        let cells = (bands[0].sides.probes * row_sets).min(most_cells_in_pass);
+        let strip_lanes = bytes::lanes(self.split, Role::Cheap, tile);
+        let outer_placements = self.split.placements_per_set(Role::Costly);
         Bytes {
-            lanes: strip * PER_SORTED_LANE,
-            cheap_lanes: strip * PER_LANE,
+            lanes: strip_lanes * PER_SORTED_LANE,
+            cheap_lanes: strip_lanes * PER_LANE,
             more_lanes: bytes::lanes(self.split, Role::Cheap, bands[0].sides) * PER_LANE,
-            probes: (bytes::lanes(self.split, Role::Cheap, tile.swapped()) + outer) * PER_PROBE,
+            probes: (bytes::lanes(self.split, Role::Cheap, tile.swapped()) + outer_placements) * PER_PROBE,
             // The outer quarter has short lists of its own.
             short_lists: 2.0 * bytes::of_join(self.split, &[tile]).short_lists,
-            // A wide cell with its padding, and an entry with a stock's spare room.
-            tables: (5 * cells + 12 * self.tuning.stock_entries) as f64,
+            tables: (PER_TABLE_CELL * cells + PER_STORED_PLACEMENT * self.tuning.stock_entries) as f64,
             ..Bytes::default()
         }
         .into()
@@ -87,42 +123,55 @@ impl Eighths {
         Self { split, tuning: *tuning, prices: Prices::of(split) }
     }
 
-    /// The most sets of inner rows that agree on so many lines, and the same of columns.
-    fn inner_sets(&self, head_bits: [u32; 2]) -> [usize; 2] {
-        let (queens, parities) =
-            (self.split.rows(Role::Costly)[1], [Parity::Odd, self.split.colour(Role::Cheap)]);
-        [0, 1].map(|side| {
-            let tail = parities[side].lines(self.split.n).saturating_sub(head_bits[side]);
-            let in_tail = queens.saturating_sub(head_bits[side])..=queens.min(tail);
-            in_tail.map(|queens| Set::count(tail, queens) as usize).fold(1, usize::max)
+    /// The most sets of inner rows that share a prefix, and the same of columns. A set's *prefix* tells which of the most
+    /// central lines it has, and `prefix_bits` says how many rows and how many columns that covers.
+    fn most_sets_per_prefix(&self, prefix_bits: [u32; 2]) -> [usize; 2] {
+        let queens = self.split.rows(Role::Costly)[1];
+        // The inner quarter is on odd rows, so its columns have the cheap colour's parity.
+        let parities = [Parity::Odd, self.split.colour(Role::Cheap)];
+        [0, 1].map(|axis| {
+            let other_lines = parities[axis].lines(self.split.n).saturating_sub(prefix_bits[axis]);
+            let on_other_lines = queens.saturating_sub(prefix_bits[axis])..=queens.min(other_lines);
+            on_other_lines.map(|queens| Set::count(other_lines, queens) as usize).fold(1, usize::max)
         })
     }
 
-    /// How many of the most central rows name a tile, and how many columns.
-    fn head_bits(&self) -> [u32; 2] {
-        let cells = self.inner_sets([0; 2]).iter().product::<usize>();
-        let bits = cells.div_ceil(self.tuning.cells_per_inner_tile).next_power_of_two().ilog2();
-        // The plan of an odd board leaves out only columns, by pairs of lines.
-        let column_bits = if self.split.n % 2 == 1 { bits.min(4) } else { bits.div_ceil(2) };
+    /// How many of the most central rows name a tile, and how many columns. Each bit about halves a tile, and there
+    /// are just enough for its table to stay in the cache.
+    fn prefix_bits(&self) -> [u32; 2] {
+        let cells = self.most_sets_per_prefix([0; 2]).iter().product::<usize>();
+        let tiles = cells.div_ceil(self.tuning.cells_per_inner_tile);
+        let bits = tiles.next_power_of_two().ilog2();
+        // The cells that the plan leaves out should be whole tiles. On an odd board it leaves out only sets of columns, by
+        // pairs of lines.
+        let column_bits = if self.split.n % 2 == 1 {
+            bits.min(MOST_PREFIX_COLUMNS_ON_ODD_BOARDS)
+        } else {
+            bits.div_ceil(2)
+        };
         [bits - column_bits, column_bits]
     }
 
-    fn add_parts<'a>(&self, band: &'a BandPiece, unit: usize, all: &mut Passes<'a>) {
-        let (units, cost) = (Arc::from([band.units[unit].id]), self.cost(band.extent()));
+    /// Adds a part for each pass of each outer cell of the band's `unit`. They share its cost by their inner cells.
+    fn add_parts<'a>(&self, band: &'a BandPiece, unit: usize, all: &mut EighthsParts<'a>) {
+        let units = Arc::from([band.units[unit].id]);
+        let cost = self.cost(band.extent());
         for (leg, rows) in band.units[unit].by_leg.iter().enumerate() {
             let whole = band.whole(leg);
-            let inner = Inner::new(&whole, rows, self.head_bits());
-            let of_outer_cell =
-                (cost.per_unit + cost.per_rows * rows.len() as f64) / whole.sides().lanes as f64;
-            let (passes, inner_cells) = (self.passes(&inner), rows.len() * whole.sides().probes);
-            for outer in whole.lane_columns(Role::Costly).chunks(1) {
-                for (pass, cells) in passes.iter().cloned() {
-                    let cost = of_outer_cell * cells as f64 / inner_cells as f64;
+            let inner = Inner::new(&whole, rows, self.prefix_bits());
+            // The outer quarter is the one that other routes make the costly lanes of, and the inner one their probes.
+            let outer_cells = whole.sides().lanes;
+            let inner_cells = rows.len() * whole.sides().probes;
+            let cost_of_outer_cell = (cost.per_unit + cost.per_rows * rows.len() as f64) / outer_cells as f64;
+            let passes = self.cut_into_passes(&inner);
+            for outer_columns in whole.lane_columns(Role::Costly).chunks(1) {
+                for (tiles, cells) in passes.iter().cloned() {
+                    let cost = cost_of_outer_cell * cells as f64 / inner_cells as f64;
                     all.parts.push(Part { units: Arc::clone(&units), cost, cells: cells as f64 });
-                    all.places.push(Pass {
-                        cell: whole.with_columns(Role::Costly, outer),
+                    all.passes.push(Pass {
+                        outer_cell: whole.with_columns(Role::Costly, outer_columns),
                         inner: all.inners.len(),
-                        pass,
+                        tiles,
                     });
                 }
             }
@@ -130,56 +179,56 @@ impl Eighths {
         }
     }
 
-    /// Each with its cells.
-    fn passes(&self, inner: &Inner) -> Vec<(Range<usize>, usize)> {
+    /// The tiles of each pass, with the number of their cells.
+    fn cut_into_passes(&self, inner: &Inner) -> Vec<(Range<usize>, usize)> {
         let mut passes: Vec<(Range<usize>, usize)> = Vec::new();
-        for (number, tile) in inner.tiles().enumerate() {
+        for (place, tile) in inner.tiles().enumerate() {
             match passes.last_mut() {
-                Some((pass, cells)) if *cells + tile.cells() <= self.tuning.inner_cells_at_once => {
-                    pass.end += 1;
+                Some((tiles, cells)) if *cells + tile.cells() <= self.tuning.inner_cells_at_once => {
+                    tiles.end += 1;
                     *cells += tile.cells();
                 }
-                _ => passes.push((number..number + 1, tile.cells())),
+                _ => passes.push((place..place + 1, tile.cells())),
             }
         }
         passes
     }
 }
 
-impl Parts for Passes<'_> {
+impl Parts for EighthsParts<'_> {
     fn list(&self) -> &[Part] {
         &self.parts
     }
 
-    /// One can take many seconds, so its cost is reported bit by bit.
+    /// A part can take many seconds, so its cost is reported bit by bit.
     fn sum(&mut self, part: usize, Worker { join, monitor }: &mut Worker) -> Result<Vec<Sums>, Stopped> {
-        let Pass { cell, inner, pass } = &self.places[part];
-        let inner = &self.inners[*inner];
-        let outer = join.list_outer(cell);
+        let pass = &self.passes[part];
+        let inner = &self.inners[pass.inner];
+        let outer = join.list_outer(&pass.outer_cell);
         if outer.is_empty() {
             monitor.advance(self.parts[part].cost);
             return Ok(vec![Sums::default()]);
         }
-        let tiles: Vec<InnerTile> = inner.tiles().skip(pass.start).take(pass.len()).collect();
-        let of_tile = self.parts[part].cost / tiles.len() as f64;
+
+        // Tally the cheap colour, and weigh its counts.
+        let tiles: Vec<InnerTile> = inner.tiles().skip(pass.tiles.start).take(pass.tiles.len()).collect();
+        let cost_of_tile = self.parts[part].cost / tiles.len() as f64;
         self.tables.resize_with(tiles.len(), Weighted::default);
         for (tile, table) in tiles.iter().zip(&mut self.tables) {
-            join.weigh_outer_cell(
-                tile.strip,
-                &cell.with_columns(Role::Cheap, tile.columns),
-                tile.rows,
-                table,
-                monitor,
-            )?;
-            monitor.advance(WEIGHING_SHARE * of_tile);
+            let cells = pass.outer_cell.with_columns(Role::Cheap, tile.columns);
+            join.weigh_outer_cell(tile.strip, &cells, tile.rows, table, monitor)?;
+            monitor.advance(WEIGHING_SHARE * cost_of_tile);
         }
-        let (mut sum, mut rest) = (0, &outer[..]);
-        while !rest.is_empty() {
-            let taken = join.list_eighths(inner, rest, &mut self.stock, monitor)?;
-            rest = &rest[taken..];
+
+        // Find each placement of the costly colour, and add the cheap colour's count in its cell.
+        let mut sum = 0;
+        let mut outer_left = &outer[..];
+        while !outer_left.is_empty() {
+            let taken = join.list_eighths(inner, outer_left, &mut self.store, monitor)?;
+            outer_left = &outer_left[taken..];
             for (&tile, table) in tiles.iter().zip(&self.tables) {
-                sum += join.look_up_eighths(inner, &self.stock, tile, table, monitor)?;
-                monitor.advance((1.0 - WEIGHING_SHARE) * of_tile * taken as f64 / outer.len() as f64);
+                sum += join.look_up_eighths(inner, &self.store, tile, table, monitor)?;
+                monitor.advance((1.0 - WEIGHING_SHARE) * cost_of_tile * taken as f64 / outer.len() as f64);
             }
         }
         Ok(vec![sum.into()])

@@ -1,9 +1,14 @@
-//! The tasks of a count or an audit: running them, and how long they would take on any number of threads.
+//! The tasks of a count or an audit: running them, and what they would need in time and memory on any number of threads.
+//!
+//! [`PlannedTasks::make`] chooses the routes and gathers the units, and [`PlannedTasks::run`] hands them to the workers.
+//! A large board has tens of millions of units, so their cells cannot all be kept. A task is only a range of units and a
+//! cost, and its piece is built from the plan when a worker opens it.
 
 use std::time::Duration;
 
-use super::method::{Method, Sharing};
-use super::shared_tasks::{ALL_PARTS, Pieces, Subtotal};
+use super::probe_sharing::ProbeSharing;
+use super::setup::Method;
+use super::shared_tasks::{ALL_PARTS, PiecesToSum, Subtotal};
 use super::tasks;
 use super::tasks::Task;
 use crate::engines::checkerboard::join::NewJoin;
@@ -15,21 +20,26 @@ use crate::simd::DetectedKernel;
 use crate::system::Need;
 use crate::workers::{Effort, Finished, Monitor, Pool, Replay, Stopped, TaskTimes, Teams, Watch};
 
+/// The wanted units of a plan, gathered into tasks and ready to run.
 pub(crate) struct PlannedTasks {
     pub(crate) plan: Plan,
+    /// The cost of all the tasks, against which progress is measured.
     pub(crate) work: Effort,
     pub(in crate::engines::checkerboard) method: Method,
+    /// For each unit of the plan, whether it is to be summed.
     wanted: Vec<bool>,
+    /// The tasks in the order of running.
     tasks: Vec<Task>,
+    /// Enough memory for any task.
     bytes: Footprint,
 }
 
 /// About what the `wanted` units of a count cost together, in the measure of its [`Effort`].
 pub(crate) fn cost_of_units(plan: &Plan, wanted: impl Fn(UnitId) -> bool) -> f64 {
-    cost_by(&Method::standard(plan.question(), plan.layout(), Purpose::Count), plan, wanted)
+    cost_with(&Method::standard(plan.question(), plan.layout(), Purpose::Count), plan, wanted)
 }
 
-/// About what each unit of a count costs, in the same measure.
+/// About what each unit of a count costs, in the measure of its [`Effort`].
 pub(crate) fn unit_costs(plan: &Plan) -> Vec<f32> {
     let method = Method::standard(plan.question(), plan.layout(), Purpose::Count);
     let mut costs = Vec::with_capacity(plan.units() as usize);
@@ -40,7 +50,7 @@ pub(crate) fn unit_costs(plan: &Plan) -> Vec<f32> {
     costs
 }
 
-fn cost_by(method: &Method, plan: &Plan, wanted: impl Fn(UnitId) -> bool) -> f64 {
+fn cost_with(method: &Method, plan: &Plan, wanted: impl Fn(UnitId) -> bool) -> f64 {
     let of_band = |band: &Band| {
         let cost = method.routes.of(band.split).cost(Extent::of(band));
         band.units.clone().filter(|&unit| wanted(unit)).map(|unit| cost.of_unit(band, unit)).sum::<f64>()
@@ -57,15 +67,16 @@ impl PlannedTasks {
         wanted: impl Fn(UnitId) -> bool,
         monitor: &Monitor,
     ) -> Result<Self, Stopped> {
-        Self::make_by(Method::standard(plan.question(), plan.layout(), purpose), plan, wanted, monitor)
+        Self::make_with(Method::standard(plan.question(), plan.layout(), purpose), plan, wanted, monitor)
     }
 
-    /// What the list of its tasks takes at most.
+    /// The most memory that the list of a plan's tasks takes: a task for each unit, and a flag for whether it is wanted.
     pub(crate) fn memory_for_tasks(plan: &Plan) -> Need {
-        Need::shared((plan.units() as usize * (1 + size_of::<Task>())) as u64)
+        let per_unit = size_of::<bool>() + size_of::<Task>();
+        Need::shared((plan.units() as usize * per_unit) as u64)
     }
 
-    /// About its [`memory`](Self::memory), with no tasks made: the widest bands stand in for them.
+    /// About what [`Self::memory`] would say, with no tasks made: the last and widest band of each split stands in for them.
     pub(crate) fn rough_memory(plan: &Plan, purpose: Purpose) -> Need {
         let method = Method::standard(plan.question(), plan.layout(), purpose);
         let widest = plan.bands().chunk_by(|a, b| a.split == b.split).filter_map(<[_]>::last);
@@ -76,7 +87,7 @@ impl PlannedTasks {
         }
     }
 
-    fn make_by(
+    fn make_with(
         method: Method,
         plan: Plan,
         wanted: impl Fn(UnitId) -> bool,
@@ -89,24 +100,25 @@ impl PlannedTasks {
         Ok(Self { plan, work, method, wanted, tasks, bytes })
     }
 
+    /// When workers share a task. Only lanes that are made once for a team are a reason to share throughout.
     pub(crate) fn teams(&self) -> Teams {
         if self.method.tuning.shares_lanes { Teams::Throughout } else { Teams::AtTheEnd }
     }
 
-    /// The sets of probe rows in a task's widest band. No more workers than that are worth starting for it.
-    pub(super) fn steps(&self, task: &Task) -> usize {
+    /// How many sets of probe rows a task's widest band has. No more workers than that are worth starting for the task.
+    pub(super) fn probe_row_sets(&self, task: &Task) -> usize {
         let widest = self.plan.band_of(task.units.end - 1);
         self.units(task).filter(|unit| widest.units.contains(unit)).map(|unit| widest.rows_in(unit)).sum()
     }
 
-    /// How many of these threads it can keep busy.
+    /// How many of these threads the tasks can keep busy.
     pub(crate) fn useful_threads(&self, threads: usize) -> usize {
-        self.tasks.iter().take(threads).map(|task| self.steps(task)).sum::<usize>().clamp(1, threads)
+        self.tasks.iter().take(threads).map(|task| self.probe_row_sets(task)).sum::<usize>().clamp(1, threads)
     }
 
     /// About what these units cost, in the measure of its [`Effort`].
     pub(crate) fn cost(&self, units: impl Fn(UnitId) -> bool) -> f64 {
-        cost_by(&self.method, &self.plan, units)
+        cost_with(&self.method, &self.plan, units)
     }
 
     /// What each of `threads` must do before a unit is finished: on average, and at most.
@@ -117,18 +129,22 @@ impl PlannedTasks {
             }
             // A bundle finishes a unit of each band at a time.
             let band = self.plan.band_of(task.units.start);
-            f64::from(task.cost)
-                / self.units(task).take_while(|unit| band.units.contains(unit)).count() as f64
+            let units_per_band = self.units(task).take_while(|unit| band.units.contains(unit)).count();
+            f64::from(task.cost) / units_per_band as f64
         };
-        let team = threads as f64 / self.teams().most_open(threads).min(self.tasks.len()).max(1) as f64;
-        let costs = self.tasks.iter().map(first_unit).map(|cost| cost / team);
-        [costs.clone().sum::<f64>() / self.tasks.len().max(1) as f64, costs.fold(0.0, f64::max)]
+        let open_tasks = self.teams().most_open(threads).min(self.tasks.len()).max(1);
+        let team_size = threads as f64 / open_tasks as f64;
+        let costs = self.tasks.iter().map(first_unit).map(|cost| cost / team_size);
+        let mean = costs.clone().sum::<f64>() / self.tasks.len().max(1) as f64;
+        let most = costs.fold(0.0, f64::max);
+        [mean, most]
     }
 
     pub(crate) fn tasks(&self) -> &[Task] {
         &self.tasks
     }
 
+    /// The wanted units of a task.
     pub(in crate::engines::checkerboard) fn units<'a>(
         &'a self,
         task: &Task,
@@ -136,23 +152,29 @@ impl PlannedTasks {
         task.units.clone().filter(|&unit| self.wanted[unit as usize])
     }
 
+    /// The cells of a task, for its route to sum.
     pub(in crate::engines::checkerboard) fn piece(&self, task: &Task) -> Piece {
         let piece = Piece::of_units(&self.plan, &Vec::from_iter(self.units(task)));
         // The mirror alone would leave each count of a table where it was, and a faulty bit would spoil it again.
         if self.method.purpose == Purpose::Audit { piece.with_columns_reversed() } else { piece }
     }
 
-    pub(super) fn sharing(&self, threads: usize) -> Sharing {
-        Sharing::of(&self.plan, &self.method, !self.wanted.contains(&false), threads)
+    pub(super) fn sharing(&self, threads: usize) -> ProbeSharing {
+        let wants_all = !self.wanted.contains(&false);
+        ProbeSharing::of(&self.plan, &self.method, wants_all, threads)
     }
 
+    /// The memory that a run needs, for any number of threads.
     pub(crate) fn memory(&self) -> Need {
-        let own = self.wanted.len() + size_of_val(&self.tasks[..]);
-        let (many, need) = (self.method.tuning.threads_to_share_sieved_probes, self.bytes.need());
-        let of_one = self.sharing(1).bytes as u64;
-        let of_many = if many > 1 { self.sharing(many).bytes as u64 } else { of_one };
-        let per_thread = need.per_thread + of_many.saturating_sub(of_one) / many as u64;
-        Need { shared: own as u64 + of_one, per_thread, ..need }
+        let task_list = self.wanted.len() + size_of_val(&self.tasks[..]);
+        let need = self.bytes.need();
+        // More probes are shared from `many` threads on. Each thread is charged a share of those, so that the sum covers
+        // them by then.
+        let many = self.method.tuning.threads_to_share_sieved_probes;
+        let probes_of_one = self.sharing(1).bytes as u64;
+        let probes_of_many = if many > 1 { self.sharing(many).bytes as u64 } else { probes_of_one };
+        let per_thread = need.per_thread + probes_of_many.saturating_sub(probes_of_one) / many as u64;
+        Need { shared: task_list as u64 + probes_of_one, per_thread, ..need }
     }
 
     /// Makes each worker's join for sampling.
@@ -160,7 +182,7 @@ impl PlannedTasks {
         self.method.joins(kernel, self.sharing(1).probes)
     }
 
-    /// Hands each unit to `finished` as soon as it is whole. The one result is their sum.
+    /// Sums all the tasks, and hands each unit to `finished` as soon as it is whole. The one result is the sum of the units.
     pub(crate) fn run(
         &self,
         pool: &Pool,
@@ -168,11 +190,11 @@ impl PlannedTasks {
         watch: Watch,
         finished: impl Fn(Subtotal) -> Result<()> + Sync,
     ) -> Result<Finished<Sums>> {
-        let pieces = Pieces {
-            method: &self.method,
+        let pieces = PiecesToSum {
+            setup: &self.method,
             items: self.plan.items(),
             teams: self.teams(),
-            count: self.tasks.len(),
+            tasks: self.tasks.len(),
             piece: &|index| (self.piece(&self.tasks[index]), ALL_PARTS),
             finished: &finished,
         };
@@ -191,12 +213,13 @@ impl PlannedTasks {
         plan: Plan,
         wanted: impl Fn(UnitId) -> bool,
     ) -> Self {
-        Self::make_by(method, plan, wanted, &Monitor::silent()).unwrap()
+        Self::make_with(method, plan, wanted, &Monitor::silent()).unwrap()
     }
 }
 
 impl PlannedTasks {
-    /// The seconds on `threads`, where each unit of cost takes `pace` seconds.
+    /// The seconds that a run would take on `threads`, if a cost of 1 takes `pace` seconds. Members of a team may wait for
+    /// their lanes, so the workers' queue is replayed to find out.
     pub(crate) fn seconds_on(&self, threads: usize, pace: f64) -> f64 {
         let threads = self.useful_threads(threads);
         if self.teams() == Teams::AtTheEnd {
@@ -207,6 +230,7 @@ impl PlannedTasks {
         Replay::of(&tasks, Some(self.teams()), threads).end.as_secs_f64()
     }
 
+    /// How long a task's lanes and each of its parts take at this `pace`.
     fn times(&self, task: &Task, pace: f64) -> TaskTimes {
         let piece = self.piece(task);
         let parts = self.method.route(&piece).parts(&piece);

@@ -1,70 +1,117 @@
-//! The cells of the costly colour's inner quarter, cut into tiles by the most central lines that they use.
+//! Numbers the cells of the costly colour's inner quarter, and cuts them into tiles.
+//!
+//! An inner cell is a set of inner rows and a set of inner columns. From N=25, one table of them all would miss the
+//! cache on most lookups. Nor will just any cut help, since a pair's tile must be known before the pair is found.
+//!
+//! So each set is written as a [`Centred`] mask, in which the more central a line, the higher its bit. The top few bits
+//! are the set's *prefix*, and the rest its *suffix*. A tile is the cells with one prefix of rows and one of columns.
+//! A pair's prefix is the union of those of its two placements, so sorted lists tell which pairs fall in a tile.
+//!
+//! Up to N=24 the prefixes have no bits, and there is one tile.
 
 use crate::engines::checkerboard::board::{Centred, ColumnSet, Parity, ProbeRows, Quarter, Role, Set};
 use crate::engines::checkerboard::tile::Tile;
 
-/// The rows of some queens, and above them their columns, each as a centred mask of 16 bits.
+/// The lines of some queens: a centred mask of their rows in the low [`AXIS_BITS`], and one of their columns above.
+/// Two placements on different eighths fit exactly when these share no bit.
 pub(super) type LineMasks = u32;
 
-/// The rows of the inner quarter, or its columns.
-pub(super) struct Side<T> {
+/// The bits of [`LineMasks`] for the rows, or for the columns. A quarter of the largest board has 16 of each.
+pub(super) const AXIS_BITS: u32 = 16;
+
+/// The places of the rows and of the columns, in arrays that have something for each axis.
+pub(super) const ROWS: usize = 0;
+pub(super) const COLUMNS: usize = 1;
+
+/// The length of an array that any `u16` can index with no bounds check.
+pub(super) const ANY_U16: usize = 1 << 16;
+
+/// The sets of inner rows that are to be counted, or the sets of inner columns.
+pub(super) struct Axis<T> {
+    /// How many lines the quarter has on this axis.
     pub(super) lines: u32,
     pub(super) centred: Centred,
-    /// The lines that any of its sets has.
+    /// The union of the sets.
     pub(super) usable: Set,
-    /// This many of the top bits of a set's mask are its *head*, which names its tiles.
-    pub(super) head_bits: u32,
-    by_head: Vec<Vec<T>>,
-    /// The highest mask of each head.
+    pub(super) prefix_bits: u32,
+    by_prefix: Vec<Vec<T>>,
+    /// For each prefix, the highest mask of any of its sets.
     highest: Vec<u16>,
-    /// Each set's place among those of its head, or their number if it is not among them. It is found by half its
-    /// mask: all have equally many members, so the lowest bit says nothing.
-    pub(super) places: Box<[u16; 1 << 16]>,
+    /// By a set's [`halved`] mask, its place among the sets with its prefix. A set that is not to be counted has the
+    /// place after the last, where the table holds zeros, so that a lookup needs no branch.
+    pub(super) places: Box<[u16; ANY_U16]>,
 }
 
-impl<T: Copy> Side<T> {
-    /// Of sets that `set_of` names as the costly colour has them.
-    fn new(n: u32, parity: Parity, head_bits: u32, sets: &[T], set_of: impl Fn(T) -> Set) -> Self {
-        let (lines, centred) = (parity.lines(n), Centred::of(n, parity));
-        let head_bits = head_bits.min(lines);
-        let head = |mask: u16| usize::from(mask) >> (lines - head_bits);
-        let (mut by_head, mut places) =
-            (vec![Vec::new(); 1 << head_bits], bytemuck::zeroed_box::<[u16; 1 << 16]>());
-        sets.iter().for_each(|&set| by_head[head(centred.mask(set_of(set)))].push(set));
+/// A mask without its lowest bit. All sets of an axis have equally many members, so the other bits tell them apart,
+/// and an array that is indexed by those takes half as much of the cache.
+fn halved(mask: u16) -> usize {
+    usize::from(mask / 2)
+}
+
+impl<T: Copy> Axis<T> {
+    /// `set_of` gives the lines that the costly colour has in each of `sets`.
+    fn new(n: u32, parity: Parity, prefix_bits: u32, sets: &[T], set_of: impl Fn(T) -> Set) -> Self {
+        let lines = parity.lines(n);
+        let centred = Centred::of(n, parity);
+        let prefix_bits = prefix_bits.min(lines);
+        let prefix_of = |mask: u16| usize::from(mask) >> (lines - prefix_bits);
+
+        let mut by_prefix = vec![Vec::new(); 1 << prefix_bits];
+        for &set in sets {
+            by_prefix[prefix_of(centred.mask(set_of(set)))].push(set);
+        }
+
+        // Every set starts at the place after the last. The sets that are counted then get their own.
+        let mut places = bytemuck::zeroed_box::<[u16; ANY_U16]>();
         for Set(mask) in Set::all(lines, set_of(sets[0]).len()) {
-            places[usize::from(mask / 2)] = by_head[head(mask)].len() as u16;
+            places[halved(mask)] = by_prefix[prefix_of(mask)].len() as u16;
         }
-        let mut highest = vec![0; by_head.len()];
-        for (place, &set) in by_head.iter().flat_map(|sets| (0..).zip(sets)) {
-            let mask = centred.mask(set_of(set));
-            (places[usize::from(mask / 2)], highest[head(mask)]) = (place, mask.max(highest[head(mask)]));
+        let mut highest = vec![0; by_prefix.len()];
+        for (prefix, sets) in by_prefix.iter().enumerate() {
+            for (place, &set) in (0..).zip(sets) {
+                let mask = centred.mask(set_of(set));
+                places[halved(mask)] = place;
+                highest[prefix] = mask.max(highest[prefix]);
+            }
         }
+
         let usable = Set(sets.iter().fold(0, |all, &set| all | set_of(set).0));
-        Self { lines, centred, usable, head_bits, by_head, highest, places }
+        Self { lines, centred, usable, prefix_bits, by_prefix, highest, places }
     }
 
-    fn heads(&self) -> impl Iterator<Item = (usize, &[T])> {
-        self.by_head.iter().map(Vec::as_slice).enumerate().filter(|(_, sets)| !sets.is_empty())
+    /// Each prefix that has any sets, with its sets.
+    fn prefixes(&self) -> impl Iterator<Item = (usize, &[T])> {
+        self.by_prefix.iter().map(Vec::as_slice).enumerate().filter(|(_, sets)| !sets.is_empty())
+    }
+
+    fn suffix_bits(&self) -> u32 {
+        self.lines - self.prefix_bits
+    }
+
+    /// The positions of the prefix's bits from the highest down, in a mask whose lowest bit is at `lowest`.
+    fn prefix_positions(&self, lowest: u32) -> impl Iterator<Item = u32> + use<T> {
+        (lowest + self.suffix_bits()..lowest + self.lines).rev()
     }
 }
 
-/// No set may come twice.
+/// The inner cells that go with an outer cell: each of some sets of rows, with each of some sets of columns.
 pub(crate) struct Inner {
-    /// On all the rows that it may use.
+    /// The inner quarter, on the union of the sets of rows.
     pub(super) quarter: Quarter,
+    /// How many queens stand on the inner quarter.
     pub(super) queens: usize,
-    pub(super) rows: Side<ProbeRows>,
-    pub(super) columns: Side<ColumnSet>,
+    pub(super) rows: Axis<ProbeRows>,
+    pub(super) columns: Axis<ColumnSet>,
 }
 
 /// The inner cells that use the same central lines.
 #[derive(Clone, Copy)]
 pub(crate) struct InnerTile<'a> {
-    /// The head of its columns, and below that the head of its rows.
-    pub(super) head: usize,
-    /// The highest mask of its rows, and of its columns.
+    /// The prefix of the tile's columns, and below that the prefix of its rows.
+    pub(super) prefix: usize,
+    /// The highest mask of any of the tile's sets, for each axis.
     pub(super) highest: [u16; 2],
-    /// The tiles of one strip share their columns, and so the cheap colour's lanes.
+    /// The prefix of the columns alone. The tiles of one strip share their columns, and so the cheap colour's lanes.
     pub(crate) strip: usize,
     pub(crate) rows: &'a [ProbeRows],
     pub(crate) columns: &'a [ColumnSet],
@@ -77,29 +124,35 @@ impl InnerTile<'_> {
 }
 
 impl Inner {
-    /// The costly probes of `cells` on all these `rows`, with heads of this many rows and columns.
-    pub(crate) fn new(cells: &Tile, rows: &[ProbeRows], [row_bits, column_bits]: [u32; 2]) -> Self {
-        let (n, quarter) = (cells.n, cells.probe_quarter(Role::Costly, rows[0]));
-        let own =
-            |parity: Parity, set: Set| set.on_colour(cells.split().colour(Role::Costly), parity.lines(n));
+    /// Crosses the `rows` with the column sets of the costly probes of `cells`. No set may come twice.
+    /// `prefix_bits` has the length of a prefix for each axis.
+    pub(crate) fn new(cells: &Tile, rows: &[ProbeRows], prefix_bits: [u32; 2]) -> Self {
+        let n = cells.n;
+        let quarter = cells.probe_quarter(Role::Costly, rows[0]);
         let Quarter { row_parity, column_parity, .. } = quarter;
-        let rows = Side::new(n, row_parity, row_bits, rows, |rows| own(row_parity, rows.rows));
-        let columns = cells.columns_of(quarter);
+        // A cell is named by the lines of the even colour, and the odd colour has all the others.
+        let costly_lines =
+            |parity: Parity, set: Set| set.on_colour(cells.split().colour(Role::Costly), parity.lines(n));
+        let rows =
+            Axis::new(n, row_parity, prefix_bits[ROWS], rows, |rows| costly_lines(row_parity, rows.rows));
+        let columns =
+            Axis::new(n, column_parity, prefix_bits[COLUMNS], cells.columns_of(quarter), |columns| {
+                costly_lines(column_parity, columns.set)
+            });
         Self {
             quarter: Quarter { rows: rows.usable, ..quarter },
             queens: quarter.rows.len() as usize,
             rows,
-            columns: Side::new(n, column_parity, column_bits, columns, |column| {
-                own(column_parity, column.set)
-            }),
+            columns,
         }
     }
 
+    /// The tiles that have any cells, strip by strip.
     pub(crate) fn tiles(&self) -> impl Iterator<Item = InnerTile<'_>> {
-        self.columns.heads().flat_map(move |(strip, columns)| {
-            self.rows.heads().map(move |(head, rows)| InnerTile {
-                head: strip << self.rows.head_bits | head,
-                highest: [self.rows.highest[head], self.columns.highest[strip]],
+        self.columns.prefixes().flat_map(move |(strip, columns)| {
+            self.rows.prefixes().map(move |(row_prefix, rows)| InnerTile {
+                prefix: strip << self.rows.prefix_bits | row_prefix,
+                highest: [self.rows.highest[row_prefix], self.columns.highest[strip]],
                 strip,
                 rows,
                 columns,
@@ -107,23 +160,20 @@ impl Inner {
         })
     }
 
+    /// The row and the column of one square of the inner quarter.
     pub(super) fn lines_of(&self, row: u32, column: u32) -> LineMasks {
-        u32::from(self.rows.centred.mask(Set(1 << row)))
-            | u32::from(self.columns.centred.mask(Set(1 << column))) << 16
+        let row_bit = u32::from(self.rows.centred.mask(Set(1 << row)));
+        let column_bit = u32::from(self.columns.centred.mask(Set(1 << column)));
+        row_bit | column_bit << AXIS_BITS
     }
 
-    /// The positions in [`LineMasks`] of a tile's head, from its highest bit down.
-    pub(super) fn head_positions(&self) -> impl Iterator<Item = u32> + use<> {
-        let top = |first: u32, lines: u32, bits: u32| (first + lines - bits..first + lines).rev();
-        top(16, self.columns.lines, self.columns.head_bits).chain(top(
-            0,
-            self.rows.lines,
-            self.rows.head_bits,
-        ))
+    /// Where each bit of [`InnerTile::prefix`] lies in [`LineMasks`], from the highest down.
+    pub(super) fn prefix_positions(&self) -> impl Iterator<Item = u32> + use<> {
+        self.columns.prefix_positions(AXIS_BITS).chain(self.rows.prefix_positions(0))
     }
 
-    /// How many rows lie below the head, and how many columns.
-    pub(super) fn tail_bits(&self) -> [u32; 2] {
-        [self.rows.lines - self.rows.head_bits, self.columns.lines - self.columns.head_bits]
+    /// How many lines lie below the prefix, for each axis.
+    pub(super) fn suffix_bits(&self) -> [u32; 2] {
+        [self.rows.suffix_bits(), self.columns.suffix_bits()]
     }
 }

@@ -1,16 +1,31 @@
-//! The colour split a second time. `plain` is the slow version, and explains it.
+//! Finds the costly colour's placements on a lopsided split, by using the colour split a second time.
 //!
-//! `inner` lays out the cells that an outer cell meets. For each outer placement, `lister` lists both eighths, and
-//! a stock keeps those lists until they are many. Then `pairs` finds the ones that fit, tile by tile, and looks them up.
+//! The usual join tests the placements of one quarter against those of the other. On a lopsided split the lists are
+//! long and hardly any pair fits, so nearly all tests are in vain. Here the queens of one quarter, the *outer* one, are
+//! fixed first. Their diagonals leave few squares of the other quarter, the *inner* one. That quarter is a board itself,
+//! and its two colours, the *eighths*, share no diagonal. So an inner placement is a pair of placements, one from each
+//! eighth, that share no row or column.
+//!
+//! | file | job |
+//! |---|---|
+//! | `plain` | does it the slow, obvious way, for the tests. Start here. |
+//! | `inner` | numbers the inner quarter's cells, and cuts them into tiles |
+//! | `lister` | lists both eighths for each outer placement, in the hot loop `ListEighths` |
+//! | `store` | keeps the lists of many outer placements, sorted for the tiles |
+//! | `pairs` | finds the pairs that fit, in the hot loop `PairEighths`, and looks up their cells |
+//!
+//! `routes/eighths.rs` calls these steps in order.
 
 mod inner;
 mod lister;
 mod pairs;
 #[cfg(test)]
 mod plain;
+mod store;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use inner::{Inner, InnerTile};
-pub(crate) use lister::{EighthLister, Stock};
+pub(crate) use lister::EighthLister;
 pub(crate) use pairs::Pairs;
+pub(crate) use store::Stock;
