@@ -1,5 +1,7 @@
 //! Progress and cancelling. Workers only add to counters and read flags; a thread of its own reads the
 //! counters and calls back, so a slow callback never holds a worker up.
+//!
+//! The caller's side is a [`Watch`], and each worker's side is a [`Monitor`]. They meet in the [`RunState`].
 
 use std::cell::Cell;
 use std::panic::AssertUnwindSafe;
@@ -13,6 +15,9 @@ use crate::error::{Error, Result};
 
 /// How often progress is reported and the time limit looked at.
 pub(crate) const REPORT_EVERY: Duration = Duration::from_millis(100);
+
+/// The most progress that is reported before the end. The effort is an estimate, so the end may come a little late.
+const NEARLY_DONE: f64 = 0.999;
 
 /// How often a worker adds its progress to the shared counters.
 const SHARE_EVERY: Duration = Duration::from_millis(20);
@@ -69,12 +74,13 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// Of work that goes on for a `length` of time.
+    /// The progress of work that goes on for a `length` of time.
     pub(crate) fn of_time(elapsed: Duration, length: Duration) -> Self {
         let fraction = elapsed.div_duration_f64(length.max(elapsed));
         Self { fraction, elapsed, remaining: Some(length.saturating_sub(elapsed)) }
     }
 
+    /// The progress of work whose rest will go at the pace of the `fraction` that is done.
     pub(crate) fn at_steady_pace(fraction: f64, elapsed: Duration) -> Self {
         let remaining = Duration::try_from_secs_f64(elapsed.as_secs_f64() * (1.0 - fraction) / fraction).ok();
         Self { fraction, elapsed, remaining }
@@ -94,7 +100,9 @@ impl From<Stopped> for Error {
 /// How much work there is, in any measure that [`Monitor::advance`] is then given.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Effort {
+    /// The work of this run.
     pub(crate) to_do: f64,
+    /// The work that earlier runs have done.
     pub(crate) done_before: f64,
 }
 
@@ -111,44 +119,48 @@ impl Effort {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Watch<'a> {
     pub(crate) cancel: Option<&'a CancelToken>,
-    /// Asked about ten times a second.
+    /// Whether to stop, which is asked about ten times a second.
     pub(crate) must_stop: Option<&'a (dyn Fn() -> bool + Sync)>,
     pub(crate) on_progress: Option<&'a (dyn Fn(&Progress) + Sync)>,
     /// Whether to record what each worker did, and when.
     pub(crate) keeps_timeline: bool,
 }
 
-/// On a cache line of its own, away from the flags that workers read all the time.
+/// A counter on a cache line of its own, away from the flags that workers read all the time.
 #[derive(Default)]
 #[repr(align(128))]
 struct Padded(AtomicU64);
 
+/// What the workers of one run share with the thread that watches them.
 pub(super) struct RunState<'a> {
     cancel: Option<&'a CancelToken>,
+    /// Whether a worker or a callback has failed, or the watch has said to stop.
     halted: AtomicBool,
-    work: Effort,
+    effort: Effort,
+    /// The share of this run's work that is done, where [`WHOLE`] is all of it.
     done: Padded,
     /// The workers' time that `done` took. 2⁶⁴ of these are half a million years.
     microseconds: Padded,
 }
 
 impl<'a> Watch<'a> {
-    /// Runs `compute`, which shares `work` among `threads`, and reports on it meanwhile.
-    pub(super) fn over<T>(
+    /// Runs `compute`, which shares the `effort` among `threads`, and reports on it meanwhile.
+    pub(super) fn supervise<T>(
         self,
-        work: Effort,
+        effort: Effort,
         threads: usize,
         compute: impl FnOnce(&RunState<'a>) -> Result<T>,
     ) -> Result<T> {
-        let (start, halted) = (Instant::now(), AtomicBool::new(self.is_told_to_stop()));
+        let start = Instant::now();
+        let halted = AtomicBool::new(self.is_told_to_stop());
         let shared = RunState {
             cancel: self.cancel,
             halted,
-            work,
+            effort,
             done: Padded::default(),
             microseconds: Padded::default(),
         };
-        let on_progress = self.on_progress.filter(|_| work.to_do > 0.0);
+        let on_progress = self.on_progress.filter(|_| effort.to_do > 0.0);
         if on_progress.is_none() && self.must_stop.is_none() {
             return compute(&shared);
         }
@@ -169,7 +181,7 @@ impl<'a> Watch<'a> {
 
     /// Runs `compute` on the caller's thread, where it can be stopped. Its progress is not reported.
     pub(crate) fn alone<T>(self, compute: impl FnOnce(&Monitor) -> Result<T, Stopped>) -> Result<T> {
-        self.over(Effort::UNMEASURED, 1, |shared| Ok(compute(&shared.monitor())?))
+        self.supervise(Effort::UNMEASURED, 1, |shared| Ok(compute(&shared.monitor())?))
     }
 
     pub(crate) fn report(self, progress: &Progress) {
@@ -183,8 +195,8 @@ impl<'a> Watch<'a> {
     }
 }
 
-/// Calls `chore` on another thread after each `interval`, for as long as `main` runs. If it panics, `must_stop` is set
-/// for `main` to see, and the panic goes on in the caller once that has ended.
+/// Calls `chore` on another thread after each `interval`, for as long as `main` runs. If `chore` panics, `must_stop` is set
+/// for `main` to see, and the panic goes on in the caller once `main` has ended.
 pub(crate) fn every<T>(
     interval: Duration,
     chore: impl Fn() + Send,
@@ -192,11 +204,14 @@ pub(crate) fn every<T>(
     main: impl FnOnce() -> T,
 ) -> Result<T> {
     thread::scope(|scope| {
+        // Nothing is ever sent. Dropping the sender wakes the other thread at once.
         let (running, ended) = mpsc::channel::<()>();
         let repeat = move || {
             while ended.recv_timeout(interval) == Err(mpsc::RecvTimeoutError::Timeout) {
-                panic::catch_unwind(AssertUnwindSafe(&chore))
-                    .inspect_err(|_| must_stop.store(true, Relaxed))?;
+                if let Err(cause) = panic::catch_unwind(AssertUnwindSafe(&chore)) {
+                    must_stop.store(true, Relaxed);
+                    return Err(cause);
+                }
             }
             Ok(())
         };
@@ -205,7 +220,9 @@ pub(crate) fn every<T>(
             .map_err(|cause| Error::Threads(cause.to_string()))?;
         let outcome = main();
         drop(running);
-        chores.join().flatten().unwrap_or_else(|cause| panic::resume_unwind(cause));
+        if let Err(cause) = chores.join().flatten() {
+            panic::resume_unwind(cause);
+        }
         Ok(outcome)
     })
 }
@@ -220,11 +237,10 @@ impl RunState<'_> {
     }
 
     fn progress(&self, elapsed: Duration, threads: usize) -> Progress {
-        // The work is an estimate, so the end may come a little late.
-        let done = (self.done.0.load(Relaxed) as f64 / WHOLE).min(0.999);
+        let done = (self.done.0.load(Relaxed) as f64 / WHOLE).min(NEARLY_DONE);
         // The pace is that of finished steps, so those in flight do not skew it.
         let seconds = self.microseconds.0.load(Relaxed) as f64 / 1e6 / threads as f64;
-        let Effort { to_do, done_before } = self.work;
+        let Effort { to_do, done_before } = self.effort;
         let fraction = (done_before + done * to_do) / (done_before + to_do);
         Progress {
             fraction,
@@ -237,7 +253,9 @@ impl RunState<'_> {
 /// One worker's line to the [`Watch`].
 pub(crate) struct Monitor<'a> {
     shared: Option<&'a RunState<'a>>,
+    /// The work that is done but not yet in the shared counters, for which all workers would otherwise contend.
     unshared: Cell<f64>,
+    /// When this worker last added to those counters.
     shared_at: Cell<Instant>,
 }
 
@@ -247,7 +265,7 @@ impl Monitor<'_> {
         Self { shared: None, unshared: Cell::new(0.0), shared_at: Cell::new(Instant::now()) }
     }
 
-    /// Fails when the work should stop. It costs two loads.
+    /// Fails when the work should stop. The check costs two loads.
     #[inline]
     pub(crate) fn check(&self) -> Result<(), Stopped> {
         let stop = |shared: &RunState| {
@@ -263,7 +281,8 @@ impl Monitor<'_> {
         let now = Instant::now();
         if now - self.shared_at.get() >= SHARE_EVERY {
             let spent = now - self.shared_at.replace(now);
-            shared.done.0.fetch_add((self.unshared.take() / shared.work.to_do * WHOLE) as u64, Relaxed);
+            let fraction = self.unshared.take() / shared.effort.to_do;
+            shared.done.0.fetch_add((fraction * WHOLE) as u64, Relaxed);
             shared.microseconds.0.fetch_add(spent.as_micros() as u64, Relaxed);
         }
     }
@@ -273,10 +292,10 @@ impl Monitor<'_> {
 mod tests {
     use super::*;
 
-    fn progress(work: Effort, done: f64, finished: Duration, threads: usize) -> Progress {
-        let [done, microseconds] =
-            [(done * WHOLE) as u64, finished.as_micros() as u64].map(|x| Padded(x.into()));
-        RunState { cancel: None, halted: false.into(), work, done, microseconds }
+    fn progress(effort: Effort, done: f64, finished: Duration, threads: usize) -> Progress {
+        let done = Padded(((done * WHOLE) as u64).into());
+        let microseconds = Padded((finished.as_micros() as u64).into());
+        RunState { cancel: None, halted: false.into(), effort, done, microseconds }
             .progress(Duration::ZERO, threads)
     }
 

@@ -22,9 +22,9 @@ pub enum Notice {
         /// The bytes that are free.
         free: u64,
     },
-    /// `RAYON_NUM_THREADS` holds this, which is no number, and so is ignored.
+    /// `RAYON_NUM_THREADS` holds this text, which is no number, and so is ignored.
     BadThreadVariable(String),
-    /// How long a scaling study will take. It comes once, before any run.
+    /// How long a scaling study will take. The notice comes once, before any run.
     #[non_exhaustive]
     StudyTime {
         /// The timed runs.
@@ -48,14 +48,14 @@ pub enum Notice {
         /// A board that takes long enough.
         suggested_n: u32,
     },
-    /// A journal has lines that fail their checksums. They are not trusted.
+    /// A journal has lines that fail their checksums. Those lines are not trusted.
     #[non_exhaustive]
     DamagedLines {
         /// The journal.
         path: PathBuf,
-        /// How many there are.
+        /// How many lines are damaged.
         count: u64,
-        /// The number of the first, from 1.
+        /// The number of the first damaged line, from 1.
         first: u64,
     },
     /// This journal has no whole header yet, and so no units.
@@ -68,14 +68,14 @@ pub enum Notice {
         /// What the system said.
         cause: String,
     },
-    /// A count [saves itself](crate::Counter::save_in). It comes once, before the work.
+    /// A count [saves itself](crate::Counter::save_in). The notice comes once, before the work.
     #[non_exhaustive]
     Saving {
         /// The journal.
         path: PathBuf,
         /// The units that earlier runs have done.
         units_done: u32,
-        /// Those of the whole count.
+        /// The units of the whole count.
         units: u32,
     },
     /// A count that saves itself could not use the file that stood in its journal's place, and has begun a new one.
@@ -83,19 +83,19 @@ pub enum Notice {
     SetAside {
         /// What is wrong with the file.
         cause: String,
-        /// Where it is now.
+        /// Where the file is now.
         moved_to: PathBuf,
     },
     /// A count that saves itself cannot write its journal, for this reason. It goes on, and keeps trying.
     NotSaving(String),
-    /// Such a count has finished with no whole journal in the usual place. The text says where its units are.
+    /// A count that saves itself has finished with no whole journal in the usual place. The text says where its units are.
     NotSaved(String),
-    /// The journal lost lines, or its name, under a running count, which has mended it and goes on.
+    /// The journal lost lines, or its name, under a running count, which has repaired it and goes on.
     #[non_exhaustive]
     JournalMended {
         /// The journal.
         path: PathBuf,
-        /// What happened to it.
+        /// What happened to the journal.
         change: String,
         /// The units that were lost from its end, and have been written again.
         restored: u32,
@@ -107,7 +107,7 @@ pub enum Notice {
     Doubtful {
         /// The [name](crate::Scaling::name) of the series, or an estimate's board.
         series: String,
-        /// Why.
+        /// Why the times may mislead.
         doubt: String,
     },
 }
@@ -116,7 +116,8 @@ impl fmt::Display for Notice {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::FewerThreads { asked, used, each, free } => {
-                let (each, free) = (each / MB, free / MB);
+                let each = each / MB;
+                let free = free / MB;
                 write!(
                     out,
                     "using {used} of {asked} threads: each needs {each} MB of memory, and {free} MB is free"

@@ -1,4 +1,7 @@
-//! The workers of a computation.
+//! The threads of a computation, and the ways to hand them tasks.
+//!
+//! Each worker is one long rayon job, which claims tasks until none is left. So tasks begin in their given order, a worker
+//! keeps its buffers from task to task, and the first failure stops all the workers.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError, mpsc};
@@ -13,9 +16,10 @@ use super::timeline::{Activity, Interval, WorkerLog};
 use crate::error::{Error, Result};
 use crate::system::pin_to;
 
+/// The workers of a computation, one for each thread.
 pub(crate) struct Pool {
     threads: usize,
-    /// With no pool of their own, the workers are the calling thread, or part of the pool that this belongs to.
+    /// With `None`, the workers run on the calling thread, or in the rayon pool that the caller runs in.
     pools: Option<Pools>,
     /// The hardware threads that the workers are bound to in turn, if any.
     pinned_to: Vec<usize>,
@@ -28,16 +32,17 @@ pub(crate) struct Finished<T> {
     pub(crate) span: Duration,
     /// The time in tasks, summed over the workers.
     pub(crate) busy: Duration,
-    /// If the [`Watch`] asked for them.
+    /// What each worker did and when, if the [`Watch`] asked for that.
     pub(crate) timeline: Vec<Interval>,
 }
 
 impl<T> Finished<T> {
-    /// The most that gathering the results of these many tasks takes, in lists that grow by doubling.
+    /// The most bytes that gathering the results of this many tasks takes, in lists that grow by doubling.
     pub(crate) fn bytes(tasks: usize) -> u64 {
         (4 * tasks * size_of::<(usize, T)>()) as u64
     }
 
+    /// The same times, with the results converted.
     pub(crate) fn with<U>(self, results: impl FnOnce(Vec<T>) -> Vec<U>) -> Finished<U> {
         Finished { results: results(self.results), span: self.span, busy: self.busy, timeline: self.timeline }
     }
@@ -49,6 +54,7 @@ impl Pool {
         rayon::current_thread_index().map(|_| rayon::current_num_threads())
     }
 
+    /// A pool that makes threads of its own only if the caller's are too few.
     pub(crate) fn new(threads: usize) -> Result<Self> {
         let needs_pool = threads > Self::ambient_threads().unwrap_or(1);
         Ok(Self {
@@ -58,7 +64,7 @@ impl Pool {
         })
     }
 
-    /// It always has threads of its own, so that the caller's stay free.
+    /// A pool whose workers are bound to `hardware_threads`. It always has threads of its own, so that the caller's stay unbound.
     pub(crate) fn pinned(threads: usize, hardware_threads: &[usize]) -> Result<Self> {
         Ok(Self { threads, pools: Some(Pools::new(threads)?), pinned_to: hardware_threads.to_vec() })
     }
@@ -74,18 +80,19 @@ impl Pool {
         self.threads
     }
 
-    /// Does every task, each on one worker with its own `tools`. They are claimed, and their results come, in order.
+    /// Does every task, each on one worker with its own `tools`. Tasks are claimed in order, and their results come in order.
     pub(crate) fn run<Task: Sync, Tools, T: Send>(
         &self,
         tasks: &[Task],
         watch: Watch,
-        work: Effort,
+        effort: Effort,
         tools: impl Fn() -> Tools + Sync,
         perform: impl Fn(&mut Tools, &Task, &Monitor) -> Result<T> + Sync,
     ) -> Result<Finished<T>> {
         let cursor = AtomicUsize::new(0);
-        let finished = self.on_each_worker(watch, work, |monitor, log| {
-            let (mut tools, mut done) = (tools(), Vec::new());
+        let finished = self.on_each_worker(watch, effort, |monitor, log| {
+            let mut tools = tools();
+            let mut done = Vec::new();
             loop {
                 let index = cursor.fetch_add(1, Ordering::Relaxed);
                 let Some(task) = tasks.get(index) else { return Ok(done) };
@@ -105,10 +112,10 @@ impl Pool {
     pub(crate) fn run_on_each(
         &self,
         watch: Watch,
-        work: Effort,
+        effort: Effort,
         serve: impl Fn(usize, &Monitor) -> Result<()> + Sync,
     ) -> Result<()> {
-        self.on_each_worker(watch, work, |monitor, log| serve(log.worker, monitor)).map(drop)
+        self.on_each_worker(watch, effort, |monitor, log| serve(log.worker, monitor)).map(drop)
     }
 
     /// Does every task, on as many workers as the queue gives it.
@@ -116,32 +123,33 @@ impl Pool {
         &self,
         tasks: &impl SharedTasks,
         watch: Watch,
-        work: Effort,
+        effort: Effort,
     ) -> Result<Finished<()>> {
         let shared_queue = SharedQueue::new(tasks, self.threads);
-        self.on_each_worker(watch, work, |monitor, log| shared_queue.serve(tasks, monitor, log))
+        self.on_each_worker(watch, effort, |monitor, log| shared_queue.serve(tasks, monitor, log))
     }
 
-    /// The first failure stops them all.
+    /// Has each worker `serve` once, and gathers their results and times. The first failure stops all the workers.
     fn on_each_worker<T: Send>(
         &self,
         watch: Watch,
-        work: Effort,
+        effort: Effort,
         serve: impl Fn(&Monitor, &mut WorkerLog) -> Result<T> + Sync,
     ) -> Result<Finished<T>> {
-        watch.over(work, self.threads, |shared| {
-            let (reports, began) = (Mutex::new(Vec::new()), Instant::now());
+        watch.supervise(effort, self.threads, |run_state| {
+            let reports = Mutex::new(Vec::new());
+            let began = Instant::now();
             let worker = |number| {
-                let (halt_others, mut log) =
-                    (HaltOnDrop(shared), WorkerLog::new(number, began, watch.keeps_timeline));
-                let report = self.pin(number).and_then(|()| serve(&shared.monitor(), &mut log));
+                let halt_others = HaltOnDrop(run_state);
+                let mut log = WorkerLog::new(number, began, watch.keeps_timeline);
+                let report = self.pin(number).and_then(|()| serve(&run_state.monitor(), &mut log));
                 log.end();
                 if report.is_ok() {
                     std::mem::forget(halt_others);
                 }
                 reports.lock().unwrap_or_else(PoisonError::into_inner).push((report, log));
             };
-            self.start(&worker, shared)?;
+            self.run_workers(&worker, run_state)?;
             let mut finished = Finished {
                 results: Vec::new(),
                 span: began.elapsed(),
@@ -160,12 +168,15 @@ impl Pool {
         })
     }
 
-    fn start(&self, worker: &(dyn Fn(usize) + Sync), shared: &RunState) -> Result<()> {
+    /// Calls `worker` with each worker's number, all at once, and returns when every call has.
+    fn run_workers(&self, worker: &(dyn Fn(usize) + Sync), run_state: &RunState) -> Result<()> {
         match &self.pools {
-            Some(pools) => pools.run(0, worker, || shared.halt())?,
+            Some(pools) => pools.run(0, worker, || run_state.halt())?,
             None if self.threads == 1 => worker(0),
             None => rayon::scope(|scope| {
-                (0..self.threads).for_each(|number| scope.spawn(move |_| worker(number)))
+                for number in 0..self.threads {
+                    scope.spawn(move |_| worker(number));
+                }
             }),
         }
         Ok(())
@@ -182,12 +193,13 @@ impl Drop for HaltOnDrop<'_> {
 }
 
 /// An idle rayon thread looks for jobs in the queue of every other in its pool, which takes all of them a time that grows
-/// with the square of their number. So no pool has more than these.
+/// with the square of their number. So no pool has more threads than this.
 const THREADS_PER_POOL: usize = 16;
 
+/// The rayon pools that together hold a computation's own threads.
 struct Pools {
     pools: Vec<ThreadPool>,
-    /// They wait for the first jobs, since an idle thread would spin, and then have to be woken.
+    /// The threads that start only once the first jobs are queued, since an idle thread would spin, and then have to be woken.
     unstarted: Mutex<Vec<Unstarted>>,
 }
 
@@ -213,8 +225,8 @@ impl Pools {
         Ok(Self { pools, unstarted: Mutex::new(unstarted) })
     }
 
-    /// Runs a `worker` for each thread of the pools from `place` on. If a thread cannot be started, it calls `halt`, and fails
-    /// when they have ended.
+    /// Runs a `worker` for each thread of the pools from `place` on. Each pool's scope is nested in the last, so all
+    /// jobs are queued before the threads start. If a thread cannot start, this calls `halt`, and fails once the workers end.
     fn run(&self, place: usize, worker: &(dyn Fn(usize) + Sync), halt: impl FnOnce()) -> Result<()> {
         if let Some(pool) = self.pools.get(place) {
             return pool.in_place_scope(|scope| {
@@ -225,11 +237,12 @@ impl Pools {
             });
         }
         let (failed, failures) = mpsc::channel();
-        start(std::mem::take(&mut self.unstarted.lock().unwrap_or_else(PoisonError::into_inner)), failed);
-        failures.recv().map_or(Ok(()), |cause| {
-            halt();
-            Err(Error::Threads(cause.to_string()))
-        })
+        let unstarted = std::mem::take(&mut *self.unstarted.lock().unwrap_or_else(PoisonError::into_inner));
+        start_in_tree(unstarted, failed);
+        // The channel closes when the last thread has been started.
+        let Ok(cause) = failures.recv() else { return Ok(()) };
+        halt();
+        Err(Error::Threads(cause.to_string()))
     }
 }
 
@@ -237,12 +250,13 @@ fn named(number: usize) -> thread::Builder {
     thread::Builder::new().name(format!("queencount-{number}"))
 }
 
-/// Each new thread first starts half of those that are left.
-fn start(mut threads: Vec<Unstarted>, failed: mpsc::Sender<io::Error>) {
+/// Starts the `threads`. Each new one first starts half of those that are left, so the time grows with their logarithm.
+fn start_in_tree(mut threads: Vec<Unstarted>, failed: mpsc::Sender<io::Error>) {
     while let Some((number, first)) = threads.pop() {
-        let (half, also_failed) = (threads.split_off(threads.len().div_ceil(2)), failed.clone());
+        let half = threads.split_off(threads.len().div_ceil(2));
+        let also_failed = failed.clone();
         let started = named(number).spawn(move || {
-            start(half, also_failed);
+            start_in_tree(half, also_failed);
             first.run();
         });
         if let Err(cause) = started {
@@ -252,7 +266,7 @@ fn start(mut threads: Vec<Unstarted>, failed: mpsc::Sender<io::Error>) {
     }
 }
 
-/// How long starting one thread takes here.
+/// How long starting one thread takes on this machine, as the median of a few tries.
 pub(super) fn time_to_start_a_thread() -> Duration {
     let mut times = [(); 9].map(|()| {
         let start = Instant::now();

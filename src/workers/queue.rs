@@ -1,12 +1,18 @@
-//! Decides what a free worker does next. It looks at no clock and takes no lock, so a replay obeys it too.
+//! Decides what a free worker does next. The queue looks at no clock and takes no lock, so `replay.rs` can follow it too.
 //!
 //! A task is opened, then prepared, and then its parts are done. Any workers may do its preparations, and any
-//! its parts. Those are its *team*.
+//! its parts. The workers on a task are its *team*. A free worker takes the first of these that it can:
+//!
+//! 1. Go on with the task that it has just opened or prepared.
+//! 2. Open the next task, unless too many are open.
+//! 3. Prepare the smallest task that needs it.
+//! 4. Take parts of the task with the most work left for each member.
+//! 5. Wait if more work may come, and else leave.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-/// Few enough to sit on one cache, and enough to save most of the memory.
+/// The workers in a team: few enough to sit on one cache, and enough to save most of the memory.
 const USUAL_TEAM: usize = 4;
 
 /// With this many more tasks open, some are ready while others are prepared.
@@ -36,40 +42,46 @@ impl Teams {
 pub(crate) struct TaskSize {
     pub(crate) preparations: usize,
     pub(crate) parts: usize,
-    /// Of all its parts, in any measure.
+    /// The cost of all the task's parts, in any measure.
     pub(crate) cost: f64,
 }
 
-/// An open task.
+/// A task that has been opened, and whose parts are not all done.
 pub(super) struct OpenTask<T> {
     pub(super) task: usize,
     pub(super) content: T,
-    pub(super) cut: TaskSize,
+    pub(super) size: TaskSize,
     /// The first part that nobody has claimed.
     cursor: AtomicUsize,
 }
 
 impl<T> OpenTask<T> {
-    /// The cursor gives each part out once.
+    /// The next part, if any is left. The cursor gives each part out once.
     pub(super) fn claim(&self) -> Option<usize> {
-        Some(self.cursor.fetch_add(1, Ordering::Relaxed)).filter(|&part| part < self.cut.parts)
+        let part = self.cursor.fetch_add(1, Ordering::Relaxed);
+        (part < self.size.parts).then_some(part)
     }
 
     fn parts_left(&self) -> usize {
-        self.cut.parts.saturating_sub(self.cursor.load(Ordering::Relaxed))
+        self.size.parts.saturating_sub(self.cursor.load(Ordering::Relaxed))
     }
 }
 
+/// What a free worker is told to do.
 pub(super) enum Assignment<T> {
+    /// To open the task with this number.
     Open(usize),
+    /// To do the task's preparation with this number.
     Prepare(Arc<OpenTask<T>>, usize),
     /// To claim parts for as long as there are any.
     TakeParts(Arc<OpenTask<T>>),
     /// Another worker is opening, preparing or finishing a task, and that may bring more to do.
     Wait,
+    /// No work is left to hand out.
     Leave,
 }
 
+/// An open task, and the workers on it.
 struct Team<T> {
     open: Arc<OpenTask<T>>,
     preparations_begun: usize,
@@ -79,11 +91,11 @@ struct Team<T> {
 
 impl<T> Team<T> {
     fn needs_preparer(&self) -> bool {
-        self.preparations_begun < self.open.cut.preparations
+        self.preparations_begun < self.open.size.preparations
     }
 
     fn is_prepared(&self) -> bool {
-        self.preparations_done == self.open.cut.preparations
+        self.preparations_done == self.open.size.preparations
     }
 
     fn needs_taker(&self) -> bool {
@@ -92,10 +104,11 @@ impl<T> Team<T> {
 
     /// What each member would have left to do, with one more.
     fn load(&self) -> f64 {
-        self.open.parts_left() as f64 / self.open.cut.parts as f64 * self.open.cut.cost
-            / (self.members + 1) as f64
+        let share_left = self.open.parts_left() as f64 / self.open.size.parts as f64;
+        share_left * self.open.size.cost / (self.members + 1) as f64
     }
 
+    /// Adds a member, and gives it the next preparation, or else the parts.
     fn enlist(&mut self) -> Assignment<T> {
         self.members += 1;
         if !self.needs_preparer() {
@@ -106,6 +119,7 @@ impl<T> Team<T> {
     }
 }
 
+/// The state of all the tasks of one run.
 pub(super) struct TaskQueue<T> {
     unopened: std::ops::Range<usize>,
     being_opened: usize,
@@ -118,7 +132,7 @@ impl<T> TaskQueue<T> {
         Self { unopened: 0..tasks, being_opened: 0, most_open, teams: Vec::new() }
     }
 
-    /// For a worker whose `last` assignment was on that task.
+    /// The next assignment of a free worker. `last` is the task that it has just opened or prepared, if any.
     pub(super) fn assign(&mut self, last: Option<usize>) -> Assignment<T> {
         let own = self.teams.iter_mut().find(|team| Some(team.open.task) == last);
         if let Some(team) = own.filter(|team| team.needs_preparer() || team.needs_taker()) {
@@ -132,7 +146,7 @@ impl<T> TaskQueue<T> {
         }
         // The smallest task will be ready first, and the one that would end last needs help most.
         let unprepared = self.teams.iter_mut().filter(|team| team.needs_preparer());
-        if let Some(team) = unprepared.min_by(|a, b| a.open.cut.cost.total_cmp(&b.open.cut.cost)) {
+        if let Some(team) = unprepared.min_by(|a, b| a.open.size.cost.total_cmp(&b.open.size.cost)) {
             return team.enlist();
         }
         let ready = self.teams.iter_mut().filter(|team| team.needs_taker()).map(|team| (team.load(), team));
@@ -145,14 +159,14 @@ impl<T> TaskQueue<T> {
     }
 
     /// Ends an [`Assignment::Open`]. The task has at least one part.
-    pub(super) fn opened(&mut self, task: usize, content: T, cut: TaskSize) {
-        assert!(cut.parts > 0);
+    pub(super) fn opened(&mut self, task: usize, content: T, size: TaskSize) {
+        assert!(size.parts > 0);
         self.being_opened -= 1;
-        let open = Arc::new(OpenTask { task, content, cut, cursor: AtomicUsize::new(0) });
+        let open = Arc::new(OpenTask { task, content, size, cursor: AtomicUsize::new(0) });
         self.teams.push(Team { open, preparations_begun: 0, preparations_done: 0, members: 0 });
     }
 
-    /// Ends an [`Assignment::Prepare`]. Returns whether that was the last.
+    /// Ends an [`Assignment::Prepare`]. Returns whether the task is now fully prepared.
     pub(super) fn prepared(&mut self, task: usize) -> bool {
         let place = self.release(task);
         self.teams[place].preparations_done += 1;
@@ -160,12 +174,13 @@ impl<T> TaskQueue<T> {
     }
 
     /// Ends an [`Assignment::TakeParts`]. That happens only when every part is claimed, so the last member leaves them
-    /// all done. It gets the task, to free it.
+    /// all done. That member gets the task back, to free it.
     pub(super) fn left(&mut self, task: usize) -> Option<Arc<OpenTask<T>>> {
         let place = self.release(task);
         (self.teams[place].members == 0).then(|| self.teams.swap_remove(place).open)
     }
 
+    /// Takes one member off the team of `task`, and returns that team's place.
     fn release(&mut self, task: usize) -> usize {
         let place =
             self.teams.iter().position(|team| team.open.task == task).expect("a member keeps it open");

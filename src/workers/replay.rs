@@ -1,4 +1,7 @@
-//! What a [`Crew`](super::Crew) of any size would do with tasks of known lengths.
+//! What a [`Pool`](super::Pool) of any size would do with tasks of known lengths.
+//!
+//! Dividing the total time by the workers would miss the start of the threads, the waits for preparations and the last
+//! long task. So the run is simulated, with the same [`TaskQueue`] that real workers follow.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -19,7 +22,7 @@ pub(crate) struct TaskTimes {
 }
 
 impl TaskTimes {
-    /// Those of each task, from a run on one thread.
+    /// The times of each task, from a run on one thread.
     pub(crate) fn of(timeline: &[Interval]) -> Vec<Self> {
         assert!(timeline.iter().all(|interval| interval.worker == 0));
         let of_task = |timeline: &[Interval]| {
@@ -44,17 +47,19 @@ impl TaskTimes {
 /// How a run would go, from the start of its first worker.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Replay {
-    /// Until then some worker has not started, or waits for the first tasks to be prepared.
+    /// When the start is over. Until then some worker has not started, or waits for the first tasks to be prepared.
     pub(crate) all_busy: Duration,
+    /// When the last task ends.
     pub(crate) end: Duration,
 }
 
 impl Replay {
-    /// With no `teams`, each task has one worker.
+    /// Replays `tasks` on this many `workers`. With no `teams`, each task has one worker.
     pub(crate) fn of(tasks: &[TaskTimes], teams: Option<Teams>, workers: usize) -> Self {
         Self::starting_in(time_to_start_a_thread(), tasks, teams, workers)
     }
 
+    /// The replay where starting one thread takes `spawn`.
     fn starting_in(spawn: Duration, tasks: &[TaskTimes], teams: Option<Teams>, workers: usize) -> Self {
         let useful = workers.min(tasks.iter().map(|task| task.parts.len().max(1)).sum());
         // The running threads double with each start.
@@ -68,7 +73,8 @@ impl Replay {
 
 /// Each task goes to the first worker to be free.
 fn alone(tasks: &[TaskTimes], starts: &[Duration]) -> Replay {
-    let (mut free_at, mut end) = (BinaryHeap::from_iter(starts.iter().copied().map(Reverse)), Duration::ZERO);
+    let mut free_at = BinaryHeap::from_iter(starts.iter().copied().map(Reverse));
+    let mut end = Duration::ZERO;
     for task in tasks {
         if let Some(mut first) = free_at.peek_mut() {
             first.0 += task.total();
@@ -78,11 +84,23 @@ fn alone(tasks: &[TaskTimes], starts: &[Duration]) -> Replay {
     Replay { all_busy: starts.last().copied().unwrap_or_default(), end }
 }
 
+/// Follows the queue from event to event. An event is the time at which a worker starts, or ends a step:
+///
+/// ```text
+/// take the earliest event
+///     if its worker is taking parts and can claim another, that part's end is a new event
+///     else tell the queue what the worker has finished, and
+///         give each free worker an assignment, whose end is a new event, until the queue has none
+/// ```
 fn in_teams(tasks: &[TaskTimes], most_open: usize, starts: &[Duration]) -> Replay {
     let mut queue = TaskQueue::new(tasks.len(), most_open);
     let mut assignments = Vec::from_iter(starts.iter().map(|_| Assignment::Wait));
     let mut events = BinaryHeap::from_iter(starts.iter().copied().zip(0..).map(Reverse));
-    let (mut free, mut wakings, mut end) = (Vec::new(), Vec::new(), Duration::ZERO);
+    // The workers with nothing to do, each with the time since when.
+    let mut free = Vec::new();
+    // The start and the end of each wait that ended in more work.
+    let mut waits = Vec::new();
+    let mut end = Duration::ZERO;
     let next_part = |open: &Arc<OpenTask<()>>| open.claim().map(|part| &tasks[open.task].parts[part]);
     while let Some(Reverse((now, worker))) = events.pop() {
         if let Assignment::TakeParts(open) = &assignments[worker]
@@ -123,12 +141,14 @@ fn in_teams(tasks: &[TaskTimes], most_open: usize, starts: &[Duration]) -> Repla
                 Assignment::Wait | Assignment::Leave => break,
             };
             free.pop();
-            wakings.extend((since < now).then_some([since, now]));
+            if since < now {
+                waits.push([since, now]);
+            }
             events.push(Reverse((now + time, worker)));
         }
     }
     // A wait that begins in the second half is no part of the start.
-    let early = wakings.into_iter().filter(|&[since, _]| since < end / 2).map(|[_, until]| until);
+    let early = waits.into_iter().filter(|&[since, _]| since < end / 2).map(|[_, until]| until);
     Replay { all_busy: early.chain(starts.last().copied()).max().unwrap_or_default(), end }
 }
 

@@ -2,25 +2,27 @@
 
 use std::time::Duration;
 
-/// The most, where a board is too small for its pieces to last.
+/// The most pieces in a sample, for where a board is too small for its pieces to last.
 const MOST_PIECES: usize = 1 << 16;
 
 /// One piece of a sample.
 #[derive(Clone, Copy)]
 pub(crate) struct SamplePiece {
-    /// In the sequence, which need not be the order of running.
+    /// The piece's place in the sequence, which need not be the order of running.
     pub(crate) place: usize,
-    /// A checksum of what it is.
+    /// A checksum of what the piece is.
     pub(crate) identity: u32,
     pub(crate) work: f64,
 }
 
-/// From one length that a sample may have to the next. They have three significant bits, so that they are few, and a
-/// longer sample can say how long it took on each.
+/// The step from one length that a sample may have to the next. Lengths have three significant bits, so that they are few,
+/// and a longer sample can say how long it took on each.
 fn step_after(pieces: usize) -> usize {
-    1 << pieces.max(4).ilog2() >> 2
+    let highest_bit = 1 << pieces.max(4).ilog2();
+    highest_bit / 4
 }
 
+/// Whether a sample may end after this many pieces.
 pub(crate) fn is_sample_length(pieces: usize) -> bool {
     pieces > 0 && pieces.is_multiple_of(step_after(pieces))
 }

@@ -14,10 +14,19 @@ pub(crate) trait SharedTasks: Sync {
     /// What a team has in common.
     type Open: Send + Sync;
 
+    /// How many tasks there are.
     fn tasks(&self) -> usize;
+
+    /// When workers should share a task.
     fn teams(&self) -> Teams;
+
+    /// Makes one worker's tools.
     fn tools(&self) -> Self::Tools;
+
+    /// Finds what a task holds. One worker does this, before any other can join it.
     fn open(&self, task: usize) -> (Self::Open, TaskSize);
+
+    /// Does one of a task's preparations. Other workers may be doing the others.
     fn prepare(
         &self,
         open: &Self::Open,
@@ -26,7 +35,7 @@ pub(crate) trait SharedTasks: Sync {
         monitor: &Monitor,
     ) -> Result<()>;
 
-    /// Does the parts that it `claimed`, which come in rising order. All preparations are done.
+    /// Does the parts that this worker has `claimed`, which come in rising order. All preparations are done.
     fn do_parts(
         &self,
         open: &Self::Open,
@@ -41,14 +50,14 @@ pub(crate) trait SharedTasks: Sync {
 /// A worker sleeps only while another is running an assignment, and no assignment waits. So any number of the
 /// workers finish the run, whenever they start, and a pool that is small or busy cannot deadlock.
 pub(super) struct SharedQueue<T> {
-    /// It has none once a worker has failed.
+    /// The queue becomes `None` once a worker has failed.
     queue: Mutex<Option<TaskQueue<T>>>,
     changed: Condvar,
 }
 
 impl<T> SharedQueue<T> {
-    pub(super) fn new(work: &impl SharedTasks<Open = T>, threads: usize) -> Self {
-        let queue = TaskQueue::new(work.tasks(), work.teams().most_open(threads));
+    pub(super) fn new(shared_tasks: &impl SharedTasks<Open = T>, threads: usize) -> Self {
+        let queue = TaskQueue::new(shared_tasks.tasks(), shared_tasks.teams().most_open(threads));
         Self { queue: Mutex::new(Some(queue)), changed: Condvar::new() }
     }
 
@@ -59,38 +68,43 @@ impl<T> SharedQueue<T> {
     /// One worker's whole run.
     pub(super) fn serve(
         &self,
-        work: &impl SharedTasks<Open = T>,
+        shared_tasks: &impl SharedTasks<Open = T>,
         monitor: &Monitor,
         log: &mut WorkerLog,
     ) -> Result<()> {
-        let (dismiss_others, mut tools) = (DismissOnDrop(self), work.tools());
+        let dismiss_others = DismissOnDrop(self);
+        let mut tools = shared_tasks.tools();
         let mut assignment = self.report(None, |_| false)?;
         loop {
             monitor.check()?;
             assignment = match assignment {
                 Assignment::Open(task) => {
                     log.begin(task, Activity::Opening);
-                    let (content, cut) = work.open(task);
+                    let (content, size) = shared_tasks.open(task);
                     log.end();
                     self.report(Some(task), |queue| {
-                        queue.opened(task, content, cut);
+                        queue.opened(task, content, size);
                         true
                     })?
                 }
                 Assignment::Prepare(open, index) => {
                     log.begin(open.task, Activity::Preparation(index));
-                    work.prepare(&open.content, index, &mut tools, monitor)?;
+                    shared_tasks.prepare(&open.content, index, &mut tools, monitor)?;
                     log.end();
-                    let task = { open }.task;
+                    let task = open.task;
+                    // A worker may sleep in `report`, and must not keep the task's memory then.
+                    drop(open);
                     self.report(Some(task), |queue| queue.prepared(task))?
                 }
                 Assignment::TakeParts(open) => {
                     let claimed = std::iter::from_fn(|| open.claim());
                     let logged = claimed.inspect(|&part| log.begin(open.task, Activity::Part(part)));
-                    work.do_parts(&open.content, logged, &mut tools, monitor)?;
+                    shared_tasks.do_parts(&open.content, logged, &mut tools, monitor)?;
                     log.end();
-                    // A sleeper must not keep a task's memory, and freeing that must not hold the lock.
-                    let (task, mut _closed) = ({ open }.task, None);
+                    let task = open.task;
+                    drop(open);
+                    // The last member frees the task only after `report`, so that freeing does not hold the lock.
+                    let mut _closed = None;
                     self.report(None, |queue| {
                         _closed = queue.left(task);
                         // If that makes room for another task, this worker will open it.
@@ -105,7 +119,7 @@ impl<T> SharedQueue<T> {
         }
     }
 
-    /// Makes a `change`, which says whether the sleepers should look again, and waits for the next assignment.
+    /// Makes a `change` to the queue, which says whether the sleepers should look again, and waits for the next assignment.
     fn report(
         &self,
         last: Option<usize>,
@@ -130,7 +144,7 @@ impl<T> SharedQueue<T> {
     }
 }
 
-/// A worker that fails or panics never ends its assignment, so nobody may wait for that.
+/// A worker that fails or panics never ends its assignment, so this tells all the others to stop waiting for it.
 struct DismissOnDrop<'a, T>(&'a SharedQueue<T>);
 
 impl<T> Drop for DismissOnDrop<'_, T> {

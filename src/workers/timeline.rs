@@ -9,24 +9,24 @@ pub(crate) enum Activity {
     Whole,
     /// Finding what a task holds.
     Opening,
-    /// Making this one of the sets of lanes that its team needs.
+    /// Doing the task's preparation with this number, such as a set of lanes that its team needs.
     Preparation(usize),
-    /// Doing this one of its parts.
+    /// Doing the task's part with this number.
     Part(usize),
 }
 
-/// One worker on one thing.
+/// The time that one worker spent on one activity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Interval {
-    /// From 0.
+    /// The worker's number, from 0.
     pub(crate) worker: usize,
-    /// From 0, in the order in which tasks are begun.
+    /// The task's number, from 0, in the order in which tasks are begun.
     pub(crate) task: usize,
-    /// What it did.
+    /// What the worker did.
     pub(crate) activity: Activity,
-    /// When it began, from the workers' start.
+    /// When the activity began, from the workers' start.
     pub(crate) start: Duration,
-    /// When it ended.
+    /// When the activity ended.
     pub(crate) end: Duration,
 }
 
@@ -36,7 +36,7 @@ pub(super) struct WorkerLog {
     began: Instant,
     current: Option<Interval>,
     pub(super) busy: Duration,
-    /// A long count has far too many to keep.
+    /// The finished intervals, if they were asked for. A long count has far too many to keep.
     pub(super) kept: Option<Vec<Interval>>,
 }
 
@@ -45,18 +45,20 @@ impl WorkerLog {
         Self { worker, began, current: None, busy: Duration::ZERO, kept: keeps_timeline.then(Vec::new) }
     }
 
-    /// Also ends the interval before.
+    /// Ends the current interval, and begins another.
     pub(super) fn begin(&mut self, task: usize, activity: Activity) {
         let now = self.end();
         self.current = Some(Interval { worker: self.worker, task, activity, start: now, end: now });
     }
 
-    /// Returns the time.
+    /// Ends the current interval, if there is one, and returns the time since the workers' start.
     pub(super) fn end(&mut self) -> Duration {
         let end = self.began.elapsed();
         if let Some(interval) = self.current.take() {
             self.busy += end - interval.start;
-            self.kept.iter_mut().for_each(|kept| kept.push(Interval { end, ..interval }));
+            if let Some(kept) = &mut self.kept {
+                kept.push(Interval { end, ..interval });
+            }
         }
         end
     }

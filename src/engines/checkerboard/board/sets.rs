@@ -1,4 +1,11 @@
 //! Sets of rows or columns of one parity, the cells that they name, and how a split shares the queens between the colours.
+//!
+//! A *line* is a row or a column. A cell is the lines that hold the queens on even squares. One mask for its rows and one
+//! for its columns would hide that a quarter depends on only half of each. So a cell is four sets: its even rows, odd rows,
+//! even columns and odd columns.
+//!
+//! The sizes of the four go together. If k even rows have their queens on even squares, those stand in k even columns. The
+//! other even rows fill odd columns, which leaves k of them to the odd rows, or k − 1 on an odd board. So k names a [`Split`].
 
 /// Whether a row or column is even or odd; also the colour of a square, by row + column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -12,6 +19,7 @@ impl Parity {
         self.plus(Self::Odd)
     }
 
+    /// The parity of a sum. A row's plus a column's is a square's colour.
     pub(crate) fn plus(self, other: Self) -> Self {
         if self == other { Self::Even } else { Self::Odd }
     }
@@ -49,6 +57,7 @@ impl Set {
 
     /// The lines of one parity in a mask that has a bit for every line.
     pub(crate) fn from_mask(mask: u32, parity: Parity) -> Self {
+        // Every other bit is kept. Each step then closes the gaps between runs of bits, which doubles their length.
         let ones = mask >> parity as u32 & 0x5555_5555;
         let twos = (ones | ones >> 1) & 0x3333_3333;
         let fours = (twos | twos >> 2) & 0x0f0f_0f0f;
@@ -56,6 +65,7 @@ impl Set {
         Self((eights | eights >> 8) as u16)
     }
 
+    /// The set as a mask that has a bit for every line.
     pub(crate) fn to_mask(self, parity: Parity) -> u32 {
         self.members().map(|index| 1 << parity.line(index)).sum()
     }
@@ -87,10 +97,11 @@ impl Set {
 
     /// Moves each line down `by` places, at most `lines`, with the first ones coming round to the end.
     pub(crate) fn rotate(self, lines: u32, by: u32) -> Self {
-        Self(((u32::from(self.0) << lines | u32::from(self.0)) >> by) as u16) & Self::full(lines)
+        let twice = u32::from(self.0) << lines | u32::from(self.0);
+        Self((twice >> by) as u16) & Self::full(lines)
     }
 
-    /// The least of its *ring*: the sets that rotating and flipping make of it.
+    /// A set's *ring* is all the sets that rotating and flipping make of it. This returns the least, which names the ring.
     pub(crate) fn ring(self, lines: u32) -> Self {
         let flipped = self.flip(lines);
         (0..lines).flat_map(|by| [self, flipped].map(|set| set.rotate(lines, by))).min().unwrap_or(self)
@@ -123,7 +134,9 @@ pub(crate) struct Centred([u16; 16]);
 impl Centred {
     pub(crate) fn of(n: u32, parity: Parity) -> Self {
         let mut lines = Vec::from_iter(0..parity.lines(n));
-        lines.sort_by_key(|&line| (2 * parity.line(line) + 1).abs_diff(n).wrapping_sub(1));
+        let half_squares_from_centre = |line: u32| (2 * parity.line(line) + 1).abs_diff(n);
+        // Only a middle line is at distance 0, which wraps round and so sorts last.
+        lines.sort_by_key(|&line| half_squares_from_centre(line).wrapping_sub(1));
         let mut bits = [0; 16];
         for (bit, &line) in lines.iter().rev().enumerate() {
             bits[line as usize] = 1 << bit;
@@ -136,26 +149,30 @@ impl Centred {
     }
 }
 
-/// Columns of one parity, and how many symmetries fail to move their cells.
+/// Columns of one parity, with their share in the weight of a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::NoUninit)]
 #[repr(C)]
 pub(crate) struct ColumnSet {
     pub(crate) set: Set,
+    /// How many of the comparisons by which the plan picks its cells come out equal for this set. Each such *tie* means that
+    /// more of a cell's symmetric images are in the plan, so that each weighs less. `plan/cell_weight.rs` has the reasons.
     pub(crate) ties: u16,
 }
 
-/// Some odd rows, which probe, with the weight of their cells by the ties of their two column sets.
+/// A set of odd rows, whose placements are the probes, with the weights of its cells.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ProbeRows {
     pub(crate) rows: Set,
+    /// A cell's weight in thirds, indexed by the sum of the [ties](ColumnSet::ties) of its two column sets.
     pub(crate) weights: [u32; 3],
 }
 
 /// The part that a colour plays in a split.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
-    /// It has no more queens than the other, and so the shorter lists.
+    /// The colour with fewer queens, and so the shorter lists. With equal numbers, the even colour.
     Cheap = 0,
+    /// The other colour.
     Costly = 1,
 }
 
@@ -163,30 +180,35 @@ impl Role {
     pub(crate) const BOTH: [Self; 2] = [Self::Costly, Self::Cheap];
 }
 
+/// Two queens of one quarter share a diagonal with a chance near this number over N.
+const ATTACK_CHANCE_TIMES_N: f64 = 2.9;
+
+/// How the queens of a board are shared between the colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Split {
     pub(crate) n: u32,
-    /// The even rows whose queens stand on even squares.
+    /// How many even rows have their queens on even squares.
     pub(crate) even_rows: u32,
 }
 
 impl Split {
-    /// By rising `even_rows`.
+    /// Every split of a board, by rising `even_rows`.
     pub(crate) fn all(n: u32) -> impl Iterator<Item = Self> {
         (n % 2..=n.div_ceil(2)).map(move |even_rows| Self { n, even_rows })
     }
 
-    /// The mirror of an even board swaps the colours.
+    /// The split of the mirror image. The mirror of an even board swaps the colours.
     pub(crate) fn mirrored(self) -> Self {
         if self.n.is_multiple_of(2) { Self { even_rows: self.n / 2 - self.even_rows, ..self } } else { self }
     }
 
     pub(crate) fn colour(self, role: Role) -> Parity {
-        let even_is_cheap = 2 * (2 * self.even_rows - self.n % 2) <= self.n;
+        let even_queens = 2 * self.even_rows - self.n % 2;
+        let even_is_cheap = 2 * even_queens <= self.n;
         if even_is_cheap == (role == Role::Cheap) { Parity::Even } else { Parity::Odd }
     }
 
-    /// The rows in each of a colour's two quarters, the larger first.
+    /// How many rows each of a colour's two quarters has, the larger first.
     pub(crate) fn rows(self, role: Role) -> [u32; 2] {
         match self.colour(role) {
             Parity::Even => [Parity::Even, Parity::Odd].map(|parity| self.set_size(parity)),
@@ -194,7 +216,7 @@ impl Split {
         }
     }
 
-    /// The lines of a `parity` whose queens stand on even squares.
+    /// How many rows of a `parity`, or as many columns, have their queens on even squares.
     pub(crate) fn set_size(self, parity: Parity) -> u32 {
         self.even_rows - self.n % 2 * parity as u32
     }
@@ -208,11 +230,11 @@ impl Split {
         self.queens(Role::Costly) - self.queens(Role::Cheap)
     }
 
-    /// About how many placements a quarter of `rows` rows has on one column set: each two queens attack
-    /// each other with a chance near 2.9 / N.
+    /// About how many placements a quarter of `rows` rows has on one column set: all the ways to give
+    /// each row a column, times the chance that no pair of queens shares a diagonal.
     pub(crate) fn typical_placements(self, rows: u32) -> f64 {
         let pairs = f64::from(rows * rows.saturating_sub(1) / 2);
-        factorial(rows) as f64 * (-2.9 * pairs / f64::from(self.n.max(1))).exp()
+        factorial(rows) as f64 * (-ATTACK_CHANCE_TIMES_N * pairs / f64::from(self.n.max(1))).exp()
     }
 
     /// About how many placements a colour's larger quarter has on one column set.

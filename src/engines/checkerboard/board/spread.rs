@@ -29,7 +29,8 @@ impl Spread {
 
 /// The least sum of [`Spread::squares`] over its columns with which a colour on these rows has a placement.
 pub(crate) fn columns_need([a, b]: [Spread; 2]) -> i64 {
-    let (queens, sum) = (a.lines + b.lines, a.sum + b.sum);
+    let queens = a.lines + b.lines;
+    let sum = a.sum + b.sum;
     let rows_give = a.squares + b.squares - (sum * sum).checked_div(queens).unwrap_or(0);
     4 * queens * (queens * queens - 1) / 3 - rows_give
 }

@@ -1,17 +1,29 @@
-//! The numbers in which the plans of different boards differ.
+//! The layout of a plan: which splits are turned, which are cut by outer cells, and how large the units are.
+//!
+//! These choices change which cells a unit has, so they cannot be left to the routes or to tuning: a journal's units must
+//! mean the same on every machine. They depend only on the question and the journal format.
+//!
+//! So two places decide how a split is counted. This file comes first, with [`Layout::has_outer_units`] and
+//! [`Layout::is_turned`]. Then `routes/choose.rs` follows it: outer units go by eighths, and a turned split by turns. That
+//! file alone decides the rest, such as which splits are empty, credited, tallied or looked up. A route that needs other
+//! units needs a new layout here, and with it a new journal format.
 
 use crate::engines::checkerboard::board::Split;
 use crate::puzzle::{Breakdown, Question};
 
-/// A journal format, which also says which plan a question has.
+/// A journal format, which also says which plan a question has. `--journal-format` asks for one by its number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
+    /// For an empty board's total alone. Every unit is some sets of odd rows.
     One = 1,
+    /// The header names the question, so this serves branches, squares, given queens and blocked squares. From N=21 it
+    /// serves an empty board's total too, where the units of lopsided splits are outer cells, which is faster.
     Two = 2,
 }
 
 impl Format {
-    /// Those that `question` can be counted in, the best first. Up to N=20 the unconstrained total gains nothing from eighths.
+    /// The formats that `question` can be counted in, the fastest first. Up to N=20 an empty board's total gains nothing
+    /// from outer cells.
     pub(crate) fn all_for(question: &Question) -> &'static [Self] {
         match (question.is_unconstrained_total(), question.n()) {
             (true, ..=20) => &[Self::One],
@@ -20,37 +32,46 @@ impl Format {
         }
     }
 
+    /// The format with this `number`, if `question` can be counted in it.
     pub(crate) fn numbered(number: u64, question: &Question) -> Option<Self> {
         Self::all_for(question).iter().copied().find(|&format| format as u64 == number)
     }
 }
 
-/// A plan is exact in any layout, so tests give small boards those of large ones.
+/// A lead of this many queens makes a split lopsided enough for eighths to be the faster route.
+const LEAST_OUTER_LEAD: u32 = 3;
+
+/// The most bands whose units share lots, which is as many as a bundle holds.
+const BANDS_PER_LOT: usize = 16;
+
+/// How a plan is cut into units. A plan is exact in any layout, so tests give small boards those of large ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Layout {
     pub(crate) format: Format,
-    /// The least lead of a split whose units are outer cells, if there are any. It is at least 1.
+    /// The least lead of a split whose units are outer cells, if any split's are. The lead is at least 1.
     pub(crate) least_outer_lead: Option<u32>,
-    /// The fewest and the most of those in a unit.
+    /// The fewest and the most outer cells in a unit.
     pub(crate) outer_cells_per_unit: [usize; 2],
-    /// The greatest lead of a turned split, if there are any.
+    /// The greatest lead of a turned split, if any split is turned.
     most_turned_lead: Option<u32>,
     /// Whether a band of a turned split has several legs.
     pub(crate) joins_legs: bool,
     /// The most sets of odd rows that a unit gives a leg: enough to pay for its lanes and keep journals
     /// small, and few enough that small boards have many units and the largest have short ones.
     rows_per_unit: usize,
+    /// The same limit for a turned split, whose units may have several legs.
     rows_per_turned_unit: usize,
-    /// Whether the units of neighbouring bands go to the same shards, so that those can still bundle them.
+    /// Whether the units of neighbouring bands go to the same shard, so that the shard can still bundle them.
     pub(super) has_lots_of_several_bands: bool,
 }
 
 impl Layout {
+    /// The layout of the fastest format that `question` has.
     pub(crate) fn for_question(question: &Question) -> Self {
         Self::in_format(question, Format::all_for(question)[0])
     }
 
-    /// The format is one that `question` has.
+    /// The layout of `question` in `format`, which must be among [`Format::all_for`] it.
     pub(crate) fn in_format(question: &Question, format: Format) -> Self {
         match (question.is_unconstrained_total(), format) {
             (true, Format::One) => Self::of(question.n()),
@@ -59,11 +80,12 @@ impl Layout {
         }
     }
 
-    /// For the unconstrained total, in journal format 2.
+    /// The layout of an empty board's total in format 2. Lopsided splits are cut by outer cells, and the others as in
+    /// [`Self::total_by_odd_rows`].
     pub(crate) fn with_outer_cells(n: u32) -> Self {
         Self {
             format: Format::Two,
-            least_outer_lead: Some(3),
+            least_outer_lead: Some(LEAST_OUTER_LEAD),
             outer_cells_per_unit: match n {
                 // A team shares each unit, and each member lays out the inner cells for itself.
                 ..=24 => [64, 64],
@@ -75,7 +97,8 @@ impl Layout {
         }
     }
 
-    /// For `question` as if it were of a board of size `n`.
+    /// The layout of any question but an empty board's total, with the sizes that suit a board of size `n`. No split is
+    /// turned: a turn moves queens to other squares, which matters once squares are forbidden or credited.
     pub(crate) fn of_format_2(question: &Question, n: u32) -> Self {
         // Each shard makes a band's lanes again, which takes as long as some five sets of rows.
         let rows_per_unit = if n <= 24 { 64 } else { 32 };
@@ -90,7 +113,8 @@ impl Layout {
         }
     }
 
-    /// For the unconstrained total, in journal format 1.
+    /// The layout of an empty board's total in format 1. Every split is cut by sets of odd rows, and the nearly balanced
+    /// splits of an even board are turned.
     pub(crate) fn of(n: u32) -> Self {
         let rows_per_unit = match n {
             24..=29 => 32,
@@ -115,28 +139,29 @@ impl Layout {
         }
     }
 
-    /// Whether its units are whole outer cells, as eighths want them.
+    /// Whether the units of `split` are whole outer cells, as the route by eighths needs them.
     pub(crate) fn has_outer_units(self, split: Split) -> bool {
         self.least_outer_lead.is_some_and(|least| split.lead() >= least)
     }
 
-    /// Whether a ring of sets shares a rank, and its row sets follow each other by turns. That makes more ties,
-    /// and so it pays only where both colours are tallied.
+    /// Whether the sets of each ring share a rank in `split`, and its legs follow each other by turns, so that one table
+    /// serves two legs. Shared ranks make more ties and so more cells, which is worth it only where both colours are tallied.
     pub(crate) fn is_turned(self, split: Split) -> bool {
         split.n.is_multiple_of(2)
             && split.even_rows > 0
-            && Some(split.lead()) <= self.most_turned_lead
+            && self.most_turned_lead.is_some_and(|most| split.lead() <= most)
             && !self.has_outer_units(split)
     }
 
     pub(super) fn bands_per_lot(self, split: Split) -> usize {
-        if self.has_lots_of_several_bands && !self.has_outer_units(split) { 16 } else { 1 }
+        if self.has_lots_of_several_bands && !self.has_outer_units(split) { BANDS_PER_LOT } else { 1 }
     }
 
     pub(super) fn legs_per_band(self, split: Split) -> usize {
         if self.joins_legs && self.is_turned(split) { split.n as usize / 2 } else { 1 }
     }
 
+    /// The most sets of odd rows that a unit of `split` gives each leg.
     pub(crate) fn rows_per_unit(self, split: Split) -> usize {
         if self.is_turned(split) { self.rows_per_turned_unit } else { self.rows_per_unit }
     }

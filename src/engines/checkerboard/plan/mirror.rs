@@ -1,5 +1,8 @@
 //! The same cells on the board's mirror image, where an audit sums them.
 //!
+//! Summing a unit again in the same way would repeat any fault that depends on the data. On the mirror image the subtotal
+//! is the same, but every list and table holds other bits.
+//!
 //! Left and right change places. On an even board that swaps the colours, and the parities of the columns.
 
 use std::sync::Arc;
@@ -8,12 +11,13 @@ use super::cells::{Scope, SplitCells};
 use super::layout::Layout;
 use crate::engines::checkerboard::board::{ColumnSet, Parity, ProbeRows, Set};
 
+/// The mirror image of a split's `cells`, with the same weights.
 pub(super) struct Mirrored {
     pub(super) n: u32,
     pub(super) cells: Arc<dyn SplitCells>,
 }
 
-/// What the mirror makes of something for each parity of columns.
+/// Swaps the values for the even and the odd columns, if the mirror swaps those columns.
 fn by_mirrored_parity<T>(n: u32, [even, odd]: [T; 2]) -> [T; 2] {
     if n.is_multiple_of(2) { [odd, even] } else { [even, odd] }
 }
@@ -25,7 +29,7 @@ impl Scope {
 }
 
 impl Mirrored {
-    /// The lines of the colour that the mirror makes even.
+    /// Given lines of the even colour, returns those of the colour that the mirror makes even.
     fn of_new_even_colour(&self, set: Set) -> Set {
         if self.n.is_multiple_of(2) { set.complement(self.n / 2) } else { set }
     }

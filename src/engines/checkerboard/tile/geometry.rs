@@ -1,6 +1,15 @@
-//! A rectangle of cells, the quarters that count them, and the cutting of a large one into tiles.
-
-use std::ops::Range;
+//! A tile, which is a rectangle of cells, and the four quarters that count them.
+//!
+//! Counting cells one at a time would list the same placements again for each. A tile has one set of even rows, and crosses
+//! some sets of even columns with some of odd columns. A quarter stands on only one of those sides, so its placements on
+//! one column set serve a whole line of the tile.
+//!
+//! Sets name the lines of the even colour, and the odd colour has their complements:
+//!
+//! | quarter | rows | columns, for the even colour | for the odd colour |
+//! |---|---|---|---|
+//! | lanes | even | even | odd |
+//! | probes | odd | odd | even |
 
 use bytemuck::cast_slice;
 
@@ -21,6 +30,7 @@ impl Sides {
         self.lanes * self.probes
     }
 
+    /// How many column sets the lanes of a colour stand on.
     pub(crate) fn lane_sets(self, role: Role) -> usize {
         if role == Role::Costly { self.lanes } else { self.probes }
     }
@@ -45,7 +55,7 @@ pub(crate) struct Tile<'a> {
     /// The even columns' sets and the odd columns' sets. Neither is empty.
     pub(crate) columns: [&'a [ColumnSet]; 2],
     pub(crate) forbidden: &'a Forbidden,
-    /// Whether only images are tallied. The column sets must then be whole [rings](Set::ring).
+    /// Whether only [images](super::image) are tallied. The column sets must then be whole [rings](Set::ring).
     pub(crate) is_folded: bool,
 }
 
@@ -54,7 +64,7 @@ impl<'a> Tile<'a> {
         Split { n: self.n, even_rows: self.columns[0][0].set.len() }
     }
 
-    /// Its cells where the lanes of a colour stand on these `sets`.
+    /// The same tile, but with the lanes of a colour standing on these `sets`.
     pub(crate) fn with_columns(mut self, role: Role, sets: &'a [ColumnSet]) -> Self {
         self.columns[self.lane_quarter(role).column_parity as usize] = sets;
         self
@@ -91,11 +101,12 @@ impl<'a> Tile<'a> {
         }
     }
 
+    /// The column sets of `quarter`, as the even colour names them.
     pub(crate) fn columns_of(&self, quarter: Quarter) -> &'a [ColumnSet] {
         self.columns[quarter.column_parity as usize]
     }
 
-    /// The column sets that `quarter` stands on.
+    /// The column sets that `quarter` stands on, as its own colour names them.
     pub(crate) fn sets_of(&self, quarter: Quarter) -> impl Iterator<Item = Set> + use<'a> {
         let colour = quarter.row_parity.plus(quarter.column_parity);
         self.columns_of(quarter).iter().map(move |column| column.set.on_colour(colour, quarter.width()))
@@ -109,7 +120,7 @@ struct Kind {
     is_folded: bool,
 }
 
-/// The columns of the tile that something was last made for.
+/// The columns of the last tile, so that what was made for them can be kept while they stay the same.
 #[derive(Default)]
 pub(crate) struct LastColumns {
     kind: Option<Kind>,
@@ -117,7 +128,7 @@ pub(crate) struct LastColumns {
 }
 
 impl LastColumns {
-    /// Returns whether those of `tile` differ.
+    /// Remembers the columns of `tile`, and returns whether they differ from the last ones.
     pub(crate) fn change_to(&mut self, tile: &Tile) -> bool {
         let kind = Some(Kind { n: tile.n, is_folded: tile.is_folded });
         let mut differs = std::mem::replace(&mut self.kind, kind) != kind;
@@ -129,88 +140,5 @@ impl LastColumns {
             }
         }
         differs
-    }
-}
-
-/// What a route asks of its tiles.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Tiling {
-    pub(crate) most: Sides,
-    /// If not, all the cells of a tile have one weight.
-    pub(crate) mixes_ties: bool,
-    pub(crate) is_folded: bool,
-    /// Whether lanes that serve every tile are made once for a team.
-    pub(crate) shares_lanes: bool,
-}
-
-/// The tiles of a rectangle. Those of one *strip* share the costly colour's lanes.
-pub(crate) struct Grid<'a> {
-    whole: Tile<'a>,
-    /// The places of the column sets in each stretch of either side.
-    for_lanes: Vec<Range<usize>>,
-    for_probes: Vec<Range<usize>>,
-}
-
-impl Tiling {
-    /// Whether [`Self::cut`] leaves every rectangle with these sides whole.
-    pub(crate) fn is_one_tile(self, sides: Sides) -> bool {
-        self.mixes_ties && sides.within(self.most) == sides
-    }
-
-    pub(crate) fn cut(self, whole: Tile) -> Grid {
-        let cut_side = |role| {
-            let mut stretches = Vec::new();
-            for alike in whole.lane_columns(role).chunk_by(|a, b| self.mixes_ties || a.ties == b.ties) {
-                self.add_stretches(whole.n, alike, self.most.lane_sets(role), &mut stretches);
-            }
-            stretches
-        };
-        let whole = Tile { is_folded: self.is_folded, ..whole };
-        Grid { whole, for_lanes: cut_side(Role::Costly), for_probes: cut_side(Role::Cheap) }
-    }
-
-    /// Cuts `columns` nearly equally, and into at most `side` sets each unless a folded ring is longer.
-    fn add_stretches(
-        self,
-        n: u32,
-        mut columns: &[ColumnSet],
-        side: usize,
-        stretches: &mut Vec<Range<usize>>,
-    ) {
-        let mut add = |len: usize| {
-            let start = stretches.last().map_or(0, |last| last.end);
-            stretches.push(start..start + len);
-        };
-        while columns.len() > side {
-            let ring = |place: usize| columns[place].set.ring(n / 2);
-            let equal = columns.len().div_ceil(columns.len().div_ceil(side));
-            let mut ends = (equal..=side).chain((1..equal).rev()).chain(side + 1..columns.len());
-            let end = ends.find(|&end| !self.is_folded || ring(end - 1) != ring(end));
-            let end = end.unwrap_or(columns.len());
-            add(end);
-            columns = &columns[end..];
-        }
-        if !columns.is_empty() {
-            add(columns.len());
-        }
-    }
-}
-
-impl<'a> Grid<'a> {
-    pub(crate) fn len(&self) -> usize {
-        self.for_lanes.len() * self.for_probes.len()
-    }
-
-    /// The places of a tile's even and odd column sets among those of the whole. Tiles are numbered strip by strip.
-    pub(crate) fn sets(&self, number: usize) -> [Range<usize>; 2] {
-        let (strip, place) = (number / self.for_probes.len(), number % self.for_probes.len());
-        let mut sets = [self.for_lanes[strip].clone(), self.for_probes[place].clone()];
-        sets.rotate_left(self.whole.lane_quarter(Role::Costly).column_parity as usize);
-        sets
-    }
-
-    pub(crate) fn tile(&self, number: usize) -> Tile<'a> {
-        let [even, odd] = self.sets(number);
-        Tile { columns: [&self.whole.columns[0][even], &self.whole.columns[1][odd]], ..self.whole }
     }
 }
