@@ -107,8 +107,8 @@ impl Quarter {
 /// For each row of one parity, some columns of one parity.
 pub(crate) type Squares = [Set; 16];
 
-/// The squares where no queen may stand, by the parity of the rows and of the columns. A given queen forbids all that it attacks, which leaves its row
-/// no other square.
+/// The squares where no queen may stand, by the parity of the rows and of the columns. A given queen forbids all that it
+/// attacks, which leaves its row no other square.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Forbidden([[Squares; 2]; 2]);
 
