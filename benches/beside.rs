@@ -33,7 +33,7 @@ struct Options {
     /// Compare the count of one shard of K with its audit
     #[arg(long, value_name = "K", conflicts_with_all = ["other", "estimate"])]
     audit: Option<u32>,
-    /// Cargo passes this
+    /// `cargo bench` passes this flag to every benchmark
     #[arg(long, hide = true)]
     bench: bool,
 }
@@ -68,7 +68,7 @@ fn counts(n: u32, programs: [&Path; 2]) -> [f64; 2] {
     [own.processor_seconds, other.processor_seconds]
 }
 
-/// These run in turn. Version 0.1.0 goes by the wall clock, so half of a core would double its estimate.
+/// The two programs run in turn. The other one may go by the wall clock, and half of a core would then double its estimate.
 fn estimates(n: u32, programs: [&Path; 2], length: &str) -> [f64; 2] {
     programs.map(|program| {
         let [run] = run_at_once([command(program, &format!("estimate {n} --sample-for {length}"))]);

@@ -36,7 +36,8 @@ fn main() {
             listed += batch.len() as u128;
             ControlFlow::Continue(())
         });
-        outcome.map(|()| listed).unwrap()
+        outcome.unwrap();
+        listed
     });
     criterion.final_summary();
 }

@@ -4,7 +4,8 @@ use criterion::{BenchmarkId, Criterion, SamplingMode};
 use queencount::{Counter, Engine, Machine};
 
 fn main() {
-    let (mut criterion, cores) = (Criterion::default().configure_from_args(), Machine::detect().usable_cores);
+    let mut criterion = Criterion::default().configure_from_args();
+    let cores = Machine::detect().usable_cores;
     for (engine, n) in [(Engine::Backtrack, 16), (Engine::Checkerboard, 18)] {
         let mut group = criterion.benchmark_group(format!("threads, {engine} {n}"));
         group.sample_size(10).sampling_mode(SamplingMode::Flat);

@@ -31,12 +31,12 @@ struct Options {
     /// Keep the journals in this directory, which must have none yet
     #[arg(long, value_name = "DIRECTORY")]
     keep: Option<PathBuf>,
-    /// Cargo passes this
+    /// `cargo bench` passes this flag to every benchmark
     #[arg(long, hide = true)]
     bench: bool,
 }
 
-/// Core-hours.
+/// The core-hours of a whole count, as one round projects them.
 struct Round {
     estimate: f64,
     own: f64,
@@ -66,10 +66,10 @@ fn project(program: &Path, n: u32, shard: &str, journal: &Path) -> f64 {
     let used = count.stdout(Stdio::null()).spawn().unwrap().wait4().unwrap();
     assert!(used.status.success());
     let merged = json_of(Command::new(program).arg("merge").arg(journal));
-    let (seconds, megabytes) =
-        ((used.rusage.utime + used.rusage.stime).as_secs_f64(), used.rusage.maxrss as f64 / 1e6);
-    let (hours, units) =
-        (seconds / merged["fraction"].as_f64().unwrap() / 3600.0, merged["units_done"].as_u64().unwrap());
+    let seconds = (used.rusage.utime + used.rusage.stime).as_secs_f64();
+    let megabytes = used.rusage.maxrss as f64 / 1e6;
+    let hours = seconds / merged["fraction"].as_f64().unwrap() / 3600.0;
+    let units = merged["units_done"].as_u64().unwrap();
     println!(
         "{n:2}  {shard:>13}  {units:5}  {seconds:7.1}  {megabytes:7.0}  {hours:20.1}  {}",
         program.display()
@@ -78,8 +78,8 @@ fn project(program: &Path, n: u32, shard: &str, journal: &Path) -> f64 {
 }
 
 fn main() {
-    let (Options { sizes, shards, rounds, other, keep, .. }, scratch) =
-        (Options::parse(), tempfile::tempdir().unwrap());
+    let Options { sizes, shards, rounds, other, keep, .. } = Options::parse();
+    let scratch = tempfile::tempdir().unwrap();
     let directory = keep.as_deref().unwrap_or(scratch.path());
     let own = Path::new(env!("CARGO_BIN_EXE_queencount"));
     println!(" N          shard  units  seconds  peak MB  projected core-hours  program");
@@ -90,7 +90,9 @@ fn main() {
             let run = |program: &Path, name: &str| {
                 project(program, n, &shard, &directory.join(format!("n{n}-round{round}-{name}.journal")))
             };
-            let (before, hours, after) = (estimate(own, n), run(own, "own"), estimate(own, n));
+            let before = estimate(own, n);
+            let hours = run(own, "own");
+            let after = estimate(own, n);
             Round {
                 estimate: before.midpoint(after),
                 own: hours,

@@ -27,7 +27,7 @@ struct Options {
     /// Thread counts to project, from one more run on one thread
     #[arg(long, value_name = "LIST")]
     project: Option<String>,
-    /// Cargo passes this
+    /// `cargo bench` passes this flag to every benchmark
     #[arg(long, hide = true)]
     bench: bool,
 }

@@ -20,8 +20,8 @@ jobs:
     env:
       TARGETS: ${{ matrix.targets }}
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
       - name: Check that the tag names the crate's version
@@ -41,7 +41,7 @@ jobs:
           "target/$(rustc --print host-tuple)/release/queencount" selftest
           pip install --no-index --find-links target/dist queencount
           python -c 'import queencount; assert queencount.count(17) == 95815104'
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.runner }}
           path: target/dist/queencount-*
@@ -52,7 +52,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - name: Draft the release

@@ -89,7 +89,8 @@ impl Contender {
 
 fn timed(is_right: impl FnOnce() -> Result<bool>) -> Result<(f64, bool)> {
     let start = Instant::now();
-    is_right().map(|is_right| (start.elapsed().as_secs_f64(), is_right))
+    let is_right = is_right()?;
+    Ok((start.elapsed().as_secs_f64(), is_right))
 }
 
 fn prints(command: &mut Command, expected: u128) -> Result<(f64, bool)> {
@@ -110,13 +111,15 @@ fn listing(command: &mut Command, expected: u128) -> Result<(f64, bool)> {
 fn plain_split(n: u32) -> Result<(f64, bool)> {
     let journal = tempfile::NamedTempFile::new()?;
     Counter::new().count_journaled(n, &Journal::new(journal.path()))?;
-    let (ledger, everything) = (Ledger::open([journal.path()])?, Audit::new().sample(usize::MAX).plain(true));
+    let ledger = Ledger::open([journal.path()])?;
+    let everything = Audit::new().sample(usize::MAX).plain(true);
     timed(|| Ok(Counter::new().threads(1).audit(&ledger, &everything)?.passed()))
 }
 
 fn textbook(n: u32) -> u128 {
     fn below(free: u32, rightward: u32, leftward: u32) -> u64 {
-        let (mut untried, mut count) = (free & !(rightward | leftward), u64::from(free == 0));
+        let mut untried = free & !(rightward | leftward);
+        let mut count = u64::from(free == 0);
         while untried != 0 {
             let queen = untried & untried.wrapping_neg();
             untried ^= queen;
@@ -126,7 +129,8 @@ fn textbook(n: u32) -> u128 {
     }
     let all = ((1u64 << n) - 1) as u32;
     let with_mirror = |column: u32| {
-        let (queen, images) = (1 << column, if 2 * column + 1 == n { 1 } else { 2 });
+        let queen = 1 << column;
+        let images = if 2 * column + 1 == n { 1 } else { 2 };
         images * u128::from(below(all ^ queen, queen << 1, queen >> 1))
     };
     (0..n.div_ceil(2)).map(with_mirror).sum::<u128>() + u128::from(n == 0)

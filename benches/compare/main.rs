@@ -35,7 +35,7 @@ struct Options {
     /// Draw the last board's times
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
-    /// Cargo passes this
+    /// `cargo bench` passes this flag to every benchmark
     #[arg(long, hide = true)]
     bench: bool,
 }
@@ -43,25 +43,38 @@ struct Options {
 fn compare(options: &Options, n: u32) -> Result<()> {
     let own = options.with.clone().unwrap_or_else(|| contender::Own::quick_at(n));
     let own = [contender::Own::Checkerboard].into_iter().chain(own).map(Contender::Own);
-    let (contenders, expected) = (Vec::from_iter(own.chain(options.peer.clone())), queencount::count(n)?);
+    let contenders = Vec::from_iter(own.chain(options.peer.clone()));
+    let expected = queencount::count(n)?;
     let round = |_| contenders.iter().map(|contender| contender.time(n, expected)).collect();
     let rounds: Vec<Vec<f64>> = (0..options.rounds).map(round).collect::<Result<_>>()?;
 
     println!("\nN={n}: medians of {} round(s), and of each round's ratio to checkerboard", options.rounds);
     let mut bars = Vec::new();
     for (place, contender) in contenders.iter().enumerate() {
-        let (name, times) = (contender.name(), rounds.iter().map(|round| round[place]));
-        let (least, most) = (times.clone().fold(f64::INFINITY, f64::min), times.clone().fold(0.0, f64::max));
-        let (seconds, ratio) = (median(times), median(rounds.iter().map(|round| round[place] / round[0])));
+        let name = contender.name();
+        let times = rounds.iter().map(|round| round[place]);
+        let least = times.clone().fold(f64::INFINITY, f64::min);
+        let most = times.clone().fold(0.0, f64::max);
+        let seconds = median(times);
+        let ratio = median(rounds.iter().map(|round| round[place] / round[0]));
         println!("{name:<28}{seconds:>9.3} s {ratio:>9.2}x   ({least:.3} to {most:.3} s)");
         bars.push((name, seconds));
     }
-    options.svg.as_ref().map_or(Ok(()), |path| chart::draw(path, n, bars))
+    if let Some(path) = &options.svg {
+        chart::draw(path, n, bars)?;
+    }
+    Ok(())
 }
 
 fn main() -> ExitCode {
-    let (options, machine) = (Options::parse(), Machine::detect());
+    let options = Options::parse();
+    let machine = Machine::detect();
     println!("{}, {} kernel", machine.processor, machine.kernels[0]);
-    let outcome = options.sizes.iter().try_for_each(|&n| compare(&options, n));
-    outcome.inspect_err(|error| eprintln!("error: {error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    for &n in &options.sizes {
+        if let Err(error) = compare(&options, n) {
+            eprintln!("error: {error}");
+            return ExitCode::FAILURE;
+        }
+    }
+    ExitCode::SUCCESS
 }

@@ -130,8 +130,8 @@ fn the_report_is_a_whole_statement_and_its_sample_follows_from_the_journal() {
     assert_eq!(report["counted_by"][0]["units"], report["units"]);
     assert_eq!(shell.json(&format!("audit j --seed {seed}"))["checks"], report["checks"]);
     let text = shell.out("audit j");
-    let (today, processor) =
-        (&report["date"].as_str().unwrap()[..4], report["machine"]["processor"].as_str().unwrap());
+    let today = &report["date"].as_str().unwrap()[..4];
+    let processor = report["machine"]["processor"].as_str().unwrap();
     for part in [
         "N=15, the total",
         "2279184, which matches",

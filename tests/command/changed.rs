@@ -1,15 +1,32 @@
 //! A journal that is removed, edited or replaced under a running count.
 
+use crate::forge::header_field;
 use crate::running::{Running, wait_until};
 use crate::shell::{Ran, Shell};
 
-/// Runs `script` while the command stands still, with some units in its journal `j`, and lets it go on.
+/// Starts the command, and suspends it with some units in its journal `j` and more to come.
+///
+/// Nothing can hold a count at a given unit, so a count that has come too far by the time it stands still is begun again.
+fn suspended_early(shell: &Shell, arguments: &str) -> Running {
+    loop {
+        shell.write("j", "");
+        let running = Running::start(shell, arguments);
+        wait_until(|| shell.read("j").lines().count() > 5);
+        running.suspend();
+        let journal = shell.read("j");
+        let units: usize = header_field(&journal, "units=").parse().unwrap();
+        // The smallest shard in these tests has a third of the units.
+        if journal.lines().count() < units / 4 {
+            return running;
+        }
+    }
+}
+
+/// Runs `script` while the command stands still, and lets the command go on to its end.
 fn disturbed(shell: &Shell, arguments: &str, script: &str) -> Ran {
-    let running = Running::start(shell, arguments);
-    wait_until(|| shell.read("j").lines().count() > 5);
-    running.send("STOP");
+    let running = suspended_early(shell, arguments);
     assert!(shell.program("sh").args(["-c", script]).status().unwrap().success());
-    running.send("CONT");
+    running.resume();
     running.wait()
 }
 
@@ -43,7 +60,6 @@ fn a_whole_count_and_an_audit_end_with_a_whole_journal() {
     let shell = Shell::new();
     assert_eq!(disturbed(&shell, "19 --journal j -t 1", "rm j").ends(0, "removed").out, "4968057848\n");
     assert_eq!(shell.out("merge j"), "4968057848\n");
-    shell.write("j", "");
     shell.out("18 --journal counted");
     disturbed(&shell, "audit counted --all --journal j -t 1", "sed 3d j > t && mv t j").ends(0, "1 deleted");
     assert_eq!(shell.out("merge j"), "666090624\n");
@@ -51,7 +67,7 @@ fn a_whole_count_and_an_audit_end_with_a_whole_journal() {
 
 /// The count would take an hour, so it must notice while it runs.
 #[test]
-fn a_file_that_cannot_be_mended_is_left_alone_and_the_work_is_saved_beside_it() {
+fn a_file_that_cannot_be_repaired_is_left_alone_and_the_work_is_saved_beside_it() {
     for (script, cause) in [
         ("echo notes > t && mv t j", "j was replaced"),
         ("sed 1d j > t && cat t > j", "not a queencount journal"),

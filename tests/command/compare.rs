@@ -2,22 +2,20 @@ use serde_json::{Value, json};
 
 use crate::shell::Shell;
 
-/// As the first release saved it.
-const RELEASED: &str = include_str!("../data/study-0.1.0.json");
+/// A stored study, which must always open.
+const STORED: &str = include_str!("../data/study-0.1.0.json");
 
-/// The released study, with these seconds on one thread and on two in each round.
+/// The stored study, with these seconds on one thread and on two in each round.
 fn with_times(times: [[f64; 2]; 3]) -> Value {
-    let mut study: Value = RELEASED.parse().unwrap();
-    study["runs"]
-        .as_array_mut()
-        .unwrap()
-        .iter_mut()
-        .zip(times.as_flattened())
-        .for_each(|(run, &seconds)| run["seconds"] = seconds.into());
+    let mut study: Value = STORED.parse().unwrap();
+    let runs = study["runs"].as_array_mut().unwrap();
+    for (run, &seconds) in runs.iter_mut().zip(times.as_flattened()) {
+        run["seconds"] = seconds.into();
+    }
     study
 }
 
-/// The same, where each run got this share of the processor time that it wanted.
+/// The stored study with these `times`, where the runs of each round got these `shares` of the processor time that they wanted.
 fn with_cores(times: [[f64; 2]; 3], shares: [f64; 3]) -> String {
     let mut study = with_times(times);
     for (run, share) in
@@ -118,7 +116,7 @@ fn ratios_are_of_medians_and_say_whether_they_are_beyond_the_noise() {
 #[test]
 fn a_series_is_compared_with_its_like() {
     let shell = Shell::new();
-    shell.write("old", RELEASED);
+    shell.write("old", STORED);
     shell.out(
         "scale 14..15 --engine backtrack,checkerboard -t 2 --repeat 1 --kernel portable --export-json new",
     );
@@ -138,8 +136,9 @@ fn a_series_is_compared_with_its_like() {
 #[test]
 fn a_file_that_is_no_study_is_refused_by_name() {
     let shell = Shell::new();
-    shell.write("good", RELEASED);
-    let (mut empty, count) = (with_times([[1.0; 2]; 3]), shell.out("8 --json"));
+    shell.write("good", STORED);
+    let mut empty = with_times([[1.0; 2]; 3]);
+    let count = shell.out("8 --json");
     empty["runs"] = json!([]);
     for text in [
         "",
@@ -147,7 +146,7 @@ fn a_file_that_is_no_study_is_refused_by_name() {
         "[]",
         "7",
         &count,
-        &RELEASED[..200],
+        &STORED[..200],
         &with_times([[0.0; 2]; 3]).to_string(),
         &empty.to_string(),
     ] {
@@ -156,7 +155,7 @@ fn a_file_that_is_no_study_is_refused_by_name() {
     }
     shell.refuses("compare good good --export-json ./good", "one of the studies");
     shell.run("compare good missing").ends(1, "missing");
-    assert_eq!((shell.files(), shell.read("good").as_str()), (2, RELEASED));
+    assert_eq!((shell.files(), shell.read("good").as_str()), (2, STORED));
 }
 
 #[test]
@@ -197,7 +196,8 @@ fn the_gate_fails_only_what_is_slower_by_so_much() {
 
 #[test]
 fn an_engine_that_the_later_study_adds_does_not_fail_the_gate() {
-    let (shell, old) = (Shell::new(), with_times([[4.0, 2.0]; 3]));
+    let shell = Shell::new();
+    let old = with_times([[4.0, 2.0]; 3]);
     let mut added = with_times([[40.0, 20.0]; 3]);
     added["engine"] = "backtrack".into();
     shell.write("old", &old.to_string());
@@ -213,7 +213,9 @@ fn samples_of_two_lengths_are_compared_on_the_pieces_that_both_have() {
     let shell = Shell::new();
     let sampled = |name: &str, seconds: f64, work: f64, starts: Value| {
         let mut study = with_times([[seconds, seconds / 2.0]; 3]);
-        study["runs"].as_array_mut().unwrap().iter_mut().for_each(|run| run["work"] = work.into());
+        for run in study["runs"].as_array_mut().unwrap() {
+            run["work"] = work.into();
+        }
         study["sample"] = json!({ "scaling": "strong", "unit": "cells", "starts": starts });
         shell.write(name, &study.to_string());
     };

@@ -104,7 +104,9 @@ fn a_closed_pipe_ends_every_command_quietly() {
     for arguments in
         ["4..9", "8 --json", "list 24", "trace 20", "info", "completions zsh", "check 0", "--help"]
     {
-        let (shell, (_, writer)) = (Shell::new(), std::io::pipe().unwrap());
+        let shell = Shell::new();
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
         let output = shell.command(arguments).stdout(writer).output().unwrap();
         assert_eq!(Ran::from(output).ends(0, "").err, "", "{arguments}");
     }

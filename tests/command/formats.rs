@@ -2,8 +2,8 @@
 
 use crate::shell::Shell;
 
-/// One short unit that a release wrote, and a header that names its shard.
-const RELEASED: &str = include_str!("../data/format-1-pieces/n25.journal");
+/// A stored journal of format 1: one short unit, and a header that names its shard.
+const STORED: &str = include_str!("../data/format-1-pieces/n25.journal");
 const SHARD: &str = "--shard 35259/100000000";
 
 fn format_of(shell: &Shell, name: &str) -> String {
@@ -16,19 +16,20 @@ fn first_unit(journal: &str) -> Vec<&str> {
 
 #[test]
 fn a_journal_of_format_1_resumes_in_it_to_the_same_subtotal() {
-    let (shell, header) = (Shell::new(), RELEASED.split_inclusive('\n').next().unwrap());
+    let shell = Shell::new();
+    let header = STORED.split_inclusive('\n').next().unwrap();
     for start in [header, &header[..30]] {
         shell.write("old", start);
         shell.out(&format!("25 --journal old {SHARD}"));
         assert!(shell.read("old").starts_with(header));
-        assert_eq!(first_unit(&shell.read("old")), first_unit(RELEASED));
+        assert_eq!(first_unit(&shell.read("old")), first_unit(STORED));
     }
 }
 
 #[test]
 fn a_new_shard_joins_format_1_by_skipping_or_by_the_flag() {
     let shell = Shell::new();
-    shell.write("old", RELEASED);
+    shell.write("old", STORED);
     shell.write("empty", "");
     shell.out("25 --journal skips --shard 35260/100000000 --skip-done empty old");
     shell.out("25 --journal told --shard 35261/100000000 --journal-format 1");
@@ -40,8 +41,9 @@ fn a_new_shard_joins_format_1_by_skipping_or_by_the_flag() {
 
 #[test]
 fn the_smallest_board_with_two_formats_takes_the_second_unless_it_was_begun_in_the_first() {
-    let (shell, released) = (Shell::new(), include_str!("../data/format-1-pieces/n21.journal"));
-    shell.write("old", released);
+    let shell = Shell::new();
+    let stored = include_str!("../data/format-1-pieces/n21.journal");
+    shell.write("old", stored);
     shell.out("21 --journal joins --shard 3000/100000000 --skip-done old");
     shell.out("21 --journal new --shard 150/100000000");
     assert_eq!(["joins", "new"].map(|name| format_of(&shell, name)), ["1", "2"]);
@@ -53,7 +55,7 @@ fn the_smallest_board_with_two_formats_takes_the_second_unless_it_was_begun_in_t
 #[test]
 fn formats_are_never_mixed() {
     let shell = Shell::new();
-    shell.write("old", RELEASED);
+    shell.write("old", STORED);
     shell.out(&format!("25 --journal new {SHARD}"));
     let new = shell.read("new");
     assert!(new.starts_with("queencount-journal 2 n=25 count=total queens=- blocked=- shard="));
@@ -63,7 +65,7 @@ fn formats_are_never_mixed() {
     shell.refuses(&format!("25 --journal old {SHARD} --journal-format 2"), "old is in journal format 1");
     shell.refuses(&format!("25 --journal new {SHARD} --skip-done old"), "old is in journal format 1");
     shell.refuses("25 --journal third --skip-done old new", "new is in journal format 2");
-    assert_eq!([shell.read("old"), shell.read("new")], [RELEASED, &new]);
+    assert_eq!([shell.read("old"), shell.read("new")], [STORED, &new]);
 
     shell.refuses("25 --journal third --journal-format 3", "give 1 or 2");
     shell.refuses("12 --journal third --journal-format 2", "no journal format 2: give 1");

@@ -3,8 +3,8 @@
 use std::thread::sleep;
 use std::time::Duration;
 
-use crate::running::{Running, after, limited, wait_until};
-use crate::shell::{BINARY, Shell};
+use crate::running::{Running, limited, wait_until};
+use crate::shell::Shell;
 
 #[cfg(target_os = "linux")]
 #[test]
@@ -13,8 +13,9 @@ fn each_signal_saves_and_exits_3() {
     for signal in ["INT", "TERM", "USR1", "HUP"] {
         // Under `nohup` or in the background, a child would inherit the ignoring of a signal, and rightly keep it.
         let mut command = shell.program("env");
-        command.args(["--default-signal", BINARY, "21", "--journal", "j", "-t", "1"]);
-        let (before, running) = (shell.read("j").lines().count(), Running::of(command));
+        command.args(["--default-signal", crate::shell::BINARY, "21", "--journal", "j", "-t", "1"]);
+        let before = shell.read("j").lines().count();
+        let running = Running::of(command);
         wait_until(|| shell.read("j").lines().count() > before + 1);
         shell.refuses("21 --journal j", "in use");
         shell.run("merge j").ends(3, "no total yet");
@@ -30,15 +31,20 @@ fn each_signal_saves_and_exits_3() {
 #[test]
 fn a_signal_that_the_parent_ignores_stays_ignored() {
     let shell = Shell::new();
-    let running = Running::of(after(&shell, "trap '' INT TERM USR1 HUP", "19 --journal j -t 1"));
+    let command = crate::running::after(&shell, "trap '' INT TERM USR1 HUP", "19 --journal j -t 1");
+    let running = Running::of(command);
     wait_until(|| shell.read("j").lines().count() > 1);
-    ["INT", "TERM", "USR1", "HUP"].into_iter().for_each(|signal| running.send(signal));
+    for signal in ["INT", "TERM", "USR1", "HUP"] {
+        running.send(signal);
+    }
     assert_eq!(running.wait().ends(0, "").out, "4968057848\n");
 }
 
 #[test]
 fn kills_at_random_moments_lose_no_finished_unit() {
-    let (shell, mut random, mut kills) = (Shell::new(), fastrand::Rng::with_seed(9), 0);
+    let shell = Shell::new();
+    let mut random = fastrand::Rng::with_seed(9);
+    let mut kills = 0;
     while kills < 60 {
         shell.write("j", "");
         let total = loop {
@@ -138,18 +144,16 @@ fn an_interrupted_listing_leaves_the_old_file() {
     assert_eq!((shell.read("old"), shell.files()), ("precious".to_owned(), 1));
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn an_interrupted_study_exports_its_finished_runs() {
     let shell = Shell::new();
-    // Nothing tells when the first run ends, so the wait doubles until one has.
-    let mut attempts = (0..12).map(|attempt| {
-        let mut running = Running::start(&shell, "scale 14 -t 1 --repeat 10000 --export-csv runs");
-        assert!(running.stderr_lines().next().is_some());
-        sleep(Duration::from_millis(50 << attempt));
-        running.signal("TERM").ends(3, "stopped")
-    });
-    assert!(attempts.any(|ran| ran.out.contains("stopped early")));
-    assert!(shell.read("runs").lines().nth(1).unwrap().starts_with("14,checkerboard,"));
+    let study = Running::start(&shell, "scale 16 -t 1 --repeat 10000 --export-csv runs");
+    let warm_up_or_later = study.wait_for_run_after(None);
+    let timed_run = study.wait_for_run_after(Some(&warm_up_or_later));
+    study.wait_for_run_after(Some(&timed_run));
+    assert!(study.signal("TERM").ends(3, "stopped").out.contains("stopped early"));
+    assert!(shell.read("runs").lines().nth(1).unwrap().starts_with("16,checkerboard,"));
 }
 
 #[test]

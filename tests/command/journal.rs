@@ -159,11 +159,12 @@ fn a_merge_gives_the_unique_count_that_a_count_does() {
     assert_eq!(shell.run("merge half --unique").ends(3, "no total yet").out, "");
 }
 
-/// Resumes a journal that lacks only the `missing` units, which hold `their_thirds`. The others are made up.
+/// Resumes a journal that lacks only the `missing` units, which hold `their_thirds`. The other units are made up.
 fn finish_count(n: u32, format: u32, total: u64, missing: Range<u32>, their_thirds: u64) {
     let shell = Shell::new();
     shell.run(&format!("{n} --journal j --journal-format {format} --time-limit 0s")).ends(3, "");
-    let (mut journal, mut thirds) = (shell.read("j"), 3 * total - their_thirds);
+    let mut journal = shell.read("j");
+    let mut thirds = 3 * total - their_thirds;
     for unit in (0..header_field(&journal, "units=").parse().unwrap()).filter(|unit| !missing.contains(unit))
     {
         let record = format!("{unit} {} 1 1 avx2 0.1.0 made-up", std::mem::take(&mut thirds));
@@ -179,7 +180,7 @@ fn finish_count(n: u32, format: u32, total: u64, missing: Range<u32>, their_thir
     }
 }
 
-/// The cheapest tasks run last, where no sample meets them. They are those of the splits with no solution.
+/// The cheapest tasks, which are those of the splits with no solution, run last, where no sample meets them.
 #[test]
 fn the_cheapest_units_of_a_long_count_are_finished() {
     finish_count(23, 1, 24_233_937_684_440, 43_331..43_491, 850_104);

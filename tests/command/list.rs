@@ -52,7 +52,8 @@ fn check_takes_solutions_as_people_type_them() {
 
 #[test]
 fn check_tells_a_wrong_solution_from_bad_input() {
-    let (shell, wrong) = (Shell::new(), "1 3 0 2\n\n1 3 2 0\n");
+    let shell = Shell::new();
+    let wrong = "1 3 0 2\n\n1 3 2 0\n";
     let finding = "line 3: the queens on 1,3 (d3) and 2,2 (c2) attack each other";
     assert!(shell.feed("check", wrong).ends(1, finding).out.starts_with(finding));
     assert_eq!(

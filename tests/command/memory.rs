@@ -11,7 +11,8 @@ const AT_REST: u64 = 8_000_000;
 /// The most bytes that the process has had in memory, by its last report before it ends.
 fn peak(shell: &Shell, arguments: &str) -> u64 {
     let mut child = shell.command(arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-    let (status, mut peak) = (format!("/proc/{}/status", child.id()), 0);
+    let status = format!("/proc/{}/status", child.id());
+    let mut peak = 0;
     while child.try_wait().unwrap().is_none() {
         let text = std::fs::read_to_string(&status).unwrap_or_default();
         if let Some(line) = text.lines().find_map(|line| line.strip_prefix("VmHWM:")) {

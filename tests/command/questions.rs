@@ -40,7 +40,9 @@ fn both_engines_a_journal_and_merged_shards_print_the_same() {
         for flags in ["--engine checkerboard", "--journal whole", "--journal whole"] {
             assert_eq!(shell.out(&format!("{question} {flags}")), expected, "{question} {flags}");
         }
-        (0..3).for_each(|shard| drop(shell.out(&format!("{question} --journal {shard} --shard {shard}/3"))));
+        for shard in 0..3 {
+            shell.out(&format!("{question} --journal {shard} --shard {shard}/3"));
+        }
         assert_eq!(shell.out("merge 0 1 2 -o all"), expected, "{question}");
         let [merged, counted] = ["merge all", question].map(|command| shell.json(command));
         assert!(
@@ -58,9 +60,9 @@ fn both_engines_a_journal_and_merged_shards_print_the_same() {
 #[test]
 fn merge_names_the_shards_that_lack_units_of_a_lot() {
     let shell = Shell::new();
-    ["0", "2", "4"]
-        .iter()
-        .for_each(|shard| drop(shell.out(&format!("14 --block 1,4 --journal {shard} --shard {shard}/5"))));
+    for shard in [0, 2, 4] {
+        shell.out(&format!("14 --block 1,4 --journal {shard} --shard {shard}/5"));
+    }
     shell.run("merge 0 2 4").ends(3, "--array=1,3");
 }
 
@@ -109,12 +111,16 @@ fn a_stopped_count_of_squares_says_how_to_resume() {
     assert_eq!(shell.files(), 1);
 }
 
+/// Where `auto` must compare measured paces, the unit tests of the choice give it the paces.
 #[test]
-fn auto_takes_the_engine_that_is_far_faster() {
+fn auto_takes_a_fixed_engine_where_it_measures_nothing() {
     let shell = Shell::new();
-    // The choice rests on a timed sample, which other tests can hold up.
-    assert!((0..5).any(|_| shell.json("17 --branches 1")["engine"] == "checkerboard"));
-    let crowded = "24 --queen 0,1 --queen 1,3 --queen 2,5 --queen 3,7 --queen 4,9 --queen 5,11 --queen 6,13 --queen 7,15 --queen 8,17 --queen 9,19 --queen 10,21";
-    assert_eq!(shell.json(crowded)["engine"], "backtrack");
+    assert_eq!(shell.json("17")["engine"], "checkerboard");
+    assert_eq!(shell.json("12 --branches 1")["engine"], "backtrack");
     assert_eq!(shell.json("14 --branches 1 --split-rows 2")["engine"], "backtrack");
+}
+
+#[test]
+fn auto_counts_right_on_whichever_engine_it_measures_to_be_faster() {
+    assert_eq!(Shell::new().json("17 --branches 1")["count"], "95815104");
 }

@@ -6,7 +6,8 @@ use crate::shell::Shell;
 
 #[test]
 fn the_summary_counts_repeats_and_the_lines_that_were_passed_over() {
-    let (shell, text) = (Shell::new(), "Solutions:\n1 3 0 2\n[2, 4, 1, 3]\nFound 2 in 3 ms\n");
+    let shell = Shell::new();
+    let text = "Solutions:\n1 3 0 2\n[2, 4, 1, 3]\nFound 2 in 3 ms\n";
     let expected = "line 3: a repeat of the solution in line 2\n1 repeat, and 1 distinct\n2 solutions checked: 2 valid, 0 invalid; 2 lines passed over; N=4\n";
     assert_eq!(shell.feed("check", text).ends(0, "").out, expected);
     let report = shell
@@ -41,7 +42,8 @@ fn complete_needs_each_solution_of_one_size_once() {
 
 #[test]
 fn the_sizes_are_named_and_some_can_be_required() {
-    let (shell, text) = (Shell::new(), "0 2 4 1 3\n1 3 0 2\n");
+    let shell = Shell::new();
+    let text = "0 2 4 1 3\n1 3 0 2\n";
     shell.feed("check", text).ends(2, "line 2: this solution of N=4 stands among others of N=5");
     shell.feed("check", text).ends(2, "--size 5, or --size 4,5");
     assert!(shell.feed("check --size 4,5", text).ends(0, "").out.ends_with("; N=4, N=5\n"));
@@ -72,7 +74,8 @@ fn a_line_that_is_not_understood_exits_2_and_says_how_to_go_on() {
 
 #[test]
 fn an_ambiguous_line_names_both_formats() {
-    let (shell, text) = (Shell::new(), "1 2 4 1 3\n");
+    let shell = Shell::new();
+    let text = "1 2 4 1 3\n";
     shell.feed("check", text).ends(2, "--format columns or --format numbered");
     shell.feed("check --format numbered", text).ends(0, "");
     shell.feed("check --format columns", text).ends(1, "attack");

@@ -11,9 +11,10 @@ use crate::shell::{Ran, Shell};
 
 const N23: &str = "state/queencount/n23.journal";
 
-/// A small board takes the same path if its journal is there. This one has a `share` of the count, such as `0/2`.
+/// Makes an automatic journal that holds a `share` of the count, such as `0/2`. With that there, even a small board saves itself.
 fn begun(n: u32, share: &str) -> (Shell, String) {
-    let (shell, name) = (Shell::new(), format!("state/queencount/n{n}.journal"));
+    let shell = Shell::new();
+    let name = format!("state/queencount/n{n}.journal");
     fs::create_dir_all(shell.path("state/queencount")).unwrap();
     shell.out(&format!("{n} --journal share --shard {share}"));
     shell.run(&format!("merge share -o {name}"));

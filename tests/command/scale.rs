@@ -1,5 +1,7 @@
 use serde_json::{Value, json};
 
+#[cfg(target_os = "linux")]
+use crate::running::{Running, wait_until};
 use crate::shell::Shell;
 
 #[test]
@@ -69,10 +71,8 @@ fn each_combination_is_a_series_and_the_rounds_are_interleaved() {
 
 #[test]
 fn each_row_is_cut_as_a_count_on_its_threads_is() {
-    let (shell, runs) = (
-        Shell::new(),
-        Shell::new().json("scale 13 --engine backtrack -t 64 --repeat 1 --project 4096")["runs"].clone(),
-    );
+    let shell = Shell::new();
+    let runs = shell.json("scale 13 --engine backtrack -t 64 --repeat 1 --project 4096")["runs"].clone();
     for (run, threads) in [(0, 1), (1, 64)] {
         assert_eq!(
             runs[run]["split_rows"],
@@ -112,10 +112,13 @@ fn check_samples(boards: &[&str]) {
 fn a_timeline_has_each_workers_stints_in_order() {
     let shell = Shell::new();
     let trace: Value = shell.out("scale 16 -t 2,3 --repeat 1 --export-timeline -").parse().unwrap();
-    let (mut ends, mut kinds) = ([0.0; 3], std::collections::BTreeSet::new());
+    let mut ends = [0.0; 3];
+    let mut kinds = std::collections::BTreeSet::new();
     for event in trace["traceEvents"].as_array().unwrap().iter().filter(|event| event["ph"] == "X") {
         let [worker, start, length] = ["tid", "ts", "dur"].map(|field| event[field].as_f64().unwrap());
-        assert!(start + 1e-3 >= std::mem::replace(&mut ends[worker as usize - 1], start + length), "{event}");
+        let last_end = &mut ends[worker as usize - 1];
+        assert!(start + 1e-3 >= *last_end, "{event}");
+        *last_end = start + length;
         kinds.insert(event["cat"].as_str().unwrap());
     }
     assert_eq!(Vec::from_iter(kinds), ["make lanes", "open", "sum"]);
@@ -124,28 +127,26 @@ fn a_timeline_has_each_workers_stints_in_order() {
 #[test]
 #[cfg(target_os = "linux")]
 fn pinned_workers_stay_within_the_cores_of_the_process() {
+    use std::fs::read_to_string;
+
     let shell = Shell::new();
-    let mut study = shell.command("scale 20 --pin -t 1 --repeat 1000 -q").spawn().unwrap();
-    let allowed = |status: String| {
+    let study = Running::start(&shell, "scale 20 --pin -t 1 --repeat 1000 -q");
+    let allowed = |status: &str| {
         status.lines().find_map(|line| Some(line.strip_prefix("Cpus_allowed_list:")?.trim().to_owned()))
     };
-    let own = allowed(std::fs::read_to_string("/proc/self/status").unwrap()).unwrap();
-    let first = own.split([',', '-']).next().unwrap();
-    let is_pinned = |_| {
-        std::thread::sleep(std::time::Duration::from_millis(20));
-        let threads = std::fs::read_dir(format!("/proc/{}/task", study.id())).unwrap();
-        let mut statuses =
-            threads.filter_map(|thread| std::fs::read_to_string(thread.ok()?.path().join("status")).ok());
-        statuses.any(|status| status.contains("queencount-0") && allowed(status).unwrap() == first)
+    let own_cores = allowed(&read_to_string("/proc/self/status").unwrap()).unwrap();
+    let first_core = own_cores.split([',', '-']).next().unwrap();
+    let is_pinned_worker = |thread: &std::path::PathBuf| {
+        let status = read_to_string(thread.join("status")).unwrap_or_default();
+        status.contains("queencount-0") && allowed(&status).unwrap() == first_core
     };
-    let found = (0..3000).any(is_pinned);
-    study.kill().and_then(|()| study.wait()).unwrap();
-    assert!(found);
+    wait_until(|| study.other_threads().iter().any(is_pinned_worker));
 }
 
 #[test]
 fn a_label_stays_text_in_every_format() {
-    let (shell, label) = (Shell::new(), "=cmd|<b>*x*\u{1b}[2J\n#");
+    let shell = Shell::new();
+    let label = "=cmd|<b>*x*\u{1b}[2J\n#";
     let exports = "--export-csv a.csv --export-markdown a.md --export-svg a.svg";
     for command in [
         format!("scale 6 -t 1 --repeat 1 --label '{label}' --export-json a.json"),
@@ -165,7 +166,8 @@ fn the_standard_study_ends_with_a_score_and_records_the_machine() {
     let out =
         shell.out("scale -t 1 --repeat 1 --export-json a.json --export-markdown a.md --export-csv a.csv");
     let report: Value = shell.read("a.json").parse().unwrap();
-    let (score, seconds) = (&report["score"], report["runs"][0]["seconds"].as_f64().unwrap());
+    let score = &report["score"];
+    let seconds = report["runs"][0]["seconds"].as_f64().unwrap();
     assert!(
         (score["one_thread"].as_f64().unwrap() * seconds - 1000.0).abs() < 1e-6
             && score["one_thread_spread"].is_null()
@@ -179,28 +181,36 @@ fn the_standard_study_ends_with_a_score_and_records_the_machine() {
     shell.refuses("scale --engine backtrack", "<N>");
 }
 
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 #[test]
 fn a_run_that_was_suspended_is_named_and_timed_again() {
-    use std::thread::sleep;
-    use std::time::Duration;
+    /// Far longer than a run, and long enough for the study to judge.
+    const SUSPENSION: std::time::Duration = std::time::Duration::from_millis(200);
 
     let shell = Shell::new();
-    let mut running = crate::running::Running::start(
-        &shell,
-        "scale 16 -t 1 --repeat 100 --export-json a.json --export-csv -",
-    );
-    assert!(running.stderr_lines().next().is_some());
-    // Nothing tells when a timed run is under way, but they take nearly all the time.
-    for _ in 0..5 {
-        sleep(Duration::from_millis(50));
-        running.send("STOP");
-        sleep(Duration::from_millis(200));
-        running.send("CONT");
+    let study = Running::start(&shell, "scale 16 -t 1 --repeat 10000 --export-json a.json");
+    // The first run that is seen may be the warm-up, which is not timed.
+    let mut run = study.wait_for_run_after(None);
+    // A run's thread lives some microseconds longer than its tasks, and only time in a task is judged. So several runs are held.
+    let mut runs_held = 0;
+    while runs_held < 3 {
+        run = study.wait_for_run_after(Some(&run));
+        study.suspend();
+        if study.other_threads().contains(&run) {
+            std::thread::sleep(SUSPENSION);
+            runs_held += 1;
+        }
+        study.resume();
     }
-    assert_eq!(running.wait().out.lines().count(), 101);
-    let warning = shell.read("a.json").parse::<Value>().unwrap()["warnings"].to_string();
-    assert!(warning.contains("timed again") && warning.contains("on 1 thread"), "{warning}");
+    study.wait_for_run_after(Some(&run));
+    study.signal("TERM").ends(3, "stopped");
+
+    let report: Value = shell.read("a.json").parse().unwrap();
+    for (round, run) in (1..).zip(report["runs"].as_array().unwrap()) {
+        assert_eq!(run["round"], round, "a run that is timed again must be kept only once");
+    }
+    let warnings = report["warnings"].to_string();
+    assert!(warnings.contains("timed again") && warnings.contains("on 1 thread"), "{warnings}");
 }
 
 #[test]

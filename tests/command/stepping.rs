@@ -20,9 +20,11 @@ impl Session {
     fn start(arguments: &str) -> Self {
         let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
         let keyboard = File::from(pty::openpt(flags).unwrap());
-        pty::grantpt(&keyboard).and_then(|()| pty::unlockpt(&keyboard)).unwrap();
+        pty::grantpt(&keyboard).unwrap();
+        pty::unlockpt(&keyboard).unwrap();
         let terminal = File::from(pty::ioctl_tiocgptpeer(&keyboard, flags).unwrap());
-        let [stdin, stdout] = [(); 2].map(|()| terminal.try_clone().unwrap());
+        let stdin = terminal.try_clone().unwrap();
+        let stdout = terminal.try_clone().unwrap();
         let child = Shell::new()
             .command(arguments)
             .current_dir("/")
@@ -44,7 +46,7 @@ impl Session {
         String::from_utf8(shown).unwrap()
     }
 
-    /// The frame that follows.
+    /// Returns the frame that is drawn after the key.
     fn press(&mut self, key: &str) -> String {
         self.keyboard.write_all(key.as_bytes()).unwrap();
         self.read_until("q: quit")
@@ -96,7 +98,9 @@ fn the_terminal_is_restored_after_a_signal_or_ctrl_c_even_in_a_long_search() {
         let mut session = Session::start("trace 32 --step");
         session.press("");
         session.keyboard.write_all(keys.as_bytes()).unwrap();
-        signal.inspect(|&signal| kill_process(Pid::from_child(&session.child), signal).unwrap());
+        if let Some(signal) = signal {
+            kill_process(Pid::from_child(&session.child), signal).unwrap();
+        }
         assert_eq!(session.exit_code(), Some(3), "{keys:?}");
     }
 }

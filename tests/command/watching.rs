@@ -11,10 +11,12 @@ use crate::shell::Shell;
 fn stage(shell: &Shell, shard: &str, host: &str, units: usize, seconds_ago: u64) {
     let name = format!("{}.journal", shard.replace('/', "-of-"));
     shell.out(&format!("16 --shard {shard} --journal {name}"));
-    let (journal, now) = (shell.read(&name), SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs());
+    let journal = shell.read(&name);
+    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs();
     let mut text = journal.lines().next().unwrap().to_owned() + "\n";
     for (place, line) in (0..).zip(journal.lines().skip(1).take(units)) {
-        let (words, finished) = (Vec::from_iter(line.split(' ')), now - seconds_ago - 10 * place);
+        let words = Vec::from_iter(line.split(' '));
+        let finished = now - seconds_ago - 10 * place;
         let record = format!("{} {} 10000 {finished} avx2 0.2.0 {host}", words[0], words[1]);
         text += &(with_checksum(&journal, &record) + "\n");
     }
@@ -46,7 +48,7 @@ fn only_shards_that_are_stalled_or_not_begun_are_to_be_restarted() {
     assert_eq!(report["restart"]["with_parallel"], "cluster/parallel.sh --shards 2-3 16 5 .");
 }
 
-/// Runs the commands that `merge` advises for these files, with nothing but the binary on the PATH. Returns them.
+/// Runs the commands that `merge` advises for these files, with nothing but the binary on the PATH. Returns those commands.
 #[cfg(unix)]
 fn follow_advice(shell: &Shell, files: &str) -> String {
     let report = shell.run(&format!("merge {files} --json")).ends(3, "to start what").json();

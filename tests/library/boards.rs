@@ -106,7 +106,8 @@ fn a_faulty_board_is_refused_with_its_line_and_cause() {
 
 #[test]
 fn a_large_board_with_few_squares_lists_what_the_plain_search_finds() {
-    let (mut random, mut found) = (fastrand::Rng::with_seed(1), 0);
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut found = 0;
     for n in 18..=24 {
         let planted = Board::new(n).unwrap().solutions().next().unwrap();
         let squares = (0..n * n).map(|place| Square::new(place / n, place % n));

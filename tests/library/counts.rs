@@ -1,4 +1,8 @@
+use std::ops::ControlFlow;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use proptest::prelude::*;
 use queencount::{Board, CancelToken, Counter, Engine, Error, InputError, Kernel, Square, Verdict};
@@ -48,11 +52,10 @@ fn large_totals_are_right_on_every_kernel() {
 
 #[test]
 fn the_total_is_the_same_on_any_threads_and_at_any_grain() {
-    for (threads, &engine) in [1, 2, 3, 7, 64]
-        .into_iter()
-        .flat_map(|threads| Engine::ALL.iter().map(move |engine| (threads, engine)))
-    {
-        assert_eq!(Counter::new().threads(threads).engine(engine).count(13).unwrap().total, TOTALS[13]);
+    for threads in [1, 2, 3, 7, 64] {
+        for &engine in Engine::ALL {
+            assert_eq!(Counter::new().threads(threads).engine(engine).count(13).unwrap().total, TOTALS[13]);
+        }
     }
     for rows in 1..=9 {
         let count = Counter::new().split_rows(rows).count(9).unwrap();
@@ -273,19 +276,34 @@ fn options_parse_from_their_names() {
 
 #[test]
 fn a_listing_reports_progress() {
-    let (sender, fractions) = std::sync::mpsc::channel();
-    let counter = Counter::new().on_progress(move |progress| sender.send(progress.fraction).unwrap());
-    let mut listed = 0;
+    let listed = Arc::new(AtomicUsize::new(0));
+    let share_of = |listed: &AtomicUsize| listed.load(Relaxed) as f64 / TOTALS[12] as f64;
+    // Each report's fraction, with the share of the solutions that had been listed by then.
+    let reports = Arc::new(Mutex::new(Vec::new()));
+    let counter = Counter::new().on_progress({
+        let listed = listed.clone();
+        let reports = reports.clone();
+        move |progress| reports.lock().unwrap().push((progress.fraction, share_of(&listed)))
+    });
+    let is_midway = |share: f64| (0.3..1.0).contains(&share);
+    let has_reported_midway = || reports.lock().unwrap().iter().any(|&(_, share)| is_midway(share));
+
+    // Reports come only between batches, and only now and then. So the reader gets ever slower until one has come.
+    let mut pause = Duration::from_millis(25);
     let take = |batch: &[_]| {
-        // A report falls due half way.
-        if listed < 7100 && listed + batch.len() >= 7100 {
-            std::thread::sleep(std::time::Duration::from_millis(110));
+        listed.fetch_add(batch.len(), Relaxed);
+        if is_midway(share_of(&listed)) && !has_reported_midway() {
+            assert!(pause < Duration::from_secs(60), "no report came");
+            std::thread::sleep(pause);
+            pause *= 2;
         }
-        listed += batch.len();
-        std::ops::ControlFlow::Continue(())
+        ControlFlow::Continue(())
     };
     counter.list(&Board::new(12).unwrap(), take).unwrap();
-    let fractions = Vec::from_iter(fractions.try_iter());
-    assert!(fractions.is_sorted() && fractions.last() == Some(&1.0), "{fractions:?}");
-    assert!(fractions.iter().any(|fraction| (0.35..0.65).contains(fraction)), "{fractions:?}");
+
+    assert!(has_reported_midway());
+    let reports = reports.lock().unwrap();
+    assert!(reports.is_sorted() && reports.last() == Some(&(1.0, 1.0)), "{reports:?}");
+    // The fraction goes by the first queens' columns, and the middle columns have more solutions than the outer ones.
+    assert!(reports.iter().all(|(fraction, share)| (fraction - share).abs() < 0.2), "{reports:?}");
 }

@@ -12,7 +12,7 @@ fn scratch() -> (TempDir, PathBuf) {
     (directory, path)
 }
 
-/// A file that a release wrote. It must never be written again.
+/// A stored journal, which pins its format and so must never be written again.
 fn stored(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name)
 }
@@ -38,8 +38,10 @@ fn merged(path: &Path) -> Option<u128> {
 #[test]
 fn every_small_board_counts_with_a_journal_and_passes_both_audits() {
     for n in 0..=14 {
-        let ((_directory, path), total) = (scratch(), queencount::count(n).unwrap());
-        assert_eq!((resume(n, &path).unwrap().0, resume(n, &path).unwrap()), (total, (total, 0)));
+        let (_directory, path) = scratch();
+        let total = queencount::count(n).unwrap();
+        assert_eq!(resume(n, &path).unwrap().0, total);
+        assert_eq!(resume(n, &path).unwrap(), (total, 0));
         for plain in [false, true] {
             let report = Counter::new()
                 .audit(&Ledger::open([&path]).unwrap(), &Audit::new().sample(usize::MAX).plain(plain));
@@ -51,7 +53,8 @@ fn every_small_board_counts_with_a_journal_and_passes_both_audits() {
 #[test]
 fn stored_journals_of_format_1_open_whole_resume_and_pass_an_audit() {
     for (n, total) in [(15, 2_279_184), (16, 14_772_512)] {
-        let (file, (_directory, path)) = (stored(&format!("format-1-n{n}.journal")), scratch());
+        let file = stored(&format!("format-1-n{n}.journal"));
+        let (_directory, path) = scratch();
         let ledger = Ledger::open([&file]).unwrap();
         assert_eq!((merged(&file), ledger.notices()), (Some(total), &[][..]));
         assert!(Counter::new().audit(&ledger, &Audit::new().sample(usize::MAX)).unwrap().passed());
@@ -73,8 +76,8 @@ fn stored_journals_of_format_2_open_whole_and_pass_an_audit() {
         ("blocked", plain),
     ] {
         let ledger = Ledger::open([stored(&format!("format-2/{name}.journal"))]).unwrap();
-        let (found, expected) =
-            (ledger.count().unwrap().unwrap(), counter.count_board(ledger.board().unwrap()).unwrap());
+        let found = ledger.count().unwrap().unwrap();
+        let expected = counter.count_board(ledger.board().unwrap()).unwrap();
         assert_eq!((found.total, ledger.notices()), (expected.total, &[][..]));
         assert_eq!((found.branches, found.squares), (expected.branches, expected.squares));
         assert!(Counter::new().audit(&ledger, &Audit::new().all()).unwrap().passed(), "{name}");
@@ -122,7 +125,8 @@ fn stored_units_of_the_largest_boards_keep_their_meaning() {
 #[test]
 fn a_journal_cut_at_any_byte_loses_only_its_last_line() {
     let (_directory, path) = scratch();
-    let ((_, units), whole) = (resume(8, &path).unwrap(), fs::read(&path).unwrap());
+    let (_, units) = resume(8, &path).unwrap();
+    let whole = fs::read(&path).unwrap();
     for len in 0..whole.len() {
         fs::write(&path, &whole[..len]).unwrap();
         let kept = whole[..=len].iter().filter(|&&byte| byte == b'\n').count().saturating_sub(1) as u32;
@@ -139,7 +143,8 @@ fn a_journal_cut_at_any_byte_loses_only_its_last_line() {
 #[test]
 fn no_flipped_bit_is_trusted() {
     let (_directory, path) = scratch();
-    let (_, whole) = (resume(6, &path).unwrap(), fs::read(&path).unwrap());
+    resume(6, &path).unwrap();
+    let whole = fs::read(&path).unwrap();
     for bit in 0..8 * whole.len() {
         let mut flipped = whole.clone();
         flipped[bit / 8] ^= 1 << (bit % 8);
@@ -171,15 +176,18 @@ fn a_journal_that_went_through_windows_is_accepted() {
 
 #[test]
 fn the_lines_of_two_writers_with_no_lock_give_the_right_total_or_none() {
-    let ((_directory, path), mut random) = (scratch(), fastrand::Rng::with_seed(2));
+    let (_directory, path) = scratch();
+    let mut random = fastrand::Rng::with_seed(2);
     let [ours, theirs] = [12, 11].map(|n| {
         fs::write(&path, "").unwrap();
-        resume(n, &path).and(Ok(fs::read(&path).unwrap())).unwrap()
+        resume(n, &path).unwrap();
+        fs::read(&path).unwrap()
     });
     let header = ours.iter().position(|&byte| byte == b'\n').unwrap() + 1;
     for other in [&ours, &theirs].repeat(30) {
         // Writes that land in the middle of each other, as they may on NFS.
-        let (mut mixed, mut rests) = (ours[..header].to_vec(), [&ours[header..], &other[..]]);
+        let mut mixed = ours[..header].to_vec();
+        let mut rests = [&ours[header..], &other[..]];
         while rests.iter().any(|rest| !rest.is_empty()) {
             let rest = &mut rests[random.usize(..2)];
             mixed.extend(rest.split_off(..random.usize(1..200).min(rest.len())).unwrap());
@@ -206,7 +214,8 @@ fn shards_of_any_number_merge_on_any_kernel() {
 
     let (more, computed): (Vec<_>, Vec<_>) = (0..3).map(|index| run(index, 3, Kernel::Auto, &files)).unzip();
     assert_eq!(computed.iter().sum::<u32>(), begun.units() - begun.units_done());
-    let (empty, repeats) = (run(99_999, 100_000, Kernel::Auto, &[]), run(0, 2, Kernel::Auto, &[]));
+    let empty = run(99_999, 100_000, Kernel::Auto, &[]);
+    let repeats = run(0, 2, Kernel::Auto, &[]);
     files.extend(more.into_iter().chain([empty.0, repeats.0]));
     assert_eq!((empty.1, Ledger::open(&files).unwrap().count().unwrap().unwrap().total), (0, 365_596));
 }
@@ -223,10 +232,11 @@ fn a_locked_journal_is_refused_and_can_still_be_merged() {
 
 #[test]
 fn every_computation_reports_a_stop_in_the_same_way() {
-    let ((_directory, path), token) = (scratch(), CancelToken::new());
+    let (_directory, path) = scratch();
+    let token = CancelToken::new();
     token.cancel();
-    let (counter, ledger) =
-        (Counter::new().cancel_token(token), Ledger::open([stored("format-1-n15.journal")]).unwrap());
+    let counter = Counter::new().cancel_token(token);
+    let ledger = Ledger::open([stored("format-1-n15.journal")]).unwrap();
     let outcomes = [
         counter.count(15).map(drop),
         counter.term(15, 0x76c).map(drop),
@@ -242,7 +252,7 @@ fn every_computation_reports_a_stop_in_the_same_way() {
     assert!(outcomes.iter().all(|outcome| matches!(outcome, Err(Error::Stopped))), "{outcomes:?}");
 }
 
-/// Each of these counts would take days if it ran on.
+/// Each count in this test would take days if it ran on.
 #[test]
 fn a_callbacks_panic_stops_the_work_and_reaches_the_caller() {
     let panics = |work: &dyn Fn()| {

@@ -16,7 +16,9 @@ fn every_text_notation_reads_back() {
         let notations = Notation::ALL.iter().filter(|&&notation| notation != Notation::Svg);
         for (&notation, one_based) in notations.flat_map(|notation| [(notation, false), (notation, true)]) {
             let mut writer = SolutionWriter::new(Vec::new(), notation).one_based(one_based);
-            solutions.chunks(3).for_each(|batch| writer.write(batch).unwrap());
+            for batch in solutions.chunks(3) {
+                writer.write(batch).unwrap();
+            }
             let text = String::from_utf8(writer.finish().unwrap()).unwrap();
             let from_windows = format!("\u{feff}\r\n{}", text.to_uppercase().replace('\n', "\r\n"));
             for text in [text.trim_end(), &text.to_lowercase(), &from_windows] {

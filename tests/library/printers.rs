@@ -144,7 +144,7 @@ pub fn printers() -> Vec<Printer> {
     all
 }
 
-/// These serve only up to N=9.
+/// The printers that write a digit for each queen with nothing between, and so serve only up to N=9.
 pub fn printers_of_digits() -> Vec<Printer> {
     let dresses = ["{}", "Solution 1: {}", "1\t{}"];
     Vec::from(dresses.map(|dress| list(dress, "", |_, column| (column + 1).to_string())))

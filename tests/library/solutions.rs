@@ -13,13 +13,15 @@ pub fn listed(counter: &Counter, board: &Board) -> Vec<Vec<u8>> {
         listed.extend(batch.iter().map(|solution| solution.columns().to_vec()));
         ControlFlow::Continue(())
     });
-    outcome.map(|()| listed).unwrap()
+    outcome.unwrap();
+    listed
 }
 
 #[test]
 fn listings_equal_brute_force_on_any_kernel_and_threads() {
     for n in 0..=9 {
-        let (board, mut expected) = (Board::new(n).unwrap(), brute_force::solutions(n));
+        let board = Board::new(n).unwrap();
+        let mut expected = brute_force::solutions(n);
         assert_eq!(Vec::from_iter(board.solutions().map(|solution| solution.columns().to_vec())), expected);
         for (kernel, threads) in Kernel::usable().into_iter().zip([5, 1, 2]) {
             assert_eq!(listed(&Counter::new().kernel(kernel).threads(threads), &board), expected, "N={n}");
@@ -47,7 +49,8 @@ fn the_first_solutions_are_the_published_ones() {
 #[test]
 fn listings_of_large_boards_start_as_the_lazy_iterator_does() {
     for n in [17, 21, 25, 29] {
-        let (board, mut listed) = (Board::new(n).unwrap(), Vec::new());
+        let board = Board::new(n).unwrap();
+        let mut listed = Vec::new();
         let outcome = Counter::new().list(&board, |batch| {
             listed.extend_from_slice(batch);
             if listed.len() < 5 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
@@ -60,7 +63,8 @@ fn listings_of_large_boards_start_as_the_lazy_iterator_does() {
 #[test]
 fn a_trace_finds_every_solution_and_takes_every_queen_back() {
     for n in 0..=7 {
-        let (mut stack, mut found) = (Vec::new(), Vec::new());
+        let mut stack = Vec::new();
+        let mut found = Vec::new();
         for step in Trace::new(n).unwrap() {
             match step.event {
                 Event::Place(square) => stack.push(square),

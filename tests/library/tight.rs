@@ -44,7 +44,7 @@ fn board(n: u32, blocked: impl Iterator<Item = Square>) -> Board {
     blocked.fold(Board::new(n).unwrap(), |board, square| board.block(square).unwrap())
 }
 
-/// By a plain search of the `rows` in this order.
+/// The solutions that extend `queens`, by a plain search of the `rows` in this order.
 fn solutions(
     n: u32,
     blocked: &BTreeSet<[u32; 2]>,
@@ -71,7 +71,8 @@ fn a_tight_board_has_the_same_solutions_any_way_up() {
     let kinds: [(u32, IsTight); 3] =
         [(29, |row| row >= 11), (31, |row| (5..26).contains(&row)), (29, |row| row % 3 > 0)];
     for (n, is_tight) in kinds {
-        let (blocked, mut rows) = (blocked(n, is_tight), Vec::from_iter(0..n));
+        let blocked = blocked(n, is_tight);
+        let mut rows = Vec::from_iter(0..n);
         rows.sort_by_key(|&row| !is_tight(row));
         let upright = solutions(n, &BTreeSet::from_iter(blocked.clone()), &mut Vec::new(), &rows);
         assert!(!upright.is_empty());
@@ -125,7 +126,7 @@ fn an_estimate_is_of_the_search_and_a_journal_is_refused() {
     let journal = Journal::new(&path).time_limit(Duration::ZERO);
     let refused = Counter::new().count_board_journaled(board, &journal);
     assert!(matches!(refused, Err(Error::Input(InputError::SlowWithJournal { .. }))) && !path.exists());
-    // It may be asked for by name, and once begun it resumes.
+    // The checkerboard engine may be asked for by name, and `auto` resumes a journal that was begun so.
     for engine in [Engine::Checkerboard, Engine::Auto] {
         assert!(matches!(
             Counter::new().engine(engine).count_board_journaled(board, &journal),
