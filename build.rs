@@ -3,10 +3,10 @@
 use std::process::Command;
 
 fn main() {
-    let asked =
-        std::env::var_os("RUSTC").and_then(|compiler| Command::new(compiler).arg("--version").output().ok());
-    let version =
-        asked.map(|output| String::from_utf8_lossy(&output.stdout).into_owned()).unwrap_or_default();
+    let compiler = std::env::var_os("RUSTC");
+    let output = compiler.and_then(|compiler| Command::new(compiler).arg("--version").output().ok());
+    let stdout = output.map(|output| output.stdout).unwrap_or_default();
+    let version = String::from_utf8_lossy(&stdout);
     println!("cargo::rustc-env=QUEENCOUNT_COMPILER={}", version.trim());
     println!("cargo::rerun-if-changed=build.rs");
 }

@@ -10,19 +10,20 @@ use serde::Serialize;
 use super::failure::{Failure, Outcome};
 use super::heat_map;
 use super::output::{Exports, print, print_json};
-use crate::puzzle::Breakdown;
-use crate::puzzle::{Branch, Count};
+use crate::puzzle::{Branch, Breakdown, Count};
 
 /// Lines of numbers, which end with the total.
 pub fn as_text(count: &Count, breakdown: Breakdown) -> String {
     let mut text = String::new();
     for Branch { columns, count } in &count.branches {
-        text += &format!("{}{count}\n", String::from_iter(columns.iter().map(|column| format!("{column} "))));
+        let columns = String::from_iter(columns.iter().map(|column| format!("{column} ")));
+        text += &format!("{columns}{count}\n");
     }
     for row in &count.squares {
         text += &(Vec::from_iter(row.iter().map(u128::to_string)).join(" ") + "\n");
     }
-    format!("{text}{}{}", if breakdown == Breakdown::None { "" } else { "total " }, count.total)
+    let prefix = if breakdown == Breakdown::None { "" } else { "total " };
+    format!("{text}{prefix}{}", count.total)
 }
 
 #[derive(Args)]
@@ -36,6 +37,7 @@ pub struct SquareExports {
     export_svg: Option<PathBuf>,
 }
 
+/// A function that writes a count's squares in one format.
 pub type SquaresExport = fn(&Count, &mut dyn Write) -> io::Result<()>;
 
 impl SquareExports {
@@ -43,7 +45,7 @@ impl SquareExports {
         self.export_csv.is_some() || self.export_svg.is_some()
     }
 
-    /// Fails now if they cannot be written. Stdout is taken by `--json`, if `is_json`.
+    /// Opens the files, and fails now if one cannot be written. Stdout is taken by `--json`, if `is_json`.
     pub fn open(&self, breakdown: Breakdown, is_json: bool) -> Outcome<Exports<SquaresExport>> {
         let asked: [(_, SquaresExport); 2] =
             [(self.export_csv.as_deref(), write_csv), (self.export_svg.as_deref(), heat_map::write_svg)];
@@ -57,12 +59,15 @@ impl SquareExports {
 fn write_csv(count: &Count, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "row,column,count")?;
     for (row, counts) in count.squares.iter().enumerate() {
-        counts.iter().enumerate().try_for_each(|(column, count)| writeln!(out, "{row},{column},{count}"))?;
+        for (column, count) in counts.iter().enumerate() {
+            writeln!(out, "{row},{column},{count}")?;
+        }
     }
     Ok(())
 }
 
-/// Writes the exports, and then prints the `report`, or else the count unless an export took its place.
+/// Writes the exports, and then prints the JSON `report` if there is one. Otherwise the count is printed as text, unless an export
+/// has taken stdout.
 pub fn deliver(
     count: &Count,
     breakdown: Breakdown,

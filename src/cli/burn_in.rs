@@ -1,4 +1,4 @@
-//! The report of a burn-in.
+//! The report of a burn-in (`selftest --for`), as text and as JSON: each core's pace over time, and whether any results differed.
 
 use std::io;
 use std::time::Duration;
@@ -13,7 +13,7 @@ use crate::scaling::{BurnIn, CoreReport};
 use crate::simd::Kernel;
 use crate::system::Machine;
 
-/// A pace this far below another is more than noise.
+/// A pace below this share of another is slower by more than noise.
 const CLEARLY_SLOWER: f64 = 0.85;
 
 fn mean(paces: impl Iterator<Item = f64>) -> f64 {
@@ -34,8 +34,8 @@ fn slowed_after(report: &BurnIn) -> Option<Duration> {
     let has_slowed =
         |&period: &usize| (0..period).any(|before| in_period(period) < CLEARLY_SLOWER * in_period(before));
     // The last period is seldom whole.
-    let mut whole = 1..report.cores[0].pace_by_period.len().saturating_sub(1);
-    whole.find(has_slowed).map(|slower| report.period * slower as u32)
+    let mut whole_periods = 1..report.cores[0].pace_by_period.len().saturating_sub(1);
+    whole_periods.find(has_slowed).map(|slower| report.period * slower as u32)
 }
 
 /// The points of all cores together, if each has some.
@@ -43,10 +43,12 @@ fn points(report: &BurnIn) -> Option<f64> {
     report.cores.iter().map(|core| core.points).sum()
 }
 
+/// What a row of the report stands for. A thread that is not pinned may have run on any core.
 fn noun(report: &BurnIn) -> &'static str {
     if report.is_pinned { "core" } else { "thread" }
 }
 
+/// Whether the cores differ by design, as performance and efficiency cores do.
 fn has_several_kinds(report: &BurnIn) -> bool {
     report.cores.iter().any(|core| core.seat.kind != report.cores[0].seat.kind)
 }
@@ -115,16 +117,16 @@ pub fn print(report: &BurnIn) -> Outcome {
         "Burn-in of {threads} on the {} kernel. A pace of 100% is typical of {typical}.",
         report.kernel
     );
-    let mut blocks = vec![Passage::Text(title), table(report)];
-    blocks.extend(points(report).map(|points| {
+    let mut passages = vec![Passage::Text(title), table(report)];
+    passages.extend(points(report).map(|points| {
         Passage::Text(format!(
             "Together: {} points a second. Compare that with the score on all threads that `queencount scale` gives a sound machine of this model.",
             human::number(points)
         ))
     }));
-    blocks.push(Passage::Facts(machine::facts(&report.machine, Some(report.kernel), Some(&report.date))));
-    blocks.extend(remarks(report).into_iter().chain([verdict(report)]).map(Passage::Text));
-    document::write_text(blocks, &mut io::stdout()).map_err(stdout_failure)
+    passages.push(Passage::Facts(machine::facts(&report.machine, Some(report.kernel), Some(&report.date))));
+    passages.extend(remarks(report).into_iter().chain([verdict(report)]).map(Passage::Text));
+    document::write_text(passages, &mut io::stdout()).map_err(stdout_failure)
 }
 
 #[derive(Serialize)]

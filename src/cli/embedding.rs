@@ -1,49 +1,53 @@
-//! The command's parsers, words and pictures, for the Python module. This is no part of the crate's API.
-#![allow(missing_docs)]
+//! The command's parsers, words and pictures, for the Python module. This module is no part of the crate's API.
 
 use std::io;
 use std::io::Write;
 use std::slice;
 
-use super::commands::{blocks_of_study, write_plot};
+use super::commands::{passages_of_study, write_plot};
 use super::heat_map::write_svg;
 pub use super::options::with_squares;
 pub use super::progress::status;
 use super::study::document;
 pub use super::values::{size, threads, time};
 use crate::notation::{Notation, SolutionWriter};
-use crate::puzzle::Count;
-use crate::puzzle::Square;
 use crate::puzzle::limits::MAX_CHECKED_N;
-use crate::puzzle::{Solution, columns_of};
+use crate::puzzle::{Count, Solution, Square, columns_of};
 use crate::scaling::Scaling;
 
+/// The text that `write` writes.
 fn written(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<String> {
     let mut bytes = Vec::new();
     write(&mut bytes)?;
     String::from_utf8(bytes).map_err(io::Error::other)
 }
 
+/// A solution as SVG.
 pub fn board(solution: Solution) -> io::Result<String> {
     written(|out| {
         let mut writer = SolutionWriter::new(out, Notation::Svg);
-        writer.write(&[solution]).and_then(|()| writer.finish()).map(drop)
+        writer.write(&[solution])?;
+        writer.finish()?;
+        Ok(())
     })
 }
 
+/// The counts for each square as SVG.
 pub fn heat_map(count: &Count) -> io::Result<String> {
     written(|out| write_svg(count, out))
 }
 
+/// A study as SVG.
 pub fn plot(scaling: &Scaling) -> io::Result<String> {
     written(|out| write_plot(slice::from_ref(scaling), out))
 }
 
+/// A study as the text that `scale` prints.
 pub fn table(scaling: &Scaling) -> io::Result<String> {
-    written(|out| document::write_text(blocks_of_study(slice::from_ref(scaling)), out))
+    written(|out| document::write_text(passages_of_study(slice::from_ref(scaling)), out))
 }
 
-/// Why these columns are no solution, if they are none. It fails if they are too many to check.
+/// Why `columns` are no solution, or `None` if they are one. Too many columns to check are an error.
 pub fn flaw(columns: &[u32]) -> Result<Option<String>, String> {
     if columns.len() > MAX_CHECKED_N as usize {
         return Err(format!("{} queens are too many: N goes up to {MAX_CHECKED_N}", columns.len()));

@@ -6,18 +6,22 @@ use std::io;
 use super::messages;
 use crate::error::{Error, InputError};
 
+/// The result of a command, or of one of its steps.
 pub type Outcome<T = ()> = Result<T, Failure>;
 
 /// The exit code of a command that was stopped, or has no whole result.
 pub const INCOMPLETE: u8 = 3;
 
+/// Each kind of failure has its own exit code, which [`Failure::report`] gives.
 #[derive(Debug)]
 pub enum Failure {
     /// A check failed, or reading or writing did.
     Failed(String),
+    /// The arguments or an input make no sense.
     BadInput(String),
+    /// The work was stopped, or the journals lack units.
     Incomplete(String),
-    /// The reader has all that it wants.
+    /// The reader of the output has all that it wants, as with `| head`. The command ends quietly, with exit code 0.
     ClosedPipe,
 }
 
@@ -42,7 +46,7 @@ impl Failure {
         }
     }
 
-    /// Returns the exit code.
+    /// Prints the message, and returns the exit code.
     pub fn report(self) -> u8 {
         match &self {
             Self::Failed(message) | Self::BadInput(message) => messages::error(message),

@@ -1,4 +1,4 @@
-//! Draws the counts for each square.
+//! Draws the counts for each square as an SVG heat map, with a legend on its right.
 
 use std::fmt::Write as _;
 use std::io::Write;
@@ -8,23 +8,28 @@ use plotters::style::RGBColor;
 use plotters::style::colors::colormaps::ViridisRGB;
 
 use super::human;
-use crate::puzzle::Count;
-use crate::puzzle::Square;
+use crate::puzzle::{Count, Square};
 
-/// In pixels: the board's side, and its corner.
-const BOARD: f64 = 576.0;
+// The board's side and its top left corner, in pixels.
+const BOARD_SIDE: f64 = 576.0;
 const LEFT: f64 = 48.0;
 const TOP: f64 = 84.0;
 
-const LEGEND_LEFT: f64 = LEFT + BOARD + 28.0;
+const LEGEND_LEFT: f64 = LEFT + BOARD_SIDE + 28.0;
 const LEGEND_WIDTH: f64 = 22.0;
 const LEGEND_STEPS: u128 = 4;
 
 /// The width of a digit, over the size of its font.
-const DIGIT: f64 = 0.64;
+const DIGIT_WIDTH: f64 = 0.64;
+/// A square whose count would need a smaller font shows no number.
 const SMALLEST_FONT: f64 = 10.0;
+const LARGEST_FONT: f64 = 22.0;
 
-const EMPTY: &str = "#e4e4e4";
+/// Colours below this heat are dark, and take white text.
+const DARK_HEAT: f64 = 0.55;
+
+/// The colour of a square that no solution uses.
+const UNUSED_COLOUR: &str = "#e4e4e4";
 
 pub fn write_svg(result: &Count, out: &mut dyn Write) -> io::Result<()> {
     write!(out, "{}", HeatMap::of(result))
@@ -32,12 +37,14 @@ pub fn write_svg(result: &Count, out: &mut dyn Write) -> io::Result<()> {
 
 struct HeatMap<'a> {
     result: &'a Count,
+    /// A square's side, in pixels.
     side: f64,
     /// The least and the greatest count that has a colour.
-    range: [u128; 2],
+    least: u128,
+    most: u128,
 }
 
-/// With a comma before each three digits.
+/// A count with a comma before each three digits.
 fn grouped(count: u128) -> String {
     let digits = count.to_string().into_bytes();
     Vec::from_iter(digits.rchunks(3).rev().map(String::from_utf8_lossy)).join(",")
@@ -63,26 +70,33 @@ impl<'a> HeatMap<'a> {
                 .filter(|(square, count)| *count > 0 && !result.queens.contains(square))
                 .map(|(_, count)| count)
         };
-        let range = [coloured().min(), coloured().max()].map(Option::unwrap_or_default);
-        Self { result, side: BOARD / f64::from(result.n.max(1)), range }
+        let least = coloured().min().unwrap_or_default();
+        let most = coloured().max().unwrap_or_default();
+        Self { result, side: BOARD_SIDE / f64::from(result.n.max(1)), least, most }
     }
 
+    /// Where `count` lies on the scale of colours, from 0 to 1.
     fn heat(&self, count: u128) -> f64 {
-        let [least, most] = self.range;
+        let Self { least, most, .. } = *self;
         if least == most { 1.0 } else { count.saturating_sub(least) as f64 / (most - least) as f64 }
     }
 
     fn draw_square(&self, out: &mut impl fmt::Write, square: Square, count: u128) -> fmt::Result {
-        let (side, board) = (self.side, self.result);
-        let (x, y) = (LEFT + side * f64::from(square.column), TOP + side * f64::from(square.row));
-        let font = (0.9 * side / DIGIT / self.range[1].to_string().len() as f64).min(0.3 * side).min(22.0);
+        let Self { side, result: board, .. } = *self;
+        let x = LEFT + side * f64::from(square.column);
+        let y = TOP + side * f64::from(square.row);
+        // The longest count may fill nine tenths of a square's width.
+        let digits = self.most.to_string().len() as f64;
+        let font = (0.9 * side / DIGIT_WIDTH / digits).min(0.3 * side).min(LARGEST_FONT);
         let (fill, ink, label, font) = match count {
             _ if board.queens.contains(&square) => ("white".to_owned(), "black", "Q".to_owned(), 0.6 * side),
-            _ if board.blocked.contains(&square) => (EMPTY.to_owned(), "black", "×".to_owned(), 0.6 * side),
-            0 => (EMPTY.to_owned(), "black", "0".to_owned(), font),
+            _ if board.blocked.contains(&square) => {
+                (UNUSED_COLOUR.to_owned(), "black", "×".to_owned(), 0.6 * side)
+            }
+            0 => (UNUSED_COLOUR.to_owned(), "black", "0".to_owned(), font),
             _ => (
                 colour(self.heat(count)),
-                if self.heat(count) < 0.55 { "white" } else { "black" },
+                if self.heat(count) < DARK_HEAT { "white" } else { "black" },
                 count.to_string(),
                 font,
             ),
@@ -93,7 +107,9 @@ impl<'a> HeatMap<'a> {
         )?;
         writeln!(out, "<title>{square}: {}</title></rect>", grouped(count))?;
         if font >= SMALLEST_FONT {
-            let (x, y) = (x + side / 2.0, y + side / 2.0 + 0.35 * font);
+            let x = x + side / 2.0;
+            // SVG places text by its baseline, which lies below the middle of the digits.
+            let y = y + side / 2.0 + 0.35 * font;
             writeln!(
                 out,
                 r#"<text x="{x:.1}" y="{y:.1}" text-anchor="middle" font-size="{font:.1}" fill="{ink}">{label}</text>"#
@@ -103,7 +119,9 @@ impl<'a> HeatMap<'a> {
     }
 
     fn draw_line_numbers(&self, out: &mut impl fmt::Write) -> fmt::Result {
-        for line in (0..self.result.n).step_by(if self.side < 22.0 { 2 } else { 1 }) {
+        // Small squares have room only for every other number.
+        let step = if self.side < 22.0 { 2 } else { 1 };
+        for line in (0..self.result.n).step_by(step) {
             let middle = self.side * (f64::from(line) + 0.5);
             writeln!(
                 out,
@@ -123,7 +141,7 @@ impl<'a> HeatMap<'a> {
 
     /// The counts that the legend names, from the least.
     fn ticks(&self) -> Vec<(u128, String)> {
-        let [least, most] = self.range;
+        let Self { least, most, .. } = *self;
         let mut counts = Vec::from_iter(
             (0..=LEGEND_STEPS)
                 .map(|step| least + (most - least) * step / LEGEND_STEPS)
@@ -135,7 +153,7 @@ impl<'a> HeatMap<'a> {
     }
 
     fn draw_legend(&self, out: &mut impl fmt::Write) -> fmt::Result {
-        if self.range[1] > 0 {
+        if self.most > 0 {
             let mut stops = String::new();
             for tenth in 0..=10 {
                 write!(
@@ -151,12 +169,13 @@ impl<'a> HeatMap<'a> {
             )?;
             writeln!(
                 out,
-                r#"<rect x="{LEGEND_LEFT}" y="{TOP}" width="{LEGEND_WIDTH}" height="{BOARD}" fill="url(#heat)"/>"#
+                r#"<rect x="{LEGEND_LEFT}" y="{TOP}" width="{LEGEND_WIDTH}" height="{BOARD_SIDE}" fill="url(#heat)"/>"#
             )?;
             writeln!(out, r#"<text x="{LEGEND_LEFT}" y="{}">solutions (share)</text>"#, TOP - 14.0)?;
         }
         for (count, label) in self.ticks() {
-            let (x, y) = (LEGEND_LEFT + LEGEND_WIDTH, TOP + BOARD * (1.0 - self.heat(count)));
+            let x = LEGEND_LEFT + LEGEND_WIDTH;
+            let y = TOP + BOARD_SIDE * (1.0 - self.heat(count));
             writeln!(
                 out,
                 r#"<path d="M{x} {y:.1}h5" stroke="black"/><text x="{}" y="{:.1}">{label}</text>"#,
@@ -175,7 +194,7 @@ impl<'a> HeatMap<'a> {
         writeln!(
             out,
             r##"<text x="{LEFT}" y="{}" fill="#555">Row 0 is on top.{key}</text>"##,
-            TOP + BOARD + 26.0
+            TOP + BOARD_SIDE + 26.0
         )
     }
 }
@@ -183,8 +202,8 @@ impl<'a> HeatMap<'a> {
 impl fmt::Display for HeatMap<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let longest = self.ticks().iter().map(|(_, label)| label.len()).fold(12, usize::max);
-        let (width, height) =
-            ((LEGEND_LEFT + LEGEND_WIDTH + 20.0 + 14.0 * DIGIT * longest as f64).round(), TOP + BOARD + 44.0);
+        let width = (LEGEND_LEFT + LEGEND_WIDTH + 20.0 + 14.0 * DIGIT_WIDTH * longest as f64).round();
+        let height = TOP + BOARD_SIDE + 44.0;
         writeln!(
             out,
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="14">"#
@@ -200,7 +219,9 @@ impl fmt::Display for HeatMap<'_> {
             self.result.n,
             grouped(self.result.total)
         )?;
-        squares(self.result).try_for_each(|(square, count)| self.draw_square(out, square, count))?;
+        for (square, count) in squares(self.result) {
+            self.draw_square(out, square, count)?;
+        }
         self.draw_line_numbers(out)?;
         self.draw_legend(out)?;
         writeln!(out, "</svg>")

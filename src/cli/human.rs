@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-/// With three significant digits, or more before the point.
+pub const SECONDS_PER_HOUR: f64 = 3600.0;
+
+/// A number with three significant digits, or more before the point.
 pub fn number(value: f64) -> String {
     let decimals = if value > 0.0 { (2.0 - value.log10().floor()).clamp(0.0, 9.0) as usize } else { 0 };
     format!("{value:.decimals$}")
@@ -12,9 +14,10 @@ pub fn time(time: Duration) -> String {
     seconds(time.as_secs_f64())
 }
 
+/// A time in the largest unit of which it has at least two, or else in seconds or milliseconds.
 pub fn seconds(seconds: f64) -> String {
     const UNITS: [(f64, &str); 4] =
-        [(31_557_600.0, "years"), (86_400.0, "days"), (3600.0, "h"), (60.0, "min")];
+        [(31_557_600.0, "years"), (86_400.0, "days"), (SECONDS_PER_HOUR, "h"), (60.0, "min")];
     let small = if seconds < 1.0 { (1e-3, "ms") } else { (1.0, "s") };
     let (size, unit) = UNITS.into_iter().find(|&(size, _)| seconds >= 2.0 * size).unwrap_or(small);
     format!("{} {unit}", number(seconds / size))
@@ -25,12 +28,13 @@ pub fn bytes(bytes: u64) -> String {
     format!("{} {unit}", number(bytes as f64 / size))
 }
 
-/// Rounded down, so that only the whole is 100%.
+/// A percentage that is rounded down, so that only the whole is 100%.
 pub fn percent(fraction: f64) -> String {
+    // Adding 0.0 turns -0.0 into 0.0.
     format!("{:.1}%", (fraction * 1e3).floor() / 10.0 + 0.0)
 }
 
-/// As in "1 thread" and "2 threads".
+/// A count with its noun, as in "1 thread" and "2 threads".
 pub fn several<T: std::fmt::Display + PartialEq + From<u8>>(count: T, noun: &str) -> String {
     format!("{count} {noun}{}", if count == T::from(1) { "" } else { "s" })
 }

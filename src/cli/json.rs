@@ -1,4 +1,5 @@
-//! The parts that the JSON reports of `count` and `merge` share. Each report is a struct beside its command, which flattens these.
+//! The parts that the JSON reports of `count` and `merge` share. Each report is a struct beside its command, which flattens
+//! [`AnswerJson`] and [`MethodJson`] into itself.
 //!
 //! A new field of [`Count`] stops [`AnswerJson::with_branches`] from compiling, until it has been given a place in one of the two parts.
 
@@ -13,7 +14,7 @@ use crate::simd::Kernel;
 /// What was counted, and what came out.
 #[derive(Serialize)]
 pub struct AnswerJson<'a, B = &'a Branch> {
-    /// Null if no journal has said it yet.
+    /// Null if no journal has said what is counted yet.
     n: Option<u32>,
     /// Null until the count is whole.
     count: Option<CountText>,
@@ -73,16 +74,16 @@ impl<'a, B> AnswerJson<'a, B> {
             classes,
             queens,
             blocked,
-            // `of_journals` adds this.
+            // `of_journals` adds the check modulo 8.
             agrees_modulo_eight: _,
-            // `MethodJson` has these.
+            // `MethodJson` reports how the count was made.
             engine: _,
             kernel: _,
             threads: _,
             split_rows: _,
             elapsed: _,
             resumed: _,
-            // This is in no report.
+            // No report names the automatic journal.
             automatic_journal: _,
         } = count;
         let row_as_text = |row: &Vec<u128>| row.iter().copied().map(CountText).collect();

@@ -4,7 +4,10 @@ use super::human;
 use crate::simd::Kernel;
 use crate::system::{Cache, Machine};
 
-/// What a timed run was on, and when, each with its name. It says which of the usual facts the system did not tell.
+const KIB: u64 = 1 << 10;
+const MIB: u64 = 1 << 20;
+
+/// What a timed run was on, and when, as names with their texts. NUMA and the governor are listed even where they are unknown.
 pub fn facts(machine: &Machine, kernel: Option<Kernel>, date: Option<&str>) -> Vec<(&'static str, String)> {
     let Machine { processor, usable_cores, logical_cores, physical_cores, version, .. } = machine;
     let cores = format!("{logical_cores} logical and {physical_cores} physical cores, {usable_cores} usable");
@@ -12,21 +15,23 @@ pub fn facts(machine: &Machine, kernel: Option<Kernel>, date: Option<&str>) -> V
     facts.extend(kernel.map(|kernel| ("kernel", kernel.to_string())));
     facts.extend(details(machine));
     let untold = [("NUMA", machine.numa_nodes.is_none()), ("governor", machine.governor.is_none())];
-    facts.extend(
-        untold.into_iter().filter(|&(_, is_untold)| is_untold).map(|(name, _)| (name, "unknown".to_owned())),
-    );
+    for (name, is_untold) in untold {
+        if is_untold {
+            facts.push((name, "unknown".to_owned()));
+        }
+    }
     facts.push(("version", format!("queencount {version}")));
     facts.extend(date.map(|date| ("date", date.to_owned())));
     facts
 }
 
-/// What only some systems tell, each with its name.
+/// The facts that only some systems tell, as names with their texts.
 pub fn details(machine: &Machine) -> Vec<(&'static str, String)> {
     let cache = |&Cache { level, bytes, shared_by, .. }: &Cache| {
-        let size = if bytes.is_multiple_of(1 << 20) {
-            format!("{} MiB", bytes >> 20)
+        let size = if bytes.is_multiple_of(MIB) {
+            format!("{} MiB", bytes / MIB)
         } else {
-            format!("{} KiB", bytes >> 10)
+            format!("{} KiB", bytes / KIB)
         };
         format!("L{level} {size} for {}", human::several(shared_by, "thread"))
     };

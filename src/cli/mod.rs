@@ -1,4 +1,33 @@
-//! The `queencount` command. It parses and prints, and the rest of the crate computes.
+//! The `queencount` command, which parses and prints. The rest of the crate computes.
+//!
+//! A run goes from [`main`] to `Command::run`, and on to the `run` of one file in `commands/`. That function builds a `Counter` from
+//! its flags, calls the library, prints the result, and returns an `Outcome`, which becomes the exit code. Read `commands/term.rs`
+//! first, as the shortest example, and then `commands/count.rs`.
+//!
+//! | job | module | what it holds |
+//! |---|---|---|
+//! | commands | `commands/` | a file or folder for each command, with its flags, its help and its own JSON |
+//! | arguments | `options` | the flags that several commands share |
+//! | | `values` | parsers for sizes, lists, times and names |
+//! | files and streams | `input` | reading a file or stdin |
+//! | | `output` | writing to stdout, or replacing a file safely |
+//! | | `messages` | remarks, warnings and errors on stderr |
+//! | while the work runs | `progress` | the progress bar, or lines in a log |
+//! | | `signals` | Ctrl-C and other signals |
+//! | | `saving` | when and where a count with no `--journal` saves itself |
+//! | | `failure` | the ways to fail, and their exit codes |
+//! | a count's result | `answer` | the text, and the exports |
+//! | | `json` | the JSON fields that `count` and `merge` share |
+//! | | `heat_map` | the picture of `--squares` |
+//! | | `profile` | the report of `--profile` |
+//! | other reports | `watching/` | what `merge` says of an unfinished count |
+//! | | `study/` | the tables and plots of `scale` and `compare` |
+//! | | `burn_in` | the report of `selftest --for` |
+//! | wording | `human` | numbers, times and sizes |
+//! | | `machine` | the facts about a machine |
+//! | Python | [`embedding`] | what the Python module borrows from the command |
+//!
+//! The doc comments on clap's structs and their fields are the text of `--help`.
 
 mod answer;
 mod burn_in;
@@ -43,7 +72,7 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
         command.run(Cli::command)
     };
     let outcome = panic::catch_unwind(run).unwrap_or_else(|_| Err(Failure::check("there is no result")));
-    // Within another program, such as Python, nothing else would.
+    // Rust flushes stdout at exit only in its own executables, and not within Python.
     let _ = io::stdout().flush();
     outcome.map_or_else(Failure::report, |()| 0)
 }
@@ -80,7 +109,8 @@ fn parse(mut arguments: Vec<OsString>) -> Command {
     Cli::parse_from(arguments).command
 }
 
-/// A first word that is no number or flag may be a mistyped command, which clap explains best.
+/// Whether the arguments leave out the default command, as `queencount 19` does. A first word that is no number or flag may be a
+/// mistyped command, which clap explains best.
 fn implies_count(arguments: &[OsString]) -> bool {
     let names_command = |argument: &OsString| argument.to_str().is_some_and(Command::has_subcommand);
     match arguments.first().and_then(|first| first.to_str()) {
@@ -102,7 +132,8 @@ mod tests {
             let examples = Vec::from_iter(help.lines().filter(|line| line.starts_with("  queencount ")));
             assert!(!examples.is_empty(), "{command}");
             for example in examples {
-                let words = example.trim().split("  ").next().unwrap().split(" > ").next().unwrap();
+                let without_remark = example.trim().split("  ").next().unwrap();
+                let words = without_remark.split(" > ").next().unwrap();
                 let mut words = Vec::from_iter(shlex::split(words).unwrap().into_iter().map(OsString::from));
                 if implies_count(&words[1..]) {
                     words.insert(1, "count".into());

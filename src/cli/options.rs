@@ -1,4 +1,4 @@
-//! Flags that several commands share.
+//! Flags that several commands share. Each struct is flattened into a command's arguments, and hands its values to the library.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -15,13 +15,10 @@ use crate::counter::Counter;
 use crate::error::{Error, InputError};
 use crate::journal::{Journal, JournalRun, Shard};
 use crate::notation::ParseError;
-use crate::puzzle::Board;
-use crate::puzzle::Breakdown;
-use crate::puzzle::Engine;
-use crate::puzzle::Square;
+use crate::puzzle::{Board, Breakdown, Engine, Square};
 use crate::simd::Kernel;
 
-/// Those of the command, which are not the process's where Python runs it.
+/// The command's arguments, for the advice on how to resume. Where Python runs the command, the process has other arguments.
 pub static ARGUMENTS: OnceLock<Vec<OsString>> = OnceLock::new();
 
 #[derive(Args)]
@@ -57,7 +54,7 @@ pub struct MethodFlags {
 }
 
 impl MethodFlags {
-    /// Splits at no more than `most_rows`.
+    /// Hands the flags to `counter`, with `--split-rows` cut down to `most_rows`.
     pub fn apply(&self, counter: Counter, most_rows: u32) -> Counter {
         let counter = counter.engine(self.engine).kernel(self.kernel.kernel);
         match self.split_rows {
@@ -67,7 +64,7 @@ impl MethodFlags {
     }
 }
 
-/// Where a split is too deep for `board`, it names one that works.
+/// Turns `error` into a failure. If `--split-rows` was too deep for `board`, the message names a depth that works.
 pub fn explain_split(error: Error, board: &Board) -> Failure {
     match error {
         Error::Input(cause @ InputError::TooManySubtrees { .. }) => {
@@ -106,7 +103,7 @@ impl Given {
         self.board.is_none() && self.queen.is_empty() && self.block.is_empty()
     }
 
-    /// As a shell would take them again.
+    /// The flags that were given, quoted for a shell.
     pub fn flags(&self) -> impl Iterator<Item = String> {
         let board = self.board.iter().map(|path| ("--board", path.to_string_lossy()));
         let squares = [("--queen", &self.queen), ("--block", &self.block)]
@@ -117,7 +114,7 @@ impl Given {
             .map(|(flag, value)| format!("{flag} {}", shlex::try_quote(&value).unwrap_or_default()))
     }
 
-    /// The command line has N, or a file, or both.
+    /// The board of size `n`, or from `--board`, with the given squares. Clap has made sure that there is a size or a file.
     pub fn board(&self, n: Option<u32>, is_quiet: bool) -> Outcome<Board> {
         let board = match &self.board {
             Some(path) => read_board(path, n, is_quiet)?,
@@ -128,14 +125,20 @@ impl Given {
 }
 
 /// Adds given `queens` and `blocked` squares, as people write them.
-pub fn with_squares(board: Board, queens: &[String], blocked: &[String]) -> Result<Board, InputError> {
+pub fn with_squares(mut board: Board, queens: &[String], blocked: &[String]) -> Result<Board, InputError> {
     let n = board.n();
-    let board = queens.iter().try_fold(board, |board, text| board.queen(Square::parse(text, n)?))?;
-    blocked.iter().try_fold(board, |board, text| board.block(Square::parse(text, n)?))
+    for text in queens {
+        board = board.queen(Square::parse(text, n)?)?;
+    }
+    for text in blocked {
+        board = board.block(Square::parse(text, n)?)?;
+    }
+    Ok(board)
 }
 
 fn read_board(path: &Path, n: Option<u32>, is_quiet: bool) -> Outcome<Board> {
-    let (name, text) = (input::name(path), input::open(path)?);
+    let name = input::name(path);
+    let text = input::open(path)?;
     let board = match n {
         Some(n) => Board::read_of_size(text, n),
         None => Board::read(text),
@@ -145,7 +148,8 @@ fn read_board(path: &Path, n: Option<u32>, is_quiet: bool) -> Outcome<Board> {
         error => Failure::input(format_args!("{name}: {error}")),
     })?;
     if !is_quiet {
-        let (n, queens) = (board.n(), human::several(board.queens().len(), "queen"));
+        let n = board.n();
+        let queens = human::several(board.queens().len(), "queen");
         messages::say(format_args!("{name}: {n}×{n}, {queens}, {} blocked", board.blocked().len()));
     }
     Ok(board)
@@ -164,8 +168,11 @@ pub struct BreakingDown {
 
 impl BreakingDown {
     pub fn breakdown(&self) -> Breakdown {
-        self.branches
-            .map_or(if self.squares { Breakdown::Squares } else { Breakdown::None }, Breakdown::Branches)
+        match self.branches {
+            Some(rows) => Breakdown::Branches(rows),
+            None if self.squares => Breakdown::Squares,
+            None => Breakdown::None,
+        }
     }
 
     pub fn apply(&self, counter: Counter) -> Counter {
@@ -204,7 +211,8 @@ pub struct Journaling {
 }
 
 impl Journaling {
-    /// Clap lets a missing `--journal` pass when a flag that conflicts with it is given.
+    /// Whether any flag that needs a journal was given. `--journal` alone does not tell, since clap lets it be missing when a flag
+    /// that conflicts with it is given.
     pub fn is_asked_for(&self) -> bool {
         self.journal.is_some() || self.shard.is_some() || self.unless_running || !self.skip_done.is_empty()
     }
@@ -229,18 +237,19 @@ impl Journaling {
         self.shard
     }
 
+    /// Whether the journal is new, and is to hold every unit of the count.
     pub fn begins_a_whole_count(&self) -> bool {
         self.shard.is_none()
             && self.skip_done.is_empty()
             && self.journal.as_ref().is_some_and(|path| !path.exists())
     }
 
-    /// What messages call this share of `subject`.
+    /// What messages call the run: `subject`, and then its shard if it has one.
     pub fn label(&self, subject: String) -> String {
         self.shard.map_or(subject.clone(), |shard| format!("{subject} shard {shard}"))
     }
 
-    /// The `outcome` of a run, unless it is left to another that has its journal.
+    /// The `outcome` of a run, or `None` if `--unless-running` leaves the work to another process that has the journal.
     pub fn unless_passed_over<T>(&self, label: &str, outcome: Result<T, Error>) -> Outcome<Option<T>> {
         match outcome {
             Err(Error::Input(InputError::JournalInUse(_))) if self.unless_running => {
@@ -263,20 +272,26 @@ impl Journaling {
         let Some(unit_time) = run.unit_time else {
             return Failure::incomplete(format_args!("{state}, and saved in {}. {resume}", path.display()));
         };
+        // No unit finished, so a unit takes at least as long as this run did.
         let [mean, longest] = unit_time.map(|time| time.max(run.elapsed));
         let advice = if self.time_limit.is_some_and(|limit| run.elapsed >= limit) {
-            let limit = humantime::format_duration(Duration::from_secs(
-                longest.as_secs().div_ceil(30).max(1).saturating_mul(60),
-            ));
+            let limit = humantime::format_duration(limit_that_fits(longest));
             format!(
                 "The same command would get no further: give a longer limit, such as --time-limit '{limit}'"
             )
         } else {
             resume
         };
-        let [mean, longest] = [mean, longest].map(human::time);
+        let mean = human::time(mean);
+        let longest = human::time(longest);
         Failure::incomplete(format_args!(
             "{state}. This run finished no unit, so its work is lost: a unit takes about {mean}, and the longest about {longest}.\n{advice}"
         ))
     }
+}
+
+/// A time limit within which a unit that takes `unit_time` should finish: twice that time, rounded up to whole minutes.
+fn limit_that_fits(unit_time: Duration) -> Duration {
+    let half_minutes = unit_time.as_secs().div_ceil(30).max(1);
+    Duration::from_secs(half_minutes.saturating_mul(60))
 }

@@ -17,13 +17,13 @@ use super::failure::{Failure, Outcome};
 use crate::journal::Ledger;
 use crate::system::{sync, sync_directory_of, where_supported};
 
-/// Whether `path` is `-`, or leads to the same place, as `/dev/stdout` does. Opened anew, that would have a position
-/// of its own, and the two would write over each other.
+/// Whether `path` is `-`, or leads to stdout as `/dev/stdout` does. Such a path must not be opened anew, since a second handle
+/// would have a position of its own, and the two would write over each other.
 pub fn is_stdout(path: &Path) -> bool {
     path == Path::new("-") || leads_to_stdout(path).unwrap_or(false)
 }
 
-/// It opens nothing, as opening a named pipe would wait for its other end.
+/// Compares inodes without opening `path`, as opening a named pipe would wait for its other end.
 #[cfg(unix)]
 fn leads_to_stdout(path: &Path) -> io::Result<bool> {
     use std::os::fd::AsFd;
@@ -48,17 +48,26 @@ pub fn print_json(report: &impl Serialize) -> Outcome {
     write_json(report, &mut io::stdout()).map_err(stdout_failure)
 }
 
+/// Writes `report` as indented JSON, and ends the line.
 pub fn write_json(report: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
     let mut report = serde_json::to_value(report)?;
     unsign_zeros(&mut report);
     writeln!(out, "{report:#}")
 }
 
-/// The sum of no floats is `-0.0`.
+/// Turns each `-0.0` into `0.0`. The sum of no floats is `-0.0`, which would puzzle a reader.
 fn unsign_zeros(value: &mut Value) {
     match value {
-        Value::Array(items) => items.iter_mut().for_each(unsign_zeros),
-        Value::Object(fields) => fields.values_mut().for_each(unsign_zeros),
+        Value::Array(items) => {
+            for item in items {
+                unsign_zeros(item);
+            }
+        }
+        Value::Object(fields) => {
+            for field in fields.values_mut() {
+                unsign_zeros(field);
+            }
+        }
         Value::Number(number) if number.is_f64() && number.as_f64() == Some(0.0) => *value = 0.0.into(),
         _ => {}
     }
@@ -78,24 +87,28 @@ pub fn resolve(path: &Path) -> PathBuf {
     path.canonicalize().ok().or_else(in_directory).unwrap_or_else(|| path.to_owned())
 }
 
+/// The destination of one result. Opening it before the work starts finds a bad path before any time is spent.
 pub struct Output {
     name: String,
-    /// The units that it will hold.
+    /// The units that the new file will hold, which are none unless it is a journal.
     units: Ledger,
-    /// That of the old file, when it was found to be replaceable.
+    /// The old file's last change, as of the check that it may be replaced.
     checked: Option<LastChange>,
     sink: Sink,
 }
 
+/// Enough of a file's metadata to tell whether it has changed since.
 #[derive(PartialEq)]
 struct LastChange {
     len: u64,
     modified: SystemTime,
 }
 
-fn stamp(path: &Path) -> Option<LastChange> {
-    let metadata = fs::metadata(path).ok()?;
-    Some(LastChange { len: metadata.len(), modified: metadata.modified().ok()? })
+impl LastChange {
+    fn of(path: &Path) -> Option<Self> {
+        let metadata = fs::metadata(path).ok()?;
+        Some(Self { len: metadata.len(), modified: metadata.modified().ok()? })
+    }
 }
 
 enum Sink {
@@ -123,14 +136,15 @@ impl Output {
         }
         let name = path.display().to_string();
         let sink = Sink::open(path).map_err(|cause| Failure::io("write to", &name, cause))?;
-        let checked = stamp(path);
+        let checked = LastChange::of(path);
         if let Sink::Draft(_, target) = &sink {
             refuse_to_lose(target, &name, &units)?;
         }
         Ok(Self { name, units, checked, sink })
     }
 
-    /// Lets `write` fill the output, and puts it in place if that succeeds.
+    /// Lets `write` fill the output, and puts the output in place if that succeeds. The outer error of `write` is a failure to write,
+    /// which gets the output's name here. The inner one is a failure of the work itself.
     pub fn fill(self, write: impl FnOnce(&mut dyn Write) -> io::Result<Outcome>) -> Outcome {
         let failure = |cause| Failure::io("write to", &self.name, cause);
         match self.sink {
@@ -142,7 +156,7 @@ impl Output {
                 write(draft.as_file_mut()).map_err(failure)??;
                 sync(draft.as_file()).map_err(failure)?;
                 // A count may have begun a journal there meanwhile.
-                if self.checked.is_none() || stamp(&target) != self.checked {
+                if self.checked.is_none() || LastChange::of(&target) != self.checked {
                     refuse_to_lose(&target, &self.name, &self.units)?;
                 }
                 match draft.persist(&target) {
@@ -157,10 +171,12 @@ impl Output {
     }
 }
 
-/// For a file that no other can be renamed onto, such as one that is mounted into a container.
+/// Copies `draft` over a `target` that cannot be renamed onto, such as a file that is mounted into a container. If the copy
+/// fails, the draft is kept.
 fn write_in_place(draft: NamedTempFile, target: &Path, name: &str) -> Outcome {
     let copy = || {
-        let (mut finished, mut old) = (draft.reopen()?, File::create(target)?);
+        let mut finished = draft.reopen()?;
+        let mut old = File::create(target)?;
         io::copy(&mut finished, &mut old)?;
         sync(&old)
     };
@@ -173,7 +189,7 @@ fn write_in_place(draft: NamedTempFile, target: &Path, name: &str) -> Outcome {
     })
 }
 
-/// Fails if a count is writing to `target`, or if that has a unit's line which is not among `units`.
+/// Fails if a count is writing to `target`, or if `target` has a unit's line which is not among `units`.
 fn refuse_to_lose(target: &Path, name: &str, units: &Ledger) -> Outcome {
     let failure = |cause| Failure::io("read", name, cause);
     let old = match File::open(target) {
@@ -196,6 +212,7 @@ fn refuse_to_lose(target: &Path, name: &str, units: &Ledger) -> Outcome {
 }
 
 impl Sink {
+    /// A draft stands beside its target where it can, since a rename works only within one file system.
     fn open(path: &Path) -> io::Result<Self> {
         let is_descriptor =
             ["/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|start| path.starts_with(start));
@@ -215,7 +232,8 @@ impl Sink {
             .make_in(target.parent().unwrap_or(path), |path| File::create_new(path));
         let draft = match (beside, permissions) {
             (Ok(draft), Some(permissions)) => {
-                where_supported(draft.as_file().set_permissions(permissions)).map(|()| draft)?
+                where_supported(draft.as_file().set_permissions(permissions))?;
+                draft
             }
             // The old file can be written, though its directory cannot.
             (Err(_), Some(_)) => NamedTempFile::with_prefix("queencount-")?,
@@ -225,18 +243,19 @@ impl Sink {
     }
 }
 
+/// Whether `path` could be a new file, as `out/` and `..` could not.
 fn names_a_file(path: &Path) -> bool {
     path.file_name().is_some() && !path.to_string_lossy().ends_with(std::path::is_separator)
 }
 
-/// `F` writes one format.
+/// The open outputs of the `--export-*` flags, each with the function `F` that writes its format.
 pub struct Exports<F> {
     outputs: Vec<(Output, F)>,
     takes_stdout: bool,
 }
 
 impl<F> Exports<F> {
-    /// Opens those that have a path. With `is_json`, none may go to stdout.
+    /// Opens each export that has a path. No two may go to the same place, and with `is_json` none may go to stdout.
     pub fn open<'a>(asked: impl IntoIterator<Item = (Option<&'a Path>, F)>, is_json: bool) -> Outcome<Self> {
         let asked = Vec::from_iter(asked.into_iter().filter_map(|(path, export)| Some((path?, export))));
         let stdout = Path::new("-");
@@ -253,24 +272,26 @@ impl<F> Exports<F> {
         Ok(Self { outputs: outputs.collect::<Outcome<_>>()?, takes_stdout })
     }
 
-    /// Then the result is not printed as well.
+    /// Whether an export goes to stdout, in which case the result is not printed as well.
     pub fn takes_stdout(&self) -> bool {
         self.takes_stdout
     }
 
-    /// Adds one that goes to stdout, unless another does.
+    /// Adds an `export` that goes to stdout, unless another export goes there.
     pub fn or_on_stdout(mut self, export: F) -> Outcome<Self> {
-        if !std::mem::replace(&mut self.takes_stdout, true) {
+        if !self.takes_stdout {
+            self.takes_stdout = true;
             self.outputs.push((Output::create(Path::new("-"))?, export));
         }
         Ok(self)
     }
 
-    /// One export that fails does not cost the others.
+    /// Writes every export, even after one has failed, and returns the first failure. A closed pipe is no failure.
     pub fn write(self, write: impl Fn(F, &mut dyn Write) -> io::Result<()>) -> Outcome {
-        let outputs = self.outputs.into_iter();
-        let written =
-            Vec::from_iter(outputs.map(|(output, export)| output.fill(|out| write(export, out).map(Ok))));
+        let mut written = Vec::new();
+        for (output, export) in self.outputs {
+            written.push(output.fill(|out| write(export, out).map(Ok)));
+        }
         written.into_iter().filter(|outcome| !matches!(outcome, Err(Failure::ClosedPipe))).collect()
     }
 }
@@ -290,7 +311,8 @@ mod tests {
 
     #[test]
     fn a_file_that_cannot_be_renamed_onto_is_written_in_place() {
-        let (old, mut draft) = (NamedTempFile::new().unwrap(), NamedTempFile::new().unwrap());
+        let old = NamedTempFile::new().unwrap();
+        let mut draft = NamedTempFile::new().unwrap();
         fs::write(&old, "an older and longer result").unwrap();
         draft.write_all(b"new").unwrap();
         write_in_place(draft, old.path(), "old").unwrap();

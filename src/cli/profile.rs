@@ -11,8 +11,7 @@ use super::output::stdout_failure;
 use super::study::{Passage, document, headings};
 use crate::compute::ProfiledCount;
 use crate::engines::backtrack::BranchCost;
-use crate::puzzle::Branch;
-use crate::puzzle::Breakdown;
+use crate::puzzle::{Branch, Breakdown};
 
 /// A count with its profile.
 pub struct Profiled(pub ProfiledCount);
@@ -50,6 +49,7 @@ struct BranchJson<'a> {
     mirror_of: Option<Vec<u8>>,
 }
 
+/// The numbers, with a space between each two.
 fn spaced(numbers: impl IntoIterator<Item = impl ToString>) -> String {
     Vec::from_iter(numbers.into_iter().map(|number| number.to_string())).join(" ")
 }

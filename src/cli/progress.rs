@@ -9,23 +9,26 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::{human, messages};
 use crate::counter::Counter;
-use crate::workers::Notice;
-use crate::workers::Progress;
+use crate::workers::{Notice, Progress};
 
 /// A shorter run shows nothing.
 pub const LONG_RUN: Duration = Duration::from_secs(1);
 
-/// By now the pace has settled enough to be put in a log.
+/// After this long, the pace has settled enough to be put in a log.
 const FIRST_LINE_AFTER: Duration = Duration::from_secs(2);
 const LINE_EVERY: Duration = Duration::from_secs(60);
+/// With more time left than this, a log gets its first line without waiting for [`LINE_EVERY`].
 const WORTH_AN_EARLY_LINE: Duration = Duration::from_secs(30);
+/// A run that will take longer than this gets the advice on how to make it resumable.
 const WORTH_A_JOURNAL: Duration = Duration::from_secs(600);
 const BAR_STEPS: u64 = 1000;
 
 /// Follows one computation. Dropping it clears the bar.
 pub struct Reporter(Arc<Mutex<Screen>>);
 
+/// A reporter's state, which the counter's callbacks share.
 struct Screen {
+    /// What the messages call the work, such as "N=22".
     label: String,
     quiet: bool,
     has_terminal: bool,
@@ -33,17 +36,16 @@ struct Screen {
     last_line_at: Option<Duration>,
     /// What to say, once, if the work turns out to be very long.
     advice: Option<String>,
-    /// Where the count saves itself, once it has said.
+    /// Where the count saves itself, once a notice has said so.
     journal: Option<PathBuf>,
 }
 
 impl Reporter {
     pub fn new(label: impl Display, quiet: bool) -> Self {
-        let (label, has_terminal) = (label.to_string(), !ProgressDrawTarget::stderr().is_hidden());
         Self(Arc::new(Mutex::new(Screen {
-            label,
+            label: label.to_string(),
             quiet,
-            has_terminal,
+            has_terminal: !ProgressDrawTarget::stderr().is_hidden(),
             bar: None,
             last_line_at: None,
             advice: None,
@@ -66,7 +68,8 @@ impl Reporter {
 
     /// A counter that reports here.
     pub fn counter(&self) -> Counter {
-        let (for_notices, for_progress) = (self.0.clone(), self.0.clone());
+        let for_notices = self.0.clone();
+        let for_progress = self.0.clone();
         let counter = Counter::new().on_notice(move |notice| lock(&for_notices).notice(notice));
         if lock(&self.0).quiet {
             counter
@@ -78,7 +81,9 @@ impl Reporter {
 
 impl Drop for Reporter {
     fn drop(&mut self) {
-        lock(&self.0).bar.take().inspect(|bar| bar.finish_and_clear());
+        if let Some(bar) = lock(&self.0).bar.take() {
+            bar.finish_and_clear();
+        }
     }
 }
 

@@ -9,10 +9,10 @@ use crate::counter::Counter;
 use crate::puzzle::{Board, Count};
 
 /// The time of one core from which a count is worth saving.
-const LONG: Duration = Duration::from_secs(600);
+const WORTH_SAVING: Duration = Duration::from_secs(600);
 
-/// The same in a list that has a long count, so that the list resumes at its unfinished board.
-const BEFORE_A_LONG_ONE: Duration = Duration::from_secs(1);
+/// In a list that has a long count, even short counts are saved, so that the list resumes at its unfinished board.
+const WORTH_SAVING_IN_A_LONG_LIST: Duration = Duration::from_secs(1);
 
 /// No machine is this many times slower than a count's cost says, so a shorter count never meets its time limit.
 const SLOWEST_MACHINE: u32 = 20;
@@ -20,7 +20,7 @@ const SLOWEST_MACHINE: u32 = 20;
 /// Every count from this N is long, and its cost takes time to work out.
 const SURELY_LONG_N: u32 = 25;
 
-/// There is none where the user has no home.
+/// Where counts save themselves, or `None` if the user has no home.
 pub fn directory() -> Option<PathBuf> {
     Some(dirs::state_dir().or_else(dirs::data_local_dir)?.join("queencount"))
 }
@@ -28,12 +28,12 @@ pub fn directory() -> Option<PathBuf> {
 /// Whether `counter` would take long on the largest of these boards.
 pub fn has_long_count(counter: &Counter, boards: &[Board]) -> Outcome<bool> {
     let Some(largest) = boards.iter().max_by_key(|board| board.n()) else { return Ok(false) };
-    Ok(largest.n() >= SURELY_LONG_N || counter.modelled_time(largest)? > LONG)
+    Ok(largest.n() >= SURELY_LONG_N || counter.modelled_time(largest)? > WORTH_SAVING)
 }
 
 /// The time of one core from which a count is saved.
 pub fn shortest_saved(is_in_a_long_list: bool, time_limit: Option<Duration>) -> Duration {
-    let shortest = if is_in_a_long_list { BEFORE_A_LONG_ONE } else { LONG };
+    let shortest = if is_in_a_long_list { WORTH_SAVING_IN_A_LONG_LIST } else { WORTH_SAVING };
     time_limit.map_or(shortest, |limit| shortest.min(limit / SLOWEST_MACHINE))
 }
 
@@ -49,7 +49,8 @@ pub fn point_to_saved_work(counter: &Counter, board: &Board) -> Outcome {
     Ok(())
 }
 
-/// For when the whole command has printed its results.
+/// Renames the automatic journals of `counts` as finished. Call this only once every result is printed, since until then the same
+/// command may need them to resume.
 pub fn put_journals_away<'a>(counts: impl IntoIterator<Item = &'a Count>, is_quiet: bool) {
     for count in counts {
         match count.put_journal_away() {

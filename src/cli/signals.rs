@@ -9,9 +9,12 @@ use signal_hook::flag;
 use super::failure::{Failure, INCOMPLETE, Outcome};
 use crate::workers::CancelToken;
 
+/// True until a command asks for a token.
 static EXIT_AT_ONCE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(true.into()));
+/// The flag behind every token, which a signal sets.
 static RECEIVED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
+/// Handles the signals that stop a command, but for those that the parent set to be ignored.
 pub fn install() -> Outcome {
     let failure = |cause| Failure::io("handle", "signals", cause);
     for signal in stopping_signals() {
@@ -25,17 +28,17 @@ pub fn install() -> Outcome {
     Ok(())
 }
 
-/// From now on, signals cancel this token and do no more.
+/// From now on, signals cancel the returned token and do no more.
 pub fn token() -> CancelToken {
     EXIT_AT_ONCE.store(false, Ordering::SeqCst);
     RECEIVED.clone().into()
 }
 
-/// From now on, every signal cancels this token, even those that would otherwise end the process with nothing put back.
+/// As [`token`], and also for the signals that would otherwise end the process before it has restored the terminal.
 pub fn token_for_every_signal() -> Outcome<CancelToken> {
     #[cfg(unix)]
     for signal in [signal::SIGQUIT, signal::SIGUSR2, signal::SIGALRM] {
-        if ignored_signals() >> (signal - 1) & 1 == 0 {
+        if ignored_signals() & bit_of(signal) == 0 {
             flag::register(signal, RECEIVED.clone())
                 .map_err(|cause| Failure::io("handle", "signals", cause))?;
         }
@@ -48,12 +51,18 @@ fn stopping_signals() -> impl Iterator<Item = i32> {
     let ignored = ignored_signals();
     [signal::SIGINT, signal::SIGTERM, signal::SIGUSR1, signal::SIGHUP]
         .into_iter()
-        .filter(move |signal| ignored >> (signal - 1) & 1 == 0)
+        .filter(move |&signal| ignored & bit_of(signal) == 0)
 }
 
 #[cfg(not(unix))]
 fn stopping_signals() -> impl Iterator<Item = i32> {
     [signal::SIGINT, signal::SIGTERM].into_iter()
+}
+
+/// A signal's bit in a mask, as Linux lays it out: signals count from 1, and bits from 0.
+#[cfg(unix)]
+fn bit_of(signal: i32) -> u128 {
+    1 << (signal - 1)
 }
 
 /// A bit for each signal that the parent set to be ignored, which a handler would undo. Where the system does
@@ -64,7 +73,8 @@ fn ignored_signals() -> u128 {
 
     let told = || {
         let status = std::fs::read_to_string("/proc/self/status").ok()?;
-        u128::from_str_radix(status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?.trim(), 16).ok()
+        let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?;
+        u128::from_str_radix(mask.trim(), 16).ok()
     };
-    told().unwrap_or_else(|| u128::from(!std::io::stderr().is_terminal()) << (signal::SIGHUP - 1))
+    told().unwrap_or_else(|| if std::io::stderr().is_terminal() { 0 } else { bit_of(signal::SIGHUP) })
 }

@@ -15,6 +15,7 @@ const LONGEST_LIST: usize = 1 << 16;
 
 type ParsedValue<T> = Result<T, String>;
 
+/// The N of a board to count.
 pub fn size(text: &str) -> ParsedValue<u32> {
     let cause = match (text.parse::<u32>(), text.parse::<f64>()) {
         (Ok(n), _) if n <= MAX_N => return Ok(n),
@@ -50,7 +51,7 @@ fn range<T: PartialOrd>(text: &str, end: fn(&str) -> ParsedValue<T>) -> ParsedVa
     if range.is_empty() { Err(format!("the range runs backward: write {last}..{first}")) } else { Ok(range) }
 }
 
-/// The library knows how many are too many for each job.
+/// A number of threads. The upper limit is left to the library, which knows it for each job.
 pub fn threads(text: &str) -> ParsedValue<usize> {
     match text.trim().parse() {
         Err(_) if text.parse::<f64>().is_ok_and(|threads| threads > 1e9) => {
@@ -61,6 +62,7 @@ pub fn threads(text: &str) -> ParsedValue<usize> {
     }
 }
 
+/// A list that is written as one argument. Clap would take a bare `Vec` for a repeated flag.
 #[derive(Clone, Default)]
 pub struct Several<T>(pub Vec<T>);
 
@@ -103,6 +105,7 @@ pub fn depth_list(text: &str) -> ParsedValue<Several<u32>> {
     list(text, depth, "depths")
 }
 
+/// A set of rows in hexadecimal, with bit r for row r.
 pub fn mask(text: &str) -> ParsedValue<u32> {
     let digits = text.strip_prefix("0x").or(text.strip_prefix("0X")).unwrap_or(text).replace('_', "");
     if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_hexdigit()) {
@@ -112,6 +115,7 @@ pub fn mask(text: &str) -> ParsedValue<u32> {
         .map_err(|_| format!("the mask is wider than any board: N goes up to {MAX_N}"))
 }
 
+/// A length of time, such as `90s` or `1h30m`.
 pub fn time(text: &str) -> ParsedValue<Duration> {
     const NO_TIME: &str = "give a time with its unit, such as 300ms, 90s, 5m or 2h";
     const TOO_LONG: &str = "that time is too long, or too precise";
@@ -129,7 +133,7 @@ pub fn time(text: &str) -> ParsedValue<Duration> {
     Ok(sum.ok_or(NO_TIME)?)
 }
 
-/// As a share. It needs its %, since 0.05 could be meant either way.
+/// Parses `5%` as the share 0.05. The % is required, since a bare 0.05 could be meant either way.
 pub fn percentage(text: &str) -> ParsedValue<f64> {
     let number = text.trim().strip_suffix('%').and_then(|number| number.trim().parse::<f64>().ok());
     let number = number.filter(|number| number.is_finite() && *number >= 0.0);
@@ -152,6 +156,7 @@ pub fn shape() -> impl TypedValueParser<Value = Shape> {
     one_of(Shape::ALL.to_vec(), Shape::name)
 }
 
+/// A parser that takes the name of one of `choices`, and lets clap list the names in its help.
 fn one_of<T: Copy + Send + Sync + 'static>(
     choices: Vec<T>,
     name: fn(T) -> &'static str,

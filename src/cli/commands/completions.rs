@@ -1,4 +1,4 @@
-//! `queencount completions`.
+//! `queencount completions`: prints a shell's completion script, which clap generates.
 
 use clap::Args;
 use clap_complete::Shell;

@@ -1,4 +1,11 @@
-//! `queencount count`.
+//! `queencount count`: counts one board or several, and prints the results. [`CountArgs::run`] takes one of four ways:
+//!
+//! | arguments | function | call to the library |
+//! |---|---|---|
+//! | one board, as in `count 22` | `count`, which lets a long count save itself | `Counter::run_count` |
+//! | a range or list of boards | `run_several`, which calls `count` for each | `Counter::run_count` |
+//! | `--journal` | `run_journaled` | `Counter::run_count` |
+//! | `--profile` | `run_profiled` | `Counter::profile` |
 
 use std::time::{Duration, Instant};
 
@@ -21,11 +28,7 @@ use crate::compute::Counted;
 use crate::counter::Counter;
 use crate::error::Error;
 use crate::journal::JournalRun;
-use crate::puzzle::Board;
-use crate::puzzle::Count;
-use crate::puzzle::Engine;
-use crate::puzzle::Verdict;
-use crate::puzzle::{Breakdown, Question};
+use crate::puzzle::{Board, Breakdown, Count, Engine, Question, Verdict};
 
 /// Count the solutions (the default command)
 #[derive(Args)]
@@ -80,9 +83,10 @@ pub struct CountArgs {
     exports: SquareExports,
 }
 
-/// A count that is still to be printed. One that fails its check is kept too, so that a report can show it.
+/// A count that is still to be printed. A count that fails its check is kept too, so that a report can show it.
 struct Unprinted {
     count: Count,
+    /// The run on the automatic journal, if the count saved itself.
     saved: Option<JournalRun>,
 }
 
@@ -93,7 +97,7 @@ struct CountJson<'a> {
     answer: AnswerJson<'a>,
     #[serde(flatten)]
     method: MethodJson,
-    /// This and the next are there only if the count saved itself.
+    /// `units` and `units_computed` are there only if the count saved itself.
     #[serde(skip_serializing_if = "Option::is_none")]
     units: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -138,7 +142,9 @@ impl CountArgs {
             return self.run_journaled(board, exports()?);
         }
         if self.profile {
-            return exports().and_then(|_| self.run_profiled(board));
+            // A profile has no squares to export, so this call only refuses the export flags.
+            exports()?;
+            return self.run_profiled(board);
         }
         let exports = exports()?;
         let time_limit = self.journaling.time_limit;
@@ -153,6 +159,7 @@ impl CountArgs {
         Ok(())
     }
 
+    /// Whether the flags force the backtracking engine.
     fn backtracks(&self) -> bool {
         self.profile || self.method.engine == Engine::Backtrack || self.method.split_rows.is_some()
     }
@@ -174,10 +181,12 @@ impl CountArgs {
         self.journaling.is_asked_for() || self.journal_format.is_some()
     }
 
+    /// The counter that the flags describe, which reports to `reporter` and stops on a signal.
     fn counter(&self, reporter: &Reporter, n: u32) -> Counter {
         // A list may hold boards with fewer rows than the split.
         let rows = if matches!(self.sizes, Some(Sizes::Several(_))) { n } else { u32::MAX };
-        let counter = self.method.apply(self.threads.apply(reporter.counter()), rows);
+        let counter = self.threads.apply(reporter.counter());
+        let counter = self.method.apply(counter, rows);
         self.breaking_down.apply(counter).unique(self.selection.unique).cancel_token(signals::token())
     }
 
@@ -194,7 +203,7 @@ impl CountArgs {
         }
     }
 
-    /// What is finished is printed, whatever ends the list. Each line starts with its N.
+    /// Counts a range or list of boards. What is finished is printed, whatever ends the list.
     fn run_several(&self, sizes: &[u32]) -> Outcome {
         let breakdown = self.breaking_down.breakdown();
         let for_one_board = [
@@ -216,30 +225,36 @@ impl CountArgs {
         let counter = self.breaking_down.apply(Counter::new());
         let has_long_count = boards.len() > 1 && saving::has_long_count(&counter, &boards)?;
         let shortest_saved = saving::shortest_saved(has_long_count, self.journaling.time_limit);
-        let start = Instant::now();
         let mut all = Vec::new();
-        let outcome = boards.iter().try_for_each(|board| {
-            let time_left = self.journaling.time_limit.map(|limit| limit.saturating_sub(start.elapsed()));
-            all.push(self.count(board, shortest_saved, time_left)?);
-            let count = &all[all.len() - 1].count;
-            if !self.reporting.json && !count.verdict.is_failure() {
-                as_text(count, breakdown)
-                    .lines()
-                    .try_for_each(|line| print(format_args!("{} {line}", count.n)))?;
-            }
-            self.judge(count)
-        });
+        let outcome = self.count_each(&boards, shortest_saved, &mut all);
         let reports = Vec::from_iter(
             all.iter().filter(|_| self.reporting.json).map(|counted| counted.as_json(breakdown)),
         );
         let printed = if reports.is_empty() { Ok(()) } else { print_json(&reports) };
         outcome.and(printed)?;
-        // Until now the same command may have to print them all again.
+        // Until now the same command may have to print every count again.
         saving::put_journals_away(all.iter().map(|counted| &counted.count), self.reporting.quiet);
         Ok(())
     }
 
-    /// Counts a board that has no `--journal`. It saves itself if it takes one core longer than `shortest_saved`.
+    /// Counts `boards` into `all`, up to the first failure. Text is printed as it comes, with N at the start of each line.
+    fn count_each(&self, boards: &[Board], shortest_saved: Duration, all: &mut Vec<Unprinted>) -> Outcome {
+        let start = Instant::now();
+        for board in boards {
+            let time_left = self.journaling.time_limit.map(|limit| limit.saturating_sub(start.elapsed()));
+            all.push(self.count(board, shortest_saved, time_left)?);
+            let count = &all[all.len() - 1].count;
+            if !self.reporting.json && !count.verdict.is_failure() {
+                for line in as_text(count, self.breaking_down.breakdown()).lines() {
+                    print(format_args!("{} {line}", count.n))?;
+                }
+            }
+            self.judge(count)?;
+        }
+        Ok(())
+    }
+
+    /// Counts a board that has no `--journal`. The count saves itself if it takes one core longer than `shortest_saved`.
     fn count(
         &self,
         board: &Board,
@@ -274,6 +289,7 @@ impl CountArgs {
         }
     }
 
+    /// What to tell a user whose count turns out to be long and is not being saved: the command that could resume.
     fn advice(&self, n: u32) -> String {
         let start = "this will take over ten minutes, and a stop would lose it all";
         let mut words = vec![format!("queencount count {n}")];
@@ -299,6 +315,7 @@ impl CountArgs {
         }
     }
 
+    /// Fails if `count` failed its check. Otherwise warns of a mismatch that is no failure, and says how a long count went.
     fn judge(&self, count: &Count) -> Outcome {
         let Count { n, total, verdict, engine, kernel, .. } = *count;
         if verdict.is_failure() {
@@ -308,7 +325,8 @@ impl CountArgs {
             messages::warn(format_args!("N={n}: counted {total}, which {verdict}"));
         }
         if count.elapsed >= LONG_RUN && !self.reporting.quiet {
-            let (time, threads) = (human::time(count.elapsed), human::several(count.threads, "thread"));
+            let time = human::time(count.elapsed);
+            let threads = human::several(count.threads, "thread");
             let part = if count.resumed { " for the part that was left" } else { "" };
             messages::say(format_args!(
                 "N={n} took {time}{part} ({engine}, {kernel}, {threads}); the result {verdict}"
@@ -317,6 +335,7 @@ impl CountArgs {
         Ok(())
     }
 
+    /// Counts a board, or one shard of it, into the journal that the user named.
     fn run_journaled(&self, board: &Board, exports: Exports<SquaresExport>) -> Outcome {
         let Self { journaling, reporting, .. } = self;
         let mut journal = journaling.journal()?;
@@ -357,7 +376,8 @@ impl CountArgs {
         }
         let is_brief = reporting.quiet || run.elapsed < LONG_RUN;
         if !is_brief {
-            let (time, threads) = (human::time(run.elapsed), human::several(run.threads, "thread"));
+            let time = human::time(run.elapsed);
+            let threads = human::several(run.threads, "thread");
             let JournalRun { units_computed, units, kernel, .. } = run;
             messages::say(format_args!(
                 "{label} took {time} for {units_computed} of its {units} units ({kernel}, {threads})"

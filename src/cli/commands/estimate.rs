@@ -1,4 +1,4 @@
-//! `queencount estimate`.
+//! `queencount estimate`: samples a count, and prints its projected time and memory.
 
 use std::time::Duration;
 
@@ -48,26 +48,24 @@ impl EstimateArgs {
         let board = self.given.board(self.n, self.reporting.quiet)?;
         let reporter = Reporter::new(format_args!("sampling N={}", board.n()), self.reporting.quiet);
         let counter = self.threads.apply(reporter.counter()).engine(self.engine).kernel(self.kernel.kernel);
-        let estimate = self
-            .breaking_down
-            .apply(counter)
-            .cancel_token(signals::token())
-            .estimate_board(&board, self.sample_for)?;
+        let counter = self.breaking_down.apply(counter).cancel_token(signals::token());
+        let estimate = counter.estimate_board(&board, self.sample_for)?;
         drop(reporter);
         if self.reporting.json { print_json(&estimate) } else { print(as_text(&estimate)) }
     }
 }
 
 fn hours(time: Duration) -> f64 {
-    time.as_secs_f64() / 3600.0
+    time.as_secs_f64() / human::SECONDS_PER_HOUR
 }
 
 fn as_text(estimate: &Estimate) -> String {
     let Estimate { n, engine, kernel, shards, units, time, .. } = *estimate;
-    let (samples, threads) =
-        (human::several(estimate.samples, "sample"), human::several(estimate.threads, "thread"));
+    let samples = human::several(estimate.samples, "sample");
+    let threads = human::several(estimate.threads, "thread");
     let [least, most] = estimate.core_time_range.map(|time| human::number(hours(time)));
-    let (core_hours, memory) = (human::number(hours(estimate.core_time)), human::bytes(estimate.memory));
+    let core_hours = human::number(hours(estimate.core_time));
+    let memory = human::bytes(estimate.memory);
     format!(
         "N={n}, projected from {samples} of the {engine} engine on the {kernel} kernel\n\
          core-hours  {core_hours} (likely {least} to {most})\n\

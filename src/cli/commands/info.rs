@@ -1,4 +1,4 @@
-//! `queencount info`.
+//! `queencount info`: describes the machine.
 
 use clap::Args;
 

@@ -1,4 +1,4 @@
-//! `queencount list`.
+//! `queencount list`: writes the solutions to stdout or a file, as the library finds them.
 
 use std::io;
 use std::io::{IsTerminal, Write};
@@ -15,9 +15,12 @@ use crate::cli::{signals, values};
 use crate::counter::Counter;
 use crate::error::InputError;
 use crate::notation::{Notation, SolutionWriter};
-use crate::puzzle::Board;
-use crate::puzzle::Solution;
 use crate::puzzle::limits::MAX_DRAWN;
+use crate::puzzle::{Board, Solution};
+
+/// A larger empty board has millions of solutions, and even the first thousand may take minutes. So drawing them all is refused
+/// before the search starts.
+const LARGEST_TRIED_FOR_SVG: u32 = 16;
 
 /// Print the solutions in lexicographic order
 #[derive(Args)]
@@ -59,13 +62,10 @@ pub struct ListArgs {
 
 impl ListArgs {
     pub fn run(&self) -> Outcome {
-        let (board, notation) = (
-            self.selection.given.board(self.n, self.quiet)?,
-            if self.json { Notation::Json } else { self.format },
-        );
+        let board = self.selection.given.board(self.n, self.quiet)?;
+        let notation = if self.json { Notation::Json } else { self.format };
         notation.check_size(board.n())?;
-        // Such a board has millions of solutions, and even the first thousand may take minutes.
-        let is_surely_too_many = board.n() > 16 && self.selection.given.is_empty();
+        let is_surely_too_many = board.n() > LARGEST_TRIED_FOR_SVG && self.selection.given.is_empty();
         if notation == Notation::Svg
             && is_surely_too_many
             && self.limit.is_none_or(|limit| limit > MAX_DRAWN as u64)
@@ -89,17 +89,20 @@ impl ListArgs {
         })
     }
 
+    /// Lists the solutions into `writer`, up to the limit. The outer error is the writer's, and the inner one the search's.
     fn write(
         &self,
         counter: &Counter,
         board: &Board,
         writer: SolutionWriter<impl Write>,
     ) -> io::Result<Outcome> {
-        let (mut writer, mut left, mut written) =
-            (writer.one_based(self.one_based), self.limit.unwrap_or(u64::MAX), Ok(()));
+        let mut writer = writer.one_based(self.one_based);
+        let mut left = self.limit.unwrap_or(u64::MAX);
+        let mut written = Ok(());
         let take = |batch: &[Solution]| {
             let wanted = left.min(batch.len() as u64);
-            (written, left) = (writer.write(&batch[..wanted as usize]), left - wanted);
+            written = writer.write(&batch[..wanted as usize]);
+            left -= wanted;
             if written.is_ok() && left > 0 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
         if self.limit != Some(0)
@@ -107,7 +110,9 @@ impl ListArgs {
         {
             return Ok(Err(error.into()));
         }
-        written.and_then(|()| writer.finish()).map(|_| Ok(()))
+        written?;
+        writer.finish()?;
+        Ok(Ok(()))
     }
 }
 

@@ -1,4 +1,4 @@
-//! `queencount manual`.
+//! `queencount manual`: writes the man pages, which clap generates from the help.
 
 use std::path::PathBuf;
 

@@ -1,4 +1,4 @@
-//! `queencount merge`.
+//! `queencount merge`: adds up journals, and can write them as one. While units are missing, it reports through `watching` instead.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -17,9 +17,7 @@ use crate::cli::watching::{Gaps, StatusJson, UnfinishedJson};
 use crate::cli::{human, messages, signals};
 use crate::error::Error;
 use crate::journal::{Audited, Ledger};
-use crate::puzzle::Count;
-use crate::puzzle::Verdict;
-use crate::puzzle::{Breakdown, Question};
+use crate::puzzle::{Breakdown, Count, Question, Verdict};
 
 /// Add up journals, or show how far they have come
 ///
@@ -59,8 +57,9 @@ impl MergeArgs {
         }
         let ledger = read_journals(&self.files)?;
         let breakdown = ledger.question().map(Question::breakdown).unwrap_or_default();
-        let is_given = ledger.board().is_some_and(|board| board.queens().len() + board.blocked().len() > 0);
-        if self.unique && (is_given || breakdown != Breakdown::None) {
+        let has_given_squares =
+            ledger.board().is_some_and(|board| board.queens().len() + board.blocked().len() > 0);
+        if self.unique && (has_given_squares || breakdown != Breakdown::None) {
             return Err(Failure::input(
                 "--unique needs journals of the plain total: these have branches, squares, given queens or blocked squares",
             ));
@@ -87,10 +86,10 @@ impl MergeArgs {
         }
         let unique =
             total.as_ref().filter(|_| self.unique).map(|total| self.count_unique(total)).transpose()?;
-        let failure = unique.clone().filter(|count| count.verdict.is_failure());
+        let wrong_unique = unique.clone().filter(|count| count.verdict.is_failure());
         let shown = unique.as_ref().or(total.as_ref());
         let report = self.reporting.json.then(|| as_json(&ledger, shown, breakdown));
-        let printed = match shown.filter(|_| failure.is_none()) {
+        let printed = match shown.filter(|_| wrong_unique.is_none()) {
             Some(count) if journal_takes_stdout => exports.write(|export, out| export(count, out)),
             Some(count) => deliver(count, breakdown, exports, report),
             None => report.as_ref().map_or(Ok(()), print_json),
@@ -98,8 +97,9 @@ impl MergeArgs {
         if let Some(n) = ledger.n().filter(|_| !self.reporting.quiet) {
             messages::say(format_args!("N={n}: {}", how_far_audited(&ledger)));
         }
-        report_checks(&total.ok_or_else(|| gaps(&ledger, self.reporting.quiet))?, self.reporting.quiet);
-        if let Some(count) = failure {
+        let Some(total) = total else { return Err(gaps(&ledger, self.reporting.quiet)) };
+        report_checks(&total, self.reporting.quiet);
+        if let Some(count) = wrong_unique {
             return Err(Error::Mismatch(Box::new(count)).into());
         }
         if let Some(Count { n, verdict, elapsed, .. }) = unique.filter(|_| !self.reporting.quiet) {
@@ -111,7 +111,7 @@ impl MergeArgs {
         printed
     }
 
-    /// A count that fails its check is returned too, so that a report can show it.
+    /// Derives the unique count from `total`. A count that fails its check is returned too, so that a report can show it.
     fn count_unique(&self, total: &Count) -> Outcome<Count> {
         let reporter =
             Reporter::new(format_args!("symmetric solutions of N={}", total.n), self.reporting.quiet);
@@ -122,17 +122,25 @@ impl MergeArgs {
     }
 }
 
-/// Warns of what it passes over, and names every unit on which the journals disagree.
+/// Reads the journals into one ledger, with a warning for whatever is passed over. Fails if the journals disagree, after naming
+/// every unit on which they do.
 pub fn read_journals(files: &[PathBuf]) -> Outcome<Ledger> {
     let mut ledger = Ledger::new();
     for file in files {
-        match if is_stdin(file) { ledger.add(io::stdin().lock(), "stdin") } else { ledger.add_file(file) } {
+        let added =
+            if is_stdin(file) { ledger.add(io::stdin().lock(), "stdin") } else { ledger.add_file(file) };
+        match added {
+            // The ledger keeps each disagreement, so that all can be named below.
             Ok(()) | Err(Error::Disagreement(_)) => {}
             Err(error) => return Err(error.into()),
         }
     }
-    ledger.notices().iter().for_each(messages::warn);
-    ledger.disagreements().for_each(messages::error);
+    for notice in ledger.notices() {
+        messages::warn(notice);
+    }
+    for disagreement in ledger.disagreements() {
+        messages::error(disagreement);
+    }
     let disagreements = ledger.disagreements().len();
     match disagreements {
         0 => Ok(ledger),
@@ -167,12 +175,15 @@ fn how_far_audited(ledger: &Ledger) -> String {
     format!("{units} of the {held} units were counted twice, and agree: {routes}")
 }
 
+/// The failure of a count that lacks units, whose message says how far it has come and how to go on.
 fn gaps(ledger: &Ledger, is_quiet: bool) -> Failure {
     let Some((n, gaps)) = ledger.n().zip(Gaps::of(ledger)) else {
         return Failure::incomplete("no total: the journals hold no units yet");
     };
-    let (done, units) = (ledger.units_done(), ledger.units());
-    let (share, time) = (human::percent(ledger.fraction()), human::time(ledger.thread_time()));
+    let done = ledger.units_done();
+    let units = ledger.units();
+    let share = human::percent(ledger.fraction());
+    let time = human::time(ledger.thread_time());
     Failure::incomplete(format_args!(
         "N={n}: no total yet: {done} of {units} units are done, about {share} of the work, in {time} of thread time{}",
         gaps.as_text(!is_quiet)
@@ -191,7 +202,7 @@ struct MergeJson<'a> {
     fraction: f64,
     thread_hours: f64,
     unfinished: Vec<UnfinishedJson>,
-    /// There is none until a journal has said what is counted.
+    /// There is no status until a journal has said what is counted.
     #[serde(flatten)]
     status: Option<StatusJson>,
 }
@@ -213,7 +224,7 @@ fn as_json<'a>(ledger: &Ledger, count: Option<&'a Count>, breakdown: Breakdown) 
         units_audited: audited.units,
         units_audited_by: RoutesJson { swapped: audited.swapped, plain: audited.plain },
         fraction: ledger.fraction(),
-        thread_hours: ledger.thread_time().as_secs_f64() / 3600.0,
+        thread_hours: ledger.thread_time().as_secs_f64() / human::SECONDS_PER_HOUR,
         unfinished: gaps.as_ref().map(Gaps::unfinished_as_json).unwrap_or_default(),
         status: gaps.map(Gaps::into_json),
     }

@@ -1,4 +1,6 @@
-//! The commands, one to a file.
+//! The commands, one to a file or folder. Each has a struct of its arguments, whose `run` does the command.
+//!
+//! A new command needs its module, a variant of [`Command`], and an arm in [`Command::run`].
 
 mod audit;
 mod check;
@@ -17,7 +19,7 @@ mod term;
 mod trace;
 
 use clap::Subcommand;
-pub use scale::views::{blocks as blocks_of_study, write_svg as write_plot};
+pub use scale::views::{passages as passages_of_study, write_svg as write_plot};
 
 use super::failure::Outcome;
 

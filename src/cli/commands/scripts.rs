@@ -1,4 +1,4 @@
-//! `queencount scripts`.
+//! `queencount scripts`: writes the scripts of `cluster/`, which are compiled into the executable.
 
 use std::fs::File;
 use std::io::Write;
@@ -48,6 +48,7 @@ impl ScriptsArgs {
     }
 }
 
+/// Writes a new file that is executable, as far as the user's umask allows.
 fn write_program(path: &Path, text: &str) -> io::Result<()> {
     let mut options = File::options();
     #[cfg(unix)]

@@ -1,4 +1,4 @@
-//! `queencount selftest`.
+//! `queencount selftest`: checks each engine on each kernel, or with `--for` burns the machine in.
 
 use std::time::Duration;
 
@@ -44,8 +44,9 @@ impl SelftestArgs {
         if let Some(length) = self.length {
             return self.burn_in(length);
         }
-        let checks =
-            self.threads.apply(Reporter::new("selftest", self.reporting.quiet).counter()).run_selftest()?;
+        let reporter = Reporter::new("selftest", self.reporting.quiet);
+        let checks = self.threads.apply(reporter.counter()).run_selftest()?;
+        drop(reporter);
         let outcome = all_passed(&checks);
         let printed = if self.reporting.json {
             print_json(&SelftestJson { passed: outcome.is_ok(), checks: &checks })
@@ -69,6 +70,7 @@ impl SelftestArgs {
     }
 }
 
+/// Prints a line for each engine on each kernel.
 fn print_summary(checks: &[SelfCheck]) -> Outcome {
     for &engine in Engine::ALL {
         for kernel in Kernel::usable() {

@@ -1,4 +1,4 @@
-//! `queencount term`.
+//! `queencount term`: counts the solutions whose queens on even squares stand in exactly the given rows.
 
 use clap::Args;
 use serde::Serialize;
@@ -53,7 +53,8 @@ impl TermArgs {
         let term = counter.cancel_token(signals::token()).term(self.n, self.rows)?;
         drop(reporter);
         if term.elapsed >= LONG_RUN && !self.reporting.quiet {
-            let (time, threads) = (human::time(term.elapsed), human::several(term.threads, "thread"));
+            let time = human::time(term.elapsed);
+            let threads = human::several(term.threads, "thread");
             messages::say(format_args!("{label} took {time} ({}, {threads})", term.kernel));
         }
         if !self.reporting.json {

@@ -1,4 +1,6 @@
-//! `queencount trace`.
+//! `queencount trace`: shows the backtracking search, as printed frames, as lines of JSON, or a key at a time.
+//!
+//! A *frame* is the text of one step: what happened, the stack of queens, and the board.
 
 use std::io;
 use std::io::{IsTerminal, Write};
@@ -52,22 +54,27 @@ impl TraceArgs {
         if self.step {
             return step_through(self.n, self.limit.map_or(u64::MAX, |limit| limit as u64));
         }
-        let (terminal, mut solutions, mut drawn_over) = (Term::stdout(), 0, 0);
+        let terminal = Term::stdout();
+        let mut solutions = 0;
+        let mut lines_to_clear = 0;
         let is_animated = self.delay.is_some() && terminal.is_term() && !console::is_dumb();
         for (number, step) in (1..).zip(Trace::new(self.n)?.take(self.limit.unwrap_or(usize::MAX))) {
             solutions += u64::from(step.event == Event::Solution);
-            self.delay.filter(|_| number > 1).inspect(|&delay| std::thread::sleep(delay));
+            if let Some(delay) = self.delay
+                && number > 1
+            {
+                std::thread::sleep(delay);
+            }
             if self.json {
-                print(
-                    serde_json::to_string(&self.as_json(number, &step))
-                        .expect("a step has only names as keys"),
-                )?;
+                let line = serde_json::to_string(&self.as_json(number, &step))
+                    .expect("a step has only names as keys");
+                print(line)?;
                 continue;
             }
             let frame = frame(self.n, number, &step, solutions);
             if is_animated {
-                terminal.clear_last_lines(drawn_over).map_err(stdout_failure)?;
-                drawn_over = height_on(&terminal, &frame).unwrap_or(0);
+                terminal.clear_last_lines(lines_to_clear).map_err(stdout_failure)?;
+                lines_to_clear = height_on(&terminal, &frame).unwrap_or(0);
             }
             print(frame)?;
         }
@@ -113,7 +120,7 @@ fn height_on(terminal: &Term, frame: &str) -> Option<usize> {
     Some(lines.sum()).filter(|&lines| lines < height.into())
 }
 
-/// It ends with a line break.
+/// The text of step `number`, which ends with a line break.
 fn frame(n: u32, number: u64, step: &Step, solutions: u64) -> String {
     let event = match step.event {
         Event::Place(Square { row, column }) => style(format!("place a queen in row {row}, column {column}")),
@@ -132,9 +139,11 @@ fn frame(n: u32, number: u64, step: &Step, solutions: u64) -> String {
     format!("step {number}: {event}\nstack: {stack}\n{}", (0..n).map(row).collect::<String>())
 }
 
+/// A square as a frame shows it: a queen, or the number of its attackers.
 fn drawn(step: &Step, square: Square) -> console::StyledObject<String> {
     let attackers = step.attackers(square);
-    let (queen, number) = (style("Q".to_owned()).bold(), style(attackers.to_string()));
+    let queen = style("Q".to_owned()).bold();
+    let number = style(attackers.to_string());
     match step.event {
         Event::Place(placed) if placed == square => queen.reverse(),
         Event::TakeBack(taken) if taken == square => number.yellow().reverse(),
@@ -147,29 +156,33 @@ fn drawn(step: &Step, square: Square) -> console::StyledObject<String> {
 
 const KEYS: &str = "space or right: forward   b or left: back   s: next solution   q: quit";
 
-/// How often it looks for a signal while it waits, and for a key while it searches.
-const PATIENCE: Duration = Duration::from_millis(50);
-const STEPS_BETWEEN_LOOKS: u64 = 1 << 14;
+/// How often `--step` looks for a signal while it waits for a key.
+const SIGNAL_POLL_TIME: Duration = Duration::from_millis(50);
+/// How often `--step` looks for a key or a signal while it searches for the next solution.
+const STEPS_BETWEEN_POLLS: u64 = 1 << 14;
 
-/// Keys come one by one, and frames go to a screen of their own, until this is dropped.
+/// A guard for raw mode: until it is dropped, keys come one by one, and frames go to a screen of their own.
 struct Terminal;
 
 impl Terminal {
     fn enter() -> io::Result<Self> {
         terminal::enable_raw_mode()?;
+        // The guard is made first, so that a failure below leaves raw mode again.
         let screen = Self;
-        execute!(io::stdout(), terminal::EnterAlternateScreen, cursor::Hide).map(|()| screen)
+        execute!(io::stdout(), terminal::EnterAlternateScreen, cursor::Hide)?;
+        Ok(screen)
     }
 
     fn show(&self, text: &str) -> io::Result<()> {
         execute!(io::stdout(), terminal::Clear(terminal::ClearType::All), cursor::MoveTo(0, 0))?;
-        write!(io::stdout(), "{}", text.replace('\n', "\r\n")).and_then(|()| io::stdout().flush())
+        write!(io::stdout(), "{}", text.replace('\n', "\r\n"))?;
+        io::stdout().flush()
     }
 }
 
 impl Drop for Terminal {
     fn drop(&mut self) {
-        // If these fail, the terminal is gone.
+        // If restoring the terminal fails, the terminal is gone.
         let _ = execute!(io::stdout(), cursor::Show, terminal::LeaveAlternateScreen);
         let _ = terminal::disable_raw_mode();
     }
@@ -185,28 +198,31 @@ struct Position {
 }
 
 impl Position {
-    /// Returns whether there was a next step.
+    /// Takes the next step, and returns whether there was one.
     fn forward(&mut self) -> bool {
-        let Some(step) = (self.number < self.limit).then(|| self.trace.next()).flatten() else {
+        if self.number >= self.limit {
             return false;
-        };
+        }
+        let Some(step) = self.trace.next() else { return false };
         self.solutions += u64::from(step.event == Event::Solution);
-        (self.step, self.number) = (step, self.number + 1);
+        self.step = step;
+        self.number += 1;
         true
     }
 
     fn back(&mut self) {
         let Some(step) = self.trace.step_back() else { return };
         self.solutions -= u64::from(self.step.event == Event::Solution);
-        (self.step, self.number) = (step, self.number - 1);
+        self.step = step;
+        self.number -= 1;
     }
 
-    /// Any key or signal breaks off a long search. Returns whether there may be more steps.
+    /// Goes on to the next solution, unless a key or a signal breaks the search off. Returns whether there may be more steps.
     fn on_to_a_solution(&mut self, token: &CancelToken) -> io::Result<bool> {
         while self.forward() {
-            let looks = self.number.is_multiple_of(STEPS_BETWEEN_LOOKS);
+            let is_poll_due = self.number.is_multiple_of(STEPS_BETWEEN_POLLS);
             if self.step.event == Event::Solution
-                || looks && (token.is_cancelled() || event::poll(Duration::ZERO)?)
+                || is_poll_due && (token.is_cancelled() || event::poll(Duration::ZERO)?)
             {
                 return Ok(true);
             }
@@ -215,28 +231,33 @@ impl Position {
     }
 }
 
-/// Goes no further than step `limit`.
+/// Runs `--step`, and goes no further than step `limit`.
 fn step_through(n: u32, limit: u64) -> Outcome {
     if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
         return Err(Failure::input(
             "--step needs a terminal for its keys and its screen, and not a pipe or a file: leave it out to print the steps",
         ));
     }
-    let (mut trace, token) = (Trace::new(n)?, signals::token_for_every_signal()?);
+    let mut trace = Trace::new(n)?;
+    let token = signals::token_for_every_signal()?;
     let Some(step) = trace.next().filter(|_| limit > 0) else { return Ok(()) };
-    let place = Position { solutions: (step.event == Event::Solution).into(), trace, step, number: 1, limit };
-    match Terminal::enter().and_then(|screen| follow_keys(&screen, n, place, &token)) {
+    let position =
+        Position { solutions: (step.event == Event::Solution).into(), trace, step, number: 1, limit };
+    match Terminal::enter().and_then(|screen| follow_keys(&screen, n, position, &token)) {
         _ if token.is_cancelled() => Err(Error::Stopped.into()),
         outcome => outcome.map_err(|cause| Failure::io("use", "the terminal", cause)),
     }
 }
 
-fn follow_keys(screen: &Terminal, n: u32, mut place: Position, token: &CancelToken) -> io::Result<()> {
+fn follow_keys(screen: &Terminal, n: u32, mut position: Position, token: &CancelToken) -> io::Result<()> {
     let mut goes_on = true;
     loop {
         let ending = if goes_on { "" } else { "there is no further step\n" };
-        screen.show(&format!("{}\n{ending}{KEYS}", frame(n, place.number, &place.step, place.solutions)))?;
-        while !event::poll(PATIENCE)? {
+        screen.show(&format!(
+            "{}\n{ending}{KEYS}",
+            frame(n, position.number, &position.step, position.solutions)
+        ))?;
+        while !event::poll(SIGNAL_POLL_TIME)? {
             if token.is_cancelled() {
                 return Ok(());
             }
@@ -247,15 +268,16 @@ fn follow_keys(screen: &Terminal, n: u32, mut place: Position, token: &CancelTok
         };
         goes_on = true;
         match (code, modifiers.contains(KeyModifiers::CONTROL)) {
-            // In raw mode it sends no signal.
+            // In raw mode, Ctrl-C sends no signal.
             (KeyCode::Char('c'), true) => token.cancel(),
             (KeyCode::Char('d'), true) | (KeyCode::Char('q' | 'Q') | KeyCode::Esc, false) => return Ok(()),
+            // Enter may arrive as a line feed, which is Ctrl-J.
             (KeyCode::Char(' ' | 'f' | 'n') | KeyCode::Right | KeyCode::Down | KeyCode::Enter, false)
-            | (KeyCode::Char('j'), true) => goes_on = place.forward(),
+            | (KeyCode::Char('j'), true) => goes_on = position.forward(),
             (KeyCode::Char('b' | 'p') | KeyCode::Left | KeyCode::Up | KeyCode::Backspace, false) => {
-                place.back()
+                position.back()
             }
-            (KeyCode::Char('s'), false) => goes_on = place.on_to_a_solution(token)?,
+            (KeyCode::Char('s'), false) => goes_on = position.on_to_a_solution(token)?,
             _ => {}
         }
         if token.is_cancelled() {

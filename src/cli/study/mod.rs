@@ -1,4 +1,6 @@
-//! What the views of one study and of several have in common.
+//! What the reports of `scale` and `compare` share: their export flags, and the wording of a throughput and a score.
+//!
+//! `document` lays out paragraphs and tables, for other commands' reports too, and `plot` draws the figure.
 
 pub(crate) mod document;
 mod plot;
@@ -12,7 +14,7 @@ pub(crate) use plot::{Curve, Figure};
 use super::human;
 use crate::scaling::{Scaling, ScalingRow, Score};
 
-/// That of a sample. A whole count has its time instead.
+/// A sample's throughput, with its unit. A whole count has none, and is shown by its time.
 pub fn throughput(scaling: &Scaling, row: &ScalingRow) -> Option<String> {
     let sample = scaling.sample.as_ref()?;
     let value =
@@ -20,19 +22,18 @@ pub fn throughput(scaling: &Scaling, row: &ScalingRow) -> Option<String> {
     Some(format!("{value} {}/s", sample.unit.replace(|c: char| !c.is_alphanumeric(), "")))
 }
 
-pub fn score(
-    Score { one_thread, one_thread_spread, threads, all_threads, all_threads_spread, .. }: Score,
-) -> String {
-    let on = |score: f64, which: &str, share| {
-        format!("{} on {which} (spread {})", human::number(score), spread(share))
+/// The line that gives a standard study's score.
+pub fn score(score: Score) -> String {
+    let Score { one_thread, one_thread_spread, threads, all_threads, all_threads_spread, .. } = score;
+    let on = |points: f64, which: &str, share| {
+        format!("{} on {which} (spread {})", human::number(points), spread(share))
     };
-    let all = all_threads.map(|all| {
-        format!(
-            ", and {}",
-            on(all, &format!("all {}", human::several(threads, "thread")), all_threads_spread)
-        )
-    });
-    format!("Score: {}{}", on(one_thread, "one thread", one_thread_spread), all.unwrap_or_default())
+    let mut line = format!("Score: {}", on(one_thread, "one thread", one_thread_spread));
+    if let Some(points) = all_threads {
+        let all = format!("all {}", human::several(threads, "thread"));
+        line += &format!(", and {}", on(points, &all, all_threads_spread));
+    }
+    line
 }
 
 #[derive(Args)]
@@ -53,7 +54,7 @@ pub struct StudyExports {
 }
 
 impl StudyExports {
-    /// Those of the CSV, the JSON, the Markdown and the plot.
+    /// The paths of the CSV, the JSON, the Markdown and the plot.
     pub fn paths(&self) -> [Option<&Path>; 4] {
         [&self.export_csv, &self.export_json, &self.export_markdown, &self.export_svg].map(Option::as_deref)
     }

@@ -1,4 +1,7 @@
-//! Studies as a figure: time or throughput, speedup and efficiency.
+//! Draws studies as an SVG figure: a title, three panels side by side, a legend and notes.
+//!
+//! The panels plot time or throughput, speedup and efficiency against threads. Plotters only maps values to pixels and draws the
+//! shapes. The axes and their ticks are worked out here.
 
 use std::error::Error;
 use std::io;
@@ -13,15 +16,25 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use super::document::one_line;
 use crate::scaling::{Projection, Scaling, ScalingRow};
 
-/// In pixels.
+// The figure's sizes, in pixels.
 const WIDTH: u32 = 1200;
-const TITLE: u32 = 40;
-const PANELS: u32 = 380;
-const LINE: i32 = 22;
+const TITLE_HEIGHT: u32 = 40;
+const PANEL_HEIGHT: u32 = 380;
+const LINE_HEIGHT: i32 = 22;
 const MARGIN: i32 = 24;
 
 /// The characters that fit on a line.
 const LINE_LENGTH: usize = 150;
+
+/// The room beside a name in the legend, for its mark and a gap, in characters.
+const LEGEND_MARK_LENGTH: usize = 10;
+const MOST_LEGEND_COLUMNS: usize = 4;
+
+/// In the first panel each curve has an ideal line of its own, and more than this many would hide the measurements.
+const MOST_IDEALS: usize = 2;
+
+/// Up to this many threads, each count has a tick.
+const FEW_THREADS: usize = 6;
 
 const FONT: &str = "sans-serif";
 const GREY: RGBColor = RGBColor(110, 110, 110);
@@ -30,20 +43,21 @@ type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Plotted = Result<(), Box<dyn Error>>;
 type Pixel = (i32, i32);
 
+/// One series, as the figure shows it.
 pub struct Curve<'a> {
     pub name: String,
-    /// The first is of one thread.
+    /// The first row is of one thread.
     pub rows: &'a [ScalingRow],
     pub projections: &'a [Projection],
     pub physical_cores: usize,
-    /// What its throughput counts, if it is of a sample. Samples differ in length, so their times say nothing.
+    /// What the throughput counts, if the series is a sample. Samples differ in length, so their times say nothing.
     pub unit: Option<&'a str>,
 }
 
 pub struct Figure<'a> {
     pub title: String,
     pub curves: Vec<Curve<'a>>,
-    /// They stand under the legend.
+    /// Paragraphs that stand under the legend.
     pub notes: Vec<String>,
 }
 
@@ -56,7 +70,7 @@ enum Panel {
 }
 
 impl Panel {
-    /// What it shows of a run on some `threads`.
+    /// What the panel shows of a run on some `threads`.
     fn value(self, curve: &Curve, threads: usize, seconds: f64, speedup: f64) -> f64 {
         match self {
             Self::Time => seconds,
@@ -66,13 +80,13 @@ impl Panel {
         }
     }
 
-    /// The median, the shortest run and the longest.
+    /// The values of the median, the shortest run and the longest.
     fn measured(self, curve: &Curve, row: &ScalingRow) -> [f64; 3] {
         [row.median, row.min, row.max]
             .map(|seconds| self.value(curve, row.threads, seconds, row.speedup * row.median / seconds))
     }
 
-    /// They start from the run on one thread.
+    /// The points of the projected line, which starts from the run on one thread.
     fn projected(self, curve: &Curve) -> Vec<(usize, f64)> {
         let speedups = curve.projections.iter().map(|projection| (projection.threads, projection.speedup));
         let point = |(threads, speedup)| {
@@ -81,7 +95,7 @@ impl Panel {
         [(1, 1.0)].into_iter().filter(|_| !curve.projections.is_empty()).chain(speedups).map(point).collect()
     }
 
-    /// From one thread to the `most`.
+    /// The ends of the line of ideal scaling, at one thread and at the `most`.
     fn ideal(self, curve: &Curve, most: usize) -> [(usize, f64); 2] {
         [1, most].map(|threads| {
             (threads, self.value(curve, threads, curve.rows[0].median / threads as f64, threads as f64))
@@ -103,21 +117,24 @@ impl<'a> Curve<'a> {
 
 impl Figure<'_> {
     pub fn write_svg(&self, out: &mut dyn Write) -> io::Result<()> {
-        let (mut svg, notes) = (String::new(), self.lines_of_notes());
-        let height = TITLE + PANELS + (LINE as usize * (self.legend_lines() + notes.len() + 1)) as u32;
+        let mut svg = String::new();
+        let notes = self.lines_of_notes();
+        let height = TITLE_HEIGHT
+            + PANEL_HEIGHT
+            + (LINE_HEIGHT as usize * (self.legend_lines() + notes.len() + 1)) as u32;
         self.draw(&SVGBackend::with_string(&mut svg, (WIDTH, height)).into_drawing_area(), &notes)
             .map_err(|cause| io::Error::other(cause.to_string()))?;
         out.write_all(svg.as_bytes())
     }
 
-    /// That of the first curve, which the first panel shows.
+    /// The first curve's unit of throughput. The first panel shows only the curves that share this unit.
     fn unit(&self) -> Option<&str> {
         self.curves.first().and_then(|curve| curve.unit)
     }
 
     fn legend_columns(&self) -> usize {
         let longest = self.curves.iter().map(|curve| curve.name.chars().count()).max().unwrap_or(0);
-        (LINE_LENGTH / (longest + 10)).clamp(1, 4)
+        (LINE_LENGTH / (longest + LEGEND_MARK_LENGTH)).clamp(1, MOST_LEGEND_COLUMNS)
     }
 
     fn legend_lines(&self) -> usize {
@@ -148,18 +165,18 @@ impl Figure<'_> {
     fn draw(&self, figure: &Area, notes: &[String]) -> Plotted {
         figure.fill(&WHITE)?;
         figure.draw_text(&one_line(&self.title), &(FONT, 22).into(), (MARGIN, 12))?;
-        let (panels, footer) = figure.split_vertically(TITLE).1.split_vertically(PANELS);
+        let (panels, footer) = figure.split_vertically(TITLE_HEIGHT).1.split_vertically(PANEL_HEIGHT);
+        let first = if self.unit().is_some() { Panel::Throughput } else { Panel::Time };
         for (panel, area) in
-            [self.unit().map_or(Panel::Time, |_| Panel::Throughput), Panel::Speedup, Panel::Efficiency]
-                .into_iter()
-                .zip(panels.split_evenly((1, 3)))
+            [first, Panel::Speedup, Panel::Efficiency].into_iter().zip(panels.split_evenly((1, 3)))
         {
             self.draw_panel(panel, &area)?;
         }
         let columns = self.legend_columns();
         for (place, curve) in self.curves.iter().enumerate() {
             let x = MARGIN + (place % columns * (WIDTH as usize - 2 * MARGIN as usize) / columns) as i32;
-            let (y, mark) = (LINE / 2 + LINE * (place / columns) as i32, Mark::of_curve(place));
+            let y = LINE_HEIGHT / 2 + LINE_HEIGHT * (place / columns) as i32;
+            let mark = Mark::of_curve(place);
             footer.draw(&PathElement::new([(x, y), (x + 32, y)], mark.colour.stroke_width(2)))?;
             draw_point(&footer, mark, (x + 16, y), false)?;
             footer.draw_text(&one_line(&curve.name), &text(17, HPos::Left), (x + 40, y))?;
@@ -168,7 +185,7 @@ impl Figure<'_> {
             footer.draw_text(
                 note,
                 &text(16, HPos::Left).color(&GREY),
-                (MARGIN, LINE * line + LINE * 3 / 4),
+                (MARGIN, LINE_HEIGHT * line + LINE_HEIGHT * 3 / 4),
             )?;
         }
         Ok(figure.present()?)
@@ -189,30 +206,29 @@ impl Figure<'_> {
             self.curves.iter().enumerate().filter(|(_, curve)| !is_first || curve.unit == self.unit()),
         );
         let curves = || shown.iter().map(|&(_, curve)| curve);
-        // There each curve has an ideal of its own, and many would hide the measurements.
-        let has_ideal = !is_first || shown.len() <= 2;
-        let ideals = Vec::from_iter(
-            curves()
-                .take(if is_first { 2 } else { 1 })
-                .filter(|_| has_ideal)
-                .map(|curve| panel.ideal(curve, most)),
-        );
+        // All curves share one ideal speedup, and one ideal efficiency.
+        let ideal_count = match shown.len() {
+            _ if !is_first => 1,
+            count @ ..=MOST_IDEALS => count,
+            _ => 0,
+        };
+        let ideals = Vec::from_iter(curves().take(ideal_count).map(|curve| panel.ideal(curve, most)));
         let measured =
             curves().flat_map(|curve| curve.rows.iter().flat_map(|row| panel.measured(curve, row)));
         let lines = curves().flat_map(|curve| panel.projected(curve)).chain(ideals.iter().flatten().copied());
-        let [least, top] = measured
-            .chain(lines.map(|(_, value)| value))
-            .fold([f64::MAX, 0.0], |[least, top], value| [value.min(least), value.max(top)]);
+        let values = Vec::from_iter(measured.chain(lines.map(|(_, value)| value)));
+        let least = values.iter().copied().fold(f64::MAX, f64::min);
+        let greatest = values.iter().copied().fold(0.0, f64::max);
         let throughput = format!("throughput ({}/s)", one_line(self.unit().unwrap_or_default()));
-        let (name, up) = match panel {
-            Panel::Throughput => (&*throughput, Axis::decades(least, top)),
-            Panel::Time => ("time (s)", Axis::decades(least, top)),
-            Panel::Speedup => ("speedup", Axis::doubling(least, top)),
-            Panel::Efficiency => ("efficiency (%)", Axis::linear(top)),
+        let (name, y_axis) = match panel {
+            Panel::Throughput => (&*throughput, Axis::decades(least, greatest)),
+            Panel::Time => ("time (s)", Axis::decades(least, greatest)),
+            Panel::Speedup => ("speedup", Axis::doubling(least, greatest)),
+            Panel::Efficiency => ("efficiency (%)", Axis::linear(greatest)),
         };
-        let mut across = Axis::doubling(1.0, most as f64);
-        if most <= 6 {
-            across.ticks = (1..=most).map(|threads| threads as f64).collect();
+        let mut x_axis = Axis::doubling(1.0, most as f64);
+        if most <= FEW_THREADS {
+            x_axis.ticks = (1..=most).map(|threads| threads as f64).collect();
         }
 
         let chart = ChartBuilder::on(area)
@@ -220,16 +236,20 @@ impl Figure<'_> {
             .margin_top(34)
             .margin_left(64)
             .margin_bottom(54)
-            .build_cartesian_2d(across.span.clone(), up.span.clone())?;
+            .build_cartesian_2d(x_axis.span.clone(), y_axis.span.clone())?;
         let pixel = |x: f64, y: f64| {
-            let ((x, y), (left, top)) = (chart.backend_coord(&(x, y)), area.get_base_pixel());
+            let (x, y) = chart.backend_coord(&(x, y));
+            let (left, top) = area.get_base_pixel();
             (x - left, y - top)
         };
-        let at = |(threads, value): (usize, f64)| pixel(across.place(threads as f64), up.place(value));
-        let [(left, bottom), (right, top)] =
-            [pixel(across.span.start, up.span.start), pixel(across.span.end, up.span.end)];
-        for &tick in &across.ticks {
-            let x = pixel(across.place(tick), up.span.start).0;
+        let at =
+            |(threads, value): (usize, f64)| pixel(x_axis.position(threads as f64), y_axis.position(value));
+        let (left, bottom) = pixel(x_axis.span.start, y_axis.span.start);
+        let (right, top) = pixel(x_axis.span.end, y_axis.span.end);
+
+        // The grid, the axes and their names.
+        for &tick in &x_axis.ticks {
+            let x = pixel(x_axis.position(tick), y_axis.span.start).0;
             area.draw(&PathElement::new([(x, bottom), (x, top)], BLACK.mix(0.1)))?;
             area.draw_text(
                 &tick_label(tick),
@@ -237,8 +257,8 @@ impl Figure<'_> {
                 (x, bottom + 14),
             )?;
         }
-        for &tick in &up.ticks {
-            let y = pixel(across.span.start, up.place(tick)).1;
+        for &tick in &y_axis.ticks {
+            let y = pixel(x_axis.span.start, y_axis.position(tick)).1;
             area.draw(&PathElement::new([(left, y), (right, y)], BLACK.mix(0.1)))?;
             area.draw_text(&tick_label(tick), &text(16, HPos::Right), (left - 6, y))?;
         }
@@ -246,13 +266,14 @@ impl Figure<'_> {
         area.draw_text("threads", &text(18, HPos::Center), (i32::midpoint(left, right), bottom + 36))?;
         area.draw_text(name, &text(18, HPos::Left), (MARGIN, top - 20))?;
 
+        // A vertical line marks where each machine's physical cores end.
         let mut ends = Vec::from_iter(
             self.curves.iter().map(|curve| curve.physical_cores).filter(|cores| (1..=most).contains(cores)),
         );
         ends.sort_unstable();
         ends.dedup();
         for (place, cores) in (0..).zip(ends) {
-            let x = pixel(across.place(cores as f64), up.span.start).0;
+            let x = pixel(x_axis.position(cores as f64), y_axis.span.start).0;
             let (side, offset) =
                 if x > i32::midpoint(left, right) { (HPos::Right, -5) } else { (HPos::Left, 5) };
             area.draw(&PathElement::new([(x, bottom), (x, top)], GREY))?;
@@ -265,9 +286,10 @@ impl Figure<'_> {
         for ideal in ideals {
             area.draw(&DashedPathElement::new(ideal.map(at), 2, 4, GREY.stroke_width(2)))?;
         }
-        shown
-            .iter()
-            .try_for_each(|&(place, curve)| draw_curve(area, panel, curve, Mark::of_curve(place), &at))
+        for &(place, curve) in &shown {
+            draw_curve(area, panel, curve, Mark::of_curve(place), &at)?;
+        }
+        Ok(())
     }
 }
 
@@ -275,6 +297,8 @@ fn text(size: u32, side: HPos) -> TextStyle<'static> {
     TextStyle::from((FONT, size)).pos(Pos::new(side, VPos::Center))
 }
 
+/// Draws a curve's projection, its line of medians, and at each median a bar that spans the runs. `at` gives the pixel of a thread
+/// count and a value.
 fn draw_curve(
     area: &Area,
     panel: Panel,
@@ -282,18 +306,11 @@ fn draw_curve(
     mark: Mark,
     at: &dyn Fn((usize, f64)) -> Pixel,
 ) -> Plotted {
-    let (line, points) = (
-        mark.colour.stroke_width(2),
-        Vec::from_iter(
-            curve.rows.iter().map(|row| panel.measured(curve, row).map(|value| at((row.threads, value)))),
-        ),
-    );
-    area.draw(&DashedPathElement::new(
-        Vec::from_iter(panel.projected(curve).into_iter().map(at)),
-        9,
-        6,
-        line,
-    ))?;
+    let line = mark.colour.stroke_width(2);
+    let pixels_of = |row: &ScalingRow| panel.measured(curve, row).map(|value| at((row.threads, value)));
+    let points = Vec::from_iter(curve.rows.iter().map(pixels_of));
+    let projected = Vec::from_iter(panel.projected(curve).into_iter().map(at));
+    area.draw(&DashedPathElement::new(projected, 9, 6, line))?;
     area.draw(&PathElement::new(Vec::from_iter(points.iter().map(|&[median, ..]| median)), line))?;
     for (row, &[median, (x, low), (_, high)]) in curve.rows.iter().zip(&points) {
         area.draw(&PathElement::new(
@@ -315,33 +332,36 @@ const MOST_TICKS: usize = 9;
 
 pub struct Axis {
     is_logarithmic: bool,
-    /// Where its ends are, after any logarithm.
+    /// The ends of the axis, after any logarithm.
     pub span: std::ops::Range<f64>,
     pub ticks: Vec<f64>,
 }
 
 impl Axis {
-    /// From 0 to a little past `most`.
+    /// An axis from 0 to a little past `most`, whose ticks are a round step apart.
     pub fn linear(most: f64) -> Self {
+        const HEADROOM: f64 = 1.06;
         let magnitude = 10f64.powf((most / 6.0).log10().floor());
         let step = [1.0, 2.0, 5.0, 10.0]
             .map(|step| step * magnitude)
             .into_iter()
             .find(|step| most / step <= 7.0)
             .unwrap_or(most);
-        let ticks = (0..=(1.06 * most / step) as u32).map(|tick| f64::from(tick) * step).collect();
-        Self { is_logarithmic: false, span: 0.0..1.06 * most, ticks }
+        let ticks = (0..=(HEADROOM * most / step) as u32).map(|tick| f64::from(tick) * step).collect();
+        Self { is_logarithmic: false, span: 0.0..HEADROOM * most, ticks }
     }
 
-    /// For thread counts and speedups: the powers of two, from `least` to `most`.
+    /// An axis for thread counts and speedups, with ticks at the powers of two, from `least` to `most`.
     pub fn doubling(least: f64, most: f64) -> Self {
         let powers = least.log2().ceil() as i32..=(1.05 * most).log2().floor() as i32;
         Self::logarithmic(least, most, powers.map(|power| 2f64.powi(power)).collect())
     }
 
-    /// For times: 1, 2 and 5 of each decade, or only the decades.
+    /// An axis for times and throughputs. The wider its range, the fewer ticks each power of ten gets.
     pub fn decades(least: f64, most: f64) -> Self {
-        let (least, most) = (least / 1.3, most * 1.3);
+        const HEADROOM: f64 = 1.3;
+        let least = least / HEADROOM;
+        let most = most * HEADROOM;
         let steps: &[f64] = match most / least {
             ..6.0 => &[1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0],
             ..1000.0 => &[1.0, 2.0, 5.0],
@@ -359,12 +379,13 @@ impl Axis {
         Self { is_logarithmic: true, span: least.log2() - margin..most.log2() + margin, ticks }
     }
 
-    pub fn place(&self, value: f64) -> f64 {
+    /// Where `value` lies within the span.
+    pub fn position(&self, value: f64) -> f64 {
         if self.is_logarithmic { value.log2() } else { value }
     }
 }
 
-/// With three significant digits, and no zeros after them.
+/// A tick with three significant digits, and no zeros after them.
 fn tick_label(tick: f64) -> String {
     let rounded: f64 = format!("{tick:.2e}").parse().unwrap_or(tick);
     match tick {
@@ -386,7 +407,8 @@ const COLOURS: [RGBColor; 8] = [
     RGBColor(60, 20, 130),
 ];
 
-/// In pixels. They are not as many as the colours, so that forty curves differ in one or the other.
+/// The corners of each shape, in pixels from its centre. Five shapes and eight colours have no common factor, so forty curves
+/// differ in one or the other.
 const SHAPES: [&[(i32, i32)]; 5] = [
     &[(2, -4), (4, -2), (4, 2), (2, 4), (-2, 4), (-4, 2), (-4, -2), (-2, -4)],
     &[(-4, -4), (4, -4), (4, 4), (-4, 4)],
@@ -395,6 +417,7 @@ const SHAPES: [&[(i32, i32)]; 5] = [
     &[(0, 6), (5, -4), (-5, -4)],
 ];
 
+/// The colour and the shape that tell one curve from the others.
 #[derive(Clone, Copy)]
 pub struct Mark {
     pub colour: RGBColor,

@@ -1,5 +1,7 @@
-//! What `merge` says of a count that has gaps: `status` works out how it is going, `restart` how to start what is not running,
-//! and `gaps` puts both into words and JSON.
+//! What `merge` says of a count that has *gaps*, which are units that no journal holds yet.
+//!
+//! `status` works out how the count is going, `restart` how to start the shards that are not running, and `gaps` puts both into
+//! words and JSON. `shard_list` is the set of shards that all three use. A shard is written I/K, for share I of K.
 
 mod gaps;
 mod restart;

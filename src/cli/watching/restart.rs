@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::shard_list::ShardList;
-use super::status::{Begun, Sharing, Status};
+use super::status::{ShardJournal, ShardStates, Status};
 use crate::journal::{AuditNote, Ledger};
 use crate::puzzle::Breakdown;
 
@@ -16,16 +16,20 @@ const SHARDS_PER_ARRAY: u32 = 1000;
 /// Stands for the audited journals, where an audit's own do not name them.
 pub const UNKNOWN_JOURNAL: &str = "JOURNAL";
 
+/// The commands, for a shell, GNU parallel and Slurm. The struct is also the `restart` object of the JSON.
 #[derive(Serialize)]
 pub struct Restart {
+    /// The K of the shards.
     shards: u32,
+    /// The shards to restart, as `sbatch --array` takes them.
     array: String,
-    /// Together they restart every such shard, and need only `queencount` and a shell.
+    /// Commands that together restart all the shards, and need only `queencount` and a shell.
     pub commands: Vec<String>,
-    /// The same by `parallel.sh`, if that can do it.
+    /// The command that restarts the shards by `parallel.sh`, if that script can.
     pub with_parallel: Option<String>,
-    /// The same by `slurm-array.sh`, if that can do it: a command for each thousand shards.
+    /// The commands that restart the shards by `slurm-array.sh`, if that script can: one for each thousand shards.
     pub with_slurm: Vec<String>,
+    /// Whether a command has [`UNKNOWN_JOURNAL`] in it, for the user to replace.
     #[serde(skip)]
     pub lacks_audited_journal: bool,
 }
@@ -34,10 +38,15 @@ fn quoted(text: &str) -> String {
     shlex::try_quote(text).unwrap_or_default().into_owned()
 }
 
-/// A path that starts with a dash would pass for a flag.
+/// Quotes a path for a shell. A path that starts with a dash would pass for a flag, and so gets `./` in front.
 fn quoted_path(path: &Path) -> String {
     let text = path.to_string_lossy();
     quoted(&if text.is_empty() || text.starts_with('-') { format!("./{text}") } else { text.into_owned() })
+}
+
+/// The directory that holds `path`, which is `.` for a bare name.
+fn directory_of(path: &Path) -> &Path {
+    path.parent().filter(|directory| !directory.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// The name that the scripts give a shard's journal.
@@ -45,10 +54,12 @@ fn usual_name(index: impl std::fmt::Display, shards: u32) -> String {
     format!("{index}-of-{shards}.journal")
 }
 
-struct Run<'a> {
+/// What the commands are worked out from.
+struct CommandWriter<'a> {
     ledger: &'a Ledger,
     status: &'a Status,
-    current: &'a Sharing,
+    /// The shards of the K that was run last.
+    current: &'a ShardStates,
     /// Where the journals of new shards go.
     directory: &'a Path,
 }
@@ -57,40 +68,43 @@ impl Restart {
     /// `None` if every shard is finished or running.
     pub fn of(ledger: &Ledger, status: &Status) -> Option<Self> {
         // After a change of K, the old shards are silent and need no restart. A merged journal has no run of its own.
-        let current = status.sharings.iter().max_by_key(|sharing| (sharing.shards > 1, sharing.last_sign))?;
-        let list = Some(current.to_restart()).filter(|list| !list.is_empty())?;
-        let directory =
-            current.journals.first()?.path.parent().filter(|directory| !directory.as_os_str().is_empty());
-        let run = Run { ledger, status, current, directory: directory.unwrap_or(Path::new(".")) };
-        let commands = run.commands(&list);
-        let has_scripts = run.scripts_can_restart(&list);
+        let current =
+            status.shard_states.iter().max_by_key(|states| (states.shards > 1, states.last_seen))?;
+        let list = current.to_restart();
+        if list.is_empty() {
+            return None;
+        }
+        let directory = directory_of(&current.journals.first()?.path);
+        let writer = CommandWriter { ledger, status, current, directory };
+        let commands = writer.commands(&list);
+        let has_scripts = writer.scripts_can_restart(&list);
         Some(Self {
             shards: current.shards,
             array: list.to_string(),
-            with_parallel: has_scripts.then(|| run.with_parallel(&list)),
-            with_slurm: if has_scripts { run.with_slurm(&list) } else { Vec::new() },
+            with_parallel: has_scripts.then(|| writer.with_parallel(&list)),
+            with_slurm: if has_scripts { writer.with_slurm(&list) } else { Vec::new() },
             lacks_audited_journal: list
                 .indices()
-                .any(|index| run.audit_of(index).is_some_and(|audit| audit.journals.is_empty())),
+                .any(|index| writer.audit_of(index).is_some_and(|audit| audit.journals.is_empty())),
             commands,
         })
     }
 }
 
-impl Run<'_> {
-    fn begun(&self, index: u32) -> Option<&Begun> {
+impl CommandWriter<'_> {
+    /// The journal of shard `index`, if that is a file which the shard can resume from.
+    fn journal_of(&self, index: u32) -> Option<&ShardJournal> {
         self.current.journals.iter().find(|begun| begun.index == index && begun.path.is_file())
     }
 
     /// What the shard was asked, or if it has not said, what the others were.
     fn audit_of(&self, index: u32) -> Option<&AuditNote> {
-        self.begun(index).and_then(|begun| begun.audit.as_ref()).or(self.status.audit.as_ref())
+        self.journal_of(index).and_then(|begun| begun.audit.as_ref()).or(self.status.audit.as_ref())
     }
 
-    fn has_usual_name(&self, begun: &Begun, shards: u32) -> bool {
-        let directory = begun.path.parent().filter(|directory| !directory.as_os_str().is_empty());
-        directory.unwrap_or(Path::new(".")) == self.directory
-            && begun.path.ends_with(usual_name(begun.index, shards))
+    /// Whether a journal has the directory and the name that the scripts would give it.
+    fn has_usual_name(&self, begun: &ShardJournal, shards: u32) -> bool {
+        directory_of(&begun.path) == self.directory && begun.path.ends_with(usual_name(begun.index, shards))
     }
 
     /// The N of a count, or `audit` and its journals.
@@ -140,20 +154,19 @@ impl Run<'_> {
         String::from_iter(flags.iter().map(|flag| format!(" {flag}")))
     }
 
-    /// `--skip-done`, with the journals that are not of the current shards under their usual names, but for `own`.
+    /// `--skip-done` with every other journal, such as those of another K. The current shards under their usual names do not overlap,
+    /// and so are left out, as is the journal `own` of the shard itself.
     fn skipping(&self, own: Option<&Path>) -> String {
         let mut words = BTreeSet::new();
-        for Sharing { shards, journals, .. } in &self.status.sharings {
+        for ShardStates { shards, journals, .. } in &self.status.shard_states {
             for begun in
                 journals.iter().filter(|begun| begun.path.is_file() && Some(begun.path.as_path()) != own)
             {
-                words.extend(match (*shards == self.current.shards, self.has_usual_name(begun, *shards)) {
-                    (true, true) => None,
-                    (false, true) => {
-                        Some(format!("{}/{}", quoted_path(self.directory), usual_name('*', *shards)))
-                    }
-                    (_, false) => Some(quoted_path(&begun.path)),
-                });
+                if !self.has_usual_name(begun, *shards) {
+                    words.insert(quoted_path(&begun.path));
+                } else if *shards != self.current.shards {
+                    words.insert(format!("{}/{}", quoted_path(self.directory), usual_name('*', *shards)));
+                }
             }
         }
         if words.is_empty() {
@@ -163,7 +176,7 @@ impl Run<'_> {
         }
     }
 
-    /// `index` and `journal` are words for a shell.
+    /// The command that runs one shard. `index` and `journal` are words for a shell.
     fn command(&self, audit: Option<&AuditNote>, index: &str, journal: &str, own: Option<&Path>) -> String {
         let shards = self.current.shards;
         let shard =
@@ -179,7 +192,7 @@ impl Run<'_> {
         let mut commands = Vec::new();
         let mut usual = Vec::new();
         for index in list.indices() {
-            match self.begun(index) {
+            match self.journal_of(index) {
                 Some(begun) if !self.has_usual_name(begun, shards) || self.audit_of(index) != usual_audit => {
                     let journal = quoted_path(&begun.path);
                     commands.push(self.command(
@@ -204,7 +217,7 @@ impl Run<'_> {
         commands
     }
 
-    /// The scripts run all shards alike, and audit every unit of one journal.
+    /// Whether the scripts can restart `list`. The scripts run all shards alike, and audit every unit of one journal.
     fn scripts_can_restart(&self, list: &ShardList) -> bool {
         let audit = self.status.audit.as_ref();
         let is_one_run = self.current.shards == 1 && !self.has_usual_name(&self.current.journals[0], 1);

@@ -9,7 +9,7 @@ use std::ops::Range;
 pub struct ShardList(Vec<Range<u32>>);
 
 impl ShardList {
-    /// The others of `count` shards.
+    /// The shards below `count` that are not in the list.
     pub fn complement(&self, count: u32) -> Self {
         let starts = [0].into_iter().chain(self.0.iter().map(|run| run.end));
         let ends = self.0.iter().map(|run| run.start).chain([count]);

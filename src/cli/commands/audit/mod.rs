@@ -1,4 +1,4 @@
-//! `queencount audit`.
+//! `queencount audit`: turns the flags into an [`Audit`], runs it, and ends by what it found. `report` has the text and the JSON.
 
 mod report;
 
@@ -63,7 +63,8 @@ pub struct AuditArgs {
 impl AuditArgs {
     pub fn run(&self) -> Outcome {
         let ledger = read_journals(&self.files)?;
-        let (audit, label) = (self.audit()?, self.journaling.label("audit".to_owned()));
+        let audit = self.audit()?;
+        let label = self.journaling.label("audit".to_owned());
         let reporter = Reporter::new(&label, self.reporting.quiet);
         let counter = self.threads.apply(reporter.counter()).kernel(self.kernel.kernel);
         let found = counter.cancel_token(signals::token()).run_audit(&ledger, &audit);
@@ -77,7 +78,7 @@ impl AuditArgs {
             machine: Machine::detect(),
             shard: self.journaling.shard(),
             is_plain: self.plain,
-            is_of_the_record: self.is_of_the_record(),
+            vouches_for_total: self.vouches_for_total(),
             has_given_seed: self.seed.is_some(),
         };
         let printed =
@@ -89,7 +90,7 @@ impl AuditArgs {
                 human::several(wrong.len(), "unit"),
                 describe(first)
             ))),
-            None if found.passed() => match report.fault_of_the_record() {
+            None if found.passed() => match report.fault_of_vouched_total() {
                 Some(fault) => Err(Failure::check(format_args!("the recomputed units agree, but {fault}"))),
                 None => printed,
             },
@@ -103,8 +104,13 @@ impl AuditArgs {
     }
 
     fn audit(&self) -> Outcome<Audit> {
-        let mut audit = self.unit.iter().copied().fold(Audit::new().plain(self.plain), Audit::unit);
-        audit = self.host.iter().fold(audit, Audit::host);
+        let mut audit = Audit::new().plain(self.plain);
+        for &unit in &self.unit {
+            audit = audit.unit(unit);
+        }
+        for host in &self.host {
+            audit = audit.host(host);
+        }
         if let Some(sample) = self.sample {
             audit = audit.sample(sample.get());
         }
@@ -117,13 +123,13 @@ impl AuditArgs {
         Ok(if self.all { audit.all() } else { audit })
     }
 
-    /// Of the journals, or of some hosts.
+    /// Whether the audit picks every unit of the journals, or every unit of some hosts.
     fn picks_all(&self) -> bool {
         self.all || !self.host.is_empty() && self.sample.is_none()
     }
 
-    /// Whether it speaks for the journals as a whole, and not for some units, some hosts or a shard.
-    fn is_of_the_record(&self) -> bool {
+    /// Whether the audit speaks for the journals as a whole, and not for some units, some hosts or a shard.
+    fn vouches_for_total(&self) -> bool {
         self.unit.is_empty() && self.host.is_empty() && self.journaling.shard().is_none()
     }
 }

@@ -11,18 +11,17 @@ use crate::cli::study::{Passage, document};
 use crate::cli::{human, messages};
 use crate::error::Error;
 use crate::journal::{AuditReport, Ledger, Shard, Source, UnitCheck};
-use crate::puzzle::Count;
-use crate::puzzle::Square;
-use crate::puzzle::Verdict;
 use crate::puzzle::serial::CountText;
+use crate::puzzle::{Count, Square, Verdict};
 use crate::simd::Kernel;
 use crate::system::Machine;
 
 /// What the audited journals add up to.
 pub enum Total {
     Sound(Count),
-    /// It fails a check, for this reason.
+    /// The total fails a check, for the reason given. The count is there if the units could be added up.
     Faulty(Option<Count>, String),
+    /// Some units are in no journal.
     HasGaps,
 }
 
@@ -32,10 +31,8 @@ impl Total {
             Ok(count) => count.map_or(Self::HasGaps, Self::Sound),
             Err(error) => {
                 let fault = error.to_string();
-                Self::Faulty(
-                    if let Error::WrongTotal { count, .. } = error { Some(*count) } else { None },
-                    fault,
-                )
+                let count = if let Error::WrongTotal { count, .. } = error { Some(*count) } else { None };
+                Self::Faulty(count, fault)
             }
         }
     }
@@ -56,12 +53,12 @@ pub struct Report<'a> {
     pub audit: &'a AuditReport,
     pub ledger: &'a Ledger,
     pub total: Total,
-    /// The one that writes the report.
+    /// The machine that writes the report.
     pub machine: Machine,
     pub shard: Option<Shard>,
     pub is_plain: bool,
-    /// Whether it speaks for the journals as a whole, and so fails if their total does.
-    pub is_of_the_record: bool,
+    /// Whether the audit speaks for the journals as a whole, and so fails if their total does.
+    pub vouches_for_total: bool,
     pub has_given_seed: bool,
 }
 
@@ -96,11 +93,12 @@ pub struct ReportJson<'a> {
 }
 
 impl Report<'_> {
-    pub fn fault_of_the_record(&self) -> Option<&str> {
-        self.total.fault().filter(|_| self.is_of_the_record)
+    /// Why the total fails its check, if that fails the audit too.
+    pub fn fault_of_vouched_total(&self) -> Option<&str> {
+        self.total.fault().filter(|_| self.vouches_for_total)
     }
 
-    /// An audit that was resumed may have taken both.
+    /// The route of the recount: "plain", "swapped", or both if a resumed audit took both.
     fn route(&self) -> String {
         let taken =
             BTreeSet::from_iter(self.audit.recounted_by.iter().filter_map(|source| source.route.as_deref()));
@@ -117,7 +115,8 @@ impl Report<'_> {
             Total::Sound(count) => format!("{}, which {}", count.total, count.verdict),
             Total::Faulty(_, fault) => format!("FAILS its check: {fault}"),
             Total::HasGaps => {
-                let (held, units) = (self.ledger.units_done(), self.ledger.units());
+                let held = self.ledger.units_done();
+                let units = self.ledger.units();
                 format!("none yet: the journals hold {held} of the count's {units} units")
             }
         }
@@ -164,7 +163,7 @@ impl Report<'_> {
         facts
     }
 
-    /// It first names each unit that differs, and the others too if it `names_sound_units`.
+    /// Prints a line for each unit that differs, and with `names_sound_units` for the others too. The facts follow.
     pub fn print(&self, names_sound_units: bool) -> Outcome {
         for check in self.audit.checks.iter().filter(|check| names_sound_units || !check.passed) {
             print(messages::printable(&describe(check)))?;
@@ -183,7 +182,7 @@ impl Report<'_> {
             count: self.total.count().map(|count| CountText(count.total)),
             verdict: self.total.count().map(|count| count.verdict),
             total_fault: self.total.fault(),
-            passed: self.audit.passed() && self.fault_of_the_record().is_none(),
+            passed: self.audit.passed() && self.fault_of_vouched_total().is_none(),
             finished: run.is_finished(),
             route: self.route(),
             seed_from: seed.map(|_| if self.has_given_seed { "flag" } else { "sha256" }),
@@ -204,6 +203,7 @@ impl Report<'_> {
     }
 }
 
+/// A line on one recomputed unit: where it came from, and whether it agrees.
 pub fn describe(check: &UnitCheck) -> String {
     let UnitCheck { unit, file, host, kernel, recorded, recomputed, .. } = check;
     let finding = if check.passed {

@@ -14,12 +14,13 @@ pub struct Missing {
     pub n: u32,
     /// How many solutions are missing, if the board's total is known.
     pub count: Option<u128>,
-    /// The first that is missing, in lexicographic order. None is named past [`MAX_N`].
+    /// The first solution that is missing, in lexicographic order. None is named past [`MAX_N`].
     pub first: Option<Solution>,
 }
 
 impl Missing {
-    /// A search finds whether any solution is missing. How many is by a count up to N=18, and beyond that by the published total.
+    /// What `seen` lacks of size `n`. A search finds whether any solution is missing. How many are missing follows from a count up to
+    /// [`LARGEST_COUNTED`], and beyond that from the published total.
     pub fn among(seen: &Collection, n: u32) -> Outcome<Self> {
         if n > MAX_N {
             return Ok(Self { n, count: None, first: None });

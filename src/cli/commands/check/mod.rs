@@ -1,4 +1,4 @@
-//! `queencount check`.
+//! `queencount check`: reads solutions from the arguments, a file or stdin, and reports flaws and repeats. `missing` serves `--complete`.
 
 mod missing;
 
@@ -61,14 +61,16 @@ pub struct CheckArgs {
     json: bool,
 }
 
+/// What the input has shown so far.
 #[derive(Default)]
 struct Findings {
     checked: u64,
     invalid: u64,
     repeats: u64,
     passed_over: u64,
+    /// The first flaws, each with its line.
     first_flaws: Vec<(u64, Flaw)>,
-    /// Each with the line that it repeats.
+    /// The first repeats: the line of each, and the line that it repeats.
     first_repeats: Vec<[u64; 2]>,
     seen: Collection,
     valid_sizes: BTreeSet<u32>,
@@ -93,6 +95,7 @@ impl CheckArgs {
             Err(Failure::ClosedPipe) => Err(Failure::ClosedPipe),
             Err(failure) => return Err(failure),
         };
+        // A closed pipe must not hide an invalid solution, but a failure to write is reported first.
         match findings.fault() {
             Some(fault) if !matches!(printed, Err(Failure::Failed(_))) => Err(Failure::check(fault)),
             _ => printed,
@@ -103,6 +106,7 @@ impl CheckArgs {
         self.size.as_ref().map_or(&[], |sizes| &sizes.0)
     }
 
+    /// Checks the whole input into `findings`. Without `--json`, each flaw and repeat is printed as it is found.
     fn read(&self, findings: &mut Findings) -> Outcome {
         let path = self.path()?;
         let sizes = self.sizes().iter().copied();
@@ -152,6 +156,7 @@ impl CheckArgs {
         }
     }
 
+    /// The text to check: the file at `path`, or else the arguments, as a line each or together as one line.
     fn open(&self, path: Option<&Path>) -> Outcome<Box<dyn BufRead>> {
         let Some(path) = path else {
             let between = if self.words.iter().all(|word| is_whole_solution(word)) { "\n" } else { " " };
@@ -170,7 +175,7 @@ fn is_whole_solution(word: &str) -> bool {
     parts.count() > 1 || word.len() >= 4 && word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// As in "N=4, N=8".
+/// The sizes in words, as in "N=4, N=8".
 fn named(sizes: impl ExactSizeIterator<Item = u32>) -> String {
     let more = sizes.len().saturating_sub(MOST_SIZES);
     let named = Vec::from_iter(sizes.take(MOST_SIZES).map(|n| format!("N={n}"))).join(", ");
@@ -178,23 +183,31 @@ fn named(sizes: impl ExactSizeIterator<Item = u32>) -> String {
 }
 
 impl Findings {
-    /// Returns what is to be said of it.
+    /// Records one solution, and returns a line on it if it is flawed or a repeat.
     fn add(&mut self, reading: Reading) -> Option<String> {
-        let (line, first) = (reading.line, self.seen.add(&reading));
+        let line = reading.line;
+        let first = self.seen.add(&reading);
         self.checked += 1;
-        self.valid_sizes.extend(reading.columns.is_ok().then_some(reading.n));
+        if reading.columns.is_ok() {
+            self.valid_sizes.insert(reading.n);
+        }
         if let Some(first) = first {
             self.repeats += 1;
-            self.first_repeats.extend((self.first_repeats.len() < MOST_KEPT).then_some([line, first]));
+            if self.first_repeats.len() < MOST_KEPT {
+                self.first_repeats.push([line, first]);
+            }
             return Some(format!("line {line}: a repeat of the solution in line {first}"));
         }
         let flaw = reading.columns.err()?;
         self.invalid += 1;
-        self.first_flaws.extend((self.first_flaws.len() < MOST_KEPT).then(|| (line, flaw.clone())));
+        if self.first_flaws.len() < MOST_KEPT {
+            self.first_flaws.push((line, flaw.clone()));
+        }
         Some(format!("line {line}: {flaw}"))
     }
 
-    /// The size of a spoilt solution counts only where there is no other to go by.
+    /// What is missing of each `wanted` size, or else of the one size that the input has. An invalid solution's size counts only where
+    /// there is no valid one to go by.
     fn completeness(&self, wanted: &[u32]) -> Outcome<Vec<Missing>> {
         let sizes = match Vec::from_iter(self.valid_sizes.iter().copied())[..] {
             _ if !wanted.is_empty() => BTreeSet::from_iter(wanted.iter().copied()),
@@ -213,6 +226,7 @@ impl Findings {
         missing.count == Some(0) && self.repeats == 0
     }
 
+    /// The line on whether the input is complete for one size.
     fn finding(&self, missing: &Missing) -> String {
         let n = missing.n;
         let how_many = missing.count.map_or("nearly all are".to_owned(), |missing| {
@@ -260,6 +274,7 @@ impl Findings {
         lines.join("\n")
     }
 
+    /// Why the check fails, if it does: the first flaw, or else the first size that is not complete.
     fn fault(&self) -> Option<String> {
         let which =
             if self.invalid > 1 { format!("{} are invalid, first ", self.invalid) } else { String::new() };

@@ -7,6 +7,7 @@ use crate::cli::study::document::percent;
 use crate::cli::{human, messages};
 use crate::system::Machine;
 
+/// The judgements of all rows so far.
 #[derive(Default)]
 struct Findings {
     passed: usize,
@@ -27,12 +28,12 @@ pub fn gate(all: &[Saved], limit: f64) -> Outcome {
     }
     let mut findings = Findings::default();
     for study in &studies {
-        findings.note_state(study);
+        findings.note_study(study);
     }
     for new in later {
         warn_if_machines_differ(&old[0], &new[0]);
-        let [old_series, new_series] =
-            [old, new].map(|study| Vec::from_iter(study.iter().map(|saved| &saved.scaling)));
+        let old_series = Vec::from_iter(old.iter().map(|saved| &saved.scaling));
+        let new_series = Vec::from_iter(new.iter().map(|saved| &saved.scaling));
         for row in judge(&old_series, &new_series, limit) {
             findings.note_row(row, &old[0].study, &new[0].study);
         }
@@ -41,7 +42,8 @@ pub fn gate(all: &[Saved], limit: f64) -> Outcome {
 }
 
 impl Findings {
-    fn note_state(&mut self, study: &[Saved]) {
+    /// Notes a study that is unfinished, and warns of one that has no processor times.
+    fn note_study(&mut self, study: &[Saved]) {
         let name = &study[0].study;
         if study.iter().any(|saved| !saved.scaling.finished) {
             self.unknown
@@ -75,20 +77,21 @@ impl Findings {
         }
     }
 
+    /// A slower row fails the gate even if other rows cannot be judged.
     fn outcome(self, limit: f64) -> Outcome {
         let listed = |lines: &[String]| String::from_iter(lines.iter().map(|line| format!("\n  {line}")));
-        let unknown = format!("cannot judge the studies:{}", listed(&self.unknown));
+        let unknown = listed(&self.unknown);
         let limit = percent(limit);
         if !self.slower.is_empty() {
             if !self.unknown.is_empty() {
-                messages::warn(unknown.replacen("the studies", "the other rows", 1));
+                messages::warn(format_args!("cannot judge the other rows:{unknown}"));
             }
             Err(Failure::check(format_args!(
                 "slower by over {limit}, and than every old run:{}",
                 listed(&self.slower)
             )))
         } else if !self.unknown.is_empty() {
-            Err(Failure::input(unknown))
+            Err(Failure::input(format_args!("cannot judge the studies:{unknown}")))
         } else {
             let rows = human::several(self.passed, "row");
             messages::say(format_args!(
@@ -145,10 +148,15 @@ fn warn_if_machines_differ(old: &Saved, new: &Saved) {
             ("workers", Some(pinning.to_owned())),
         ]
     };
-    let differences = facts(old).into_iter().zip(facts(new)).filter_map(|((name, old), (_, new))| {
-        old.zip(new).filter(|(old, new)| old != new).map(|(old, new)| format!("{name}: {old} and {new}"))
-    });
-    let differences = Vec::from_iter(differences).join("; ");
+    let mut differences = Vec::new();
+    for ((name, old), (_, new)) in facts(old).into_iter().zip(facts(new)) {
+        if let Some((old, new)) = old.zip(new)
+            && old != new
+        {
+            differences.push(format!("{name}: {old} and {new}"));
+        }
+    }
+    let differences = differences.join("; ");
     if !differences.is_empty() {
         messages::warn(format_args!(
             "the machines of {} and {} differ ({differences})",

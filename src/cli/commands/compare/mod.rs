@@ -1,4 +1,7 @@
-//! `queencount compare`.
+//! `queencount compare`: sets saved studies side by side.
+//!
+//! `saved` reads the files, this module finds each series its *baseline*, which is the earlier series that it is compared with, and
+//! `views` writes the comparison. For `--fail-above`, `rule` judges each row, and `gate` turns the judgements into an exit code.
 
 mod gate;
 mod rule;
@@ -11,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use saved::Saved;
-use views::Column;
+use views::Compared;
 
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::output::{Exports, resolve};
@@ -45,7 +48,7 @@ pub struct CompareArgs {
     exports: StudyExports,
 }
 
-type ComparisonExport = fn(&[Column], &mut dyn Write) -> io::Result<()>;
+type ComparisonExport = fn(&[Compared], &mut dyn Write) -> io::Result<()>;
 
 impl CompareArgs {
     pub fn run(&self) -> Outcome {
@@ -53,7 +56,7 @@ impl CompareArgs {
         for (file, path) in self.files.iter().enumerate() {
             saved.extend(saved::read(path, file)?);
         }
-        let all = columns(&saved);
+        let all = with_baselines(&saved);
         let is_input =
             |path: &&Path| path.is_file() && self.files.iter().any(|file| resolve(file) == resolve(path));
         if let Some(path) = self.exports.paths().into_iter().flatten().find(is_input) {
@@ -62,16 +65,17 @@ impl CompareArgs {
                 path.display()
             )));
         }
+        // The formats are in the order of `StudyExports::paths`.
         let formats: [ComparisonExport; 4] = [
             views::write_csv,
             views::write_json,
-            |all, out| document::write_markdown(views::blocks(all), out),
+            |all, out| document::write_markdown(views::passages(all), out),
             views::write_svg,
         ];
         let summary: ComparisonExport = if self.json {
             views::write_json
         } else {
-            |all, out| document::write_text(views::blocks(all), out)
+            |all, out| document::write_text(views::passages(all), out)
         };
         let exports =
             Exports::open(self.exports.paths().into_iter().zip(formats), self.json)?.or_on_stdout(summary)?;
@@ -80,13 +84,15 @@ impl CompareArgs {
     }
 }
 
-/// The nearest to `saved` is in the earliest file, and then has its name or its engine.
+/// Orders the candidates for the baseline of `saved`. The nearest is in the earliest file, and then has the same name, or else the
+/// same engine.
 fn distance(saved: &Saved, other: &Saved) -> (usize, bool, bool) {
     (other.file, other.scaling.name != saved.scaling.name, other.scaling.engine != saved.scaling.engine)
 }
 
-fn columns(all: &[Saved]) -> Vec<Column> {
-    let column = |(place, saved): (usize, &Saved)| {
+/// Compares each series with the nearest earlier one that did the same work.
+fn with_baselines(all: &[Saved]) -> Vec<Compared> {
+    let compared = |(place, saved): (usize, &Saved)| {
         let earlier = || all[..place].iter().enumerate();
         let alike = earlier().filter(|(_, other)| other.scaling.unlike(&saved.scaling).is_none());
         let baseline = alike.min_by_key(|&(_, other)| distance(saved, other)).map(|(place, _)| place);
@@ -95,12 +101,12 @@ fn columns(all: &[Saved]) -> Vec<Column> {
             earlier().filter_map(|(place, other)| Some((other.scaling.unlike(&saved.scaling)?, place))).min();
         let mut saved = saved.clone();
         saved.scaling.rows = saved.scaling.rows_beside(all.iter().map(|other| &other.scaling));
-        Column {
+        Compared {
             saved,
             baseline,
             ratios: ratios.unwrap_or_default(),
             unlike: unlike.filter(|_| baseline.is_none()),
         }
     };
-    all.iter().enumerate().map(column).collect()
+    all.iter().enumerate().map(compared).collect()
 }

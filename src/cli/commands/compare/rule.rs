@@ -13,6 +13,7 @@ use super::saved::has_processor_time;
 use crate::scaling::{Scaling, TimedRun, Unlike};
 use crate::system::CoresTaken;
 
+/// One run alone cannot tell a slowdown from noise.
 const FEWEST_RUNS: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,16 +25,14 @@ pub enum Side {
 /// Why a row cannot be judged.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Obstacle {
-    /// No series of the new study is left that did the same work. It has the reason, if one did other work.
+    /// No series of the new study is left that did the same work. The value says how the nearest one differs, if it does.
     NoSeries(Option<Unlike>),
+    /// The new series has no run on this many threads.
     NoRow,
-    /// The two are samples of different lengths, and the shorter has too few pieces for these threads.
+    /// The two series are samples of different lengths, and the shorter has too few pieces for these threads.
     CoarseSample,
-    TooFewRuns {
-        side: Side,
-        runs: usize,
-        undisturbed: usize,
-    },
+    /// One side has fewer than [`FEWEST_RUNS`] runs that had their cores.
+    TooFewRuns { side: Side, runs: usize, undisturbed: usize },
     /// The fastest new run takes this many times the fastest old one, but an old run was as slow.
     Noise(f64),
 }
@@ -50,7 +49,7 @@ pub enum Judgement {
 #[derive(Clone, Copy, Debug)]
 pub struct JudgedRow<'a> {
     pub old: &'a Scaling,
-    /// The series that it was compared with.
+    /// The new series that `old` was compared with.
     pub new: Option<&'a Scaling>,
     pub threads: usize,
     pub judgement: Judgement,
@@ -96,6 +95,7 @@ fn judge_row(old: &Scaling, new: &Scaling, threads: usize, limit: f64) -> Result
     let imbalance = old.imbalance_beside(new, threads).ok_or(Obstacle::CoarseSample)?;
     let old_times = undisturbed_times(old, new, threads, Side::Old)?;
     let new_times = undisturbed_times(new, old, threads, Side::New)?;
+    // Both lists are sorted, so this is the ratio of the fastest runs.
     let ratio = new_times[0] / old_times[0];
     if ratio <= 1.0 + limit {
         Ok(Judgement::Passes)

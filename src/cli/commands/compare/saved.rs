@@ -20,13 +20,13 @@ use crate::cli::{human, input};
 use crate::puzzle::limits::MAX_THREADS;
 use crate::scaling::{Scaling, ScalingRow, TimedRun};
 
-/// Far more than the longest study has.
+/// The limit on a file, which is far more than the longest study needs.
 const MOST_BYTES: u64 = 256_000_000;
 
-/// No run is shorter or longer, nor does more or less.
-const LIKELY: std::ops::RangeInclusive<f64> = 1e-9..=1e24;
+/// The range of a run's seconds, and of its work. A value outside it is from no real run.
+const PLAUSIBLE: std::ops::RangeInclusive<f64> = 1e-9..=1e24;
 
-/// A study of one series is that series alone.
+/// The outer object of a study of several series. A study of one series is saved as that series alone, and has no `series`.
 #[derive(Deserialize)]
 struct SeveralSeries {
     series: Option<Vec<Scaling>>,
@@ -36,22 +36,24 @@ struct SeveralSeries {
 #[derive(Clone)]
 pub struct Saved {
     pub scaling: Scaling,
-    /// The label, or else the file's name.
+    /// The study's label, or else the file's name.
     pub study: String,
-    /// That, and then the series.
+    /// `study`, followed by the series' name.
     pub title: String,
+    /// The file's place among the arguments.
     pub file: usize,
 }
 
-/// The series that have runs, in the file at this place among all.
+/// Reads the series that have runs from `path`, which is at place `file` among the arguments.
 pub fn read(path: &Path, file: usize) -> Outcome<Vec<Saved>> {
     let name = input::name(path);
     let no_study = |cause: &dyn std::fmt::Display| {
         Failure::input(format_args!("{name} is no study that `scale --export-json` saved: {cause}"))
     };
     let mut bytes = Vec::new();
-    let read = input::open(path)?.take(MOST_BYTES + 1).read_to_end(&mut bytes);
-    if read.map_err(|cause| Failure::io("read", &name, cause))? as u64 > MOST_BYTES {
+    let mut limited = input::open(path)?.take(MOST_BYTES + 1);
+    let length = limited.read_to_end(&mut bytes).map_err(|cause| Failure::io("read", &name, cause))?;
+    if length as u64 > MOST_BYTES {
         return Err(no_study(&format_args!("it is longer than {}", human::bytes(MOST_BYTES))));
     }
     let series = match serde_json::from_slice(&bytes).map_err(|cause| no_study(&cause))? {
@@ -62,13 +64,13 @@ pub fn read(path: &Path, file: usize) -> Outcome<Vec<Saved>> {
     };
     let mut all = Vec::new();
     for scaling in series {
-        let is_likely = |run: &TimedRun| {
-            LIKELY.contains(&run.seconds)
-                && LIKELY.contains(&run.work)
+        let is_plausible = |run: &TimedRun| {
+            PLAUSIBLE.contains(&run.seconds)
+                && PLAUSIBLE.contains(&run.work)
                 && [run.busy, run.processor_seconds, run.planning_seconds].iter().all(|&value| value >= 0.0)
                 && (1..=MAX_THREADS).contains(&run.threads)
         };
-        if !scaling.runs.iter().all(is_likely) {
+        if !scaling.runs.iter().all(is_plausible) {
             return Err(no_study(
                 &"a run's threads, time or work is not a positive number that a run can have",
             ));

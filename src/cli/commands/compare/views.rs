@@ -1,4 +1,4 @@
-//! A comparison in each format.
+//! A comparison in each format: as a table for people, as CSV, as JSON and as a plot.
 
 use std::collections::BTreeSet;
 use std::io;
@@ -16,33 +16,34 @@ use crate::scaling::{Ratio, ScalingRow, Score, Unlike};
 use crate::simd::Kernel;
 
 /// One series, beside the one that it is compared with.
-pub struct Column {
+pub struct Compared {
     pub saved: Saved,
-    /// That one's place. The first has none, nor has one that no earlier one is like.
+    /// The place of the series that this one is compared with, if an earlier series did the same work.
     pub baseline: Option<usize>,
     pub ratios: Vec<Ratio>,
-    /// If it has none, why the nearest earlier one will not do, and that one's place.
+    /// If there is no baseline: why the nearest earlier series will not do, and the place of that series.
     pub unlike: Option<(Unlike, usize)>,
 }
 
-impl Column {
+impl Compared {
     fn ratio(&self, threads: usize) -> Option<&Ratio> {
         self.ratios.iter().find(|ratio| ratio.threads == threads)
     }
 }
 
-/// From 1, as people count.
+/// What the report calls the series at `place`, counting from 1.
 fn number(place: usize) -> String {
     format!("#{}", place + 1)
 }
 
-fn notes(all: &[Column]) -> Vec<String> {
+/// The warnings of each series: why it lacks ratios, and what its own study warned of.
+fn notes(all: &[Compared]) -> Vec<String> {
     let mut notes = Vec::new();
-    for (place, column @ Column { saved, baseline, unlike, .. }) in all.iter().enumerate() {
+    for (place, compared @ Compared { saved, baseline, unlike, .. }) in all.iter().enumerate() {
         let is_left_out = |threads: &usize| {
             let has_it =
                 |other: usize| all[other].saved.scaling.rows.iter().any(|row| row.threads == *threads);
-            baseline.is_some_and(has_it) && column.ratio(*threads).is_none()
+            baseline.is_some_and(has_it) && compared.ratio(*threads).is_none()
         };
         let coarse = saved.scaling.rows.iter().map(|row| row.threads).find(is_left_out).map(|threads| {
             format!("{} has no ratios from {threads} threads: the samples differ in length, and the shorter has too few pieces", saved.study)
@@ -53,26 +54,22 @@ fn notes(all: &[Column]) -> Vec<String> {
                 all[other].saved.study, saved.study
             )
         });
-        notes.extend(
-            alone
-                .iter()
-                .chain(&coarse)
-                .chain(&saved.scaling.warnings)
-                .map(|warning| format!("Warning: {}: {warning}", number(place))),
-        );
+        for warning in alone.iter().chain(&coarse).chain(&saved.scaling.warnings) {
+            notes.push(format!("Warning: {}: {warning}", number(place)));
+        }
     }
     notes
 }
 
-/// A line for each standard study, with its share of the score of the one that it is compared with.
-fn scores(all: &[Column]) -> impl Iterator<Item = String> {
-    all.iter().enumerate().filter_map(|(place, column)| {
-        let own = column.saved.scaling.score?;
-        let against = column.baseline.and_then(|baseline| {
-            let its = all[baseline].saved.scaling.score?;
+/// A line for each standard study, with its score over its baseline's.
+fn scores(all: &[Compared]) -> impl Iterator<Item = String> {
+    all.iter().enumerate().filter_map(|(place, compared)| {
+        let own = compared.saved.scaling.score?;
+        let against = compared.baseline.and_then(|baseline| {
+            let base = all[baseline].saved.scaling.score?;
             let on_all =
-                own.all_threads.zip(its.all_threads).map(|(own, its)| format!(" and {:.2}", own / its));
-            let on_one = own.one_thread / its.one_thread;
+                own.all_threads.zip(base.all_threads).map(|(own, base)| format!(" and {:.2}", own / base));
+            let on_one = own.one_thread / base.one_thread;
             Some(format!(", or {on_one:.2}{} times that of {}", on_all.unwrap_or_default(), number(baseline)))
         });
         Some(format!("{} {}{}", number(place), score(own), against.unwrap_or_default()))
@@ -88,29 +85,31 @@ fn machine(saved: &Saved) -> String {
     )
 }
 
-pub fn blocks(all: &[Column]) -> Vec<Passage> {
-    let name = |(place, column): (usize, &Column)| {
+/// The comparison for people: the studies, a table with a row for each thread count, the scores and the notes.
+pub fn passages(all: &[Compared]) -> Vec<Passage> {
+    let name = |(place, compared): (usize, &Compared)| {
         Passage::Text(format!(
             "Study {}: {}, on {}",
             number(place),
-            column.saved.title,
-            machine(&column.saved)
+            compared.saved.title,
+            machine(&compared.saved)
         ))
     };
     let mut headings = vec!["threads".to_owned()];
-    for (place, column) in all.iter().enumerate() {
-        let measure = if column.saved.scaling.sample.is_some() { "throughput" } else { "median" };
+    for (place, compared) in all.iter().enumerate() {
+        let measure = if compared.saved.scaling.sample.is_some() { "throughput" } else { "median" };
         headings.extend([measure, "speedup"].map(|heading| format!("{} {heading}", number(place))));
-        headings.extend(column.baseline.into_iter().flat_map(|baseline| {
-            [format!("{} / {}", number(place), number(baseline)), "beyond noise".to_owned()]
-        }));
+        if let Some(baseline) = compared.baseline {
+            headings.push(format!("{} / {}", number(place), number(baseline)));
+            headings.push("beyond noise".to_owned());
+        }
     }
     let row = |threads: usize| {
         let mut cells = vec![threads.to_string()];
-        for column in all {
-            let row = column.saved.scaling.rows.iter().find(|row| row.threads == threads);
+        for compared in all {
+            let row = compared.saved.scaling.rows.iter().find(|row| row.threads == threads);
             let measure = |row: &ScalingRow| {
-                throughput(&column.saved.scaling, row).unwrap_or_else(|| human::seconds(row.median))
+                throughput(&compared.saved.scaling, row).unwrap_or_else(|| human::seconds(row.median))
             };
             cells.extend(row.map_or_else(absent, |row| [measure(row), format!("{:.2}", row.speedup)]));
             let verdict = |ratio: &Ratio| {
@@ -119,49 +118,47 @@ pub fn blocks(all: &[Column]) -> Vec<Passage> {
                     .map_or("unknown", |is_beyond| if is_beyond { "yes" } else { "no" })
                     .to_owned()
             };
-            let ratio = column
+            let ratio = compared
                 .ratio(threads)
                 .map_or_else(absent, |ratio| [human::number(ratio.time), verdict(ratio)]);
-            cells.extend(ratio.into_iter().filter(|_| column.baseline.is_some()));
+            if compared.baseline.is_some() {
+                cells.extend(ratio);
+            }
         }
         cells
     };
-    let threads =
-        BTreeSet::from_iter(all.iter().flat_map(|column| &column.saved.scaling.rows).map(|row| row.threads));
+    let threads = BTreeSet::from_iter(
+        all.iter().flat_map(|compared| &compared.saved.scaling.rows).map(|row| row.threads),
+    );
     let table = Passage::Table([headings].into_iter().chain(threads.into_iter().map(row)).collect());
     let key = "A ratio is of the median times for the same work, so below 1 is faster. It is beyond the noise if the runs lie apart, and the medians by more than the runs of either do. One run cannot tell.";
     let of_samples = "A shorter sample's throughput is in the measure of the longest that starts with it, so it may differ from that in its own study.";
-    let has_samples = all
-        .iter()
-        .any(|column| column.saved.scaling.sample.as_ref().is_some_and(|sample| sample.standard.is_none()));
-    all.iter()
-        .enumerate()
-        .map(name)
-        .chain([table])
-        .chain(scores(all).map(Passage::Text))
-        .chain(
-            [key.to_owned()]
-                .into_iter()
-                .chain(has_samples.then(|| of_samples.to_owned()))
-                .chain(notes(all))
-                .map(Passage::Text),
-        )
-        .collect()
+    let has_samples = all.iter().any(|compared| {
+        compared.saved.scaling.sample.as_ref().is_some_and(|sample| sample.standard.is_none())
+    });
+    let mut passages = Vec::from_iter(all.iter().enumerate().map(name));
+    passages.push(table);
+    passages.extend(scores(all).map(Passage::Text));
+    passages.push(Passage::Text(key.to_owned()));
+    if has_samples {
+        passages.push(Passage::Text(of_samples.to_owned()));
+    }
+    passages.extend(notes(all).into_iter().map(Passage::Text));
+    passages
 }
 
+/// A pair of cells with no values.
 fn absent() -> [String; 2] {
     ["-", "-"].map(str::to_owned)
 }
 
-pub fn write_csv(all: &[Column], out: &mut dyn Write) -> io::Result<()> {
+pub fn write_csv(all: &[Compared], out: &mut dyn Write) -> io::Result<()> {
     let columns = "study,label,n,engine,kernel,sample,threads,runs,median_seconds,min_seconds,max_seconds,speedup,baseline,ratio,beyond_noise,warnings,throughput,score_one_thread,score_all_threads";
     let mut rows = vec![headings(columns)];
-    for (place, column @ Column { saved, .. }) in all.iter().enumerate() {
+    for (place, compared @ Compared { saved, .. }) in all.iter().enumerate() {
         for row in &saved.scaling.rows {
-            let (ratio, sample) = (
-                column.ratio(row.threads),
-                saved.scaling.sample.as_ref().map_or("", |sample| &sample.scaling),
-            );
+            let ratio = compared.ratio(row.threads);
+            let sample = saved.scaling.sample.as_ref().map_or("", |sample| &sample.scaling);
             let mut cells =
                 vec![(place + 1).to_string(), for_spreadsheets(&saved.study), saved.scaling.n.to_string()];
             cells.extend(
@@ -170,7 +167,7 @@ pub fn write_csv(all: &[Column], out: &mut dyn Write) -> io::Result<()> {
             cells.extend([row.threads, row.runs].map(|count| count.to_string()));
             cells.extend([row.median, row.min, row.max, row.speedup].map(|value| value.to_string()));
             cells.extend([
-                optional(column.baseline.map(|baseline| baseline + 1)),
+                optional(compared.baseline.map(|baseline| baseline + 1)),
                 optional(ratio.map(|ratio| ratio.time)),
                 optional(ratio.and_then(|ratio| ratio.is_beyond_noise)),
                 for_spreadsheets(&saved.scaling.warnings.join("; ")),
@@ -219,8 +216,8 @@ struct RowJson {
     beyond_noise: Option<bool>,
 }
 
-fn study_as_json(place: usize, column: &Column) -> StudyJson<'_> {
-    let scaling = &column.saved.scaling;
+fn study_as_json(place: usize, compared: &Compared) -> StudyJson<'_> {
+    let scaling = &compared.saved.scaling;
     let row = |row: &ScalingRow| RowJson {
         threads: row.threads,
         runs: row.runs,
@@ -229,19 +226,19 @@ fn study_as_json(place: usize, column: &Column) -> StudyJson<'_> {
         max_seconds: row.max,
         throughput: row.throughput,
         speedup: row.speedup,
-        ratio: column.ratio(row.threads).map(|ratio| ratio.time),
-        beyond_noise: column.ratio(row.threads).and_then(|ratio| ratio.is_beyond_noise),
+        ratio: compared.ratio(row.threads).map(|ratio| ratio.time),
+        beyond_noise: compared.ratio(row.threads).and_then(|ratio| ratio.is_beyond_noise),
     };
     StudyJson {
         study: place + 1,
-        label: &column.saved.study,
+        label: &compared.saved.study,
         n: scaling.n,
         engine: scaling.engine,
         kernel: scaling.kernel,
         sample: scaling.sample.as_ref().map(|sample| sample.scaling.as_str()),
-        machine: machine(&column.saved),
-        baseline: column.baseline.map(|baseline| baseline + 1),
-        not_compared: column.unlike.map(|(why, _)| why.to_string()),
+        machine: machine(&compared.saved),
+        baseline: compared.baseline.map(|baseline| baseline + 1),
+        not_compared: compared.unlike.map(|(why, _)| why.to_string()),
         date: scaling.date.as_deref(),
         score: scaling.score,
         warnings: &scaling.warnings,
@@ -249,20 +246,20 @@ fn study_as_json(place: usize, column: &Column) -> StudyJson<'_> {
     }
 }
 
-pub fn write_json(all: &[Column], out: &mut dyn Write) -> io::Result<()> {
-    let studies = all.iter().enumerate().map(|(place, column)| study_as_json(place, column)).collect();
+pub fn write_json(all: &[Compared], out: &mut dyn Write) -> io::Result<()> {
+    let studies = all.iter().enumerate().map(|(place, compared)| study_as_json(place, compared)).collect();
     output::write_json(&ComparisonJson { studies }, out)
 }
 
-pub fn write_svg(all: &[Column], out: &mut dyn Write) -> io::Result<()> {
-    let curves = all.iter().enumerate().map(|(place, Column { saved, .. })| Curve {
+pub fn write_svg(all: &[Compared], out: &mut dyn Write) -> io::Result<()> {
+    let curves = all.iter().enumerate().map(|(place, Compared { saved, .. })| Curve {
         projections: &[],
         ..Curve::of(format!("{} {}", number(place), saved.title), &saved.scaling)
     });
     let machines = all
         .iter()
         .enumerate()
-        .map(|(place, column)| format!("{} ran on {}", number(place), machine(&column.saved)));
+        .map(|(place, compared)| format!("{} ran on {}", number(place), machine(&compared.saved)));
     Figure {
         title: "Studies compared".to_owned(),
         curves: curves.collect(),

@@ -1,4 +1,6 @@
-//! `queencount scale`.
+//! `queencount scale`: turns the flags into a [`Study`] of some [`Series`], runs it, and writes the results.
+//!
+//! `views` has the summary, the CSV, the JSON and the plot, and `timeline` the export for Perfetto.
 
 mod timeline;
 pub mod views;
@@ -18,8 +20,7 @@ use crate::cli::study::{StudyExports, document};
 use crate::cli::values::Several;
 use crate::cli::{human, signals, values};
 use crate::error::Error;
-use crate::puzzle::Board;
-use crate::puzzle::Engine;
+use crate::puzzle::{Board, Engine};
 use crate::scaling::{STANDARD_N, Scaling, Series, Study};
 use crate::simd::Kernel;
 
@@ -85,26 +86,23 @@ type StudyExport = fn(&[Scaling], &mut dyn Write) -> io::Result<()>;
 impl ScaleArgs {
     pub fn run(&self) -> Outcome {
         let token = signals::token();
+        // The formats are in the order of `paths` below.
         let formats: [StudyExport; 5] = [
             views::write_csv,
             views::write_json,
-            |all, out| document::write_markdown(views::blocks(all), out),
+            |all, out| document::write_markdown(views::passages(all), out),
             views::write_svg,
             timeline::write,
         ];
         let paths = self.exports.paths().into_iter().chain([self.export_timeline.as_deref()]);
         let exports = Exports::open(paths.zip(formats), self.reporting.json)?;
         let largest = Board::new(self.sizes().iter().copied().max().unwrap_or(0))?;
-        let reporter = Reporter::new(
-            if self.sizes.as_ref().is_none_or(|sizes| sizes.0.len() > 1) {
-                "scale".to_owned()
-            } else {
-                format!("scale N={}", largest.n())
-            },
-            self.reporting.quiet,
-        );
+        let is_one_board = self.sizes.as_ref().is_some_and(|sizes| sizes.0.len() <= 1);
+        let label = if is_one_board { format!("scale N={}", largest.n()) } else { "scale".to_owned() };
+        let reporter = Reporter::new(label, self.reporting.quiet);
         let mut all = Vec::new();
         match reporter.counter().cancel_token(token).scale_into(&self.series(), &self.study(), &mut all) {
+            // A stopped study still reports the runs that it finished.
             Ok(()) | Err(Error::Stopped) => {}
             Err(error) => return Err(explain_split(error, &largest)),
         }
@@ -117,7 +115,7 @@ impl ScaleArgs {
         let summary: StudyExport = if self.reporting.json {
             views::write_json
         } else {
-            |all, out| document::write_text(views::blocks(all), out)
+            |all, out| document::write_text(views::passages(all), out)
         };
         exports.or_on_stdout(summary)?.write(|export, out| export(&all, out))?;
         if all[0].finished {
@@ -134,8 +132,8 @@ impl ScaleArgs {
     }
 
     fn study(&self) -> Study {
-        let [threads, project] =
-            [&self.threads, &self.project].map(|list| list.clone().unwrap_or_default().0);
+        let threads = self.threads.clone().unwrap_or_default().0;
+        let project = self.project.clone().unwrap_or_default().0;
         let mut study = Study::new().threads(threads).project(project).weak(self.weak).pin(self.pin);
         if let Some(rounds) = self.repeat {
             study = study.repeat(rounds);
@@ -153,21 +151,22 @@ impl ScaleArgs {
         study
     }
 
-    /// Each combination, once.
+    /// Each combination of a board, an engine, a kernel and a depth, once.
     fn series(&self) -> Vec<Series> {
         let depths = &self.split_rows.clone().unwrap_or_default().0;
-        // Beside an engine that takes them, the depths do not concern the other.
+        // Only backtracking takes depths, so the checkerboard engine goes without them. If it is the only engine, the depths are
+        // handed on all the same, for the library to refuse.
         let is_only_checkerboard = self.engine.iter().all(|&engine| engine == Engine::Checkerboard);
         let mut all = Vec::new();
         for (&n, &engine) in
             self.sizes().iter().flat_map(|n| self.engine.iter().map(move |engine| (n, engine)))
         {
-            for plain in self.kernel.iter().map(|&kernel| Series::new(n).engine(engine).kernel(kernel)) {
+            for unsplit in self.kernel.iter().map(|&kernel| Series::new(n).engine(engine).kernel(kernel)) {
                 let is_split = !depths.is_empty() && (engine != Engine::Checkerboard || is_only_checkerboard);
                 let own = if is_split {
-                    depths.iter().map(|&rows| plain.split_rows(rows)).collect()
+                    depths.iter().map(|&rows| unsplit.split_rows(rows)).collect()
                 } else {
-                    vec![plain]
+                    vec![unsplit]
                 };
                 for series in own {
                     if !all.contains(&series) {

@@ -11,6 +11,7 @@ use super::views;
 use crate::scaling::Scaling;
 use crate::workers::{Activity, Interval};
 
+/// What Perfetto shows of the study as a whole.
 #[derive(Serialize)]
 struct About {
     study: String,
@@ -41,7 +42,8 @@ struct TaskPart {
     part: Option<usize>,
 }
 
-/// Each series is a process, and each worker one of its threads. The events are written one by one, since there may be millions.
+/// Writes the timeline. Each series is a process, and each worker one of its threads. The events are written one by one, since
+/// there may be millions.
 pub fn write(all: &[Scaling], out: &mut dyn Write) -> io::Result<()> {
     let mut out = BufWriter::new(out);
     let about = About {
@@ -59,6 +61,7 @@ pub fn write(all: &[Scaling], out: &mut dyn Write) -> io::Result<()> {
     out.flush()
 }
 
+/// The events of one series: its name, its workers' names, and then each interval of work.
 fn events(process: usize, scaling: &Scaling) -> impl Iterator<Item = TraceEvent> {
     let naming = move |kind, worker: usize, name| TraceEvent::Metadata {
         name: kind,

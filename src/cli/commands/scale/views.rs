@@ -1,4 +1,6 @@
 //! A study in each format: as a table for people, and as data for programs.
+//!
+//! Throughout, `all` holds the series of one study, and is never empty.
 
 use std::io;
 use std::io::Write;
@@ -13,16 +15,18 @@ use crate::cli::{human, machine, output};
 use crate::scaling::{Projection, Scaling, ScalingRow, Score, TimedRun};
 use crate::system::Machine;
 
-pub fn blocks(all: &[Scaling]) -> Vec<Passage> {
-    let (machine, sampled) = (&all[0].machine, if all[0].sample.is_some() { ",throughput" } else { "" });
+/// The summary for people: the measured table, the fits, the machine, and any projections, warnings and scores.
+pub fn passages(all: &[Scaling]) -> Vec<Passage> {
+    let machine = &all[0].machine;
+    let sampled = if all[0].sample.is_some() { ",throughput" } else { "" };
     let columns =
         format!("threads,runs,median,spread,speedup,efficiency,Karp-Flatt,busy,processor time{sampled}");
-    let mut blocks = vec![
+    let mut passages = vec![
         Passage::Heading(title(all)),
         table(all, &columns, |scaling| scaling.rows.iter().map(|row| measured(scaling, row)).collect()),
     ];
     if all.iter().flat_map(|scaling| &scaling.rows).any(|row| row.oversubscribed) {
-        blocks.push(Passage::Text(format!(
+        passages.push(Passage::Text(format!(
             "* more threads than the {}",
             human::several(machine.usable_cores, "usable core")
         )));
@@ -30,33 +34,34 @@ pub fn blocks(all: &[Scaling]) -> Vec<Passage> {
     let fits =
         Vec::from_iter(all.iter().filter_map(|scaling| Some(prefix(all, scaling) + &amdahl(scaling)?)));
     if fits.is_empty() && all[0].sample.as_ref().is_none_or(|sample| !sample.is_weak()) {
-        blocks.push(Passage::Text(
+        passages.push(Passage::Text(
             "No Amdahl fit: it needs three thread counts that have a core for each thread".to_owned(),
         ));
     }
-    blocks.extend(fits.into_iter().map(Passage::Text).chain([Passage::Facts(machine_facts(all))]));
+    passages.extend(fits.into_iter().map(Passage::Text).chain([Passage::Facts(machine_facts(all))]));
     if all.iter().any(|scaling| !scaling.projections.is_empty()) {
-        blocks.push(Passage::Text(
+        passages.push(Passage::Text(
             "Projection, not a measurement: what serial steps and load balance allow".to_owned(),
         ));
         let columns = "threads,projected speedup,projected efficiency,projected time,until all are busy";
-        blocks.push(table(all, columns, |scaling| scaling.projections.iter().map(projected).collect()));
+        passages.push(table(all, columns, |scaling| scaling.projections.iter().map(projected).collect()));
     }
-    blocks.extend(warnings(all).into_iter().map(Passage::Text));
+    passages.extend(warnings(all).into_iter().map(Passage::Text));
     if let Some(Score { version, .. }) = all[0].score {
-        blocks.push(Passage::Text(format!(
+        passages.push(Passage::Text(format!(
             "Each thread did the standard work of version {version}, which is a fixed part of the count of N={}, and is worth 1000 points. \
              Every result was checked. A score is the points in a second, in the fastest round; the table has the median.",
             all[0].n
         )));
-        blocks.extend(
+        passages.extend(
             all.iter()
                 .filter_map(|scaling| Some(Passage::Text(prefix(all, scaling) + &score(scaling.score?)))),
         );
     }
-    blocks
+    passages
 }
 
+/// The line on a series' fit to Amdahl's law, if it has a fit.
 fn amdahl(scaling: &Scaling) -> Option<String> {
     let fit = scaling.amdahl?;
     let limit = Some(1.0 / fit.serial_fraction).filter(|limit| limit.is_finite());
@@ -67,23 +72,25 @@ fn amdahl(scaling: &Scaling) -> Option<String> {
     ))
 }
 
-/// Of several series, each row starts with its own.
+/// A table of the `rows` of every series. If there are several series, each row starts with the columns that name its series.
 fn table(all: &[Scaling], columns: &str, rows: impl Fn(&Scaling) -> Vec<Vec<String>>) -> Passage {
-    let naming = match all.len() {
+    let name_columns = match all.len() {
         1 => 0,
         _ if all.iter().all(|scaling| scaling.fixed_split_rows.is_none()) => 3,
         _ => 4,
     };
-    let mut table = vec![[&headings("N,engine,kernel,split rows")[..naming], &headings(columns)].concat()];
+    let mut table =
+        vec![[&headings("N,engine,kernel,split rows")[..name_columns], &headings(columns)].concat()];
     for scaling in all {
         let split_rows = scaling.fixed_split_rows.map_or("-".to_owned(), |rows| rows.to_string());
         let name =
             [scaling.n.to_string(), scaling.engine.to_string(), scaling.kernel.to_string(), split_rows];
-        table.extend(rows(scaling).iter().map(|row| [&name[..naming], row].concat()));
+        table.extend(rows(scaling).iter().map(|row| [&name[..name_columns], row].concat()));
     }
     Passage::Table(table)
 }
 
+/// The cells of one measured thread count.
 fn measured(scaling: &Scaling, row: &ScalingRow) -> Vec<String> {
     let mut cells = vec![
         format!("{}{}", row.threads, if row.oversubscribed { '*' } else { ' ' }),
@@ -100,6 +107,7 @@ fn measured(scaling: &Scaling, row: &ScalingRow) -> Vec<String> {
     cells
 }
 
+/// The cells of one projected thread count.
 fn projected(projection: &Projection) -> Vec<String> {
     let &Projection { threads, speedup, efficiency, seconds, start_seconds, .. } = projection;
     vec![
@@ -142,7 +150,7 @@ fn machine_facts(all: &[Scaling]) -> Vec<(&'static str, String)> {
     machine::facts(machine, shared_kernel, date.as_deref())
 }
 
-/// The same, in a line.
+/// The machine's facts, in a line.
 pub fn machine_caption(all: &[Scaling]) -> String {
     Vec::from_iter(machine_facts(all).iter().map(|(name, text)| format!("{name}: {text}"))).join("; ")
 }
@@ -213,7 +221,7 @@ pub fn write_csv(all: &[Scaling], out: &mut dyn Write) -> io::Result<()> {
     write_csv_rows([headings(COLUMNS)].into_iter().chain(runs.into_iter().map(row)), out)
 }
 
-/// The JSON of a study of several series. That of a study of one is the series alone.
+/// The JSON of a study of several series. A study of one series is written as that series alone.
 #[derive(Serialize)]
 struct SeveralSeriesJson<'a> {
     label: &'a Option<String>,
