@@ -1,8 +1,16 @@
-//! The checkerboard engine. `docs/algorithms.md` explains it, and has the glossary.
+//! The checkerboard engine, which counts solutions without visiting each one.
 //!
-//! Each part imports only from those below it:
+//! Backtracking takes at least a step for every solution, and N=24 has over 10¹⁴. But a diagonal keeps to one colour
+//! of square, so queens on different colours can attack each other only along a row or a column. Fix the rows and
+//! columns of the queens on even squares, which is a *cell*, and the two colours can be counted apart:
 //!
-//! | part | its question |
+//! ```text
+//! Q(N) = sum over the cells of (placements on the even squares) × (placements on the odd squares)
+//! ```
+//!
+//! `docs/algorithms.md` works an example by hand, and has the glossary. Each module imports only from those below it:
+//!
+//! | module | its question |
 //! |---|---|
 //! | `run` | Which worker does what, and when? |
 //! | `routes` | How is a split counted? |

@@ -1,15 +1,18 @@
-//! At most about how much memory the join takes, from the typical lengths of its lists.
+//! About the most memory that the join takes, in bytes.
+//!
+//! A count must know that before it starts its threads, when no list has been made that it could measure. So the lengths
+//! of the lists come from [`Split::typical_placements`], with an allowance for the longer ones.
 
 use super::route::Bytes;
 use crate::engines::checkerboard::board::{Parity, Role, Set, Split};
 use crate::engines::checkerboard::join::{JoinTuning, most_table_bytes};
 use crate::engines::checkerboard::tile::Sides;
 
-/// A lane, with the buffers that sort it into its group. It allows for the rows and columns that have a
-/// third more placements than is typical.
+/// A lane, with the buffers that sort it into its group. The figure allows for the rows and columns that have
+/// a third more placements than is typical.
 pub(crate) const PER_SORTED_LANE: f64 = 37.0;
 
-/// A lane that is stored, with that allowance and no buffers.
+/// A lane that is stored, with the same allowance of a third and no buffers.
 pub(crate) const PER_LANE: f64 = 12.0;
 
 /// A probe, with its copies on the way down the sieve.
@@ -26,8 +29,8 @@ pub(crate) fn lanes(split: Split, role: Role, sides: Sides) -> f64 {
 /// What the join itself takes for these tiles, of which the last is the widest, if their costly lanes are
 /// made together. A route adds its tables.
 pub(crate) fn of_join(split: Split, tiles: &[Sides]) -> Bytes {
-    let (widest, all_lanes) =
-        (tiles[tiles.len() - 1], |role| tiles.iter().map(|&tile| lanes(split, role, tile)).sum::<f64>());
+    let widest = tiles[tiles.len() - 1];
+    let all_lanes = |role| tiles.iter().map(|&tile| lanes(split, role, tile)).sum::<f64>();
     // Each colour probes on the column sets of the other's lanes.
     let probes = |role, sets: usize| split.placements_per_set(role) * sets as f64;
     let short_rows = split.rows(Role::Costly)[0].min(JoinTuning::MEASURED.short_rows as u32);

@@ -1,18 +1,37 @@
-//! The one place where routes are chosen.
+//! Which route each split takes. Two places decide that, because only one of them is free to change.
+//!
+//! 1. [`Layout`], in `plan/layout.rs`, decides which splits are *turned* and which have *outer units*. Both change which
+//!    cells a numbered unit holds. Journals store subtotals by those numbers, so the journal format fixes this decision.
+//! 2. [`RouteKind::choose`], here, picks a route for the units that the layout gives. Every route finds the same subtotal
+//!    for a unit, so this decision affects only speed, and may follow the [`Tuning`] and the [`Purpose`].
+//!
+//! A split takes the first row that applies. Its *lead* is how many more queens the costly colour has.
+//!
+//! | question | split | route | decided by |
+//! |---|---|---|---|
+//! | any, in a plain audit | any | `plain` | the purpose |
+//! | any | ruled out by the spread bound, or on a board that plainly has no solution | `empty` | this file |
+//! | branches or squares | any | `credits` | this file |
+//! | an empty board's total, from N=21 in format 2, but no lone term | a lead of 3 or more | `eighths` | [`Layout::has_outer_units`] |
+//! | an empty board's total, N even | a lead of at most 2; in format 1, of 4 at N=24 and 28 | `turns` | [`Layout::is_turned`] |
+//! | any total | a lead of at most 3, or 2 from N=25, and quarters short enough to tally | `quarters`, by tallies | the tuning |
+//! | any total | any other | `quarters`, by lookups | the tuning |
+//!
+//! So the total of N=22 takes `turns` for a lead of 2, `eighths` or `empty` for all greater leads, and never `quarters`.
+//! The header of `routes/mod.rs` says how to add a route.
 
-use super::cost::PER_TILE;
 use super::credits::Credits;
 use super::eighths::Eighths;
+use super::empty::Empty;
 use super::plain::Plain;
 use super::quarters::Quarters;
-use super::route::{Cost, Extent, Footprint, Part, Parts, Piece, Route, Worker};
+use super::route::Route;
 use super::tuning::Tuning;
 use super::turns::Turns;
 use crate::engines::checkerboard::board::{Role, Split};
 use crate::engines::checkerboard::join::{MAX_TALLIED_ROWS, Meeting};
 use crate::engines::checkerboard::plan::Layout;
-use crate::puzzle::{Breakdown, Question, Sums};
-use crate::workers::Stopped;
+use crate::puzzle::{Breakdown, Question};
 
 /// What the sums are for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,79 +42,91 @@ pub(crate) enum Purpose {
     Term,
     /// A second opinion, by the routes of a count, on the board's mirror image.
     Audit,
-    /// One that needs no part of the join, nor the proof that a split is empty.
+    /// A second opinion that needs no part of the join, nor the proof that a split is empty.
     Plain,
 }
 
-fn choose(
-    split: Split,
-    question: &Question,
-    layout: Layout,
-    purpose: Purpose,
-    tuning: &Tuning,
-) -> Box<dyn Route> {
-    // Only the total of an empty board has turned splits: rows and columns cannot slide over forbidden squares.
-    let is_turned = layout.is_turned(split) && tuning.tallies_turned_splits;
-    let is_broken_down = question.breakdown() != Breakdown::None;
-    let is_balanced =
-        split.lead() < tuning.least_looked_up_lead && split.rows(Role::Costly)[0] <= MAX_TALLIED_ROWS;
-    let meeting = if is_turned || is_balanced { Meeting::Tally } else { Meeting::Lookup };
-    match purpose {
-        Purpose::Plain => Box::new(Plain { split, breakdown: question.breakdown() }),
-        _ if !split.is_possible() || question.board().open().is_hopeless() => Box::new(Empty),
-        _ if is_broken_down => Box::new(Credits::new(split, question, tuning)),
-        Purpose::Count | Purpose::Audit if layout.has_outer_units(split) => {
-            Box::new(Eighths::new(split, tuning))
+/// The name of a route.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum RouteKind {
+    Plain,
+    Empty,
+    Credits,
+    Eighths,
+    Turns,
+    /// `quarters`, with the costly colour tallied.
+    TalliedQuarters,
+    /// `quarters`, with the costly colour looked up.
+    LookedUpQuarters,
+}
+
+impl RouteKind {
+    /// The table in this file's header, row by row.
+    fn choose(split: Split, question: &Question, layout: Layout, purpose: Purpose, tuning: &Tuning) -> Self {
+        // Only the total of an empty board has turned splits: rows and columns cannot slide over forbidden squares.
+        let is_turned = layout.is_turned(split) && tuning.tallies_turned_splits;
+        let is_balanced = split.lead() < tuning.least_looked_up_lead;
+        let can_be_tallied = split.rows(Role::Costly)[0] <= MAX_TALLIED_ROWS;
+        match purpose {
+            Purpose::Plain => Self::Plain,
+            _ if !split.is_possible() || question.board().open().is_hopeless() => Self::Empty,
+            _ if question.breakdown() != Breakdown::None => Self::Credits,
+            Purpose::Count | Purpose::Audit if layout.has_outer_units(split) => Self::Eighths,
+            _ if is_turned => Self::Turns,
+            _ if is_balanced && can_be_tallied => Self::TalliedQuarters,
+            _ => Self::LookedUpQuarters,
         }
-        _ if is_turned => {
-            let has_legs = layout.joins_legs && purpose != Purpose::Term;
-            Box::new(Turns::new(split, has_legs.then(|| layout.rows_per_unit(split)), tuning))
+    }
+
+    fn build(
+        self,
+        split: Split,
+        question: &Question,
+        layout: Layout,
+        purpose: Purpose,
+        tuning: &Tuning,
+    ) -> Box<dyn Route> {
+        match self {
+            Self::Plain => Box::new(Plain { split, breakdown: question.breakdown() }),
+            Self::Empty => Box::new(Empty),
+            Self::Credits => Box::new(Credits::new(split, question, tuning)),
+            Self::Eighths => Box::new(Eighths::new(split, tuning)),
+            Self::Turns => {
+                let has_legs = layout.joins_legs && purpose != Purpose::Term;
+                let tracks = has_legs.then(|| layout.rows_per_unit(split));
+                Box::new(Turns::new(split, tracks, tuning))
+            }
+            Self::TalliedQuarters => Box::new(Quarters::new(Meeting::Tally, split, layout, tuning)),
+            Self::LookedUpQuarters => Box::new(Quarters::new(Meeting::Lookup, split, layout, tuning)),
         }
-        _ => Box::new(Quarters::new(meeting, split, layout, tuning)),
     }
 }
 
-/// The route of each split of a board.
-pub(crate) struct Routes(Vec<Box<dyn Route>>);
+/// The route of each split of a board, in the order of [`Split::all`].
+pub(crate) struct Routes(Vec<(RouteKind, Box<dyn Route>)>);
 
 impl Routes {
     pub(crate) fn choose(question: &Question, layout: Layout, purpose: Purpose, tuning: &Tuning) -> Self {
-        Self(Split::all(question.n()).map(|split| choose(split, question, layout, purpose, tuning)).collect())
+        let route_of = |split| {
+            let kind = RouteKind::choose(split, question, layout, purpose, tuning);
+            (kind, kind.build(split, question, layout, purpose, tuning))
+        };
+        Self(Split::all(question.n()).map(route_of).collect())
     }
 
     pub(crate) fn of(&self, split: Split) -> &dyn Route {
-        &*self.0[(split.even_rows - split.n % 2) as usize]
+        let (_, route) = &self.0[place_of(split)];
+        route.as_ref()
+    }
+
+    #[cfg(test)]
+    pub(crate) fn kind_of(&self, split: Split) -> RouteKind {
+        let (kind, _) = self.0[place_of(split)];
+        kind
     }
 }
 
-#[derive(Debug)]
-pub(super) struct Empty;
-
-/// The one part, of all the units.
-struct Zeros([Part; 1]);
-
-impl Route for Empty {
-    fn parts<'a>(&'a self, piece: &'a Piece) -> Box<dyn Parts + 'a> {
-        let units = piece.only_band().units.iter().map(|unit| unit.id).collect();
-        Box::new(Zeros([Part { units, cost: piece.cost(self), cells: 0.0 }]))
-    }
-
-    fn cost(&self, _: Extent) -> Cost {
-        Cost { per_unit: PER_TILE, ..Cost::default() }
-    }
-
-    fn bytes(&self, _: &[Extent]) -> Footprint {
-        Footprint::default()
-    }
-}
-
-impl Parts for Zeros {
-    fn list(&self) -> &[Part] {
-        &self.0
-    }
-
-    fn sum(&mut self, part: usize, worker: &mut Worker) -> Result<Vec<Sums>, Stopped> {
-        worker.monitor.advance(self.0[part].cost);
-        Ok(vec![Sums::default(); self.0[part].units.len()])
-    }
+/// A split's place in [`Split::all`], whose `even_rows` start at 1 on an odd board.
+fn place_of(split: Split) -> usize {
+    (split.even_rows - split.n % 2) as usize
 }

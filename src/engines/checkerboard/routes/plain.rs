@@ -1,4 +1,7 @@
-//! The route of plain search, which shares nothing with the join.
+//! The route of plain search, which finds a colour's placements one at a time.
+//!
+//! That is far slower than the join, but shares no counting code with it, so a plain audit checks the method as well as
+//! the machine. This is also the shortest example of a [`Route`] that counts.
 
 use std::sync::Arc;
 
@@ -9,6 +12,9 @@ use crate::engines::checkerboard::plain;
 use crate::engines::checkerboard::tile::Tile;
 use crate::puzzle::{Breakdown, Sums};
 use crate::workers::Stopped;
+
+/// For the branches of two rows, each cell lists its counts by their starts, in a few entries of 24 bytes.
+const BYTES_PER_LIST_OF_STARTS: usize = 400;
 
 #[derive(Debug)]
 pub(super) struct Plain {
@@ -26,25 +32,30 @@ struct Searches<'a> {
 impl Route for Plain {
     fn parts<'a>(&'a self, piece: &'a Piece) -> Box<dyn Parts + 'a> {
         let band = piece.only_band();
-        let (cost, cells) = (self.cost(band.extent()).per_rows, band.extent().sides.cells() as f64);
+        let cost = self.cost(band.extent()).per_rows;
+        let cells = band.extent().sides.cells() as f64;
         let mut searches = Searches { breakdown: self.breakdown, cells: Vec::new(), parts: Vec::new() };
         for unit in &band.units {
             for (leg, rows) in unit.by_leg.iter().enumerate() {
                 searches.cells.extend(rows.iter().map(|&rows| (band.whole(leg), rows)));
             }
+            // Each set of rows that the unit added gets a part.
             searches.parts.resize(searches.cells.len(), Part { units: Arc::new([unit.id]), cost, cells });
         }
         Box::new(searches)
     }
 
-    /// The costs of the join rank the splits alike.
+    /// The join's prices serve here too, since they put the splits in the same order.
     fn cost(&self, band: Extent) -> Cost {
         Cost { per_rows: Prices::of(self.split).of_sum(band.sides), ..Cost::default() }
     }
 
     fn bytes(&self, bands: &[Extent]) -> Footprint {
-        // A cell's list of starts has a few entries of 24 bytes.
-        let per_cell = if self.breakdown == Breakdown::Branches(2) { 400 } else { size_of::<u64>() };
+        let per_cell = if self.breakdown == Breakdown::Branches(2) {
+            BYTES_PER_LIST_OF_STARTS
+        } else {
+            size_of::<u64>()
+        };
         Bytes { tables: (bands[0].sides.cells() * per_cell) as f64, ..Bytes::default() }.into()
     }
 }

@@ -1,7 +1,15 @@
-//! The usual route: the cheap colour is tallied, and the costly one's two quarters are joined against that table.
+//! The basic route, which takes any split of a total that no other route takes.
 //!
-//! On a nearly balanced split, many costly pairs fit. So that colour is tallied too, and the sum is the dot product of
-//! the two tables. On a lopsided one, few of its pairs fit, and each of those looks up its cell.
+//! The cheap colour is tallied into a table of cells, and its counts are multiplied by their weights. No one way to join
+//! the costly colour's two quarters is quick on every split, so there are two:
+//!
+//! ```text
+//! by tallies:  costly = tally(costly colour);  sum over the cells of cheap[cell] × costly[cell]
+//! by lookups:  sum over the costly pairs that fit of cheap[the pair's cell]
+//! ```
+//!
+//! On a nearly balanced split, too many costly pairs fit to pick out each. On a lopsided one few fit, and lookups win
+//! because their lanes need not be kept by column set, and so share more diagonals.
 
 use super::bytes;
 use super::cost::Prices;
@@ -30,7 +38,7 @@ pub(super) struct Quarters {
 #[derive(Default)]
 pub(super) struct QuarterTables {
     cheap: Weighted,
-    /// For a tally: those of all the tiles, one below another.
+    /// The costly colour's counts, if it is tallied: those of all the tiles, one below another.
     costly: Table,
 }
 
@@ -53,6 +61,7 @@ impl Quarters {
     }
 }
 
+/// A step by tallies. The costly colour is tallied for all the tiles at once, and the cheap one tile by tile.
 fn tally(
     step: JoinStep,
     tables: &mut QuarterTables,
@@ -69,12 +78,13 @@ fn tally(
     Ok(sums)
 }
 
+/// A step by lookups.
 fn look_up(
     step: JoinStep,
     cheap: &mut Weighted,
     Worker { join, monitor }: &mut Worker,
 ) -> Result<Vec<u128>, Stopped> {
-    // Bundled tiles are too small to pay for the test.
+    // The spread bound may show that a lone tile is empty. Bundled tiles are too small to pay for that test.
     if let ([tile], &[Some(rows)]) = (step.tiles, step.rows)
         && bound::is_empty(tile, rows)
     {
@@ -113,6 +123,7 @@ impl Stepwise for Quarters {
     }
 
     fn bytes_of_step(&self, tiles: &[Sides]) -> Bytes {
+        // Lookups need a cheap table for every tile. Tallies need a costly one for every tile, and one cheap table.
         let one_more =
             if self.meeting == Meeting::Tally { most_table_bytes(&tiles[tiles.len() - 1..]) } else { 0 };
         Bytes { tables: (most_table_bytes(tiles) + one_more) as f64, ..bytes::of_join(self.split, tiles) }

@@ -1,4 +1,8 @@
 //! What every route is given, and what it answers.
+//!
+//! A route is given a [`Piece`], which is the cells of one task. One call that summed them all would leave a team nothing
+//! to share and an estimate nothing short to time. So a route cuts the piece into [`Parts`] that can be summed in any order.
+//! It also predicts their [`Cost`] and their [`Footprint`] in memory, so that tasks can be sized before any is run.
 
 use std::fmt::Debug;
 use std::sync::Arc;
@@ -11,17 +15,17 @@ use crate::puzzle::Sums;
 use crate::system::Need;
 use crate::workers::{Monitor, Stopped, Teams};
 
-/// A way to count one split. Nothing outside it knows how it works.
+/// A way to count one split. The rest of the engine knows a route only by this trait.
 pub(crate) trait Route: Debug + Send + Sync {
     /// Cuts a piece into parts, the same ones each time. Each worker on the piece asks for its own.
     fn parts<'a>(&'a self, piece: &'a Piece) -> Box<dyn Parts + 'a>;
 
     fn cost(&self, band: Extent) -> Cost;
 
-    /// At most what a piece of these bands needs.
+    /// The most memory that a piece of these bands needs.
     fn bytes(&self, bands: &[Extent]) -> Footprint;
 
-    /// Whether these neighbours, which want the same units, may be one piece.
+    /// Whether these neighbouring bands, which want the same units, may be one piece.
     fn may_bundle(&self, _bands: &[Band]) -> bool {
         false
     }
@@ -34,7 +38,7 @@ pub(crate) trait Route: Debug + Send + Sync {
 
 /// A piece's parts, with the tables that one worker keeps from each to the next.
 pub(crate) trait Parts {
-    /// There is at least one. They can be summed in any order, but are quickest in this one.
+    /// The parts, of which there is at least one. Any order gives the same sums, but this order is the quickest.
     fn list(&self) -> &[Part];
 
     /// The lanes that serve every part, and are made once for a team. Each has its cost, and the longest is first.
@@ -42,14 +46,14 @@ pub(crate) trait Parts {
         Vec::new()
     }
 
-    /// What a part adds to each of its units. It advances the monitor by the part's cost.
+    /// What a part adds to each of its units. Summing advances the monitor by the part's cost.
     fn sum(&mut self, part: usize, worker: &mut Worker) -> Result<Vec<Sums>, Stopped>;
 }
 
 /// The least that one worker does of a task.
 #[derive(Clone, Debug)]
 pub(crate) struct Part {
-    /// The units that it adds to. One may come several times.
+    /// The units that the part adds to. A unit may come several times.
     pub(crate) units: Arc<[UnitId]>,
     pub(crate) cost: f64,
     pub(crate) cells: f64,
@@ -62,21 +66,19 @@ pub(crate) struct Worker<'a> {
 }
 
 impl Piece {
-    /// That of all its parts and its team's lanes.
+    /// The cost of all the piece's parts and of its team's lanes.
     pub(crate) fn cost(&self, route: &dyn Route) -> f64 {
         let of_band = |band: &BandPiece| {
-            let (cost, rows) =
-                (route.cost(band.extent()), band.units.iter().flat_map(|unit| &unit.by_leg).map(Vec::len));
-            cost.per_task
-                + cost.per_unit * band.units.len() as f64
-                + cost.per_rows * rows.sum::<usize>() as f64
+            let cost = route.cost(band.extent());
+            let row_sets: usize = band.units.iter().flat_map(|unit| &unit.by_leg).map(Vec::len).sum();
+            cost.per_task + cost.per_unit * band.units.len() as f64 + cost.per_rows * row_sets as f64
         };
         self.bands.iter().map(of_band).sum()
     }
 }
 
-/// About how many nanoseconds a band takes. It only sizes tasks and weighs progress: every time shown to a
-/// user is scaled by a measured pace.
+/// About how many nanoseconds a band takes. A cost only sizes tasks and weighs progress: every time shown
+/// to a user is scaled by a measured pace.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Cost {
     pub(crate) per_task: f64,
@@ -91,7 +93,7 @@ impl Cost {
     }
 }
 
-/// A worker's buffers. It keeps them from task to task, so each ends up at its largest.
+/// The sizes of a worker's buffers. The worker keeps them from task to task, so each ends up at its largest.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Bytes {
     /// The costly lanes in the join's first slot, with what sorts them into groups.
@@ -108,7 +110,7 @@ pub(crate) struct Bytes {
 }
 
 impl Bytes {
-    /// What a worker needs that does both.
+    /// What a worker needs that does both kinds of piece, one after the other.
     pub(crate) fn max(self, other: Self) -> Self {
         Self {
             lanes: self.lanes.max(other.lanes),
@@ -141,8 +143,8 @@ impl From<Bytes> for Footprint {
 }
 
 impl Footprint {
-    /// A worker's pair tables and its stack.
-    const BESIDE: u64 = 3_000_000;
+    /// What each worker needs beside its [`Bytes`]: its pair tables and its stack.
+    const FIXED_BYTES_PER_WORKER: u64 = 3_000_000;
 
     pub(crate) fn max(self, other: Self) -> Self {
         Self { own: self.own.max(other.own), team: self.team.max(other.team) }
@@ -153,7 +155,7 @@ impl Footprint {
             shared: 0,
             per_team: self.team.total(),
             teams_of: |threads| Teams::Throughout.most_open(threads),
-            per_thread: Self::BESIDE + self.own.total(),
+            per_thread: Self::FIXED_BYTES_PER_WORKER + self.own.total(),
         }
     }
 }
@@ -161,20 +163,23 @@ impl Footprint {
 /// The cells of one task: of one band, or of a bundle that its route allowed.
 #[derive(Clone)]
 pub(crate) struct Piece {
-    /// They have equally many units, and each one's column sets start the next one's.
+    /// The bands have equally many units, and each band's column sets are the first of the next band's.
     pub(crate) bands: Vec<BandPiece>,
 }
 
+/// The cells that a piece has of one band: those of some of the band's units.
 #[derive(Clone)]
 pub(crate) struct BandPiece {
     pub(crate) n: u32,
     /// Each leg's even rows.
     pub(crate) legs: Vec<Set>,
+    /// The sets of even columns, and those of odd columns. A cell has one of each.
     pub(crate) columns: [Vec<ColumnSet>; 2],
     pub(crate) forbidden: Forbidden,
     pub(crate) units: Vec<UnitRows>,
 }
 
+/// One unit's sets of odd rows, for each leg of its band.
 #[derive(Clone)]
 pub(crate) struct UnitRows {
     pub(crate) id: UnitId,
@@ -197,7 +202,7 @@ impl Extent {
 }
 
 impl Piece {
-    /// The `units` are in rising order. Those of one band share their columns.
+    /// The `units` are in rising order. The units of one band must share their columns.
     pub(crate) fn of_units(plan: &Plan, units: &[UnitId]) -> Self {
         let of_band = |units: &[UnitId]| {
             let band = plan.band_of(units[0]);
@@ -209,14 +214,20 @@ impl Piece {
                 units: units.iter().map(|&id| UnitRows { id, by_leg: plan.odd_rows(band, id) }).collect(),
             }
         };
-        Self { bands: units.chunk_by(|&a, &b| b < plan.band_of(a).units.end).map(of_band).collect() }
+        let by_band = units.chunk_by(|&unit, &next| next < plan.band_of(unit).units.end);
+        Self { bands: by_band.map(of_band).collect() }
     }
 
-    /// Reverses the order of the column sets that all its bands have.
+    /// Reverses the order of the column sets that all the bands have, so that an audit keeps its counts in other places.
+    ///
+    /// A wider band's further sets stay where they are, so that its first sets are still those of the band before. The
+    /// middle set of an odd number stays too. `tests/faults.rs` shows what an audit can miss in cells that do not move.
     pub(crate) fn with_columns_reversed(mut self) -> Self {
         let common = self.bands[0].columns.each_ref().map(Vec::len);
         for band in &mut self.bands {
-            band.columns.iter_mut().zip(common).for_each(|(sets, common)| sets[..common].reverse());
+            for (sets, common) in band.columns.iter_mut().zip(common) {
+                sets[..common].reverse();
+            }
         }
         self
     }
@@ -225,7 +236,7 @@ impl Piece {
         self.bands[0].whole(0).split()
     }
 
-    /// For a route that takes no bundles.
+    /// The piece's one band, for a route that takes no bundles.
     pub(crate) fn only_band(&self) -> &BandPiece {
         assert_eq!(self.bands.len(), 1, "this route takes no bundle");
         &self.bands[0]

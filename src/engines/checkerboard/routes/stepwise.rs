@@ -1,10 +1,19 @@
-//! The routes that make the lanes of some tiles, and then go through their probe rows step by step.
+//! Cuts a piece into parts, for the routes that go through a tile's probe rows one set at a time.
 //!
-//! Those tiles are one of a lone band, or one for each band of a bundle. Bands with equally many units deal
-//! their rows alike. So their first units are summed together, then their second ones, and units are finished
-//! as steadily as in a lone band.
+//! A *step* sums some tiles on one set of probe rows: one tile of a lone band, or one tile for each band of a bundle. Lanes
+//! take longer to make than a step can pay for, so the order of the steps lets many of them use the same lanes:
 //!
-//! Where a team shares all the lanes, each step is a part. Otherwise a part is all the steps of a unit on one tile and leg.
+//! ```text
+//! for each unit, tile and leg:
+//!     for each of the unit's sets of probe rows:
+//!         total += step(tiles, rows)
+//! ```
+//!
+//! Where a team shares all the lanes, each step is a part. Otherwise each worker makes lanes for itself, and so a part is
+//! the whole inner loop.
+//!
+//! The bands of a bundle have equally many units, and deal their rows to them alike. So their first units are summed
+//! together, then their second ones, and units are finished as steadily as in a lone band.
 
 use std::fmt::Debug;
 use std::ops::Range;
@@ -24,15 +33,15 @@ use crate::workers::Stopped;
 #[derive(Clone, Copy)]
 pub(crate) struct JoinStep<'a> {
     pub(crate) tiles: &'a [Tile<'a>],
-    /// A narrower band may have run out of them.
+    /// The probe rows of each tile, or `None` where a narrower band has run out of them.
     pub(crate) rows: &'a [Option<ProbeRows>],
-    /// Along a band's legs, the steps of one *track* are turns of each other. With one leg it is 0.
+    /// Along a band's legs, the steps of one *track* are turns of each other. With one leg the track is 0.
     pub(crate) track: usize,
 }
 
-/// What such a route must say. Everything else that a [`Route`] answers follows from it.
+/// What a route must supply to be summed step by step. All that a [`Route`] answers follows from these methods.
 pub(crate) trait Stepwise: Debug + Send + Sync {
-    /// They last for one piece.
+    /// The tables that a worker keeps from step to step, for as long as it stays on one piece.
     type Tables: Default;
 
     /// For each tile, the sum over its cells of weight × cheap count × costly count.
@@ -51,6 +60,7 @@ pub(crate) trait Stepwise: Debug + Send + Sync {
     /// The costly colour's lanes that a step on these tiles uses.
     fn costly_lanes<'a>(&self, tiles: &'a [Tile<'a>]) -> Vec<LaneSource<'a>>;
 
+    /// The cheap colour's lanes that a step on these tiles uses.
     fn cheap_lanes<'a>(&self, tiles: &'a [Tile<'a>]) -> Vec<LaneSource<'a>> {
         tiles.iter().enumerate().map(|(slot, tile)| LaneSource::alone(slot, Role::Cheap, tile)).collect()
     }
@@ -86,7 +96,8 @@ impl<R: Stepwise> Route for R {
 
     fn bytes(&self, bands: &[Extent]) -> Footprint {
         let tiles = Vec::from_iter(bands.iter().map(|band| band.sides.within(self.tiling().most)));
-        let Footprint { mut own, mut team } = self.bytes_of_step(&tiles).into();
+        let mut own = self.bytes_of_step(&tiles);
+        let mut team = Bytes::default();
         if is_shared(self, Role::Costly, bands[0]) {
             team.lanes = own.lanes;
             team.more_lanes = std::mem::take(&mut own.more_lanes);
@@ -115,23 +126,25 @@ fn keeps_its_lanes(route: &impl Stepwise, band: Extent) -> bool {
 
 /// Whether a colour has the same lanes throughout a band, and its team shares them.
 fn is_shared(route: &impl Stepwise, role: Role, band: Extent) -> bool {
+    // The tiles of a strip share their costly lanes, so it does not matter to those how the probes are cut.
     let sides = if role == Role::Costly { Sides { probes: 1, ..band.sides } } else { band.sides };
     route.tiling().shares_lanes && keeps_its_lanes(route, Extent { sides, ..band })
 }
 
 /// Where a part lies in its piece.
 struct Place {
-    /// The place of its units in their bands.
+    /// The place of the part's units in their bands.
     unit: usize,
     tile: usize,
     leg: usize,
     steps: Range<usize>,
 }
 
+/// A piece's parts on a stepwise route, with one worker's tables.
 struct Steps<'a, R: Stepwise> {
     route: &'a R,
     piece: &'a Piece,
-    /// By number, and then by band. They are on the first leg.
+    /// The tiles of the first leg, by their number and then by band.
     tiles: Vec<Vec<Tile<'a>>>,
     places: Vec<Place>,
     parts: Vec<Part>,
@@ -146,31 +159,37 @@ impl<'a, R: Stepwise> Steps<'a, R> {
             (0..grids[0].len()).map(|number| grids.iter().map(|grid| grid.tile(number)).collect()).collect();
         let mut steps =
             Self { route, piece, tiles, places: Vec::new(), parts: Vec::new(), tables: R::Tables::default() };
-        (0..piece.bands[0].units.len()).for_each(|unit| steps.add_parts(unit));
+        for unit in 0..piece.bands[0].units.len() {
+            steps.add_parts(unit);
+        }
 
-        // The lanes that members make for themselves are spread over the parts.
+        // The cost of the lanes that members make for themselves is spread over the parts, so that all adds up to the piece's.
         let of_team: f64 = steps.team_lanes().iter().map(|&(_, cost)| cost).sum();
         let of_steps: f64 = steps.parts.iter().map(|part| part.cost).sum();
         let scale = (piece.cost(route) - of_team) / of_steps.max(1.0);
-        steps.parts.iter_mut().for_each(|part| part.cost *= scale);
+        for part in &mut steps.parts {
+            part.cost *= scale;
+        }
         steps
     }
 
+    /// Adds the parts of the units that have this place in their bands.
     fn add_parts(&mut self, unit: usize) {
-        let (bands, prices) = (&self.piece.bands, self.route.prices());
+        let bands = &self.piece.bands;
+        let prices = self.route.prices();
         let units = Arc::from_iter(bands.iter().map(|band| band.units[unit].id));
-        let steps = bands.iter().flat_map(|band| &band.units[unit].by_leg).map(Vec::len).max().unwrap_or(0);
-        let per_part = if is_shared(self.route, Role::Cheap, bands[0].extent()) { 1 } else { steps.max(1) };
+        let rows_by_leg = bands.iter().flat_map(|band| &band.units[unit].by_leg);
+        let all_steps = rows_by_leg.map(Vec::len).max().unwrap_or(0);
+        let per_part =
+            if is_shared(self.route, Role::Cheap, bands[0].extent()) { 1 } else { all_steps.max(1) };
         for (tile, tiles) in self.tiles.iter().enumerate() {
             for leg in 0..bands[0].legs.len() {
                 let by_band = Vec::from_iter(bands.iter().zip(tiles).map(|(band, tile)| {
-                    (
-                        band.units[unit].by_leg[leg].len(),
-                        prices.of_sum(tile.sides()),
-                        tile.sides().cells() as f64,
-                    )
+                    let all_rows = band.units[unit].by_leg[leg].len();
+                    (all_rows, prices.of_sum(tile.sides()), tile.sides().cells() as f64)
                 }));
-                for steps in (0..steps).step_by(per_part).map(|first| first..first + per_part) {
+                for first in (0..all_steps).step_by(per_part) {
+                    let steps = first..first + per_part;
                     let mut part = Part { units: units.clone(), cost: 0.0, cells: 0.0 };
                     for &(all_rows, cost, cells) in &by_band {
                         let rows = all_rows.min(steps.end).saturating_sub(steps.start) as f64;
@@ -191,7 +210,8 @@ impl<R: Stepwise> Parts for Steps<'_, R> {
     }
 
     fn team_lanes(&self) -> Vec<(LaneSource<'_>, f64)> {
-        let (route, tiles) = (self.route, &self.tiles[0]);
+        let route = self.route;
+        let tiles = &self.tiles[0];
         let lanes = route.costly_lanes(tiles).into_iter().chain(route.cheap_lanes(tiles));
         let cost = |lanes: LaneSource| {
             lanes.tiles.iter().map(|tile| route.prices().of_lanes(lanes.role, tile.sides())).sum()
@@ -201,12 +221,14 @@ impl<R: Stepwise> Parts for Steps<'_, R> {
     }
 
     fn sum(&mut self, part: usize, worker: &mut Worker) -> Result<Vec<Sums>, Stopped> {
-        let (bands, &Place { unit, tile, leg, ref steps }) = (&self.piece.bands, &self.places[part]);
+        let bands = &self.piece.bands;
+        let Place { unit, tile, leg, ref steps } = self.places[part];
         let on_leg = bands
             .iter()
             .zip(&self.tiles[tile])
             .map(|(band, &tile)| Tile { lane_rows: band.legs[leg], ..tile });
-        let (tiles, has_legs) = (&Vec::from_iter(on_leg), bands[0].legs.len() > 1);
+        let tiles = &Vec::from_iter(on_leg);
+        let has_legs = bands[0].legs.len() > 1;
         let mut totals = vec![0; bands.len()];
         for number in steps.clone() {
             let rows =
@@ -214,7 +236,9 @@ impl<R: Stepwise> Parts for Steps<'_, R> {
             if rows.iter().any(Option::is_some) {
                 let step = JoinStep { tiles, rows, track: if has_legs { number } else { 0 } };
                 let sums = self.route.step(step, &mut self.tables, worker)?;
-                totals.iter_mut().zip(sums).for_each(|(total, sum)| *total += sum);
+                for (total, sum) in totals.iter_mut().zip(sums) {
+                    *total += sum;
+                }
             }
             worker.monitor.advance(self.parts[part].cost / steps.len() as f64);
         }

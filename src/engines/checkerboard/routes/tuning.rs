@@ -1,4 +1,7 @@
-//! The measured thresholds and sizes. Any values give the same counts, so tests replace them.
+//! The measured thresholds and sizes of the routes.
+//!
+//! No one set of values is quick at every N, so [`Tuning::for_board`] gives each board its own. Any values give the same
+//! counts, so tests replace them to make a small board take the branches of a large one.
 
 use crate::engines::checkerboard::board::{Role, Split};
 use crate::engines::checkerboard::join::{JoinTuning, can_mix_ties};
@@ -7,11 +10,11 @@ use crate::engines::checkerboard::tile::{Sides, Tiling};
 /// The limits of one route's tiles.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct TileLimits {
-    /// These keep the tables in the cache.
+    /// The most column sets on each side, which keeps the tables in the cache.
     pub(crate) sides: Sides,
-    /// The more lanes, the more diagonals they share.
+    /// The most costly lanes. The more there are, the more diagonals a group of them shares.
     pub(crate) lanes: f64,
-    /// More probes would share more, but they come from memory for each subtree of groups.
+    /// The most costly probes. More would share more work, but they come from memory for each subtree of groups.
     pub(crate) probes: f64,
 }
 
@@ -21,6 +24,7 @@ pub(crate) struct Tuning {
     pub(crate) least_looked_up_lead: u32,
     /// Whether a turned split is tallied whatever its lead, since turns save tables.
     pub(crate) tallies_turned_splits: bool,
+    /// Whether the tiles of a turned split are folded.
     pub(crate) folds: bool,
 
     pub(crate) tallied_tiles: TileLimits,
@@ -34,25 +38,26 @@ pub(crate) struct Tuning {
     pub(crate) stock_entries: usize,
     pub(crate) tiles_for_squares: TileLimits,
     pub(crate) tiles_for_starts: TileLimits,
-    /// Where a table of credited placements carries, from 2.
+    /// The count at which a cell in a table of credited placements carries. The base is at least 2.
     pub(crate) digit_base: u16,
-    /// The placements whose credits wait in 32 bits, and the credit that waits in 64. They are no more than
-    /// provably fit, whatever these say.
+    /// The most placements whose credits wait in 32 bits. The route lowers this to what provably fits.
     pub(crate) pending_pairs: usize,
+    /// The most credit that waits in 64 bits. The route lowers this to what provably fits.
     pub(crate) pending_credit: u64,
     /// Whether a tile's cells may differ in weight, where that provably fits.
     pub(crate) mixes_ties: bool,
 
-    /// The most bands that make their costly lanes together, and the most of those lanes.
+    /// The most bands that make their costly lanes together.
     pub(crate) bundled_bands: usize,
+    /// The most costly lanes that a bundle makes.
     pub(crate) bundled_lanes: f64,
     /// Whether workers are in teams throughout, and share the lanes that serve a whole piece.
     pub(crate) shares_lanes: bool,
-    /// The most that the probes take which workers share.
+    /// The most memory for the probes that workers share.
     pub(crate) shared_probe_bytes: f64,
     /// The fewest threads that share the probes that are sieved, too.
     pub(crate) threads_to_share_sieved_probes: usize,
-    /// In the nanoseconds of [`Cost`](super::route::Cost).
+    /// The longest that a task should take, in the nanoseconds of [`Cost`](super::route::Cost).
     pub(crate) longest_task: f64,
 
     pub(crate) join: JoinTuning,
@@ -60,7 +65,7 @@ pub(crate) struct Tuning {
 
 impl Tuning {
     pub(crate) fn for_board(n: u32) -> Self {
-        // Up to here one band has too few lanes for a deep tree, so neighbours are bundled.
+        // Up to N=24 one band has too few lanes for a deep tree, so neighbours are bundled.
         let bundles = n <= 24;
         // Five million lanes fit in 200 MB.
         let tiles = |lanes, probes, most_probes| TileLimits {
@@ -97,14 +102,15 @@ impl Tuning {
             pending_pairs: usize::MAX,
             pending_credit: u64::MAX,
             mixes_ties: true,
-            // More would save little, and each has as many probes as the widest.
+            // More bands would save little, and each has as many probes as the widest.
             bundled_bands: if bundles { 16 } else { 1 },
             bundled_lanes: 2e6,
             // On larger boards, few pieces keep their lanes.
             shares_lanes: bundles,
-            // On larger boards, this would hold too small a share of the probes to matter.
+            // On larger boards, the same memory would hold too small a share of the probes to matter.
             shared_probe_bytes: if n <= 20 { 72e6 } else { 0.0 },
-            // At N=20 they would more than double the memory of a few threads, but take less than the own lists of many.
+            // At N=20, sieved probes would more than double the memory of a few threads, but take less than the
+            // lists that many threads would make for themselves.
             threads_to_share_sieved_probes: if n <= 19 { 1 } else { 128 },
             // Past about a second, sharing one band's lanes saves nothing more.
             longest_task: if bundles { f64::INFINITY } else { 1e9 },

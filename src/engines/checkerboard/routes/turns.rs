@@ -1,5 +1,16 @@
-//! The route of a turned split. Both colours are tallied, and from each set of rows to its turn, one of the two tables
-//! stays as it is. Up to N=24 the turns are the bands of a bundle. On larger boards they are the legs of one band.
+//! The route of a turned split, which tallies one table in a step where `quarters` would tally two.
+//!
+//! A colour's count depends on the shape of its rows, and not on where they stand. A *turn* mirrors all rows but an outer
+//! one, so the colour that lacks that row keeps its shape, and its table. The plan makes each set of rows a turn of the last:
+//!
+//! ```text
+//! for each set of rows:
+//!     for each colour:
+//!         if the shape of its rows, the weights or the columns have changed: tally its table
+//!     sum += the dot product of the two tables
+//! ```
+//!
+//! Up to N=24 the turns are the bands of a bundle. On larger boards they are the legs of one band.
 
 use super::bytes;
 use super::bytes::{PER_LANE, PER_SORTED_LANE};
@@ -13,8 +24,10 @@ use crate::engines::checkerboard::plan::Band;
 use crate::engines::checkerboard::tile::{LastColumns, Sides, Tile, Tiling, image};
 use crate::workers::Stopped;
 
-/// What is left of the time where row sets are turns of each other, and what of that where tiles are folded.
+/// The share of a cell's time that is left where row sets are turns of each other.
 const TURNED_TIME: f64 = 0.6;
+
+/// The share of [`TURNED_TIME`] that is left where tiles are folded too.
 const FOLDED_TIME: f64 = 0.7;
 
 /// The shares of a folded tile's lanes and probes that are in its larger rectangle.
@@ -32,8 +45,8 @@ pub(super) struct Turns {
 
 impl Turns {
     pub(super) fn new(split: Split, tracks: Option<usize>, tuning: &Tuning) -> Self {
-        let (limits, time) =
-            if tuning.folds { (tuning.folded_tiles, FOLDED_TIME) } else { (tuning.tallied_tiles, 1.0) };
+        let limits = if tuning.folds { tuning.folded_tiles } else { tuning.tallied_tiles };
+        let time = if tuning.folds { FOLDED_TIME } else { 1.0 };
         let tiling = Tiling { is_folded: tuning.folds, ..tuning.tiling(split, limits) };
         Self { split, tiling, prices: Prices::of(split).times(TURNED_TIME * time), tracks }
     }
@@ -42,6 +55,7 @@ impl Turns {
 #[derive(Default)]
 pub(super) struct TurnTables {
     by_track: Vec<KeptTables>,
+    /// For a folded tile, where each cell has its entries in the two tables.
     links: Links,
 }
 
@@ -107,20 +121,21 @@ impl Stepwise for Turns {
     }
 }
 
-/// With the columns, all that a table depends on.
+/// All that a table depends on, apart from the columns.
 #[derive(Clone, Copy, PartialEq)]
 struct TableContent {
+    /// The shape of the colour's rows.
     image: u64,
     weights: [u32; 3],
 }
 
-#[derive(Default)]
 /// Both colours' tables, kept for as long as they serve: for all rows that have the same image.
+#[derive(Default)]
 struct KeptTables {
     columns: LastColumns,
-    /// By role. A table that is not whole has none.
+    /// What each table holds, by role, or `None` if the table is not whole.
     contents: [Option<TableContent>; 2],
-    /// It is not weighed if the tile is folded.
+    /// The cheap colour's table, which is weighed unless the tile is folded.
     cheap: Weighted,
     costly: Table,
 }
@@ -142,7 +157,9 @@ impl KeptTables {
         for role in Role::BOTH {
             let wanted =
                 Some(TableContent { image: image::of_rows(tile, role, rows), weights: rows.weights });
-            if self.contents[role as usize].take() != wanted {
+            // The content is taken out first, so that a tally that is stopped leaves no table that seems whole.
+            let kept = self.contents[role as usize].take();
+            if kept != wanted {
                 let lanes = LaneSource::alone(slot, role, tile);
                 match role {
                     Role::Costly => join.tally(lanes, rows, &mut self.costly, monitor)?,
@@ -173,7 +190,8 @@ mod tests {
         let plan = Plan::new(28);
         let band = plan.bands().iter().find(|band| band.split.even_rows == 6).unwrap();
         let piece = Piece::of_units(&plan, &[band.units.start]);
-        let (band, unit) = (piece.only_band(), &piece.only_band().units[0]);
+        let band = piece.only_band();
+        let unit = &band.units[0];
         assert_eq!(band.legs.len(), 14);
         for track in 0..unit.by_leg[0].len() {
             let image = |leg: usize, role| image::of_rows(&band.whole(leg), role, unit.by_leg[leg][track]);

@@ -13,14 +13,16 @@ use crate::simd::DetectedKernel;
 /// For each safe square of `colour` in `row`, the columns that stay free and the diagonals that are then taken.
 fn moves(colour: u32, row: u32, columns: u32, taken: [u64; 2]) -> impl Iterator<Item = (u32, [u64; 2])> {
     ones(columns.into()).filter(move |column| (row + column) % 2 == colour).filter_map(move |column| {
-        let [up, down] = [1 << (row + column), 1 << (31 + row - column)];
+        let up = 1 << (row + column);
+        let down = 1 << (31 + row - column);
         (taken[0] & up | taken[1] & down == 0)
             .then_some((columns ^ 1 << column, [taken[0] | up, taken[1] | down]))
     })
 }
 
-/// The placements on `colour` with exactly these rows and columns. Unlike `plain`, it looks at one cell only.
+/// The placements on `colour` with exactly these rows and columns. Unlike `plain`, this search looks at one cell only.
 fn placements(colour: u32, rows: u32, columns: u32, diagonals: [u64; 2]) -> u128 {
+    // The rows nearest the centre of the largest boards come first.
     let Some(row) = ones(rows.into()).min_by_key(|row| row.abs_diff(15)) else { return 1 };
     let below = |(columns, diagonals)| placements(colour, rows ^ 1 << row, columns, diagonals);
     moves(colour, row, columns, diagonals).map(below).sum()
@@ -48,7 +50,8 @@ fn columns_left(colour: u32, rows: u32, columns: u32, diagonals: [u64; 2], steps
 
 /// A cell that holds a solution. On a lopsided split, too few do for chance to meet one.
 fn solvable_cell(split: Split, random: &mut fastrand::Rng) -> Cell {
-    let (all, cheap) = (low_bits(split.n), split.colour(Role::Cheap) as u32);
+    let all = low_bits(split.n);
+    let cheap = split.colour(Role::Cheap) as u32;
     let flip_if_odd = |colour: u32, lines: u32| if colour == 0 { lines } else { all ^ lines };
     let attempt = |_| {
         let rows = spread_sets(split, random);
@@ -63,7 +66,8 @@ fn solvable_cell(split: Split, random: &mut fastrand::Rng) -> Cell {
 
 /// Checks a square of weighted cells on every kernel and as a count does, with `corner` among them, and returns their sum.
 fn check_cells(split: Split, corner: Cell, side: usize, random: &mut fastrand::Rng) -> u128 {
-    let (n, [rows, corner_columns]) = (split.n, corner);
+    let n = split.n;
+    let [rows, corner_columns] = corner;
     let columns = [Parity::Even, Parity::Odd].map(|parity| {
         let mut sets = vec![ColumnSet { set: corner_columns[parity as usize], ties: 0 }];
         sets.resize_with(side, || ColumnSet { set: spread_set(split, parity, random), ties: 1 });
@@ -77,9 +81,11 @@ fn check_cells(split: Split, corner: Cell, side: usize, random: &mut fastrand::R
         is_folded: false,
     };
     let probe_rows = ProbeRows { rows: rows[1], weights: [24, 12, 8] };
-    let (all, mut expected) = (low_bits(n), 0);
+    let all = low_bits(n);
+    let mut expected = 0;
     for (even, odd) in columns[0].iter().flat_map(|even| columns[1].iter().map(move |odd| (even, odd))) {
-        let (rows, columns) = (mask(rows), mask([even.set, odd.set]));
+        let rows = mask(rows);
+        let columns = mask([even.set, odd.set]);
         let cell = placements(0, rows, columns, [0; 2]) * placements(1, all ^ rows, all ^ columns, [0; 2]);
         expected += cell * u128::from(probe_rows.weights[usize::from(even.ties + odd.ties)]);
     }
@@ -104,7 +110,8 @@ fn check_cells(split: Split, corner: Cell, side: usize, random: &mut fastrand::R
 
 /// Each of the `expected` solutions is credited to every row and column, and to one start.
 fn check_credits(tile: &Tile, rows: ProbeRows, expected: u128) {
-    let (n, piece) = (tile.n as usize, BandPiece::of_tile(tile, rows, 0).into());
+    let n = tile.n as usize;
+    let piece = BandPiece::of_tile(tile, rows, 0).into();
     let [squares, starts] = [Breakdown::Squares, Breakdown::Branches(2)].map(|breakdown| {
         let question = Question::new(&Board::empty(tile.n), breakdown).unwrap();
         let Sums { total, mut items } =
@@ -113,13 +120,14 @@ fn check_credits(tile: &Tile, rows: ProbeRows, expected: u128) {
         items.resize(n * n, 0);
         items
     });
+    let row_sum = |items: &[u128], row: usize| items[row * n..][..n].iter().sum::<u128>();
+    let column_sum = |items: &[u128], column: usize| items[column..].iter().step_by(n).sum::<u128>();
     for line in 0..n {
-        let [row, column] =
-            [squares[line * n..][..n].iter().sum::<u128>(), squares[line..].iter().step_by(n).sum()];
-        assert_eq!([row, column], [expected; 2]);
-        let [first, second] =
-            [starts[line * n..][..n].iter().sum::<u128>(), starts[line..].iter().step_by(n).sum()];
-        assert_eq!([first, second], [squares[line], squares[n + line]]);
+        assert_eq!(row_sum(&squares, line), expected);
+        assert_eq!(column_sum(&squares, line), expected);
+        // The starts add up to the squares of row 0 one way, and to those of row 1 the other way.
+        assert_eq!(row_sum(&starts, line), squares[line]);
+        assert_eq!(column_sum(&starts, line), squares[n + line]);
     }
 }
 
@@ -134,13 +142,18 @@ fn check_splits(n: u32, rows: u32, side: usize) {
 
 #[test]
 fn cells_of_the_largest_boards_agree_with_search() {
-    (26..=32).for_each(|n| [7, 8].into_iter().for_each(|rows| check_splits(n, rows, 2)));
+    for n in 26..=32 {
+        for rows in [7, 8] {
+            check_splits(n, rows, 2);
+        }
+    }
 }
 
 /// Few cells are this full on one colour and not empty on the other. The mirror swaps the colours.
 #[test]
 fn a_real_cell_that_saturates_16_bits_is_counted_exactly() {
-    let (rows, columns) = (0xe0b1_961f, 0xdd88_2277_u32);
+    let rows = 0xe0b1_961f;
+    let columns = 0xdd88_2277_u32;
     assert!(placements(0, rows, columns, [0; 2]) > u16::MAX.into());
     for lines in [[rows, columns], [!rows, !columns.reverse_bits()]] {
         let cell = lines.map(|lines| [Parity::Even, Parity::Odd].map(|parity| Set::from_mask(lines, parity)));
@@ -148,7 +161,7 @@ fn a_real_cell_that_saturates_16_bits_is_counted_exactly() {
     }
 }
 
-/// Here it is the costly colour, whose table is not weighed.
+/// The full count is the costly colour's in this cell, and that colour's table is not weighed.
 #[test]
 fn a_real_cell_that_saturates_a_costly_table_is_counted_exactly() {
     let lines = [0x2764_c9cc, 0x007f_ff00];
@@ -160,7 +173,9 @@ fn a_real_cell_that_saturates_a_costly_table_is_counted_exactly() {
 #[test]
 #[ignore = "slow tier"]
 fn cells_of_the_most_lopsided_splits_agree_with_search() {
-    (26..=32).for_each(|n| check_splits(n, 9, 2));
+    for n in 26..=32 {
+        check_splits(n, 9, 2);
+    }
     for (n, rows) in [(28, 10), (29, 10), (30, 10), (31, 11), (32, 11)] {
         check_splits(n, rows, 1);
     }

@@ -19,8 +19,8 @@ use crate::puzzle::limits::MB;
 use crate::puzzle::{Breakdown, Question};
 use crate::workers::{Monitor, Stopped, Teams};
 
-/// Up to here every step of a task is tried. A larger board has up to 10¹² of them, so a few parts of some of its bands
-/// are begun, the widest of each split among them.
+/// The largest N at which every step of a task is tried. A larger board has up to 10¹² steps, so a few parts of some of
+/// its bands are begun, the widest of each split among them.
 const LAST_N_IN_FULL: u32 = 24;
 const BANDS_FOR_ONE_BEGUN: usize = 50;
 const PARTS_BEGUN: usize = 4;
@@ -37,9 +37,11 @@ fn most_bytes(n: u32) -> u64 {
     }
 }
 
+/// Checks that a piece's parts cover its units and add up to its cost, and sums some or all of them on a [`DryJoin`].
 fn try_route(planned: &PlannedTasks, piece: &Piece) {
     let route = planned.method.route(piece);
-    let (mut parts, monitor) = (route.parts(piece), &Monitor::silent());
+    let mut parts = route.parts(piece);
+    let monitor = &Monitor::silent();
     let list = parts.list().to_vec();
     let units = piece.bands.iter().flat_map(|band| &band.units).map(|unit| unit.id);
     assert!(units.eq(BTreeSet::from_iter(list.iter().flat_map(|part| part.units.iter().copied()))));
@@ -65,7 +67,8 @@ fn try_route(planned: &PlannedTasks, piece: &Piece) {
 fn check(plan: &Plan, purpose: Purpose, wanted: &dyn Fn(UnitId) -> bool, tried: &mut HashSet<[UnitId; 2]>) {
     let planned = PlannedTasks::new(plan.clone(), purpose, wanted);
     let plan = &planned.plan;
-    let (need, teams) = (planned.memory(), planned.teams());
+    let need = planned.memory();
+    let teams = planned.teams();
     assert!(need.per_team == 0 || teams == Teams::Throughout);
     let per_thread = need.per_thread + need.per_team;
     assert!(per_thread <= most_bytes(plan.n()), "N={}: {per_thread}", plan.n());
@@ -76,7 +79,8 @@ fn check(plan: &Plan, purpose: Purpose, wanted: &dyn Fn(UnitId) -> bool, tried: 
     );
     for task in &tasks {
         let bands = plan.bands_of(task.units.clone());
-        let (first, last) = (&bands[0], &bands[bands.len() - 1]);
+        let first = &bands[0];
+        let last = &bands[bands.len() - 1];
         assert!(first.split == last.split && task.cost > 0.0 && task.cost.is_finite());
         if bands.len() > 1 {
             let piece = planned.piece(task);
@@ -87,7 +91,8 @@ fn check(plan: &Plan, purpose: Purpose, wanted: &dyn Fn(UnitId) -> bool, tried: 
         }
         if tried.insert([first.units.start, last.units.end]) {
             let piece = planned.piece(task);
-            let (sides, most) = (piece.bands[0].extent().sides, Extent::of(first).sides);
+            let sides = piece.bands[0].extent().sides;
+            let most = Extent::of(first).sides;
             assert!(sides == most || !first.units_share_columns() && sides == sides.within(most));
             let own = planned.method.bytes(&piece).need();
             assert!(own.per_thread <= need.per_thread && own.per_team <= need.per_team);
@@ -109,7 +114,8 @@ fn dry_run_of(purpose: Purpose, questions: impl Iterator<Item = Question>) {
     let plans =
         |question| Format::all_for(&question).iter().map(move |&format| Plan::in_format(&question, format));
     for plan in questions.flat_map(plans) {
-        let (units, mut tried) = (plan.units(), HashSet::new());
+        let units = plan.units();
+        let mut tried = HashSet::new();
         check(&plan, purpose, &|_| true, &mut tried);
         let shards: [&dyn Fn(UnitId) -> bool; 3] =
             [&|unit| unit % 2 == 1, &|unit| unit % 16 == 3, &|unit| unit % 1999 == 0];
@@ -144,7 +150,8 @@ fn every_task_of_n_32_and_of_large_audits_keeps_within_its_route() {
 }
 
 fn other_questions(n: u32) -> [Question; 4] {
-    let (empty, square) = (Board::empty(n), Square::new(1, 4));
+    let empty = Board::empty(n);
+    let square = Square::new(1, 4);
     let [blocked, given] = [Board::block, Board::queen].map(|add| add(empty.clone(), square).unwrap());
     [
         (&empty, Breakdown::Squares),
@@ -168,8 +175,9 @@ fn every_task_of_the_other_questions_of_large_boards_keeps_within_its_route() {
     dry_run_of(Purpose::Count, [21, 25, 28, 32].into_iter().flat_map(other_questions));
 }
 
+/// A join that counts nothing, and only checks that each request keeps within the real join's limits.
 pub(super) struct DryJoin {
-    /// It stops the route after this many steps.
+    /// The join stops the route after this many steps.
     pub(super) steps_left: usize,
 }
 
@@ -202,7 +210,8 @@ fn sides_of(tiles: &[Tile]) -> Vec<Sides> {
 impl DryJoin {
     fn meet(&mut self, lanes: LaneSource, rows: ProbeRows) -> Result<(), Stopped> {
         check_lanes(lanes);
-        let (tile, probes) = (lanes.widest(), lanes.widest().probe_quarter(lanes.role, rows));
+        let tile = lanes.widest();
+        let probes = lanes.widest().probe_quarter(lanes.role, rows);
         assert!(probes.rows.len() <= most_rows(lanes.meeting) && tile.columns_of(probes).len() <= 1 << 16);
         self.steps_left = self.steps_left.checked_sub(1).ok_or(Stopped)?;
         Ok(())
@@ -246,7 +255,9 @@ impl Join for DryJoin {
             let has_one_weight =
                 || tile.columns.iter().all(|side| side.iter().all(|set| set.ties == side[0].ties));
             assert!(!tile.is_folded && (can_mix_ties(tile.split()) || has_one_weight()));
-            rows.map(|rows| self.meet(LaneSource::alone(slot, Role::Cheap, tile), rows)).transpose()?;
+            if let Some(rows) = *rows {
+                self.meet(LaneSource::alone(slot, Role::Cheap, tile), rows)?;
+            }
         }
         Ok(())
     }
@@ -281,7 +292,8 @@ impl Join for DryJoin {
         _: &Monitor,
     ) -> Result<(), Stopped> {
         check_lanes(LaneSource::alone(slot, Role::Cheap, cells));
-        let (split, Sides { lanes, probes }) = (cells.split(), cells.sides());
+        let split = cells.split();
+        let Sides { lanes, probes } = cells.sides();
         let queens = cells.probe_quarter(Role::Cheap, rows[0]).rows.len();
         assert!(lanes == 1 && can_mix_ties(split) && queens <= MAX_TALLIED_ROWS && rows.len() < 1 << 16);
         check_table(&[Sides { lanes: rows.len() + 1, probes: probes + 1 }]);
@@ -321,11 +333,15 @@ impl Join for DryJoin {
 
     /// Rings are whole if rotating a set, or flipping it, gives another of the tile's.
     fn dot_folded(&self, tile: &Tile, _: [u32; 3], _: &mut Links, _: &Table, _: &Table) -> u128 {
-        for (side, lines) in tile.columns.map(|side| (side, tile.n / 2)) {
+        let lines = tile.n / 2;
+        for side in tile.columns {
             let mut is_here = vec![false; 1 << lines];
-            side.iter().for_each(|column| is_here[usize::from(column.set.0)] = true);
-            let moved = side.iter().flat_map(|column| [column.set.rotate(lines, 1), column.set.flip(lines)]);
-            assert!(tile.is_folded && { moved }.all(|set| is_here[usize::from(set.0)]));
+            for column in side {
+                is_here[usize::from(column.set.0)] = true;
+            }
+            let mut moved =
+                side.iter().flat_map(|column| [column.set.rotate(lines, 1), column.set.flip(lines)]);
+            assert!(tile.is_folded && moved.all(|set| is_here[usize::from(set.0)]));
         }
         0
     }

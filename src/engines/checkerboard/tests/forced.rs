@@ -1,4 +1,7 @@
 //! Whole counts of small boards, made to take the routes and branches of the largest ones.
+//!
+//! A large board takes too long to count in a test. But any layout and any tuning give the same total, so a small board is
+//! counted with those of a large one, which is called `like` here.
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
@@ -6,7 +9,7 @@ use std::sync::Mutex;
 
 use crate::engines::checkerboard::join::JoinTuning;
 use crate::engines::checkerboard::plan::{Layout, Plan};
-use crate::engines::checkerboard::routes::{Purpose, Tuning, Worker};
+use crate::engines::checkerboard::routes::{Purpose, RouteKind, Tuning, Worker};
 use crate::engines::checkerboard::run::{LoneTerm, Method, PlannedTasks, Sampler, Subtotal};
 use crate::engines::checkerboard::tile::Sides;
 use crate::puzzle::Published;
@@ -14,19 +17,29 @@ use crate::puzzle::{Question, THIRDS};
 use crate::simd::DetectedKernel;
 use crate::workers::{Monitor, Pool, Watch};
 
-/// Each sends all the splits that it can along one route.
-pub(super) fn force(route: &str, tuning: Tuning) -> Tuning {
+/// The routes of a total that a tuning can choose between.
+pub(super) const TUNED_ROUTES: [RouteKind; 3] =
+    [RouteKind::Turns, RouteKind::TalliedQuarters, RouteKind::LookedUpQuarters];
+
+/// Changes a measured tuning to send as many splits as it can along `route`.
+pub(super) fn force(route: RouteKind, tuning: Tuning) -> Tuning {
     match route {
-        "Tally" => Tuning { tallies_turned_splits: false, least_looked_up_lead: u32::MAX, ..tuning },
-        "Lookup" => Tuning { tallies_turned_splits: false, least_looked_up_lead: 0, ..tuning },
+        RouteKind::TalliedQuarters => {
+            Tuning { tallies_turned_splits: false, least_looked_up_lead: u32::MAX, ..tuning }
+        }
+        RouteKind::LookedUpQuarters => {
+            Tuning { tallies_turned_splits: false, least_looked_up_lead: 0, ..tuning }
+        }
+        // The other routes already take every split that the layout, the question and the purpose give them.
         _ => tuning,
     }
 }
 
-/// Every split in which a colour leads has units of a few outer cells.
+/// A layout in which every split with a lead has units of a few outer cells, and so takes eighths.
 pub(super) fn in_outer_cells(like: u32) -> Layout {
     let mut layout = Layout::with_outer_cells(like);
-    (layout.least_outer_lead, layout.outer_cells_per_unit[0]) = (Some(1), 3);
+    layout.least_outer_lead = Some(1);
+    layout.outer_cells_per_unit[0] = 3;
     layout
 }
 
@@ -40,7 +53,9 @@ pub(super) fn tiny_tiles(mut tuning: Tuning, random: &mut fastrand::Rng) -> Tuni
         &mut tuning.tiles_for_squares,
         &mut tuning.tiles_for_starts,
     ] {
-        (limits.sides, limits.lanes, limits.probes) = (sides, 400.0, 200.0);
+        limits.sides = sides;
+        limits.lanes = 400.0;
+        limits.probes = 200.0;
     }
     Tuning {
         cells_per_inner_tile: random.usize(20..200),
@@ -76,14 +91,14 @@ pub(super) fn tiny_join(random: &mut fastrand::Rng) -> JoinTuning {
     }
 }
 
-/// Checks the whole count, and returns the names in the routes whose units held solutions.
+/// Checks the whole count and two samples of its pace, and returns the routes whose units held solutions.
 fn count(
     n: u32,
     layout: Layout,
     purpose: Purpose,
     tuning: Tuning,
     kernel: DetectedKernel,
-) -> BTreeSet<String> {
+) -> BTreeSet<RouteKind> {
     let question = &Question::total(n);
     let planned = PlannedTasks::by(
         Method::new(question, layout, purpose, tuning),
@@ -92,18 +107,18 @@ fn count(
     );
     let routes = Mutex::new(BTreeSet::new());
     let note_route = |Subtotal { unit, sums, .. }| {
-        let route = format!("{:?}", planned.method.routes.of(planned.plan.band_of(unit).split));
-        let names = route
-            .split(|mark: char| !mark.is_alphabetic())
-            .filter(|word| word.starts_with(char::is_uppercase));
-        routes.lock().unwrap().extend(names.filter(|_| sums.total > 0).map(str::to_owned));
+        if sums.total > 0 {
+            let split = planned.plan.band_of(unit).split;
+            routes.lock().unwrap().insert(planned.method.routes.kind_of(split));
+        }
         Ok(())
     };
     let finished = planned.run(&Pool::new(1).unwrap(), kernel, Watch::default(), note_route).unwrap();
     let expected = THIRDS * Published::total(n).unwrap().value;
     assert_eq!(finished.results[0].total, expected, "N={n} on {kernel:?}, {layout:?}, {tuning:?}");
 
-    let (sampler, mut join) = (Sampler::new(&planned), planned.joins(kernel)());
+    let sampler = Sampler::new(&planned);
+    let mut join = planned.joins(kernel)();
     let start = std::time::Instant::now();
     let paces = Vec::from_iter((0..2).map(|draw| {
         sampler
@@ -119,11 +134,11 @@ fn count(
 
 type Sizes = RangeInclusive<u32>;
 
-/// The least that have solutions on every route.
+/// The smallest boards that have solutions on every route.
 const QUICK: Sizes = 10..=12;
 
-/// Counts these boards on every kernel as if they were the board `like`, with `route` forced.
-fn check(sizes: &Sizes, purpose: Purpose, route: &str, like: u32, layout: Layout, expected: &str) {
+/// Counts these boards on every kernel as if they were the board `like`, and checks that `route` found solutions.
+fn check(sizes: &Sizes, purpose: Purpose, route: RouteKind, like: u32, layout: Layout) {
     let mut random = fastrand::Rng::with_seed(like.into());
     for kernel in DetectedKernel::all() {
         let mut taken = BTreeSet::new();
@@ -135,26 +150,28 @@ fn check(sizes: &Sizes, purpose: Purpose, route: &str, like: u32, layout: Layout
                 }
             }
         }
-        assert!(taken.contains(expected), "{taken:?}");
+        assert!(taken.contains(&route), "{taken:?}");
     }
 }
 
-fn check_route(sizes: &Sizes, route: &str, likes: &[u32]) {
-    likes.iter().for_each(|&like| check(sizes, Purpose::Count, route, like, Layout::of(like), route));
+fn check_route(sizes: &Sizes, route: RouteKind, likes: &[u32]) {
+    for &like in likes {
+        check(sizes, Purpose::Count, route, like, Layout::of(like));
+    }
 }
 
 fn check_tallies_and_lookups(sizes: &Sizes) {
-    check_route(sizes, "Tally", &[19, 20, 32]);
-    check_route(sizes, "Lookup", &[19, 20, 32]);
+    check_route(sizes, RouteKind::TalliedQuarters, &[19, 20, 32]);
+    check_route(sizes, RouteKind::LookedUpQuarters, &[19, 20, 32]);
 }
 
 fn check_turns(sizes: &Sizes) {
-    check_route(sizes, "Turns", &[20, 24, 28, 32]);
+    check_route(sizes, RouteKind::Turns, &[20, 24, 28, 32]);
 }
 
 fn check_eighths(sizes: &Sizes, largest: u32) {
     for like in [24, 28] {
-        check(sizes, Purpose::Count, "", like, in_outer_cells(like), "Eighths");
+        check(sizes, Purpose::Count, RouteKind::Eighths, like, in_outer_cells(like));
     }
     for (n, kernel) in (0..8).chain(15..=largest).zip(DetectedKernel::all().into_iter().cycle()) {
         let tuning = Tuning { cells_per_inner_tile: 2000, ..Tuning::for_board(28) };
@@ -168,17 +185,22 @@ fn check_eighths(sizes: &Sizes, largest: u32) {
             Tuning::for_board(28),
             DetectedKernel::all()[0],
         );
-        assert!(routes.contains("Eighths") || n < 13, "N={n}: {routes:?}");
+        assert!(routes.contains(&RouteKind::Eighths) || n < 13, "N={n}: {routes:?}");
     }
 }
 
 fn check_audits(sizes: &Sizes) {
-    for (route, like) in
-        [("Tally", 24), ("Lookup", 20), ("Tally", 32), ("Lookup", 28), ("Turns", 24), ("Turns", 28)]
-    {
-        check(sizes, Purpose::Audit, route, like, Layout::of(like), route);
+    for (route, like) in [
+        (RouteKind::TalliedQuarters, 24),
+        (RouteKind::LookedUpQuarters, 20),
+        (RouteKind::TalliedQuarters, 32),
+        (RouteKind::LookedUpQuarters, 28),
+        (RouteKind::Turns, 24),
+        (RouteKind::Turns, 28),
+    ] {
+        check(sizes, Purpose::Audit, route, like, Layout::of(like));
     }
-    check(sizes, Purpose::Audit, "", 28, in_outer_cells(28), "Eighths");
+    check(sizes, Purpose::Audit, RouteKind::Eighths, 28, in_outer_cells(28));
     for (n, layout) in (0..8).flat_map(|n| [(n, Layout::of(n)), (n, Layout::of(24)), (n, in_outer_cells(28))])
     {
         count(n, layout, Purpose::Audit, Tuning::for_board(24), DetectedKernel::all()[0]);
@@ -233,13 +255,14 @@ fn plain_search_gives_the_published_totals_in_every_layout() {
     let layouts = |n| [n, 24, 28, 32].map(Layout::of).into_iter().chain([in_outer_cells(28)]);
     for (n, layout) in (0..=13).flat_map(|n| layouts(n).map(move |layout| (n, layout))) {
         let routes = count(n, layout, Purpose::Plain, Tuning::for_board(n), DetectedKernel::all()[0]);
-        assert!(routes.contains("Plain") || Published::total(n).unwrap().value == 0);
+        assert!(routes.contains(&RouteKind::Plain) || Published::total(n).unwrap().value == 0);
     }
 }
 
 #[test]
 fn the_terms_add_up_however_they_are_cut() {
-    let (mut random, pool) = (fastrand::Rng::with_seed(5), Pool::new(3).unwrap());
+    let mut random = fastrand::Rng::with_seed(5);
+    let pool = Pool::new(3).unwrap();
     for (n, kernel) in
         [11, 12].into_iter().flat_map(|n| DetectedKernel::all().into_iter().map(move |kernel| (n, kernel)))
     {

@@ -1,4 +1,15 @@
-//! The engine as a whole, on work that no quick count with the measured tuning would reach.
+//! Tests of the engine as a whole, on work that no quick count with the measured tuning would reach.
+//!
+//! | file | what it checks | against |
+//! |---|---|---|
+//! | `forced` | small boards that are made to take each route | the published totals |
+//! | `questions` | branches, squares and constrained boards | backtracking |
+//! | `teams` | counts on many threads | one thread |
+//! | `units` | real units of large boards | another route |
+//! | `cells` | single cells of the largest boards | a search of its own |
+//! | `plans` | the plan's weights | the number of cells |
+//! | `dry_run` | every task of every board, without counting | the limits of the join |
+//! | `faults` | counts in which a bit is flipped | their audits |
 
 mod cells;
 mod dry_run;
@@ -36,15 +47,18 @@ fn by_quarters(kernel: DetectedKernel, piece: &Piece) -> Vec<u128> {
     sums_by(&method, kernel, piece).into_iter().map(|sums| sums.total).collect()
 }
 
+/// Each unit's sums for `question`, with the measured tuning.
 fn sums(kernel: DetectedKernel, question: &Question, purpose: Purpose, piece: &Piece) -> Vec<Sums> {
     let format = if question.is_unconstrained_total() { Format::One } else { Format::Two };
     sums_by(&Method::standard(question, Layout::in_format(question, format), purpose), kernel, piece)
 }
 
+/// Each unit's sums, from all the parts of `piece` on one worker.
 fn sums_by(method: &Method, kernel: DetectedKernel, piece: &Piece) -> Vec<Sums> {
     let mut join = method.joins(kernel, Default::default())();
     let worker = &mut Worker { join: &mut *join, monitor: &Monitor::silent() };
-    let (mut parts, mut by_unit) = (method.route(piece).parts(piece), BTreeMap::<_, Sums>::new());
+    let mut parts = method.route(piece).parts(piece);
+    let mut by_unit = BTreeMap::<_, Sums>::new();
     for (number, part) in parts.list().to_vec().into_iter().enumerate() {
         for (&unit, sums) in part.units.iter().zip(parts.sum(number, worker).unwrap()) {
             *by_unit.entry(unit).or_default() += &sums;
@@ -53,12 +67,13 @@ fn sums_by(method: &Method, kernel: DetectedKernel, piece: &Piece) -> Vec<Sums> 
     by_unit.into_values().collect()
 }
 
+/// The sum of one tile on one set of probe rows.
 fn sum(kernel: DetectedKernel, purpose: Purpose, tile: &Tile, rows: ProbeRows) -> u128 {
     subtotals(kernel, purpose, &BandPiece::of_tile(tile, rows, 0).into())[0]
 }
 
-/// The even colour's lines of one parity. The more lopsided the split, the more the costly colour gets the
-/// outer ones, where it can spread out.
+/// Random lines of one parity for the even colour. The more lopsided the split, the more the costly colour gets
+/// the outer ones, where it can spread out.
 fn spread_set(split: Split, parity: Parity, random: &mut fastrand::Rng) -> Set {
     let lead = split.rows(Role::Costly)[0] - split.rows(Role::Cheap)[0];
     let noise = 200 / (1 + lead * lead / 2);

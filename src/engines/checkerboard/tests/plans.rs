@@ -17,6 +17,7 @@ fn the_weights_cover_every_cell_once_on_every_board() {
     check_weights(32);
 }
 
+/// Checks that the weights of each plan add up to the number of the board's cells, in thirds.
 fn check_weights(largest: u32) {
     let others = (2..=largest - 6).flat_map(|n| {
         let blocked = Board::empty(n).block(Square::new(0, 1)).unwrap();
@@ -30,7 +31,8 @@ fn check_weights(largest: u32) {
     let with_outer_cells =
         (0..=largest.min(27)).map(|n| Plan::in_layout(&Question::total(n), Layout::with_outer_cells(n)));
     for plan in (0..=largest).map(Plan::new).chain(with_outer_cells).chain(others) {
-        let (n, mut thirds) = (plan.n(), 0);
+        let n = plan.n();
+        let mut thirds = 0;
         for band in plan.bands() {
             let by_ties = |unit| {
                 plan.columns(band, unit)
@@ -57,7 +59,8 @@ fn a_turned_split_takes_each_set_of_rows_or_its_complement_once() {
     for plan in (2..=32).step_by(2).map(Plan::new) {
         let splits = plan.bands().chunk_by(|a, b| a.split == b.split);
         for bands in splits.filter(|bands| Layout::of(plan.n()).is_turned(bands[0].split)) {
-            let (lines, size) = (plan.n() / 2, bands[0].split.even_rows);
+            let lines = plan.n() / 2;
+            let size = bands[0].split.even_rows;
             let mut taken = Vec::new();
             for band in bands {
                 let mut sets =
@@ -69,7 +72,9 @@ fn a_turned_split_takes_each_set_of_rows_or_its_complement_once() {
                     }
                 }
                 sets.sort_unstable();
-                odd_rows.iter_mut().for_each(|rows| rows.sort_unstable());
+                for rows in &mut odd_rows {
+                    rows.sort_unstable();
+                }
                 assert!(odd_rows.iter().all(|rows| *rows == sets), "{:?}", band.split);
                 taken.extend(plan.even_rows(band));
             }
@@ -82,7 +87,7 @@ fn a_turned_split_takes_each_set_of_rows_or_its_complement_once() {
     }
 }
 
-/// Shards depend on this. The numbers are from a separate program, which follows the format's definition.
+/// Shards depend on how the units fall into lots. The numbers are from a separate program, which follows the format's definition.
 #[test]
 fn lots_of_an_empty_board_hold_several_bands_up_to_n_24() {
     let lots = (21..=24)
@@ -91,7 +96,7 @@ fn lots_of_an_empty_board_hold_several_bands_up_to_n_24() {
     assert_eq!(Vec::from_iter(lots), [1464, 1855, 4983, 8503]);
 }
 
-/// A split's units are numbered in a run, so each of that many shards has one.
+/// A split's units are numbered in a run, so a split with 4096 units has one in each of 4096 shards.
 #[test]
 fn each_of_4096_shards_crosses_every_split_of_a_large_board() {
     for plan in (25..=32).map(|n| Plan::of(&Question::total(n))) {

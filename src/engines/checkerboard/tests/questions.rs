@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::forced::{force, tiny_join, tiny_tiles};
+use super::forced::{TUNED_ROUTES, force, tiny_join, tiny_tiles};
 use crate::engines::backtrack::Subtrees;
 use crate::engines::checkerboard::plan::{Layout, Plan};
 use crate::engines::checkerboard::routes::{Purpose, Tuning};
@@ -13,12 +13,16 @@ use crate::puzzle::{Breakdown, Question};
 use crate::simd::DetectedKernel;
 use crate::workers::{Effort, Pool, Watch};
 
-/// It is as likely to have each group of symmetries.
+/// A board with random queens or blocked squares, which is made to keep no symmetry, the mirror, or all eight.
 fn any_board(n: u32, random: &mut fastrand::Rng) -> Board {
-    let (kind, mut board) = (random.usize(..4), Board::empty(n));
+    // Kinds 0 and 1 add single squares, 2 adds each with its mirror image, and 3 with all its images. Only 0 adds queens.
+    let kind = random.usize(..4);
+    let mut board = Board::empty(n);
     for _ in 0..random.u32(..=n / 2) {
-        let [row, column] = [(); 2].map(|()| random.u32(..n));
-        let [far_row, far_column] = [n - 1 - row, n - 1 - column];
+        let row = random.u32(..n);
+        let column = random.u32(..n);
+        let far_row = n - 1 - row;
+        let far_column = n - 1 - column;
         let images = [[row, column], [row, far_column], [far_row, column], [far_row, far_column]];
         let images =
             images.into_iter().chain(images.map(|[row, column]| [column, row])).take([1, 1, 2, 8][kind]);
@@ -31,10 +35,12 @@ fn any_board(n: u32, random: &mut fastrand::Rng) -> Board {
 }
 
 fn compare_with_backtracking(seed: u64, boards: usize, largest: u32) {
-    let (mut random, pool, mut met) =
-        (fastrand::Rng::with_seed(seed), Pool::new(1).unwrap(), BTreeSet::new());
+    let mut random = fastrand::Rng::with_seed(seed);
+    let pool = Pool::new(1).unwrap();
+    let mut met = BTreeSet::new();
     for kernel in DetectedKernel::all().into_iter().cycle().take(boards) {
-        let (n, like) = (random.u32(2..=largest), [19, 20, 24, 32][random.usize(..4)]);
+        let n = random.u32(2..=largest);
+        let like = [19, 20, 24, 32][random.usize(..4)];
         let breakdown = [Breakdown::None, Breakdown::Branches(1), Breakdown::Branches(2), Breakdown::Squares]
             [random.usize(..4)];
         let question = &Question::new(&any_board(n, &mut random), breakdown).unwrap();
@@ -45,9 +51,10 @@ fn compare_with_backtracking(seed: u64, boards: usize, largest: u32) {
             .results
             .remove(0);
 
-        let measured = force(["", "Tally", "Lookup"][random.usize(..3)], Tuning::for_board(like));
+        let measured = force(TUNED_ROUTES[random.usize(..3)], Tuning::for_board(like));
         let tiny = Tuning { join: tiny_join(&mut random), ..tiny_tiles(measured, &mut random) };
-        let (layout, audited) = (Layout::of_format_2(question, like), [measured, tiny][random.usize(..2)]);
+        let layout = Layout::of_format_2(question, like);
+        let audited = [measured, tiny][random.usize(..2)];
         for (purpose, tuning) in [
             (Purpose::Count, measured),
             (Purpose::Count, tiny),
@@ -66,11 +73,12 @@ fn compare_with_backtracking(seed: u64, boards: usize, largest: u32) {
                 "N={n}, {question}, {purpose:?}, {kernel:?}, {tuning:?}"
             );
         }
-        met.extend(
-            (expected.total > 0).then(|| format!("{breakdown:?} {:?} {}", question.symmetry(), n % 2)),
-        );
+        if expected.total > 0 {
+            met.insert(format!("{breakdown:?} {:?} {}", question.symmetry(), n % 2));
+        }
     }
-    // Two rows never have all the symmetries.
+    // Even and odd boards met each of the four breakdowns with each of the three symmetries, except that the branches
+    // of two rows never have all eight.
     assert_eq!(met.len(), 2 * (4 * 3 - 1), "{met:?}");
 }
 

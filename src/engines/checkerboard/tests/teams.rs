@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use super::forced::{force, in_outer_cells, tiny_join, tiny_tiles};
+use super::forced::{TUNED_ROUTES, force, in_outer_cells, tiny_join, tiny_tiles};
 use crate::engines::checkerboard::plan::{Layout, Plan, UnitId};
 use crate::engines::checkerboard::routes::{Purpose, Tuning};
 use crate::engines::checkerboard::run::{Method, PlannedTasks, Subtotal};
@@ -14,9 +14,11 @@ use crate::puzzle::{Breakdown, Question, Sums, THIRDS};
 use crate::simd::DetectedKernel;
 use crate::workers::{Activity, Pool, Watch};
 
-fn any_workload(random: &mut fastrand::Rng) -> PlannedTasks {
-    let (n, like) = (random.u32(9..=13), [19, 20, 22, 24, 28][random.usize(..5)]);
-    let mut tuning = force(["", "Tally", "Lookup"][random.usize(..3)], Tuning::for_board(like));
+/// A random count of a small board, with the layout and tuning of a larger one.
+fn any_count(random: &mut fastrand::Rng) -> PlannedTasks {
+    let n = random.u32(9..=13);
+    let like = [19, 20, 22, 24, 28][random.usize(..5)];
+    let mut tuning = force(TUNED_ROUTES[random.usize(..3)], Tuning::for_board(like));
     if random.u8(..3) == 0 {
         tuning = Tuning { join: tiny_join(random), ..tiny_tiles(tuning, random) };
     }
@@ -41,7 +43,7 @@ fn count(planned: &PlannedTasks, pool: &Pool, kernel: DetectedKernel) -> (Vec<(U
     let units = Mutex::new(Vec::new());
     let record = |Subtotal { unit, sums, .. }| {
         units.lock().unwrap().push((unit, sums));
-        // Others then get in between this worker's parts.
+        // Other workers then get in between this worker's parts.
         std::thread::yield_now();
         Ok(())
     };
@@ -57,11 +59,12 @@ fn count(planned: &PlannedTasks, pool: &Pool, kernel: DetectedKernel) -> (Vec<(U
     (units, teams.count())
 }
 
-fn count_in_teams(workloads: usize) {
-    let (mut random, mut teams) = (fastrand::Rng::with_seed(workloads as u64), 0);
+fn count_in_teams(counts: usize) {
+    let mut random = fastrand::Rng::with_seed(counts as u64);
+    let mut teams = 0;
     let pools = [1, 2, 3, 7, 16, 48].map(|threads| Pool::new(threads).unwrap());
-    for kernel in DetectedKernel::all().into_iter().cycle().take(workloads) {
-        let planned = any_workload(&mut random);
+    for kernel in DetectedKernel::all().into_iter().cycle().take(counts) {
+        let planned = any_count(&mut random);
         let (alone, _) = count(&planned, &pools[0], kernel);
         assert!(alone.iter().map(|&(unit, _)| unit).eq(0..planned.plan.units()));
         for pool in &pools[1..] {
@@ -70,7 +73,7 @@ fn count_in_teams(workloads: usize) {
             teams += shared;
         }
     }
-    assert!(teams >= workloads, "{teams}");
+    assert!(teams >= counts, "{teams}");
 }
 
 #[test]
@@ -86,8 +89,8 @@ fn teams_are_right_in_thousands_of_counts() {
 
 #[test]
 fn a_failure_wakes_the_workers_that_wait() {
-    let (planned, pool) =
-        (PlannedTasks::new(Plan::new(14), Purpose::Count, |_| true), Pool::new(32).unwrap());
+    let planned = PlannedTasks::new(Plan::new(14), Purpose::Count, |_| true);
+    let pool = Pool::new(32).unwrap();
     for failing in (0..planned.plan.units()).step_by(3) {
         let finished = AtomicU32::new(0);
         let fail = |_| match finished.fetch_add(1, Ordering::Relaxed) == failing {

@@ -25,7 +25,9 @@ fn alone(piece: &Piece) -> Vec<u128> {
 /// The first unit of each band, with nothing but `rows`.
 fn one_step(plan: &Plan, bands: &[&Band], rows: ProbeRows) -> Piece {
     let mut piece = Piece::of_units(plan, &Vec::from_iter(bands.iter().map(|band| band.units.start)));
-    piece.bands.iter_mut().for_each(|band| band.units[0].by_leg = vec![vec![rows]]);
+    for band in &mut piece.bands {
+        band.units[0].by_leg = vec![vec![rows]];
+    }
     piece
 }
 
@@ -37,8 +39,8 @@ fn a_bundle_gives_each_wanted_unit_its_own_subtotal_once() {
         let choices: [&dyn Fn(UnitId) -> bool; 3] =
             [&|_| true, &|unit| unit != plan.band_of(unit).units.start, &|unit| unit % 41 != 0];
         for (wanted, kernel) in choices.into_iter().zip(DetectedKernel::all().into_iter().cycle()) {
-            let (planned, found) =
-                (PlannedTasks::new(plan.clone(), Purpose::Count, wanted), Mutex::new(Vec::new()));
+            let planned = PlannedTasks::new(plan.clone(), Purpose::Count, wanted);
+            let found = Mutex::new(Vec::new());
             assert!(planned.tasks().iter().any(|task| planned.piece(task).bands.len() > 1));
             let record = |subtotal: Subtotal| {
                 found.lock().unwrap().push((subtotal.unit, subtotal.sums.total));
@@ -114,7 +116,8 @@ fn folded_legs_of_the_largest_boards_give_the_sum_of_their_rows_taken_alone() {
 /// Takes small tiles of one band of each turned split. The last tile has the ties.
 fn check_folded_legs(sizes: &[u32]) {
     for plan in sizes.iter().copied().map(Plan::new) {
-        let (mut random, side) = (fastrand::Rng::with_seed(plan.n().into()), plan.n() as usize);
+        let mut random = fastrand::Rng::with_seed(plan.n().into());
+        let side = plan.n() as usize;
         let splits = plan.bands().chunk_by(|a, b| a.split == b.split);
         for bands in splits.filter(|bands| Layout::of(plan.n()).is_turned(bands[0].split)) {
             let piece = Piece::of_units(&plan, &[bands[bands.len() * 2 / 3].units.start]);
@@ -141,7 +144,8 @@ fn rows_of_real_units_agree_with_plain_search() {
     let mut random = fastrand::Rng::with_seed(1);
     for plan in (12..=20).map(Plan::new) {
         let piece = Piece::of_units(&plan, &[random.u32(plan.units() / 4..plan.units() / 2)]);
-        let (tile, rows) = (piece.only_band().whole(0), piece.only_band().units[0].by_leg[0][0]);
+        let tile = piece.only_band().whole(0);
+        let rows = piece.only_band().units[0].by_leg[0][0];
         let expected = sum(DetectedKernel::all()[0], Purpose::Plain, &tile, rows);
         for kernel in DetectedKernel::all() {
             assert_eq!(sum(kernel, Purpose::Count, &tile, rows), expected, "N={} on {kernel:?}", plan.n());
@@ -149,7 +153,7 @@ fn rows_of_real_units_agree_with_plain_search() {
     }
 }
 
-/// A unit of each split, from an early band, as those are quick.
+/// Audits a unit of each split. The units are from early bands, which are quick.
 fn check_audits(sizes: RangeInclusive<u32>) {
     for question in sizes.map(Question::total) {
         for plan in Format::all_for(&question).iter().map(|&format| Plan::in_format(&question, format)) {
@@ -178,7 +182,7 @@ fn an_audit_finds_the_subtotals_of_real_units_of_large_boards() {
     check_audits(24..=26);
 }
 
-/// About `most` of them, evenly spread, and the last among them, as that has the ties.
+/// Keeps about `most` entries, evenly spread. The last entry is kept, because it has the ties.
 fn thin_out<T: Copy>(all: &mut Vec<T>, most: usize) {
     *all = all.iter().rev().step_by(all.len().div_ceil(most)).rev().copied().collect();
 }
@@ -188,13 +192,14 @@ fn thin_out<T: Copy>(all: &mut Vec<T>, most: usize) {
 fn check_units(sizes: RangeInclusive<u32>, kernels: &[DetectedKernel]) {
     for plan in sizes.map(|n| Plan::of(&Question::total(n))) {
         let method = Method::standard(plan.question(), plan.layout(), Purpose::Count);
-        let (splits, mut with_solutions) = (plan.bands().chunk_by(|a, b| a.split == b.split), 0);
+        let splits = plan.bands().chunk_by(|a, b| a.split == b.split);
+        let mut with_solutions = 0;
         for bands in splits.filter(|bands| !bands[0].units_share_columns() && bands[0].split.is_possible()) {
-            let (split, units) =
-                (bands[0].split, &bands[bands.len() / if plan.n() <= 28 { 4 } else { 64 }].units);
+            let split = bands[0].split;
+            let units = &bands[bands.len() / if plan.n() <= 28 { 4 } else { 64 }].units;
             let mut piece = Piece::of_units(&plan, &[units.start]);
-            let (band, side) =
-                (&mut piece.bands[0], (2e7 / split.placements_per_set(Role::Costly)).sqrt() as usize);
+            let band = &mut piece.bands[0];
+            let side = (2e7 / split.placements_per_set(Role::Costly)).sqrt() as usize;
             let outer = &mut band.columns[split.colour(Role::Costly) as usize];
             *outer = vec![outer[outer.len() / 2]];
             thin_out(&mut band.columns[split.colour(Role::Cheap) as usize], side);

@@ -1,7 +1,19 @@
-//! Finds the cell of each pair that the join shows, and hands it on, or counts it in a table.
+//! Finds the cell of each pair that the join shows, and hands the pair on, or counts it in a table.
 //!
-//! Nothing useful bounds a costly colour's count. So a cell holds the last digit of its count, and notes each
-//! carry. What reads the table is linear in it, and reads it once more for each further digit.
+//! A pair that fits is one placement of a colour. There are so many that its cell must cost only an addition:
+//!
+//! ```text
+//! for each block of lanes:        of_lanes[lane]   = the place of the lane's column set
+//!     for each batch of probes:   of_probes[probe] = the place of the probe's column set
+//!         for each pair that fits:
+//!             place = of_lanes[lane] + of_probes[probe]
+//!             take(cell = place / TIES, ties = place % TIES)
+//! ```
+//!
+//! The ties of two column sets must add up to less than [`TIES`], so that they never carry into the cell.
+//!
+//! Nothing useful bounds a costly colour's count, and wide counts would not stay in the cache. So [`Counts`] holds only the
+//! last digit of each count, and notes each carry. Credits are linear in the counts, so each further digit is credited in turn.
 
 use crate::engines::checkerboard::board::{ProbeRows, Role};
 use crate::engines::checkerboard::join::{BATCH, BLOCK, LaneSource, Queens, STRETCH, Visitor};
@@ -11,16 +23,20 @@ use crate::workers::Stopped;
 
 /// The bits for the ties of two column sets, which are at most 2 together.
 const TIE_BITS: u32 = 2;
+
+/// The length of an array that is indexed by ties.
 pub(super) const TIES: usize = 1 << TIE_BITS;
 
-/// A placement of one colour.
+/// A placement of one colour: a lane and a probe that share no diagonal.
 #[derive(Clone, Copy)]
 pub(super) struct FittingPair {
-    /// Its places in the block and in the batch.
+    /// The lane's place in its block.
     pub(super) lane: usize,
+    /// The probe's place in its batch.
     pub(super) probe: usize,
-    /// Its place in a table that is laid out as the cheap colour's.
+    /// The cell's place in a table that is laid out as the cheap colour's.
     pub(super) cell: usize,
+    /// The ties of the cell's two column sets together, which select its weight.
     pub(super) ties: usize,
 }
 
@@ -29,12 +45,12 @@ pub(super) trait Consumer {
     fn begin_block(&mut self, _lanes: &[Queens]) {}
     fn begin_batch(&mut self, _probes: &[Queens]) {}
     fn take(&mut self, pair: FittingPair);
-    /// At most [`MAX_HITS`](crate::engines::checkerboard::join::MAX_HITS) pairs were taken since it began.
+    /// Ends a batch, in which at most [`MAX_HITS`](crate::engines::checkerboard::join::MAX_HITS) pairs were taken.
     fn end_batch(&mut self, _probes: &[Queens], _pairs: usize) {}
     fn end_block(&mut self, _lanes: &[Queens]) {}
 }
 
-/// The cells of a table for a tile with these sides.
+/// The cells of a table for a tile with these sides, with its rows padded as a tally's are.
 pub(super) fn cells(sides: Sides) -> usize {
     sides.probes * sides.lanes.next_multiple_of(STRETCH)
 }
@@ -44,7 +60,7 @@ pub(super) fn weights(rows: ProbeRows) -> [u64; TIES] {
     std::array::from_fn(|ties| rows.weights.get(ties).map_or(0, |&weight| weight.into()))
 }
 
-/// Hands `consumer` every placement of one colour on a tile, and returns it.
+/// Hands `consumer` every placement of one colour on a tile, and returns the consumer.
 pub(super) fn visit<C: Consumer>(
     tile: &Tile,
     role: Role,
@@ -57,11 +73,15 @@ pub(super) fn visit<C: Consumer>(
     Ok(locator.consumer)
 }
 
-/// A lane's or a probe's *place* is its part of a cell's, above [`TIE_BITS`] for its ties. So a pair's is their sum.
+/// Finds the cell of each pair, for a [`Consumer`].
+///
+/// A column set's *place* is what it adds to a cell's index, shifted up by [`TIE_BITS`], plus its ties. So the sum of
+/// a lane's place and a probe's holds both the pair's cell and its ties.
 struct Locator<C> {
-    /// By tag.
+    /// The places of the lanes' column sets, and below of the probes', by set id.
     of_lane_sets: Vec<u32>,
     of_probe_sets: Vec<u32>,
+    /// The places of this block's lanes, and below of this batch's probes.
     of_lanes: [u32; BLOCK],
     of_probes: [u32; BATCH],
     consumer: C,
@@ -71,39 +91,45 @@ impl<C> Locator<C> {
     fn new(tile: &Tile, role: Role, consumer: C) -> Self {
         assert!(cells(tile.sides()) <= 1 << (u32::BITS - TIE_BITS));
         let stride = tile.sides().lanes.next_multiple_of(STRETCH);
-        let mut places = [(Role::Cheap, stride), (Role::Costly, 1)].map(|(lanes_of, step)| {
-            let starts = (0u32..).step_by(step << TIE_BITS);
-            Vec::from_iter(
-                tile.lane_columns(lanes_of)
-                    .iter()
-                    .zip(starts)
-                    .map(|(set, start)| start + u32::from(set.ties)),
-            )
-        });
+        let places = |lanes_of: Role, cells_apart: usize| {
+            let starts = (0u32..).step_by(cells_apart << TIE_BITS);
+            let sets = tile.lane_columns(lanes_of).iter();
+            Vec::from_iter(sets.zip(starts).map(|(set, start)| start + u32::from(set.ties)))
+        };
+        // The table has a row for each column set of the cheap lanes, and a column for each of the costly lanes'.
+        let mut of_lane_sets = places(Role::Cheap, stride);
+        let mut of_probe_sets = places(Role::Costly, 1);
+        // Each colour probes on the column sets of the other's lanes.
         if role == Role::Costly {
-            places.reverse();
+            std::mem::swap(&mut of_lane_sets, &mut of_probe_sets);
         }
-        let [of_lane_sets, of_probe_sets] = places;
         Self { of_lane_sets, of_probe_sets, of_lanes: [0; _], of_probes: [0; _], consumer }
     }
 }
 
-fn look_up(places: &mut [u32], placements: &[Queens], by_tag: &[u32]) {
-    places.iter_mut().zip(placements).for_each(|(place, queens)| *place = by_tag[usize::from(queens.tag())]);
+/// Notes the place of each placement's column set.
+fn note_places(places: &mut [u32], placements: &[Queens], by_tag: &[u32]) {
+    for (place, queens) in places.iter_mut().zip(placements) {
+        *place = by_tag[usize::from(queens.tag())];
+    }
 }
 
 impl<C: Consumer> Visitor for Locator<C> {
     fn begin_block(&mut self, lanes: &[Queens]) {
-        look_up(&mut self.of_lanes, lanes, &self.of_lane_sets);
+        note_places(&mut self.of_lanes, lanes, &self.of_lane_sets);
         self.consumer.begin_block(lanes);
     }
 
     fn visit(&mut self, lanes: &[Queens], probes: &[Queens], hits: &[u32]) {
-        look_up(&mut self.of_probes, probes, &self.of_probe_sets);
+        note_places(&mut self.of_probes, probes, &self.of_probe_sets);
         self.consumer.begin_batch(probes);
-        let (lane_mask, lane_bits) = ((lanes.len() - 1) % BLOCK, lanes.len().ilog2());
+        // A hit is its probe's place above its lane's, since the lanes are a power of two. The two remainders change
+        // no value, but let the compiler drop the bounds checks.
+        let lane_mask = (lanes.len() - 1) % BLOCK;
+        let lane_bits = lanes.len().ilog2();
         for &hit in hits {
-            let (lane, probe) = (hit as usize & lane_mask, (hit >> lane_bits) as usize % BATCH);
+            let lane = hit as usize & lane_mask;
+            let probe = (hit >> lane_bits) as usize % BATCH;
             let place = (self.of_lanes[lane] + self.of_probes[probe]) as usize;
             self.consumer.take(FittingPair { lane, probe, cell: place >> TIE_BITS, ties: place % TIES });
         }
@@ -115,15 +141,18 @@ impl<C: Consumer> Visitor for Locator<C> {
     }
 }
 
+/// A count of any size for each cell, in 16 bits and a list of carries.
 #[derive(Default)]
 pub(super) struct Counts {
     base: u16,
+    /// The last digit of each cell's count.
     digits: Vec<u16>,
+    /// The cells that have carried, each as many times as it did.
     carries: Vec<usize>,
 }
 
 impl Counts {
-    /// The base is at least 2.
+    /// Sets the counts of this many cells to 0. The base is at least 2.
     pub(super) fn reset(&mut self, cells: usize, base: u16) {
         self.base = base;
         self.digits.clear();
@@ -147,7 +176,7 @@ impl Counts {
         self.carries.push(cell);
     }
 
-    /// Hands `read` every cell's digit, with what a digit is worth, from the last to the first.
+    /// Hands `read` every cell's digit, with what a digit is worth, from the lowest digit up. That uses up the counts.
     pub(super) fn for_each_digit(
         &mut self,
         mut read: impl FnMut(&[u16], u128) -> Result<(), Stopped>,
@@ -158,8 +187,11 @@ impl Counts {
             if self.carries.is_empty() {
                 return Ok(());
             }
+            // Counting the carries gives the next digit.
             self.digits.fill(0);
-            std::mem::take(&mut self.carries).into_iter().for_each(|cell| self.add_one(cell));
+            for cell in std::mem::take(&mut self.carries) {
+                self.add_one(cell);
+            }
             worth *= u128::from(self.base);
         }
     }
@@ -180,9 +212,12 @@ mod tests {
     fn a_count_is_exact_below_at_and_past_each_carry() {
         let small = (0..100).map(|count| (3, count));
         for (base, count) in small.chain([65_534, 65_535, 65_536, 200_000].map(|count| (u16::MAX, count))) {
-            let (mut counts, mut found) = (Counts::default(), [0; 2]);
+            let mut counts = Counts::default();
+            let mut found = [0; 2];
             counts.reset(2, base);
-            (0..count).for_each(|_| counts.add_one(1));
+            for _ in 0..count {
+                counts.add_one(1);
+            }
             let read = |digits: &[u16], worth| {
                 found = [0, 1].map(|cell| found[cell] + worth * u128::from(digits[cell]));
                 Ok(())

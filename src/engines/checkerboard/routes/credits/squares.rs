@@ -1,21 +1,32 @@
 //! Credits a placement's solutions to the squares of its queens.
 //!
-//! That would take an addition for each queen. So they go to the lane and to the probe first, from those to their
-//! pairs of queens on two rows, and only at the end to squares.
+//! Doing so at once would take an addition for each queen of each placement. So a credit goes to the lane and to the probe
+//! first, from those to their pairs of queens on two rows, and only at the end to squares:
+//!
+//! ```text
+//! for each placement:            credit = weight × others[cell];  pending[lane] += credit;  pending[probe] += credit
+//! after each batch of probes:    for each probe, and each two of its rows:  by_pair[rows][its two queens] += pending[probe]
+//! after each block of lanes:     the same for each lane
+//! at the end, or when near full: for each square:  item += the entries of by_pair that have a queen there
+//! ```
+//!
+//! All but the last line add in 64 bits. [`MOST_PENDING_CREDIT`] keeps them from overflowing.
 
 use super::pairs::{Consumer, Counts, FittingPair, TIES};
 use crate::engines::checkerboard::board::Quarter;
 use crate::engines::checkerboard::join::{BATCH, BLOCK, MAX_ROWS, Queens};
 use crate::puzzle::Sums;
 
-/// A block adds under 2⁶¹ to this: 2⁹ lanes of under 2⁵² each.
+/// The most credit that stays in 64 bits after a block. The next block adds under 2⁶¹: 2⁹ lanes of under 2⁵² each.
 const MOST_PENDING_CREDIT: u64 = 1 << 63;
 
 /// The credits of one quarter's placements.
 struct QuarterCredits<const PLACEMENTS: usize> {
     quarter: Quarter,
+    /// The credit of each lane of a block, or of each probe of a batch.
     /// A lane meets at most 2¹⁵ probes, each for under 2³² solutions that weigh at most 24: under 2⁵² in all.
     pending: [u64; PLACEMENTS],
+    /// For each two rows, the credit by the byte that holds their queens: the first's column + width × the second's.
     by_pair: Box<[[u64; 256]; MAX_ROWS / 2]>,
 }
 
@@ -24,6 +35,7 @@ impl<const PLACEMENTS: usize> QuarterCredits<PLACEMENTS> {
         Self { quarter, pending: [0; _], by_pair: bytemuck::zeroed_box() }
     }
 
+    /// Moves the placements' credits to their pairs of queens, by a loop that is unrolled for the quarter's rows.
     fn flush(&mut self, placements: &[Queens]) {
         match self.quarter.rows.len().div_ceil(2) {
             ..=2 => self.flush_pairs::<2>(placements),
@@ -36,17 +48,22 @@ impl<const PLACEMENTS: usize> QuarterCredits<PLACEMENTS> {
     fn flush_pairs<const PAIRS: usize>(&mut self, placements: &[Queens]) {
         for (pending, queens) in self.pending.iter_mut().zip(placements) {
             let credit = std::mem::take(pending);
-            (0..PAIRS).for_each(|pair| self.by_pair[pair][usize::from(queens.pair(pair))] += credit);
+            for pair in 0..PAIRS {
+                self.by_pair[pair][usize::from(queens.pair(pair))] += credit;
+            }
         }
     }
 
     /// Moves the credits of the pairs to their squares.
     fn move_to(&mut self, items: &mut [u128]) {
-        let (Quarter { n, row_parity, column_parity, rows, .. }, width) =
-            (self.quarter, self.quarter.width());
+        let Quarter { n, row_parity, column_parity, rows, .. } = self.quarter;
+        let width = self.quarter.width();
         for (place, row) in rows.members().enumerate() {
-            let (entries, start) = (&self.by_pair[place / 2], row_parity.line(row) * n);
-            let [own, other] = if place % 2 == 0 { [1, width] } else { [width, 1] };
+            let entries = &self.by_pair[place / 2];
+            let start = row_parity.line(row) * n;
+            // How far an entry moves with a column of this row's queen, and with one of the other queen of its pair.
+            let own = if place % 2 == 0 { 1 } else { width };
+            let other = if place % 2 == 0 { width } else { 1 };
             for column in 0..width {
                 let credit: u64 =
                     (0..width).map(|beside| entries[(column * own + beside * other) as usize]).sum();
@@ -57,13 +74,13 @@ impl<const PLACEMENTS: usize> QuarterCredits<PLACEMENTS> {
     }
 }
 
-/// `V` is what the other colour's table counts in.
+/// Credits one colour's placements to their squares. `V` is what the other colour's table counts in.
 pub(super) struct SquareCredits<'a, V> {
     others: &'a [V],
     weights: [u64; TIES],
     lanes: QuarterCredits<BLOCK>,
     probes: QuarterCredits<BATCH>,
-    /// What the pairs of either side hold together, for each two rows.
+    /// The credit that has not yet moved to squares. No entry of either quarter's `by_pair` holds more.
     pending: u64,
     most_pending: u64,
     sums: Sums,
@@ -96,7 +113,9 @@ impl<'a, V> SquareCredits<'a, V> {
     /// Adds the credits, each times `worth`, and returns their sum.
     pub(super) fn add_to(mut self, sums: &mut Sums, worth: u128) -> u128 {
         self.move_to_squares();
-        sums.items.iter_mut().zip(self.sums.items).for_each(|(item, credit)| *item += worth * credit);
+        for (item, credit) in sums.items.iter_mut().zip(self.sums.items) {
+            *item += worth * credit;
+        }
         worth * self.sums.total
     }
 }
@@ -122,22 +141,25 @@ impl<V: Copy + Into<u64>> Consumer for SquareCredits<'_, V> {
     }
 }
 
-/// It also counts the placements, which saves visiting them twice.
-pub(super) struct Counting<'a, V>(pub(super) SquareCredits<'a, V>, pub(super) &'a mut Counts);
+/// Credits placements to their squares and also counts them by cell, which saves visiting them twice.
+pub(super) struct Counting<'a, V> {
+    pub(super) credits: SquareCredits<'a, V>,
+    pub(super) counts: &'a mut Counts,
+}
 
 impl<V: Copy + Into<u64>> Consumer for Counting<'_, V> {
     #[inline(always)]
     fn take(&mut self, pair: FittingPair) {
-        self.0.take(pair);
-        self.1.add_one(pair.cell);
+        self.credits.take(pair);
+        self.counts.add_one(pair.cell);
     }
 
     fn end_batch(&mut self, probes: &[Queens], pairs: usize) {
-        self.0.end_batch(probes, pairs);
+        self.credits.end_batch(probes, pairs);
     }
 
     fn end_block(&mut self, lanes: &[Queens]) {
-        self.0.end_block(lanes);
+        self.credits.end_block(lanes);
     }
 }
 
@@ -148,26 +170,28 @@ mod tests {
 
     #[test]
     fn the_credits_hold_full_blocks_of_the_fullest_cells() {
-        let (rows, forbidden) = (Set::full(MAX_ROWS as u32), Default::default());
         let quarter = Quarter {
             n: 32,
             row_parity: Parity::Even,
             column_parity: Parity::Even,
-            rows,
-            forbidden,
+            rows: Set::full(MAX_ROWS as u32),
+            forbidden: Default::default(),
             is_transposed: false,
         };
-        let (mut credits, placements) =
-            (SquareCredits::new([quarter; 2], &[u32::MAX], [24; _], u64::MAX), [Queens::default(); BLOCK]);
+        let mut credits = SquareCredits::new([quarter; 2], &[u32::MAX], [24; _], u64::MAX);
+        let placements = [Queens::default(); BLOCK];
         // Twelve such blocks pass 64 bits.
         for _ in 0..12 {
-            (0..BLOCK << 15)
-                .for_each(|hit| credits.take(FittingPair { lane: hit % BLOCK, probe: 0, cell: 0, ties: 0 }));
+            for hit in 0..BLOCK << 15 {
+                credits.take(FittingPair { lane: hit % BLOCK, probe: 0, cell: 0, ties: 0 });
+            }
             credits.end_batch(&placements[..1], 0);
             credits.end_block(&placements);
         }
-        let (mut sums, expected) =
-            (Sums { total: 0, items: vec![0; 32 * 32] }, (12 * 24 * u128::from(u32::MAX)) << 24);
-        assert_eq!((credits.add_to(&mut sums, 1), sums.items[22 * 32]), (expected, 2 * expected));
+        let mut sums = Sums { total: 0, items: vec![0; 32 * 32] };
+        let expected = (12 * 24 * u128::from(u32::MAX)) << 24;
+        assert_eq!(credits.add_to(&mut sums, 1), expected);
+        // Both quarters have their last queen in column 0 of row 22.
+        assert_eq!(sums.items[22 * 32], 2 * expected);
     }
 }

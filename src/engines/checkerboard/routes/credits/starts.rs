@@ -1,8 +1,23 @@
 //! Credits a placement's solutions to their *start*: the columns of the queens on rows 0 and 1.
 //!
-//! Row 0 is the first of a quarter on the even rows, and row 1 of one on the odd rows. If one colour has both, its
-//! placement knows the start. If not, the cheap colour is counted by its queen, and a costly placement takes all
-//! of its cell's counts at once.
+//! Row 0 is the first row of a quarter on the even rows, and row 1 of a quarter on the odd rows. A quarter's *top* is the
+//! column of its queen on that row, numbered among the columns of its parity. If one colour has both rows, its placement
+//! knows the start, and [`WholeStarts`] does:
+//!
+//! ```text
+//! for each placement:  starts[lane's top][probe's top] += weight × others[cell]
+//! ```
+//!
+//! If not, neither colour's placement knows the start, and one count for each cell is not enough. So [`CountsByTop`] counts
+//! the cheap colour by its top, and in [`HalfStarts`] a costly placement takes all of its cell's counts at once:
+//!
+//! ```text
+//! for each cheap placement:   counts[cell][top] += 1
+//! for each costly placement:  pending[ties][top][..] += counts[cell][..]
+//! now and then:               starts += weight × pending;  pending = 0
+//! ```
+//!
+//! `pending` has 32 bits, so it must be emptied before it has taken more than 2¹⁶ placements.
 
 use super::pairs::{Consumer, Counts, FittingPair, TIES};
 use crate::engines::checkerboard::board::Quarter;
@@ -12,7 +27,7 @@ use crate::puzzle::Sums;
 /// The most columns of one parity.
 const WIDTH: usize = 16;
 
-/// With a batch more, these pairs cannot overflow 32 bits with their 16-bit counts.
+/// The most pairs that stay pending after a batch. Even with one more batch, their 16-bit counts fit in 32 bits.
 const MOST_PENDING_PAIRS: usize = (1 << 16) - MAX_HITS;
 
 /// Whether a quarter has row 0 or 1.
@@ -20,9 +35,12 @@ pub(super) fn has_top(quarter: &Quarter) -> bool {
     quarter.rows.contains(0)
 }
 
-/// Where a colour's lanes and probes have their queen on row 0 or 1. It is 0 in a quarter that has neither.
+/// The tops of a block's lanes and of a batch's probes.
+///
+/// The top is 0 in a quarter that has neither row. So in a colour with just one of the rows, a lane's top plus a
+/// probe's is the one that matters, and no branch is needed to pick it.
 struct Tops {
-    /// By a placement's first pair of queens.
+    /// For the lanes and for the probes, the top by the byte that holds a placement's first two queens.
     by_pair: [[u8; 256]; 2],
     of_lanes: [u8; BLOCK],
     of_probes: [u8; BATCH],
@@ -30,6 +48,7 @@ struct Tops {
 
 impl Tops {
     fn new(quarters: [Quarter; 2]) -> Self {
+        // The byte is the first queen's column + width × the second's.
         let by_pair = quarters.map(|quarter| {
             std::array::from_fn(|pair| if has_top(&quarter) { pair as u8 % quarter.width() as u8 } else { 0 })
         });
@@ -37,7 +56,9 @@ impl Tops {
     }
 
     fn note(tops: &mut [u8], placements: &[Queens], by_pair: &[u8; 256]) {
-        tops.iter_mut().zip(placements).for_each(|(top, queens)| *top = by_pair[usize::from(queens.pair(0))]);
+        for (top, queens) in tops.iter_mut().zip(placements) {
+            *top = by_pair[usize::from(queens.pair(0))];
+        }
     }
 
     #[inline(always)]
@@ -46,36 +67,40 @@ impl Tops {
     }
 }
 
-/// What is done with a placement, given the columns of its lane's and its probe's [`Tops`].
+/// What is done with a placement, given the tops of its lane and of its probe.
 pub(super) trait ByTops {
     fn take(&mut self, pair: FittingPair, tops: [usize; 2]);
     fn end_batch(&mut self, _pairs: usize) {}
 }
 
-pub(super) struct WithTops<B>(Tops, pub(super) B);
+/// Looks up each placement's tops, and hands both to `inner`.
+pub(super) struct WithTops<B> {
+    tops: Tops,
+    pub(super) inner: B,
+}
 
 impl<B> WithTops<B> {
     pub(super) fn new(quarters: [Quarter; 2], inner: B) -> Self {
-        Self(Tops::new(quarters), inner)
+        Self { tops: Tops::new(quarters), inner }
     }
 }
 
 impl<B: ByTops> Consumer for WithTops<B> {
     fn begin_block(&mut self, lanes: &[Queens]) {
-        Tops::note(&mut self.0.of_lanes, lanes, &self.0.by_pair[0]);
+        Tops::note(&mut self.tops.of_lanes, lanes, &self.tops.by_pair[0]);
     }
 
     fn begin_batch(&mut self, probes: &[Queens]) {
-        Tops::note(&mut self.0.of_probes, probes, &self.0.by_pair[1]);
+        Tops::note(&mut self.tops.of_probes, probes, &self.tops.by_pair[1]);
     }
 
     #[inline(always)]
     fn take(&mut self, pair: FittingPair) {
-        self.1.take(pair, self.0.of(pair));
+        self.inner.take(pair, self.tops.of(pair));
     }
 
     fn end_batch(&mut self, _: &[Queens], pairs: usize) {
-        self.1.end_batch(pairs);
+        self.inner.end_batch(pairs);
     }
 }
 
@@ -86,6 +111,7 @@ pub(super) struct Starts([[u128; WIDTH]; WIDTH]);
 impl Starts {
     /// Adds the credits, each times `worth`, and returns their sum.
     pub(super) fn add_to(&self, [first, second]: [Quarter; 2], sums: &mut Sums, worth: u128) -> u128 {
+        // A start's item is N × the column on row 0 + the column on row 1.
         let place = |quarter: Quarter, top| {
             quarter.column_parity.line(top) * if quarter.row_parity.line(0) == 0 { quarter.n } else { 1 }
         };
@@ -98,7 +124,7 @@ impl Starts {
     }
 }
 
-/// For a colour that has both rows. `V` is what the other colour's table counts in.
+/// Credits a colour that has both rows. `V` is what the other colour's table counts in.
 pub(super) struct WholeStarts<'a, V> {
     pub(super) others: &'a [V],
     pub(super) weights: [u64; TIES],
@@ -108,6 +134,7 @@ pub(super) struct WholeStarts<'a, V> {
 impl<V: Copy + Into<u64>> ByTops for WholeStarts<'_, V> {
     #[inline(always)]
     fn take(&mut self, pair: FittingPair, [lane, probe]: [usize; 2]) {
+        // The remainders change no value, but let the compiler drop the bounds checks.
         self.starts.0[lane % WIDTH][probe % WIDTH] +=
             u128::from(self.others[pair.cell].into() * self.weights[pair.ties]);
     }
@@ -123,11 +150,11 @@ impl<const TOPS: usize> ByTops for CountsByTop<'_, TOPS> {
     }
 }
 
-/// For a colour that has one of the rows, given the other's [`CountsByTop`].
+/// Credits a colour that has one of the rows, given the other's [`CountsByTop`].
 pub(super) struct HalfStarts<'a, const TOPS: usize> {
     others: &'a [[u16; TOPS]],
     weights: [u64; TIES],
-    /// By ties, its own top, and the other colour's.
+    /// Credits that are not yet weighed: by ties, by this colour's top, and by the other colour's.
     pending: [[[u32; TOPS]; WIDTH]; TIES],
     pending_pairs: usize,
     most_pending_pairs: usize,
@@ -146,6 +173,7 @@ impl<'a, const TOPS: usize> HalfStarts<'a, TOPS> {
         }
     }
 
+    /// Weighs the pending credits and moves them to the starts, which it returns.
     pub(super) fn flush(&mut self) -> &Starts {
         for (pending, weight) in self.pending.iter_mut().zip(self.weights) {
             for (pending, starts) in pending.iter_mut().zip(&mut self.starts.0) {
@@ -162,8 +190,8 @@ impl<'a, const TOPS: usize> HalfStarts<'a, TOPS> {
 impl<const TOPS: usize> ByTops for HalfStarts<'_, TOPS> {
     #[inline(always)]
     fn take(&mut self, pair: FittingPair, [lane, probe]: [usize; 2]) {
-        let (pending, others) =
-            (&mut self.pending[pair.ties][(lane + probe) % WIDTH], self.others[pair.cell]);
+        let pending = &mut self.pending[pair.ties][(lane + probe) % WIDTH];
+        let others = self.others[pair.cell];
         *pending = std::array::from_fn(|top| pending[top] + u32::from(others[top]));
     }
 
@@ -183,8 +211,9 @@ mod tests {
     fn pending_counts_hold_the_fullest_cells_until_they_are_flushed() {
         let mut starts = HalfStarts::<WIDTH>::new(&[u16::MAX; WIDTH], [24; _], usize::MAX);
         for _ in 0..40 {
-            (0..MAX_HITS)
-                .for_each(|_| starts.take(FittingPair { lane: 0, probe: 0, cell: 0, ties: 0 }, [0, 3]));
+            for _ in 0..MAX_HITS {
+                starts.take(FittingPair { lane: 0, probe: 0, cell: 0, ties: 0 }, [0, 3]);
+            }
             starts.end_batch(MAX_HITS);
         }
         assert_eq!(starts.flush().0[3], [40 * MAX_HITS as u128 * 65_535 * 24; WIDTH]);
