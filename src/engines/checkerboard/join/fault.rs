@@ -19,7 +19,7 @@ pub(crate) enum Buffer {
 }
 
 /// One bit of one byte, in every buffer of a kind.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Fault {
     pub(crate) buffer: Buffer,
     pub(crate) byte: usize,
