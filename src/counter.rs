@@ -11,15 +11,11 @@ use crate::compute::{
 };
 use crate::engines::{Settings, seconds_of_question};
 use crate::error::{Error, InputError, Result};
-use crate::journal::{Audit, AuditReport, Files, Journal, Ledger, Saving, run_audit};
-use crate::puzzle::Board;
-use crate::puzzle::Count;
-use crate::puzzle::Engine;
-use crate::puzzle::Solution;
+use crate::journal::{Audit, AuditReport, AutomaticFiles, Journal, Ledger, Saving, run_audit};
+use crate::puzzle::{Board, Count, Engine, Solution};
 use crate::scaling::{BurnIn, STANDARD_N, Scaling, Series, Study, burn_in, run_study};
 use crate::simd::Kernel;
-use crate::workers::Notice;
-use crate::workers::{CancelToken, Progress};
+use crate::workers::{CancelToken, Notice, Progress};
 
 /// The number of solutions on an `n` × `n` board, with the default options of a [`Counter`].
 pub fn count(n: u32) -> Result<u128> {
@@ -36,7 +32,7 @@ pub fn count(n: u32) -> Result<u128> {
 /// # Ok::<(), queencount::Error>(())
 /// ```
 ///
-/// Called inside a rayon pool, it works on that pool's threads unless told to take more:
+/// Called inside a rayon pool, a counter works on that pool's threads unless told to take more:
 ///
 /// ```
 /// let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build()?;
@@ -64,7 +60,7 @@ impl Counter {
         Self { settings: Settings { threads: Some(threads), ..self.settings }, ..self }
     }
 
-    /// The method of counting.
+    /// The engine to count with.
     #[must_use]
     pub fn engine(self, engine: Engine) -> Self {
         Self { settings: Settings { engine, ..self.settings }, ..self }
@@ -88,7 +84,7 @@ impl Counter {
         Self { settings: Settings { branch_rows: Some(rows), ..self.settings }, ..self }
     }
 
-    /// Also counts the solutions that have a queen on each square, in [`Count::squares`](crate::Count::squares). It
+    /// Also counts the solutions that have a queen on each square, in [`Count::squares`](crate::Count::squares). This option
     /// cannot be combined with branches.
     ///
     /// ```
@@ -102,13 +98,13 @@ impl Counter {
     }
 
     /// Backtracks with one task for each placement of this many rows, however many threads there are. On a board that is its
-    /// own mirror image, a task also stands for the placement's.
+    /// own mirror image, a task also stands for the mirror image of its placement.
     #[must_use]
     pub fn split_rows(self, rows: u32) -> Self {
         Self { settings: Settings { split_rows: Some(rows), ..self.settings }, ..self }
     }
 
-    /// Counts or lists solutions up to rotation and reflection. It needs an empty board, and no branches or squares.
+    /// Counts or lists solutions up to rotation and reflection. This needs an empty board, and no branches or squares.
     ///
     /// ```
     /// let count = queencount::Counter::new().unique(true).count(8)?;
@@ -120,19 +116,21 @@ impl Counter {
         Self { settings: Settings { unique, ..self.settings }, ..self }
     }
 
-    /// Has a count record its work in `journal`, and do only the units that this lacks. So after a stop, the same call resumes.
-    /// Only the checkerboard engine can. On a board where that would take days and backtracking a thousandth of that, the count
-    /// does not begin unless the engine is [asked for](Self::engine).
+    /// Has a count record its work in `journal`, and do only the units that the journal lacks. So after a stop, the
+    /// same call resumes. Only the checkerboard engine can keep a journal. On a board where that engine would take days
+    /// and backtracking a thousandth of the time, the count does not begin unless the engine is [asked
+    /// for](Self::engine).
     ///
-    /// If the journal is removed, replaced or cut short meanwhile, the count repairs it or fails. When it succeeds, the
+    /// If the journal is removed, replaced or cut short meanwhile, the count repairs it or fails. When the count succeeds, the
     /// file at that path holds every unit that it did not skip.
     #[must_use]
     pub fn journal(self, journal: Journal) -> Self {
         Self { saving: Saving::Named(journal), ..self }
     }
 
-    /// Has a count save itself in `directory` and resume from there, if it takes one core longer than about `shortest` and the
-    /// checkerboard engine is the faster. No fault of the file ends the count. This takes the place of any [`journal`](Self::journal).
+    /// Has a count save itself in `directory` and resume from there, if it takes one core longer than about `shortest`
+    /// and the checkerboard engine is the faster. No fault of the file ends the count. This takes the place of any
+    /// [`journal`](Self::journal).
     ///
     /// ```
     /// use std::time::Duration;
@@ -151,20 +149,20 @@ impl Counter {
         Self { saving: Saving::Automatic { directory: directory.into(), shortest }, ..self }
     }
 
-    /// Stops a count after this long, with [`Error::Stopped`](crate::Error::Stopped).
+    /// Stops a count after this long, with [`Error::Stopped`].
     #[must_use]
     pub fn time_limit(self, limit: Duration) -> Self {
         Self { settings: Settings { time_limit: Some(limit), ..self.settings }, ..self }
     }
 
-    /// Lets `token` stop the work, with [`Error::Stopped`](crate::Error::Stopped).
+    /// Lets `token` stop the work, with [`Error::Stopped`].
     #[must_use]
     pub fn cancel_token(self, token: CancelToken) -> Self {
         Self { settings: Settings { cancel: Some(token), ..self.settings }, ..self }
     }
 
-    /// Calls `report` about ten times a second, and once more at the end. It never holds a worker up.
-    /// If it panics, the work stops and the panic goes on in the caller.
+    /// Calls `report` about ten times a second, and once more at the end. Reporting never holds a worker up.
+    /// If `report` panics, the work stops and the panic goes on in the caller.
     ///
     /// ```
     /// let (sender, fractions) = std::sync::mpsc::channel();
@@ -177,7 +175,7 @@ impl Counter {
         Self { settings: Settings { on_progress: Some(Arc::new(report)), ..self.settings }, ..self }
     }
 
-    /// Calls `report` with whatever the user should know, such as that fewer threads run. A panic in it
+    /// Calls `report` with whatever the user should know, such as that fewer threads run. A panic in `report`
     /// stops the work too.
     #[must_use]
     pub fn on_notice(self, report: impl Fn(&Notice) + Send + Sync + 'static) -> Self {
@@ -209,8 +207,8 @@ impl Counter {
         compute::count(&self.settings, board, &self.saving, self.settings.watch())
     }
 
-    /// Counts with this [`journal`](Self::journal), which may be of a [shard](Journal::shard). A shard gives no count: merge its
-    /// journal in a [`Ledger`].
+    /// Counts with this [`journal`](Self::journal), which may be of a [shard](Journal::shard). A shard gives no count:
+    /// merge its journal in a [`Ledger`].
     pub fn count_journaled(&self, n: u32, journal: &Journal) -> Result<Option<Count>> {
         self.count_board_journaled(&Board::new(n)?, journal)
     }
@@ -236,7 +234,7 @@ impl Counter {
     }
 
     /// Derives the count up to rotation and reflection from that of an empty board, and checks it against the published
-    /// one. It searches only for the solutions that a half turn keeps.
+    /// one. Only the solutions that a half turn keeps are searched for.
     ///
     /// ```
     /// let counter = queencount::Counter::new();
@@ -248,7 +246,7 @@ impl Counter {
     }
 
     /// Counts the solutions whose queens on even squares (row + column even) stand in exactly `rows`, where
-    /// bit `r` is row `r`. It has no symmetry weight, so a board's total is the sum of all its terms.
+    /// bit `r` is row `r`. A term has no symmetry weight, so a board's total is the sum of all its terms.
     ///
     /// ```
     /// assert_eq!(queencount::Counter::new().term(15, 0x76c)?.total, 720);
@@ -269,8 +267,8 @@ impl Counter {
         profile_board(&self.settings, board)
     }
 
-    /// Searches, on all threads unless few squares are open, and hands `take` the solutions in lexicographic order, a batch at a time,
-    /// until it breaks. It runs on the caller's thread, and may be as slow as it likes.
+    /// Searches, on all threads unless few squares are open, and hands `take` the solutions in lexicographic order, a
+    /// batch at a time, until `take` breaks. `take` runs on the caller's thread, and may be as slow as it likes.
     ///
     /// ```
     /// use std::ops::ControlFlow;
@@ -287,7 +285,7 @@ impl Counter {
         list_solutions(&self.settings, MOST_KEPT, board, take)
     }
 
-    /// Times real work for about `sample_for`, and projects a whole count on this counter's engine and threads. These
+    /// Times real work for about `sample_for`, and projects a whole count on this counter's engine and threads. The threads
     /// may be more than the machine has. Work that has begun is finished, which takes seconds from N=28.
     ///
     /// ```
@@ -313,10 +311,10 @@ impl Counter {
     /// The journal that this count would resume from if it were told to [`save_in`](Self::save_in) that `directory`.
     pub fn journal_saved_in(&self, directory: impl AsRef<Path>, board: &Board) -> Result<Option<PathBuf>> {
         let question = self.settings.question(board)?;
-        Ok(Files::of(directory.as_ref(), &question).begun().into_iter().next())
+        Ok(AutomaticFiles::of(directory.as_ref(), &question).in_progress().into_iter().next())
     }
 
-    /// Computes units of `ledger` again, by another route. An audit that is stopped resumes if it has a
+    /// Computes units of `ledger` again in another way, and compares. An audit that is stopped resumes if it has a
     /// [journal](Audit::journal).
     pub fn audit(&self, ledger: &Ledger, audit: &Audit) -> Result<AuditReport> {
         let report = self.run_audit(ledger, audit)?;
@@ -333,8 +331,8 @@ impl Counter {
         Ok(self.scale_series(&[Series::new(n)], study)?.remove(0))
     }
 
-    /// Times the standard work for about a minute, and gives this machine's [score](Scaling::score). Of the study, it heeds the
-    /// threads, the rounds, the label and the pinning.
+    /// Times the standard work for about a minute, and gives this machine's [score](Scaling::score). The study's
+    /// threads, rounds, label and pinning are respected.
     ///
     /// ```
     /// let study = queencount::Study::new().threads([1]).repeat(1);
@@ -345,7 +343,7 @@ impl Counter {
         self.scale(STANDARD_N, &study.clone().standard())
     }
 
-    /// Studies several series, in their order. Each round runs every one on every thread count.
+    /// Studies several series, in their order. Each round runs every series on every thread count.
     ///
     /// ```
     /// use queencount::{Counter, Engine, Series, Study};
@@ -360,13 +358,13 @@ impl Counter {
         self.scale_into(series, study, &mut all).map(|()| all)
     }
 
-    /// As [`scale_series`](Self::scale_series), but it adds the results to `all`, which after a stop has the finished runs.
+    /// As [`scale_series`](Self::scale_series), but adds the results to `all`, which after a stop has the finished runs.
     pub fn scale_into(&self, series: &[Series], study: &Study, all: &mut Vec<Scaling>) -> Result<()> {
         run_study(&self.settings, series, study, all)
     }
 
-    /// Checks every engine on every usable kernel, in a few seconds. Of the options, it heeds the threads and the cancel
-    /// token.
+    /// Checks every engine on every usable kernel, in a few seconds. Of the options, only the threads and the cancel
+    /// token apply.
     pub fn selftest(&self) -> Result<()> {
         all_passed(&self.run_selftest()?)
     }
@@ -376,7 +374,7 @@ impl Counter {
         self_checks(&self.settings)
     }
 
-    /// Keeps every core on the same real work for this `length` of time. The first disagreement ends it with an
+    /// Keeps every core on the same real work for this `length` of time. The first disagreement ends the burn-in with an
     /// [`Error::Selftest`], which names the core that is outvoted if it can.
     pub fn burn_in(&self, length: Duration) -> Result<()> {
         self.run_burn_in(length)?.outcome()

@@ -37,7 +37,7 @@ pub enum Error {
         /// What does not agree.
         finding: String,
     },
-    /// These checks of [`Counter::selftest`](crate::Counter::selftest) or of a burn-in failed, a line each.
+    /// Checks of [`Counter::selftest`](crate::Counter::selftest) or of a burn-in failed. The text has a line for each.
     #[error("the selftest failed:\n{0}")]
     Selftest(String),
     /// The system would not start the threads.
@@ -60,9 +60,9 @@ pub enum Error {
     JournalLost {
         /// The journal.
         path: PathBuf,
-        /// What happened to it.
+        /// What happened to the journal.
         change: String,
-        /// Why it cannot be restored.
+        /// Why the journal cannot be restored.
         cause: Box<Error>,
         /// A new file that holds the units which were still known, if there were any and it could be written.
         saved: Option<PathBuf>,
@@ -76,7 +76,7 @@ pub enum Error {
     WrongTotal {
         /// The sum.
         count: Box<Count>,
-        /// What is wrong with it, as a phrase that follows it.
+        /// What is wrong with the sum, as a phrase that can follow the number.
         finding: String,
     },
 }
@@ -92,13 +92,14 @@ fn saved_in(saved: &Option<PathBuf>) -> String {
 }
 
 impl Error {
+    /// For `map_err`: adds to the system's error what was tried, and on which file.
     pub(crate) fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |cause| Self::Io { action, path: path.to_owned(), cause }
     }
 }
 
 impl Count {
-    /// Fails if it differs from a confirmed published count.
+    /// Fails if the total differs from a confirmed published count.
     pub(crate) fn checked(self) -> Result<Self> {
         if self.verdict.is_failure() { Err(Error::Mismatch(Box::new(self))) } else { Ok(self) }
     }

@@ -10,37 +10,33 @@ use std::time::{Duration, Instant};
 
 use cpu_time::{ProcessTime, ThreadTime};
 
-use crate::engines::Settings;
 use crate::engines::backtrack::Search;
 use crate::engines::checkerboard::{Plan, PlannedTasks, Sampler, Worker};
-use crate::engines::{Job, choose_job};
+use crate::engines::{Job, Settings, choose_job};
 use crate::error::{Error, InputError, Result};
-use crate::puzzle::Board;
-use crate::puzzle::Engine;
-use crate::puzzle::Question;
 use crate::puzzle::limits::MAX_THREADS;
-use crate::simd::DetectedKernel;
-use crate::simd::Kernel;
+use crate::puzzle::{Board, Engine, Question};
+use crate::simd::{DetectedKernel, Kernel};
 use crate::system::{CoresTaken, Need, usable_cores};
-use crate::workers::Notice;
-use crate::workers::{CancelToken, Effort, Pool, Progress, Watch};
+use crate::workers::{CancelToken, Effort, Notice, Pool, Progress, Watch};
 
-/// An estimate is for a cluster too, so it takes more threads than one process would.
+/// An estimate is for a cluster too, so it accepts more threads than one process would start.
 const MOST_THREADS: usize = 1 << 20;
 
 /// Fewer samples say too little about their spread.
 const FEWEST_SAMPLES: usize = 4;
 
-/// The guesses at the size of a search.
+/// How many times the size of a search is guessed, each time by other random descents.
 const GUESSES: u64 = 16;
 
-/// What sampling cannot see: the machine's speed drifts, and caches are warmer in a long run.
+/// The share that is added to the likely range for what sampling cannot see: the machine's speed drifts, and caches are
+/// warmer in a long run.
 const DRIFT: f64 = 0.1;
 
 /// A shard of this length fits most queues.
 const SHARD_SECONDS: f64 = 4.0 * 3600.0;
 
-/// Slurm's default limit on an array.
+/// Slurm's default limit on the jobs of an array.
 const MOST_SHARDS: f64 = 1000.0;
 
 /// What a count would take. The times are projections.
@@ -67,8 +63,8 @@ pub struct Estimate {
     /// The most bytes that one process with those threads needs.
     #[cfg_attr(feature = "serde", serde(rename = "memory_bytes"))]
     pub memory: u64,
-    /// A number of shards that each take about four hours on those threads, but no more than 1000. It is one
-    /// for backtracking, which has no shards.
+    /// A number of shards that each take about four hours on those threads, but no more than 1000. Backtracking
+    /// has no shards, and gets 1.
     pub shards: u32,
     /// The units that a journal records.
     pub units: u32,
@@ -78,15 +74,17 @@ pub struct Estimate {
     pub kernel: Kernel,
     /// The engine that was timed, which is the one that a count with no journal takes.
     pub engine: Engine,
-    /// Why its times may mislead.
+    /// Why the times may mislead.
     pub warnings: Vec<String>,
 }
 
 /// What an engine's samples say.
 struct SampledTime {
+    /// The whole count's time on one core.
     seconds: f64,
     /// Half the likely range of the seconds, as a share of them.
     margin: f64,
+    /// The seconds on the threads of the count.
     on_threads: f64,
     samples: usize,
     cores_taken: Option<CoresTaken>,
@@ -97,33 +95,38 @@ struct SampledTime {
 struct Sampling<'a> {
     settings: &'a Settings,
     kernel: DetectedKernel,
-    /// Those of the count, which may be more than the machine has.
+    /// The threads of the count, which may be more than the machine has.
     threads: usize,
     length: Duration,
 }
 
 pub(crate) fn estimate_board(settings: &Settings, board: &Board, sample_for: Duration) -> Result<Estimate> {
-    let (n, question) = (board.n(), settings.question(board)?);
+    let n = board.n();
+    let question = settings.question(board)?;
     if settings.unique {
         return Err(InputError::Conflict("an estimate", "unique solutions").into());
     }
-    let (kernel, threads) = (settings.detect_kernel()?, settings.threads_up_to(n, MOST_THREADS)?);
+    let kernel = settings.detect_kernel()?;
+    let threads = settings.threads_up_to(n, MOST_THREADS)?;
     let job = choose_job(settings, &question, threads.min(MAX_THREADS))?;
     let sampling = Sampling { settings, kernel, threads, length: sample_for };
-    let (SampledTime { seconds, margin, on_threads, samples, cores_taken }, units, most_shards) = match &job {
-        Job::Checkerboard(planned) => (sampling.time_tasks(planned)?, planned.plan.units(), MOST_SHARDS),
-        Job::Backtrack(search) => {
-            (sampling.time_search(search, &question)?, Plan::of(&question).units(), 1.0)
-        }
+    let SampledTime { seconds, margin, on_threads, samples, cores_taken } = match &job {
+        Job::Checkerboard(planned) => sampling.time_tasks(planned)?,
+        Job::Backtrack(search) => sampling.time_search(search, &question)?,
     };
+    let units = match &job {
+        Job::Checkerboard(planned) => planned.plan.units(),
+        Job::Backtrack(_) => Plan::of(&question).units(),
+    };
+    let most_shards = if matches!(job, Job::Checkerboard(_)) { MOST_SHARDS } else { 1.0 };
     let warnings = Vec::from_iter(cores_taken.map(|taken| {
         format!("{taken} from the sample. Core-hours leave that out, but a count here would take longer")
     }));
     for doubt in &warnings {
         settings.notify(Notice::Doubtful { series: format!("N={n}"), doubt: doubt.clone() });
     }
-    let (time, factor) =
-        (|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX), 1.0 + margin + DRIFT);
+    let time = |seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
+    let factor = 1.0 + margin + DRIFT;
     Ok(Estimate {
         n,
         core_time: time(seconds),
@@ -149,12 +152,16 @@ impl Sampling<'_> {
         self.settings.watch().report(&Progress::of_time(start.elapsed(), self.length));
     }
 
+    /// Every worker draws and times slices until the time is up, or until there has been one for each task.
     fn time_tasks(self, planned: &PlannedTasks) -> Result<SampledTime> {
-        // A sampler makes lanes of its own.
+        // Each sampling worker makes lanes of its own, so it needs the memory of a whole team.
         let need = planned.memory();
         let pool = self.pool(Need { per_team: 0, per_thread: need.per_team + need.per_thread, ..need })?;
-        let (sampler, tasks) = (Sampler::new(planned), planned.tasks().len());
-        let (start, processor, drawn) = (Instant::now(), ProcessTime::now(), AtomicUsize::new(0));
+        let sampler = Sampler::new(planned);
+        let tasks = planned.tasks().len();
+        let start = Instant::now();
+        let processor = ProcessTime::now();
+        let drawn = AtomicUsize::new(0);
         let finished = pool.run(
             &vec![(); pool.threads()],
             Watch { on_progress: Some(&|_| self.report_time_since(start)), ..self.settings.watch() },
@@ -185,10 +192,13 @@ impl Sampling<'_> {
         })
     }
 
-    /// Runs the search until the time is up. If it ends sooner, nothing is guessed.
+    /// Runs the search until the time is up. If the search ends sooner, nothing is guessed.
     fn time_search(self, search: &Search, question: &Question) -> Result<SampledTime> {
-        let (pool, start, processor) = (self.pool(Need::shared(0))?, Instant::now(), ProcessTime::now());
-        // The seconds of one core for all the work that the first guess gives.
+        let pool = self.pool(Need::shared(0))?;
+        let start = Instant::now();
+        let processor = ProcessTime::now();
+        // The whole search's seconds on one core, if the first guess at its size is right. The mean of all guesses
+        // corrects that below.
         let projected = Mutex::new(None);
         let lock = || projected.lock().unwrap_or_else(PoisonError::into_inner);
         let note_pace = |&Progress { fraction, remaining, .. }: &Progress| {
@@ -199,10 +209,12 @@ impl Sampling<'_> {
         let watch =
             Watch { must_stop: Some(&is_late), on_progress: Some(&note_pace), ..self.settings.watch() };
         let outcome = search.run(question, &pool, self.kernel, watch);
-        let (span, processor) = (start.elapsed(), processor.elapsed());
-        let busy = outcome
-            .as_ref()
-            .map_or(span * pool.threads().min(search.tasks()) as u32, |finished| finished.busy);
+        let span = start.elapsed();
+        let processor = processor.elapsed();
+        let busy = match &outcome {
+            Ok(finished) => finished.busy,
+            Err(_) => span * pool.threads().min(search.tasks()) as u32,
+        };
         let (seconds, margin, samples) = match outcome {
             Err(Error::Stopped) if !watch.cancel.is_some_and(CancelToken::is_cancelled) => {
                 let guesses = Vec::from_iter((0..GUESSES).map(|seed| search.estimated_placements(seed)));
@@ -222,12 +234,14 @@ impl Sampling<'_> {
     }
 }
 
-/// Half the 95% interval of the mean, as a share of it.
+/// Half the 95% interval of the mean, as a share of the mean.
 fn margin(samples: &[f64]) -> f64 {
-    let (count, freedom) = (samples.len() as f64, samples.len() as f64 - 1.0);
+    let count = samples.len() as f64;
+    let freedom = count - 1.0;
     let mean = samples.iter().sum::<f64>() / count;
     let variance = samples.iter().map(|sample| (sample - mean).powi(2)).sum::<f64>() / freedom;
-    // Student's t, to within 1% from three degrees of freedom.
+    // Student's t: the normal distribution's 1.96, and two terms that widen it for few samples. Right to within 1% from
+    // three degrees of freedom.
     let t = 1.96 + 2.4 / freedom + 3.6 / freedom.powi(2);
     t * (variance / count).sqrt() / mean.max(f64::MIN_POSITIVE)
 }

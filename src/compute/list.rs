@@ -13,18 +13,17 @@ use crate::engines::backtrack::{
     Prefix, Prefixes, SubtreeLister, TightListing, rows_of_a_short_subtree, tight_listing,
 };
 use crate::error::{InputError, Result};
-use crate::puzzle::Board;
-use crate::puzzle::Engine;
-use crate::puzzle::Solution;
+use crate::puzzle::{Board, Engine, Solution};
 use crate::system::Need;
 use crate::workers::{Effort, Monitor, Pool, Progress, REPORT_EVERY, Watch};
 
-/// The most solutions that a subtree keeps, 270 kB. One that has more is listed lazily instead.
+/// The most solutions that a subtree keeps, 270 kB. A subtree that has more is listed lazily instead.
 pub(crate) const MOST_KEPT: usize = 8192;
 
 /// Subtrees in a full window, for each thread.
 const WINDOW: usize = 16;
 
+/// Lists the subtree under `start` lazily, by plain search on the caller's thread.
 fn solutions_under(
     board: &Board,
     start: Prefix,
@@ -38,9 +37,10 @@ fn as_solution(whole: Prefix) -> Solution {
 
 /// About what share of a listing comes before `prefix`, where the first row has this many `first_columns`.
 fn share_before(prefix: &Prefix, n: u32, first_columns: u32) -> f64 {
-    let places =
+    // The columns are read as the digits of a fraction in base `n`.
+    let share_of_all =
         prefix.columns().iter().rfold(0.0, |later, &column| (f64::from(column) + later) / f64::from(n));
-    places * f64::from(n) / f64::from(first_columns.max(1))
+    share_of_all * f64::from(n) / f64::from(first_columns.max(1))
 }
 
 /// Reports a listing's progress from the caller's thread, between its batches.
@@ -76,6 +76,7 @@ impl Board {
     /// # Ok::<(), queencount::Error>(())
     /// ```
     pub fn solutions(&self) -> impl FusedIterator<Item = Solution> + Clone + Debug + Send + Sync + use<> {
+        // A tight board is listed in batches, and any other from the top down. One of the two iterators is always empty.
         let tight = tight_listing(self, MOST_KEPT);
         let top_down = tight.is_none().then(|| solutions_under(self, Prefix::default()));
         let batches = std::iter::repeat(()).scan(tight, |tight, ()| {
@@ -85,10 +86,10 @@ impl Board {
     }
 }
 
-/// A subtree keeps at most the `most` solutions.
+/// Hands `take` the solutions in order until it breaks. A subtree keeps up to `most_kept` solutions in memory.
 pub(crate) fn list_solutions(
     settings: &Settings,
-    most: usize,
+    most_kept: usize,
     board: &Board,
     mut take: impl FnMut(&[Solution]) -> ControlFlow<()>,
 ) -> Result<()> {
@@ -97,16 +98,17 @@ pub(crate) fn list_solutions(
         return Err(InputError::Conflict("a listing", option).into());
     }
     settings.check_unique(board)?;
-    let (n, kernel) = (board.n(), settings.detect_kernel()?);
+    let n = board.n();
+    let kernel = settings.detect_kernel()?;
     let threads = settings.threads_for(n)?;
-    if let Some(listing) = tight_listing(board, most) {
+    if let Some(listing) = tight_listing(board, most_kept) {
         return list_tight_board(settings, n, listing, take);
     }
-    let need = Need { per_thread: (WINDOW * most * size_of::<Solution>()) as u64, ..Need::shared(0) };
+    let need = Need { per_thread: (WINDOW * most_kept * size_of::<Solution>()) as u64, ..Need::shared(0) };
     let pool = Pool::new(settings.threads_that_fit(threads, need)?)?;
     let unwatched = Watch { on_progress: None, ..settings.watch() };
     let is_wanted = |solution: &Solution| !settings.unique || solution.canonical() == *solution;
-    // The least of a class starts no further right than its mirror image.
+    // The least solution of a class starts no further right than its mirror image.
     let may_be_wanted = |prefix: &Prefix| {
         !settings.unique || prefix.columns().first().is_none_or(|&column| 2 * u32::from(column) < n)
     };
@@ -114,34 +116,50 @@ pub(crate) fn list_solutions(
         .take_while(may_be_wanted);
 
     // The window starts small, so that the first solution comes at once.
-    let (mut size, mut ticker) = (1, ProgressTicker::new(settings.watch()));
+    let mut subtrees_per_thread = 1;
+    let mut ticker = ProgressTicker::new(settings.watch());
     loop {
-        let window: Vec<Prefix> = prefixes.by_ref().take(size * pool.threads()).collect();
+        let window: Vec<Prefix> = prefixes.by_ref().take(subtrees_per_thread * pool.threads()).collect();
         if window.is_empty() {
             ticker.report(1.0);
             return Ok(());
         }
-        let tools = || SubtreeLister::new(kernel, board);
-        let listed = pool.run(&window, unwatched, Effort::UNMEASURED, tools, |lister, prefix, monitor| {
-            let mut solutions = lister.list(prefix, most, monitor)?;
-            solutions.iter_mut().for_each(|solutions| solutions.retain(is_wanted));
-            Ok(solutions)
-        })?;
+        let new_lister = || SubtreeLister::new(kernel, board);
+        let listed =
+            pool.run(&window, unwatched, Effort::UNMEASURED, new_lister, |lister, prefix, monitor| {
+                let mut solutions = lister.list(prefix, most_kept, monitor)?;
+                if let Some(solutions) = &mut solutions {
+                    solutions.retain(is_wanted);
+                }
+                Ok(solutions)
+            })?;
         for (&prefix, kept) in window.iter().zip(listed.results) {
             let flow = match kept {
                 Some(solutions) if solutions.is_empty() => ControlFlow::Continue(()),
                 Some(solutions) => take(&solutions),
-                None => solutions_under(board, prefix).filter(is_wanted).try_for_each(|one| take(&[one])),
+                // The subtree had too many solutions to keep.
+                None => take_one_by_one(solutions_under(board, prefix).filter(is_wanted), &mut take),
             };
             if flow.is_break() {
                 return Ok(());
             }
             ticker.report_if_due(share_before(&prefix, n, if settings.unique { n.div_ceil(2) } else { n }));
         }
-        size = WINDOW.min(2 * size);
+        subtrees_per_thread = WINDOW.min(2 * subtrees_per_thread);
     }
 }
 
+fn take_one_by_one(
+    solutions: impl Iterator<Item = Solution>,
+    mut take: impl FnMut(&[Solution]) -> ControlFlow<()>,
+) -> ControlFlow<()> {
+    for solution in solutions {
+        take(&[solution])?;
+    }
+    ControlFlow::Continue(())
+}
+
+/// Lists a board with few open squares, on the caller's thread.
 fn list_tight_board(
     settings: &Settings,
     n: u32,
@@ -168,7 +186,8 @@ mod tests {
 
     #[test]
     fn subtrees_with_too_many_solutions_to_keep_are_listed_all_the_same() {
-        let (board, mut listed) = (Board::new(10).unwrap(), Vec::new());
+        let board = Board::new(10).unwrap();
+        let mut listed = Vec::new();
         let collect = |batch: &[Solution]| {
             listed.extend_from_slice(batch);
             ControlFlow::Continue(())

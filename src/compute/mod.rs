@@ -1,4 +1,14 @@
-//! The computations that a [`Counter`](crate::Counter) runs. `count_board.rs` has the whole of a count in one function.
+//! The computations that a [`Counter`](crate::Counter) runs, one to a file.
+//!
+//! | file | command | job |
+//! |---|---|---|
+//! | `count_board` | `count` | the whole of a count, in the one function [`count`]. Start here. |
+//! | `unique` | `count --unique` | derives the count up to rotation and reflection from the total |
+//! | `list` | `list` | hands out the solutions themselves, in order |
+//! | `term` | `term` | counts one term of the split by square colour |
+//! | `profile` | `count --profile` | backtracks, and measures what each branch costs |
+//! | `estimate` | `estimate` | times a sample of a count, and projects the whole |
+//! | `selftest` | `selftest` | checks every engine and kernel on this processor |
 
 mod count_board;
 mod estimate;

@@ -5,10 +5,7 @@ use std::time::Instant;
 use crate::engines::Settings;
 use crate::engines::backtrack::{Profile, Subtrees};
 use crate::error::{InputError, Result};
-use crate::puzzle::Board;
-use crate::puzzle::Breakdown;
-use crate::puzzle::Count;
-use crate::puzzle::Engine;
+use crate::puzzle::{Board, Breakdown, Count, Engine};
 use crate::workers::Pool;
 
 /// A count by branch, with what each branch cost.
@@ -17,7 +14,7 @@ use crate::workers::Pool;
 pub struct ProfiledCount {
     /// The count, with its branches.
     pub count: Count,
-    /// The costs.
+    /// What each branch cost.
     pub profile: Profile,
     /// The threads that were asked for. Fewer ran if there were fewer tasks.
     pub threads: usize,
@@ -25,8 +22,11 @@ pub struct ProfiledCount {
 
 /// Backtracks from the top down. The tasks are the branches, unless the options split deeper.
 pub(crate) fn profile_board(settings: &Settings, board: &Board) -> Result<ProfiledCount> {
-    let (start, n, question) = (Instant::now(), board.n(), settings.question(board)?);
-    let (kernel, threads) = (settings.detect_kernel()?, settings.threads_for(n)?);
+    let start = Instant::now();
+    let n = board.n();
+    let question = settings.question(board)?;
+    let kernel = settings.detect_kernel()?;
+    let threads = settings.threads_for(n)?;
     let Breakdown::Branches(least) = question.breakdown() else {
         return Err(InputError::Conflict("a profile", "a count that has no branches").into());
     };

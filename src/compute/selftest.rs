@@ -7,17 +7,18 @@ use super::term::count_term;
 use crate::engines::Settings;
 use crate::engines::checkerboard::{LoneTerm, Purpose};
 use crate::error::{Error, Result};
-use crate::puzzle::Board;
-use crate::puzzle::Engine;
-use crate::puzzle::Published;
+use crate::puzzle::{Board, Engine, Published};
 use crate::simd::Kernel;
 use crate::workers::Pool;
 
-/// Terms that reach what small boards do not: a balanced split whose counts fill a byte, and lopsided ones
-/// with up to nine rows in a quarter. Plain search finds each in a fraction of a second.
+/// Terms, as N and a mask of rows, that reach what small boards do not: a balanced split whose counts fill a byte, and
+/// lopsided ones with up to nine rows in a quarter. Plain search finds each in a fraction of a second.
 const TERMS: [(u32, u32); 4] = [(20, 0x68919), (21, 0x17d298), (22, 0x333333), (23, 0x7f81ff)];
 
-/// One comparison.
+/// Each engine, and the largest board on which it is checked.
+const LARGEST_BOARDS: [(Engine, u32); 2] = [(Engine::Backtrack, 14), (Engine::Checkerboard, 17)];
+
+/// One comparison of a result with what it should be.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub(crate) struct SelfCheck {
@@ -53,26 +54,23 @@ impl fmt::Display for SelfCheck {
 pub(crate) fn self_checks(settings: &Settings) -> Result<Vec<SelfCheck>> {
     let on = |engine, kernel| Settings { engine, kernel, ..settings.for_inner_work() };
     let mut checks = Vec::new();
-    for (engine, last) in [(Engine::Backtrack, 14), (Engine::Checkerboard, 17)] {
-        for (kernel, n) in
-            Kernel::usable().into_iter().flat_map(|kernel| (0..=last).map(move |n| (kernel, n)))
-        {
-            let found = match count_unsaved(&on(engine, kernel), &Board::new(n)?) {
-                Err(Error::Mismatch(count)) => count.total,
-                outcome => outcome?.total,
-            };
-            let check =
-                |total: Published| SelfCheck::new(engine, kernel, format!("count {n}"), total.value, found);
-            checks.extend(Published::total(n).map(check));
+    for (engine, largest) in LARGEST_BOARDS {
+        for kernel in Kernel::usable() {
+            for n in 0..=largest {
+                let found = match count_unsaved(&on(engine, kernel), &Board::new(n)?) {
+                    Err(Error::Mismatch(count)) => count.total,
+                    outcome => outcome?.total,
+                };
+                if let Some(published) = Published::total(n) {
+                    checks.push(SelfCheck::new(engine, kernel, format!("count {n}"), published.value, found));
+                }
+            }
         }
     }
     let inner = on(Engine::Checkerboard, Kernel::Auto);
     for (n, rows) in TERMS {
-        let expected = LoneTerm::new(n, rows, Purpose::Plain).run(
-            &Pool::new(1)?,
-            inner.detect_kernel()?,
-            inner.watch(),
-        )?;
+        let plain = LoneTerm::new(n, rows, Purpose::Plain);
+        let expected = plain.run(&Pool::new(1)?, inner.detect_kernel()?, inner.watch())?;
         for kernel in Kernel::usable() {
             let found = count_term(&on(inner.engine, kernel), n, rows)?.total;
             checks.push(SelfCheck::new(inner.engine, kernel, format!("term {n} {rows:#x}"), expected, found));
@@ -81,6 +79,7 @@ pub(crate) fn self_checks(settings: &Settings) -> Result<Vec<SelfCheck>> {
     Ok(checks)
 }
 
+/// Fails with a line for each check that did not pass.
 pub(crate) fn all_passed(checks: &[SelfCheck]) -> Result<()> {
     let failures =
         Vec::from_iter(checks.iter().filter(|check| !check.passed).map(|check| format!("  {check}")));

@@ -2,18 +2,15 @@
 //! 8 members, or 4 if a half turn keeps them, or 2 if a quarter turn does. Only the last two kinds need a
 //! search, and it is tiny beside the count.
 
+use std::time::Instant;
+
 use crate::engines::Settings;
-use crate::error::InputError;
-use crate::error::Result;
-use crate::puzzle::Board;
-use crate::puzzle::Classes;
-use crate::puzzle::Count;
+use crate::error::{InputError, Result};
 use crate::puzzle::bits::{low_bits, ones};
 use crate::puzzle::limits::MAX_N;
-use crate::puzzle::{Published, Verdict};
+use crate::puzzle::{Board, Classes, Count, Published, Verdict};
 use crate::system::Need;
 use crate::workers::{Effort, Monitor, Pool, Stopped, Watch};
-use std::time::Instant;
 
 /// Derives the count up to rotation and reflection from an empty board's total.
 pub(crate) fn count_unique_of(settings: &Settings, count: &Count) -> Result<Count> {
@@ -39,6 +36,7 @@ pub(crate) fn count_unique_of(settings: &Settings, count: &Count) -> Result<Coun
 }
 
 impl Classes {
+    /// Sorts a board's `solutions` into classes by size. A solution that a quarter turn keeps is kept by a half turn too.
     pub(crate) fn of(n: u32, solutions: u128, pool: &Pool, watch: Watch) -> Result<Self> {
         if n <= 1 {
             return Ok(Self { of_one: solutions, solutions, ..Self::default() });
@@ -58,7 +56,7 @@ impl Classes {
     }
 }
 
-/// How many solutions each turn leaves unchanged.
+/// How many solutions a half and a quarter turn of the board leave unchanged.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Symmetric {
     half_turn: u128,
@@ -67,16 +65,19 @@ struct Symmetric {
 
 impl Symmetric {
     fn count(n: u32, pool: &Pool, watch: Watch) -> Result<Self> {
-        // The first queen stands left of the middle, and the mirror gives the rest. A task fixes the second too.
+        // The first queen stands left of the middle, and the mirror gives the rest, so each result counts twice. A task
+        // fixes the second queen too, if the board's upper half has a second row.
         let second_columns = if n >= 4 { Vec::from_iter((0..n).map(|column| 1 << column)) } else { vec![0] };
         let mut tasks = Vec::from_iter(
             (0..n / 2).flat_map(|first| second_columns.iter().map(move |&second| [1 << first, second])),
         );
-        // So that the pace so far tells the time left.
+        // Tasks are shuffled so that the pace so far tells the time left.
         fastrand::Rng::with_seed(0).shuffle(&mut tasks);
-        let search = |(): &mut (), &starts: &[u32; 2], monitor: &Monitor| {
+        let search = |(): &mut (), &first_squares: &[u32; 2], monitor: &Monitor| {
+            // On an odd board, the middle row's queen is its own image and so stands in the centre. The search
+            // overwrites the other rows.
             let mut search =
-                SymmetricSearch { n, starts, columns: [n / 2; _], found: Self::default(), monitor };
+                SymmetricSearch { n, first_squares, columns: [n / 2; _], found: Self::default(), monitor };
             search.try_row(n / 2 - 1, TakenLines::centre(n))?;
             monitor.advance(1.0);
             Ok(search.found)
@@ -100,7 +101,7 @@ struct TakenLines {
 }
 
 impl TakenLines {
-    /// On a line through the centre, a queen would attack its own image.
+    /// The two long diagonals, and an odd board's middle column. On those lines a queen would attack its own image.
     fn centre(n: u32) -> Self {
         Self { columns: (n % 2) << (n / 2), rising: 1 << (n - 1), falling: 1 << (n - 1) }
     }
@@ -117,8 +118,9 @@ impl TakenLines {
 /// Places each queen together with its image under the half turn, from the middle rows outward.
 struct SymmetricSearch<'a> {
     n: u32,
-    /// The squares that may be tried on the first two rows.
-    starts: [u32; 2],
+    /// The squares that may be tried on the first two rows of the search, as masks.
+    first_squares: [u32; 2],
+    /// The column of each row's queen.
     columns: [u32; MAX_N as usize],
     found: Symmetric,
     monitor: &'a Monitor<'a>,
@@ -126,20 +128,25 @@ struct SymmetricSearch<'a> {
 
 impl SymmetricSearch<'_> {
     fn try_row(&mut self, row: u32, lines: TakenLines) -> Result<(), Stopped> {
-        let (n, last) = (self.n, self.n - 1);
+        let n = self.n;
+        let last = n - 1;
         self.monitor.check()?;
-        let squares = self.starts.get((n / 2 - 1 - row) as usize).map_or(low_bits(n), |&squares| squares);
+        let depth = (n / 2 - 1 - row) as usize;
+        let squares = self.first_squares.get(depth).map_or(low_bits(n), |&squares| squares);
+        // The shifts line each diagonal's bit up with the column in which it crosses this row.
         let attacked = lines.columns | (lines.rising >> row | lines.falling >> (last - row)) as u32;
         for column in ones((squares & !attacked).into()) {
-            (self.columns[row as usize], self.columns[(last - row) as usize]) = (column, last - column);
+            self.columns[row as usize] = column;
+            self.columns[(last - row) as usize] = last - column;
             if row > 0 {
                 let lines = lines.with(n, row, column).with(n, last - row, last - column);
                 self.try_row(row - 1, lines)?;
             } else {
                 let column_of = |row: u32| self.columns[row as usize];
-                let turns = (0..n).all(|row| column_of(column_of(row)) == last - row);
+                // A quarter turn takes the queen on (row, column) to (column, last - row).
+                let is_kept_by_quarter_turn = (0..n).all(|row| column_of(column_of(row)) == last - row);
                 self.found.half_turn += 1;
-                self.found.quarter_turn += u128::from(turns);
+                self.found.quarter_turn += u128::from(is_kept_by_quarter_turn);
             }
         }
         Ok(())

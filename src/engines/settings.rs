@@ -5,19 +5,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::error::{InputError, Result};
-use crate::puzzle::Board;
-use crate::puzzle::Engine;
 use crate::puzzle::limits::MAX_THREADS;
-use crate::puzzle::{Breakdown, Question};
-use crate::simd::DetectedKernel;
-use crate::simd::Kernel;
+use crate::puzzle::{Board, Breakdown, Engine, Question};
+use crate::simd::{DetectedKernel, Kernel};
 use crate::system::{Need, Shortfall, usable_cores};
-use crate::workers::Notice;
-use crate::workers::{CancelToken, Pool, Progress, Watch};
+use crate::workers::{CancelToken, Notice, Pool, Progress, Watch};
 
-/// Boards up to this size are counted in less time than many threads take to start...
+/// Boards up to this size are counted in less time than many threads take to start.
 const LAST_TINY_BOARD: u32 = 12;
-/// ...so by default they get no more than these.
+/// The most threads that a tiny board gets by default.
 const THREADS_FOR_TINY_BOARDS: usize = 4;
 
 pub(crate) type Callback<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
@@ -44,13 +40,15 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    /// These threads and this cancel token, and no other option.
+    /// Settings with the same threads and cancel token, and no other option.
     pub(crate) fn for_inner_work(&self) -> Self {
         Self { threads: self.threads, cancel: self.cancel.clone(), ..Self::default() }
     }
 
     pub(crate) fn notify(&self, notice: Notice) {
-        self.on_notice.iter().for_each(|report| report(&notice));
+        if let Some(report) = &self.on_notice {
+            report(&notice);
+        }
     }
 
     pub(crate) fn watch(&self) -> Watch<'_> {
@@ -63,17 +61,20 @@ impl Settings {
         self.threads_up_to(n, MAX_THREADS)
     }
 
+    /// As [`Self::threads_for`], with another limit. The option comes first, then the caller's rayon pool, then the
+    /// environment.
     pub(crate) fn threads_up_to(&self, n: u32, most: usize) -> Result<usize> {
         match self.threads.or_else(Pool::ambient_threads).or_else(|| self.threads_in_environment()) {
             Some(threads) if threads == 0 || threads > most => {
                 Err(InputError::ThreadCount { threads, most }.into())
             }
             Some(threads) => Ok(threads),
-            None => Ok(usable_cores().min(if n <= LAST_TINY_BOARD { THREADS_FOR_TINY_BOARDS } else { most })),
+            None if n <= LAST_TINY_BOARD => Ok(usable_cores().min(THREADS_FOR_TINY_BOARDS)),
+            None => Ok(usable_cores().min(most)),
         }
     }
 
-    /// Takes fewer threads than `asked` if it must, and says so.
+    /// Takes fewer threads than `asked` if their `need` is more than the free memory, and says so. Fails if not even one fits.
     pub(crate) fn threads_that_fit(&self, asked: usize, need: Need) -> Result<usize> {
         match need.fit(asked) {
             (0, Some(shortfall)) => Err(InputError::from(shortfall).into()),
@@ -90,6 +91,15 @@ impl Settings {
         }
     }
 
+    /// Fails unless all these `threads` fit in the free memory, for work that is of no use on fewer.
+    pub(crate) fn require_memory_for(threads: usize, need: Need) -> Result<()> {
+        let (_, shortfall) = need.fit(threads);
+        match shortfall {
+            Some(shortfall) => Err(InputError::from(shortfall).into()),
+            None => Ok(()),
+        }
+    }
+
     pub(crate) fn pool(&self, threads: usize) -> Result<Pool> {
         if self.pinned_to.is_empty() { Pool::new(threads) } else { Pool::pinned(threads, &self.pinned_to) }
     }
@@ -98,12 +108,14 @@ impl Settings {
         self.kernel.detect().ok_or_else(|| InputError::MissingKernel(self.kernel).into())
     }
 
-    /// As for rayon, 0 leaves the choice open.
+    /// Reads `RAYON_NUM_THREADS`. As for rayon, 0 leaves the choice open.
     fn threads_in_environment(&self) -> Option<usize> {
         let text = std::env::var("RAYON_NUM_THREADS").ok().filter(|text| !text.trim().is_empty())?;
-        let threads =
-            text.trim().parse().inspect_err(|_| self.notify(Notice::BadThreadVariable(text.clone())));
-        threads.ok().filter(|&threads| threads > 0)
+        let Ok(threads) = text.trim().parse() else {
+            self.notify(Notice::BadThreadVariable(text));
+            return None;
+        };
+        (threads > 0).then_some(threads)
     }
 
     /// What the options ask about `board`.
@@ -118,12 +130,12 @@ impl Settings {
         Ok(Question::new(board, breakdown)?)
     }
 
-    /// The option that asks for more than a total.
+    /// The name of an option that is set and asks for more than a total.
     pub(crate) fn breakdown_option(&self) -> Option<&'static str> {
         self.branch_rows.map(|_| "branches").or(self.squares.then_some("squares"))
     }
 
-    /// The option that only the backtracking engine has.
+    /// The name of an option that is set and that only the backtracking engine has.
     pub(crate) fn backtracking_option(&self) -> Option<&'static str> {
         self.split_rows.map(|_| "split rows")
     }
@@ -133,27 +145,38 @@ impl Settings {
         refuse("unique solutions", board.constraints().or(self.breakdown_option()).filter(|_| self.unique))
     }
 
-    /// Refuses the options that `job`, which only the checkerboard engine can do, would have to ignore.
-    pub(crate) fn require_checkerboard(&self, job: &'static str) -> Result<()> {
+    /// Refuses the options that a `computation`, which only the checkerboard engine can do, would have to ignore.
+    pub(crate) fn require_checkerboard(&self, computation: &'static str) -> Result<()> {
         let engine = (self.engine == Engine::Backtrack).then_some("the backtrack engine");
-        refuse(job, engine.or(self.backtracking_option()).or(self.unique.then_some("unique solutions")))
+        refuse(
+            computation,
+            engine.or(self.backtracking_option()).or(self.unique.then_some("unique solutions")),
+        )
     }
 
-    /// Refuses as [`Self::require_checkerboard`] does, and also branches and squares, for a job that has its own question.
-    pub(crate) fn require_checkerboard_alone(&self, job: &'static str) -> Result<()> {
-        self.require_checkerboard(job).and(refuse(job, self.breakdown_option()))
+    /// Refuses as [`Self::require_checkerboard`] does, and also branches and squares, for a computation that has its
+    /// own question.
+    pub(crate) fn require_checkerboard_alone(&self, computation: &'static str) -> Result<()> {
+        self.require_checkerboard(computation)?;
+        refuse(computation, self.breakdown_option())
     }
 }
 
-fn refuse(job: &'static str, option: Option<&'static str>) -> Result<()> {
-    option.map_or(Ok(()), |option| Err(InputError::Conflict(job, option).into()))
+/// Fails if there is an `option`, which the `computation` cannot be combined with.
+fn refuse(computation: &'static str, option: Option<&'static str>) -> Result<()> {
+    match option {
+        Some(option) => Err(InputError::Conflict(computation, option).into()),
+        None => Ok(()),
+    }
 }
 
 impl fmt::Debug for Settings {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut fields = formatter.debug_struct("Settings");
-        fields.field("threads", &self.threads).field("engine", &self.engine).field("kernel", &self.kernel);
-        fields
+        formatter
+            .debug_struct("Settings")
+            .field("threads", &self.threads)
+            .field("engine", &self.engine)
+            .field("kernel", &self.kernel)
             .field("branch_rows", &self.branch_rows)
             .field("squares", &self.squares)
             .field("split_rows", &self.split_rows)

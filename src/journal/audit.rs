@@ -65,7 +65,8 @@ impl Audit {
         Self { journal: Some(journal), ..self }
     }
 
-    /// Picks this many units at random, or as many more as give each pair of a host and a kernel one.
+    /// Picks this many units at random. The sample is larger if that is needed to have a unit of each pair of a host
+    /// and a kernel.
     #[must_use]
     pub fn sample(self, units: usize) -> Self {
         Self { sample: Some(units), ..self }
@@ -85,14 +86,14 @@ impl Audit {
         self
     }
 
-    /// Picks what this host computed: all of it, or a [sample](Self::sample). It adds to any other hosts.
+    /// Picks the units that this host computed: all, or a [sample](Self::sample). Each call adds one more host.
     #[must_use]
     pub fn host(mut self, name: impl Into<String>) -> Self {
         self.hosts.push(name.into());
         self
     }
 
-    /// Uses plain search, which shares no counting code with the count. It is many times slower.
+    /// Uses plain search, which shares no counting code with the count, and is many times slower.
     #[must_use]
     pub fn plain(self, plain: bool) -> Self {
         Self { plain, ..self }
@@ -100,9 +101,11 @@ impl Audit {
 }
 
 impl Audit {
+    /// The line for the audit's own journal, from which the audit can be restarted.
     fn note(&self, settings: &Settings, ledger: &Ledger) -> AuditNote {
         let absolute = |path: &PathBuf| {
-            Some(std::path::absolute(path).ok().filter(|path| path.is_file())?.to_str()?.to_owned())
+            let path = std::path::absolute(path).ok().filter(|path| path.is_file())?;
+            path.to_str().map(str::to_owned)
         };
         let note = AuditNote {
             plain: self.plain,
@@ -116,22 +119,40 @@ impl Audit {
         };
         note.within_a_line()
     }
+
+    fn names_no_unit_or_host(&self) -> bool {
+        self.units.is_empty() && self.hosts.is_empty()
+    }
+
+    /// The units of `ledger` to compute again, and the seed of the sample if one is drawn.
+    fn pick(&self, ledger: &Ledger) -> Result<(BTreeSet<UnitId>, Option<u64>)> {
+        let candidates = ledger.units_of(&self.hosts)?;
+        let default_size = self.names_no_unit_or_host().then_some(Self::DEFAULT_SAMPLE);
+        let size = self.sample.or(default_size).filter(|_| !self.all);
+        let seed = size.map(|_| self.seed.unwrap_or_else(|| ledger.seed()));
+        let mut picked = match size.zip(seed) {
+            Some((size, seed)) => ledger.sample(candidates, size, seed),
+            None if self.all || !self.hosts.is_empty() => BTreeSet::from_iter(candidates),
+            None => BTreeSet::new(),
+        };
+        picked.extend(&self.units);
+        Ok((picked, seed))
+    }
 }
 
 impl Ledger {
-    /// The first 16 hex digits of the journal's SHA-256. Those of several different journals are joined by exclusive or, so that
+    /// The first 16 hex digits of the journal's SHA-256. The digests of different journals are joined by exclusive or, so that
     /// their order does not matter.
     fn seed(&self) -> u64 {
         let digests = BTreeSet::from_iter(self.digests.iter().map(|&(_, digest)| digest));
-        digests.into_iter().fold(0, |seed, digest| seed ^ digest.start())
+        digests.into_iter().fold(0, |seed, digest| seed ^ digest.leading_u64())
     }
 
-    /// The units of these hosts, or with none, of all.
+    /// The units that these `hosts` computed, or all units if no host is named.
     fn units_of(&self, hosts: &[String]) -> Result<Vec<UnitId>, InputError> {
         let known = BTreeSet::from_iter(self.origins.iter().map(|origin| Origin::parse(origin).host));
-        if let Some(host) =
-            hosts.iter().find(|host| !known.iter().any(|name| name.eq_ignore_ascii_case(host)))
-        {
+        let is_known = |host: &str| known.iter().any(|name| name.eq_ignore_ascii_case(host));
+        if let Some(host) = hosts.iter().find(|host| !is_known(host)) {
             return Err(InputError::NoSuchName {
                 text: host.clone(),
                 kind: "host of these journals",
@@ -145,18 +166,19 @@ impl Ledger {
         Ok(self.held.keys().copied().filter(is_meant).collect())
     }
 
-    /// One of these units from each source, and then any.
-    fn sample(&self, mut shuffled: Vec<UnitId>, size: usize, seed: u64) -> BTreeSet<UnitId> {
-        fastrand::Rng::with_seed(seed).shuffle(&mut shuffled);
-        // A zero says little about the machine that found it.
-        let (by_source, is_zero) = (&mut BTreeMap::new(), |unit: UnitId| self.held[&unit].sums.total == 0);
-        for &unit in &shuffled {
-            let chosen = by_source.entry(self.host_and_kernel(unit)).or_insert(unit);
-            if is_zero(*chosen) {
+    /// Draws one of the `candidates` for each pair of a host and a kernel, and then any others until there are `size`.
+    fn sample(&self, mut candidates: Vec<UnitId>, size: usize, seed: u64) -> BTreeSet<UnitId> {
+        fastrand::Rng::with_seed(seed).shuffle(&mut candidates);
+        let mut by_host_and_kernel = BTreeMap::new();
+        for &unit in &candidates {
+            let chosen = by_host_and_kernel.entry(self.host_and_kernel(unit)).or_insert(unit);
+            // A subtotal of zero says little about the machine that found it.
+            if self.held[&*chosen].sums.total == 0 {
                 *chosen = unit;
             }
         }
-        let (mut sample, mut rest) = (BTreeSet::from_iter(by_source.values().copied()), shuffled.into_iter());
+        let mut sample = BTreeSet::from_iter(by_host_and_kernel.into_values());
+        let mut rest = candidates.into_iter();
         while sample.len() < size
             && let Some(unit) = rest.next()
         {
@@ -166,6 +188,7 @@ impl Ledger {
     }
 }
 
+/// Picks units of `ledger`, computes them again, and compares the two results of each.
 /// Being stopped is no error here, so that the report has what was found.
 pub(crate) fn run_audit(settings: &Settings, ledger: &Ledger, audit: &Audit) -> Result<AuditReport> {
     let start = Instant::now();
@@ -174,23 +197,14 @@ pub(crate) fn run_audit(settings: &Settings, ledger: &Ledger, audit: &Audit) -> 
     if let Some(&unit) = audit.units.iter().find(|unit| !ledger.held.contains_key(unit)) {
         return Err(InputError::UnitNotHeld { unit, units: plan.units() }.into());
     }
-    let candidates = ledger.units_of(&audit.hosts)?;
-    let names_nothing = audit.units.is_empty() && audit.hosts.is_empty();
-    let size = audit.sample.or(names_nothing.then_some(Audit::DEFAULT_SAMPLE)).filter(|_| !audit.all);
-    let seed = size.map(|_| audit.seed.unwrap_or_else(|| ledger.seed()));
-    let mut picked = match size.zip(seed) {
-        Some((size, seed)) => ledger.sample(candidates, size, seed),
-        None if audit.all || !audit.hosts.is_empty() => BTreeSet::from_iter(candidates),
-        None => BTreeSet::new(),
-    };
-    picked.extend(&audit.units);
+    let (picked, seed) = audit.pick(ledger)?;
 
     let shard = audit.journal.as_ref().map_or(Shard::WHOLE, Journal::own_shard);
-    let wanted = |unit| shard.has(plan, unit) && picked.contains(&unit);
-    let job = WantedUnits {
+    let is_wanted = |unit| shard.has(plan, unit) && picked.contains(&unit);
+    let wanted = WantedUnits {
         plan,
         purpose: if audit.plain { Purpose::Plain } else { Purpose::Audit },
-        wanted: &wanted,
+        includes: &is_wanted,
         kernel: settings.detect_kernel()?,
         threads: settings.threads_for(plan.n())?,
         watch: settings.watch(),
@@ -200,49 +214,47 @@ pub(crate) fn run_audit(settings: &Settings, ledger: &Ledger, audit: &Audit) -> 
         Some(journal) if ledger.files.iter().any(|input| file::is_same(input, &journal.path)) => {
             return Err(JournalFault::BeingAudited.of(&journal.path));
         }
-        Some(journal) => run_audit_in_journal(
-            settings,
-            job,
-            journal,
-            audit.note(settings, ledger),
-            &journal.skipped(ledger.emptied(), |_| job.units().count())?,
-        )?,
-        None => run_in_memory(settings, job, ledger.emptied())?,
+        Some(journal) => {
+            let note = audit.note(settings, ledger);
+            let skipped = journal.read_skipped(ledger.emptied(), |_| wanted.units().count())?;
+            run_audit_in_journal(settings, wanted, journal, note, &skipped)?
+        }
+        None => run_in_memory(settings, wanted, ledger.emptied())?,
     };
-    let units = Vec::from_iter(recounted.held.keys().copied().filter(|&unit| wanted(unit)));
+    let units = Vec::from_iter(recounted.held.keys().copied().filter(|&unit| is_wanted(unit)));
     let mut report = AuditReport::of(ledger, &recounted, &units, seed, run);
-    // An audit of the whole record vouches for every machine, and not only for those that it picked.
-    if names_nothing && shard == Shard::WHOLE {
+    // An audit of the whole count vouches for every machine, and not only for those that it picked.
+    if audit.names_no_unit_or_host() && shard == Shard::WHOLE {
         report.counted_by = ledger.sources_of(&Vec::from_iter(ledger.held.keys().copied()));
     }
     Ok(report)
 }
 
-/// One unit, computed again. Subtotals are in thirds, as in the journal. Of a list of them, it has the
-/// first that differs, or else the first.
+/// One unit, computed again. Subtotals are in thirds, as in the journal. Where a unit has several subtotals, as for
+/// branches or squares, the check shows the first that differs, or else the unit's total.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct UnitCheck {
     /// The unit.
     pub unit: u32,
-    /// The journal that holds it.
+    /// The journal that holds the unit.
     pub file: String,
-    /// The host that computed it.
+    /// The host that first computed the unit.
     pub host: String,
-    /// The kernel that computed it.
+    /// The kernel that first computed the unit.
     pub kernel: String,
     /// What the journal says, in thirds of a solution.
     #[cfg_attr(feature = "serde", serde(with = "crate::puzzle::serial::AsText"))]
     pub recorded: u128,
-    /// What the audit found, likewise.
+    /// What the audit found, in thirds of a solution.
     #[cfg_attr(feature = "serde", serde(with = "crate::puzzle::serial::AsText"))]
     pub recomputed: u128,
-    /// Whether the two are equal.
+    /// Whether `recorded` and `recomputed` are equal.
     pub passed: bool,
 }
 
-/// The units that one version computed on one host and kernel, by one route.
+/// The units that one version computed on one host and kernel, in a count or in one mode of audit.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub(crate) struct Source {
@@ -252,14 +264,14 @@ pub(crate) struct Source {
     pub(crate) kernel: String,
     /// The version of this crate.
     pub(crate) version: String,
-    /// An audit's route, `swapped` or `plain`. A count has none.
+    /// An audit's mode, `swapped` or `plain`, under the name that reports give it. A count has none.
     pub(crate) route: Option<String>,
-    /// How many units they are.
+    /// The number of units.
     pub(crate) units: u32,
-    /// The time on the clock that each took its thread, added up.
+    /// The time on the clock that each unit took its thread, added up.
     #[cfg_attr(feature = "serde", serde(rename = "thread_hours", with = "crate::puzzle::serial::Hours"))]
     pub(crate) thread_time: Duration,
-    /// The dates on which the first and the last of them were finished.
+    /// The dates on which the first and the last unit were finished.
     pub(crate) first_date: String,
     pub(crate) last_date: String,
 }
@@ -287,19 +299,21 @@ pub struct AuditReport {
     pub seed: Option<u64>,
     /// The pairs of a host and a kernel in the journals.
     pub sources: usize,
-    /// Those that have a unit among the checks.
+    /// How many of those pairs have a unit among the checks.
     pub sources_covered: usize,
     pub(crate) journals: Vec<AuditedJournal>,
     /// When the audit ended.
     pub(crate) date: String,
-    /// What computed the units in the count: all of them, or if units, hosts or a shard were named, the checked ones.
+    /// What computed the units in the count. This covers all units, or only the checked ones if units, hosts or a shard
+    /// were named.
     pub(crate) counted_by: Vec<Source>,
-    /// What computed them again, in this run or an earlier one.
+    /// What computed the checked units again, in this run or an earlier one.
     pub(crate) recounted_by: Vec<Source>,
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) run: JournalRun,
 }
 
+/// A JSON number does not hold 64 bits exactly.
 #[cfg(feature = "serde")]
 fn seed_as_text<S: serde::Serializer>(seed: &Option<u64>, out: S) -> Result<S::Ok, S::Error> {
     serde::Serialize::serialize(&seed.map(|seed| seed.to_string()), out)
@@ -315,13 +329,13 @@ impl AuditReport {
         run: JournalRun,
     ) -> Self {
         let check = |&unit: &UnitId| {
-            let (held, [host, kernel]) =
-                (&counted.held[&unit], counted.host_and_kernel(unit).map(str::to_owned));
+            let held = &counted.held[&unit];
+            let [host, kernel] = counted.host_and_kernel(unit).map(str::to_owned);
             let file = counted.files[held.file as usize].display().to_string();
             let [recorded, recomputed] = held.sums.first_difference(&recounted.held[&unit].sums);
             UnitCheck { unit, file, host, kernel, recorded, recomputed, passed: recorded == recomputed }
         };
-        let pairs = |units: &mut dyn Iterator<Item = &UnitId>| {
+        let count_pairs = |units: &mut dyn Iterator<Item = &UnitId>| {
             BTreeSet::from_iter(units.map(|&unit| counted.host_and_kernel(unit))).len()
         };
         let journal = |(file, digest): &(PathBuf, Sha256)| AuditedJournal {
@@ -332,8 +346,8 @@ impl AuditReport {
             checks: units.iter().map(check).collect(),
             picked: run.units as usize,
             seed,
-            sources: pairs(&mut counted.held.keys()),
-            sources_covered: pairs(&mut units.iter()),
+            sources: count_pairs(&mut counted.held.keys()),
+            sources_covered: count_pairs(&mut units.iter()),
             journals: counted.digests.iter().map(journal).collect(),
             date: date_of(SystemTime::now()),
             counted_by: counted.sources_of(units),
@@ -354,23 +368,24 @@ impl Ledger {
         [host, kernel]
     }
 
+    /// Sums up these `units` by what computed them, sorted by host.
     fn sources_of(&self, units: &[UnitId]) -> Vec<Source> {
         let mut by_source = BTreeMap::<_, Vec<_>>::new();
         for record in units.iter().map(|&unit| self.record(unit)) {
-            by_source.entry([Origin::parse(record.origin).host, record.origin]).or_default().push(record);
+            let host = Origin::parse(record.origin).host;
+            by_source.entry([host, record.origin]).or_default().push(record);
         }
         let source = |([_, origin], records): ([&str; 2], Vec<Record>)| {
-            let Origin { kernel, version, audit_route, host } = Origin::parse(origin);
+            let Origin { kernel, version, audit_mode, host } = Origin::parse(origin);
             let times = || records.iter().map(|record| record.finished_at);
+            let milliseconds = records.iter().map(|record| record.milliseconds).fold(0, u64::saturating_add);
             Source {
                 host: host.to_owned(),
                 kernel: kernel.to_owned(),
                 version: version.to_owned(),
-                route: audit_route.map(str::to_owned),
+                route: audit_mode.map(str::to_owned),
                 units: records.len() as u32,
-                thread_time: Duration::from_millis(
-                    records.iter().map(|record| record.milliseconds).fold(0, u64::saturating_add),
-                ),
+                thread_time: Duration::from_millis(milliseconds),
                 first_date: date_at(times().min().unwrap_or(0)),
                 last_date: date_at(times().max().unwrap_or(0)),
             }

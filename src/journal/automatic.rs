@@ -10,7 +10,7 @@
 //! | `n23.finished-DATE.journal` | a count whose result was delivered |
 //! | `n23.set-aside-DATE.journal` | a file that could not be used, or that a finished count has made needless |
 //!
-//! A run takes over the units of all files of the first three kinds, so it loses nothing by the one that it writes to.
+//! A run takes over the units of all files of the first three kinds, so it does not matter which file the run writes to.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -24,34 +24,33 @@ use super::shard::Shard;
 use super::writer::{OnFailure, Writer};
 use crate::engines::checkerboard::{Format, Plan};
 use crate::error::{Error, InputError, Result};
-use crate::puzzle::Count;
-use crate::puzzle::Question;
+use crate::puzzle::{Count, Question};
 use crate::system::{Need, seconds_since_1970};
 use crate::workers::Notice;
 
 /// The files of one count.
-pub(crate) struct Files<'a> {
+pub(crate) struct AutomaticFiles<'a> {
     directory: &'a Path,
     question: &'a Question,
-    /// What their names start with.
+    /// What the files' names start with: `nN`, and for any question but the plain total a checksum of the question.
     stem: String,
 }
 
-impl<'a> Files<'a> {
+impl<'a> AutomaticFiles<'a> {
     /// A header says in full what is counted, so two questions with one stem could never be mixed.
     pub(crate) fn of(directory: &'a Path, question: &'a Question) -> Self {
         let checksum = format!("-{:08x}", crc32fast::hash(question.to_string().as_bytes()));
-        let stem =
-            format!("n{}{}", question.n(), if question.is_unconstrained_total() { "" } else { &checksum });
+        let suffix = if question.is_unconstrained_total() { "" } else { &checksum };
+        let stem = format!("n{}{suffix}", question.n());
         Self { directory, question, stem }
     }
 
-    /// Those of runs that have not delivered their result.
-    pub(crate) fn begun(&self) -> Vec<PathBuf> {
-        begun(self.directory, &self.stem)
+    /// The journals of runs that have not delivered their result.
+    pub(crate) fn in_progress(&self) -> Vec<PathBuf> {
+        in_progress(self.directory, &self.stem)
     }
 
-    /// The files that this run may write to, from the best.
+    /// The files that this run may write to, the preferred one first. The list has no end.
     fn choices(&self) -> impl Iterator<Item = PathBuf> {
         let usual = self.directory.join(format!("{}.journal", self.stem));
         let host = host_name().replace(|sign: char| !sign.is_ascii_alphanumeric() && sign != '-', "_");
@@ -81,43 +80,51 @@ impl<'a> Files<'a> {
         unreachable!("the choices have no end")
     }
 
-    /// The units of all the begun files, in the format that has the most of them, or else in the best.
+    /// The units of all journals in progress. Formats cannot be mixed, so this takes the format with the most units. Among
+    /// equals it takes one that some file is in, and then the fastest.
     fn saved_units(&self) -> Result<Ledger> {
-        let begun = self.begun();
-        let was_begun_in =
-            |format: Format| begun.iter().any(|path| file::format_of(path, self.question) == Some(format));
+        let in_progress = self.in_progress();
+        let has_a_file_in = |format: Format| {
+            in_progress.iter().any(|path| file::format_of(path, self.question) == Some(format))
+        };
         let formats = Format::all_for(self.question);
         let mut best = None::<((u32, bool), Ledger)>;
-        for &format in if begun.is_empty() { &formats[..1] } else { formats } {
+        let formats_to_try = if in_progress.is_empty() { &formats[..1] } else { formats };
+        for &format in formats_to_try {
             let plan = Plan::in_format(self.question, format);
             Need::shared(Ledger::bytes(&plan, plan.units() as usize)).require()?;
             let mut units = Ledger::of_plan(plan);
-            for path in &begun {
+            for path in &in_progress {
                 units.salvage(path);
             }
-            let merit = (units.units_done(), was_begun_in(format));
+            let merit = (units.units_done(), has_a_file_in(format));
             if best.as_ref().is_none_or(|(most, _)| merit > *most) {
                 best = Some((merit, units));
             }
         }
-        Ok(best.expect("every question has a format").1)
+        let (_, units) = best.expect("every question has a format");
+        Ok(units)
     }
 }
 
-fn begun(directory: &Path, stem: &str) -> Vec<PathBuf> {
-    let is_begun = |name: &str| {
+/// The files of the first three kinds in the table above, sorted by name.
+fn in_progress(directory: &Path, stem: &str) -> Vec<PathBuf> {
+    let is_in_progress = |name: &str| {
         name.strip_prefix(stem).is_some_and(|rest| {
             rest == ".journal" || rest.starts_with(".on-") || rest.starts_with(".journal.saved-")
         })
     };
     let entries = fs::read_dir(directory).into_iter().flatten().flatten();
     let mut paths = Vec::from_iter(
-        entries.filter(|entry| is_begun(&entry.file_name().to_string_lossy())).map(|entry| entry.path()),
+        entries
+            .filter(|entry| is_in_progress(&entry.file_name().to_string_lossy()))
+            .map(|entry| entry.path()),
     );
     paths.sort();
     paths
 }
 
+/// Judges by the journal's latest unit, since another host's lock may not show here.
 fn is_written_by_another_host(path: &Path) -> bool {
     let mut ledger = Ledger::new();
     let now = seconds_since_1970(SystemTime::now());
@@ -128,15 +135,15 @@ fn is_written_by_another_host(path: &Path) -> bool {
 
 impl Count {
     /// Renames the journal that [`Counter::save_in`](crate::Counter::save_in) gave this count, and returns its new path. The
-    /// next such count then starts afresh, and this one can still be audited. Call it when the result is safe.
+    /// next such count then starts afresh, and the renamed journal can still be audited. Call this when the result is safe.
     pub fn put_journal_away(&self) -> Result<Option<PathBuf>> {
         let Some(path) = self.automatic_journal.as_ref().filter(|path| path.exists()) else {
             return Ok(None);
         };
         let finished = file::put_away(path, file::FINISHED).map_err(Error::io("rename", path))?;
-        for other in begun(path.parent().unwrap_or(Path::new("")), &file::stem_of(path)) {
+        for other in in_progress(path.parent().unwrap_or(Path::new("")), &file::stem_of(path)) {
             if !file::is_locked(&other) && !is_written_by_another_host(&other) {
-                // One that stays only spares the next count some work.
+                // A failure is harmless: a file that stays only spares the next count some work.
                 let _ = file::put_away(&other, file::SET_ASIDE);
             }
         }

@@ -5,24 +5,27 @@ use std::{fmt, io};
 
 use sha2::Digest as _;
 
-/// It prints as `sha256sum` does.
+/// A digest, which prints as `sha256sum` prints it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Sha256([u8; 32]);
 
 impl Sha256 {
-    /// The number that its first 16 hex digits are.
-    pub(super) fn start(self) -> u64 {
+    /// The number that the digest's first 16 hex digits are.
+    pub(super) fn leading_u64(self) -> u64 {
         self.0[..8].iter().fold(0, |number, &byte| number << 8 | u64::from(byte))
     }
 }
 
 impl fmt::Display for Sha256 {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|byte| write!(out, "{byte:02x}"))
+        for byte in self.0 {
+            write!(out, "{byte:02x}")?;
+        }
+        Ok(())
     }
 }
 
-/// Takes the digest of what is read, so that a file which is still growing has that of the lines that were used.
+/// Takes the digest of what is read, so that the digest of a file that is still growing covers just the lines that were used.
 pub(super) struct Digesting<R> {
     input: R,
     hasher: sha2::Sha256,

@@ -1,4 +1,4 @@
-//! A journal's lines of units. Released journals must always open, so a change here needs a new format version.
+//! A journal's lines of units. Journals that users have must always open, so a change here needs a new format version.
 
 use std::borrow::Cow;
 
@@ -10,12 +10,13 @@ use crate::puzzle::{Items, Sums};
 /// Closes a line that a crash cut short, so that later readers know that it is no damage.
 pub(super) const TORN_MARK: &str = "#torn";
 
-/// No true subtotal nears this: Q(32) is about 2⁷⁶. With it, 2³² units cannot overflow their sum.
+/// No true subtotal nears this: Q(32) is about 2⁷⁶. Below this limit, 2³² units cannot overflow their sum.
 const SUBTOTAL_LIMIT: u128 = 1 << 96;
 
-/// The route of an audit by plain search.
+/// The mode of an audit by plain search.
 pub(super) const PLAIN: &str = "plain";
 
+/// In characters. A longer name is cut.
 const LONGEST_HOST: usize = 64;
 
 /// One finished unit.
@@ -30,8 +31,8 @@ pub(super) struct Record<'a> {
     pub(super) origin: &'a str,
 }
 
-/// How an audit computed a unit. It follows the version in a record, after a plus sign.
-pub(super) fn audit_route(purpose: Purpose) -> Option<&'static str> {
+/// The name of the mode in which an audit computed a unit. In a record, the name follows the version and a plus sign.
+pub(super) fn audit_mode(purpose: Purpose) -> Option<&'static str> {
     match purpose {
         Purpose::Audit => Some("swapped"),
         Purpose::Plain => Some(PLAIN),
@@ -55,8 +56,8 @@ fn as_one_word(host: &str) -> String {
 
 /// The [`Record::origin`] of work that is done here. A host's name is made one printable word.
 pub(super) fn origin(kernel: &str, purpose: Purpose, host: &str) -> String {
-    let route = audit_route(purpose).map(|route| format!("+{route}")).unwrap_or_default();
-    format!("{kernel} {VERSION}{route} {}", as_one_word(host))
+    let mode = audit_mode(purpose).map(|mode| format!("+{mode}")).unwrap_or_default();
+    format!("{kernel} {VERSION}{mode} {}", as_one_word(host))
 }
 
 /// The parts of a [`Record::origin`].
@@ -64,22 +65,27 @@ pub(super) fn origin(kernel: &str, purpose: Purpose, host: &str) -> String {
 pub(super) struct Origin<'a> {
     pub(super) kernel: &'a str,
     pub(super) version: &'a str,
-    pub(super) audit_route: Option<&'a str>,
+    pub(super) audit_mode: Option<&'a str>,
     pub(super) host: &'a str,
 }
 
 impl<'a> Origin<'a> {
     pub(super) fn parse(origin: &'a str) -> Self {
         let mut words = origin.split(' ');
-        let [kernel, version, host] = [(); 3].map(|()| words.next().unwrap_or_default());
-        let (version, audit_route) =
-            version.split_once('+').map_or((version, None), |(version, route)| (version, Some(route)));
-        Self { kernel, version, audit_route, host }
+        let mut next_word = || words.next().unwrap_or_default();
+        let kernel = next_word();
+        let version_and_mode = next_word();
+        let host = next_word();
+        let (version, audit_mode) = match version_and_mode.split_once('+') {
+            Some((version, mode)) => (version, Some(mode)),
+            None => (version_and_mode, None),
+        };
+        Self { kernel, version, audit_mode, host }
     }
 }
 
-/// Whether a line has the look of a record of any count, though it be indented, quoted, commented out or
-/// parted by other separators.
+/// Whether a line has the look of a record of any count, even if the line is indented, quoted or commented out, or
+/// has other separators.
 pub(super) fn looks_like_a_record(line: &str) -> bool {
     let words =
         || line.split(|character: char| !character.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
@@ -87,11 +93,12 @@ pub(super) fn looks_like_a_record(line: &str) -> bool {
     if !words().rev().take(2).any(is_checksum) {
         return false;
     }
+    // A record has a unit, a subtotal and two times, and then a kernel's name.
     let are_numbers = Vec::from_iter(words().map(|word| word.bytes().all(|byte| byte.is_ascii_digit())));
     are_numbers.windows(5).any(|five| five == [true, true, true, true, false])
 }
 
-/// The text before a line's checksum, if the checksum holds.
+/// The text before a line's checksum, if the checksum holds. The hasher may already hold text that the checksum covers too.
 pub(super) fn verified(line: &str, mut checksum: crc32fast::Hasher) -> Option<&str> {
     let (body, stated) = line.rsplit_once(' ')?;
     checksum.update(body.as_bytes());
@@ -106,16 +113,17 @@ impl Header {
     }
 }
 
-/// Writes and reads the records of one count. Their checksums cover N and the plan too, so that a line
+/// Writes and reads the records of one count. A record's checksum covers N and the plan too, so that a line
 /// from another count can never pass.
 pub(super) struct Codec {
     seed: crc32fast::Hasher,
     units: UnitId,
+    /// How many subtotals follow a record's total: one for each class of branches or squares.
     classes: usize,
 }
 
 impl Codec {
-    /// With its line break.
+    /// The record as a line, with its checksum and line break.
     pub(super) fn line(&self, record: &Record) -> String {
         let Record { unit, sums, milliseconds, finished_at, origin } = record;
         let subtotals = Vec::from_iter(sums.list().map(|sum| sum.to_string())).join(",");
@@ -125,12 +133,14 @@ impl Codec {
         format!("{body} {:08x}\n", checksum.finalize())
     }
 
+    /// Parses a record's list of subtotals.
     fn sums(&self, list: &str) -> Option<Sums> {
         let mut subtotals = list.split(',').map(|sum| sum.parse().ok().filter(|&sum| sum < SUBTOTAL_LIMIT));
         let sums = Sums { total: subtotals.next()??, items: subtotals.collect::<Option<_>>()? };
         (sums.items.len() == self.classes).then_some(sums)
     }
 
+    /// `None` unless the line is a sound record of this count.
     pub(super) fn parse<'a>(&self, line: &'a str) -> Option<Record<'a>> {
         let mut fields = verified(line, self.seed.clone())?.splitn(5, ' ');
         Some(Record {
@@ -148,8 +158,7 @@ mod tests {
     use super::*;
     use crate::engines::checkerboard::Plan;
     use crate::journal::shard::Shard;
-    use crate::puzzle::Board;
-    use crate::puzzle::{Breakdown, Question};
+    use crate::puzzle::{Board, Breakdown, Question};
 
     fn codec(n: u32) -> Codec {
         Header::new(&Plan::new(n), Shard::WHOLE).codec()
@@ -160,7 +169,7 @@ mod tests {
         let origin = origin("avx2", Purpose::Audit, "odd name\n\u{1b}é");
         assert_eq!(
             Origin::parse(&origin),
-            Origin { kernel: "avx2", version: VERSION, audit_route: Some("swapped"), host: "odd_name___" }
+            Origin { kernel: "avx2", version: VERSION, audit_mode: Some("swapped"), host: "odd_name___" }
         );
         let record = |unit, sums| Record {
             unit,
@@ -177,10 +186,10 @@ mod tests {
         assert!(!passes(record(Plan::new(12).units(), Sums::from(0)), 12));
     }
 
-    /// With `digits` in each subtotal.
+    /// The size of a whole journal that has `digits` in each subtotal.
     fn bytes_of_journal(question: &Question, digits: u32) -> usize {
-        let (plan, origin) =
-            (Plan::of(question), origin("avx512", Purpose::Count, "node-1234.cluster.example.org"));
+        let plan = Plan::of(question);
+        let origin = origin("avx512", Purpose::Count, "node-1234.cluster.example.org");
         let sums = Sums {
             total: 10u128.pow(digits - 1),
             items: vec![10u128.pow(digits - 1); plan.items().classes()],

@@ -4,13 +4,13 @@ use std::fmt;
 
 use super::shard::Shard;
 use crate::engines::checkerboard::{Format, Plan, UnitId};
-use crate::puzzle::Board;
-use crate::puzzle::Square;
 use crate::puzzle::limits::FORMAT;
-use crate::puzzle::{Breakdown, Question};
+use crate::puzzle::{Board, Breakdown, Question, Square};
 
+/// The first word of every journal.
 pub(super) const MAGIC: &str = "queencount-journal";
 
+/// What the field `count=` calls each breakdown.
 const BREAKDOWNS: [(Breakdown, &str); 4] = [
     (Breakdown::None, "total"),
     (Breakdown::Branches(1), "branches-1"),
@@ -23,11 +23,12 @@ pub(super) struct Header {
     pub(super) format: Format,
     pub(super) question: Question,
     pub(super) shard: Shard,
+    /// A checksum of the plan, so that units of different plans are never mixed.
     pub(super) plan: u32,
     pub(super) units: UnitId,
 }
 
-/// The fields that format 2 adds, each with a space behind.
+/// The fields that state the question, each with a space behind. Format 1 has none, as it holds only plain totals.
 fn question_fields(question: &Question, format: Format) -> String {
     if format == Format::One {
         return String::new();
@@ -47,20 +48,27 @@ fn question_fields(question: &Question, format: Format) -> String {
     )
 }
 
-fn parse_question<'a>(board: Board, mut field: impl FnMut(&str) -> Option<&'a str>) -> Option<Question> {
-    let (n, name) = (board.n(), field("count=")?);
+/// Undoes [`question_fields`]. `field` takes the header's next word, and returns what follows the given name in it.
+fn parse_question<'a>(mut board: Board, mut field: impl FnMut(&str) -> Option<&'a str>) -> Option<Question> {
+    let n = board.n();
+    let name = field("count=")?;
     let &(breakdown, _) = BREAKDOWNS.iter().find(|(_, known)| *known == name)?;
     let squares = |list: &'a str| {
         list.split(';').filter(|&square| square != "-").map(move |square| Square::parse(square, n))
     };
-    let board = squares(field("queens=")?).try_fold(board, |board, square| board.queen(square?)).ok()?;
-    let board = squares(field("blocked=")?).try_fold(board, |board, square| board.block(square?)).ok()?;
+    for square in squares(field("queens=")?) {
+        board = board.queen(square.ok()?).ok()?;
+    }
+    for square in squares(field("blocked=")?) {
+        board = board.block(square.ok()?).ok()?;
+    }
     Question::new(&board, breakdown).ok()
 }
 
 impl Header {
     pub(super) fn new(plan: &Plan, shard: Shard) -> Self {
-        let (question, format) = (plan.question().clone(), plan.layout().format);
+        let question = plan.question().clone();
+        let format = plan.layout().format;
         Self {
             plan: plan.identity(&question_fields(&question, format)),
             format,
@@ -93,12 +101,14 @@ impl Header {
                 units: field("units=")?.parse().ok()?,
             })
         };
+        // Printing the header again checks its checksum, and that it is spelt in the one allowed way.
         fields().filter(|header| header.to_string() == line).ok_or(JournalFault::DamagedHeader)
     }
 
-    /// Fails unless the two are of one count, in whichever shards.
+    /// Fails unless the two headers are of one count, in whichever shards.
     pub(super) fn check_same_count(&self, wanted: &Self) -> Result<(), JournalFault> {
-        let [found, asked] = [&self.question, &wanted.question];
+        let found = &self.question;
+        let asked = &wanted.question;
         if found.n() != asked.n() {
             Err(JournalFault::OtherBoard { found: found.n(), wanted: asked.n() })
         } else if found != asked {
@@ -116,13 +126,15 @@ impl Header {
 impl fmt::Display for Header {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { format, question, shard, plan, units } = self;
-        let (format, n, fields) = (*format as u32, question.n(), question_fields(question, *format));
+        let fields = question_fields(question, *format);
+        let format = *format as u32;
+        let n = question.n();
         let body = format!("{MAGIC} {format} n={n} {fields}shard={shard} plan={plan:08x} units={units}");
         write!(out, "{body} {:08x}", crc32fast::hash(body.as_bytes()))
     }
 }
 
-/// Why a file was refused as a journal. It is left untouched. Each message follows the file's name.
+/// Why a file was refused as a journal. A refused file is left untouched. Each message follows the file's name.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum JournalFault {
     #[error("is not a queencount journal")]

@@ -14,18 +14,15 @@ use super::digest::{Digesting, Sha256};
 use super::format::{Origin, PLAIN, Record, looks_like_a_record};
 use super::header::{Header, MAGIC};
 use super::note::AuditNote;
-use super::reader::{Condition, LONGEST_LINE, Reader, Start};
+use super::reader::{Condition, FirstLine, LONGEST_LINE, Reader};
 use super::shard::Shard;
 use crate::engines::checkerboard::{Format, Plan, UnitId, cost_of_units};
 use crate::error::{Error, Result};
-use crate::puzzle::Board;
-use crate::puzzle::Count;
-use crate::puzzle::{Question, Sums, THIRDS};
-use crate::puzzle::{Verdict, half_turn_solutions};
+use crate::puzzle::{Board, Count, Question, Sums, THIRDS, Verdict, half_turn_solutions};
 use crate::system::lines::{Line, Lines};
 use crate::workers::Notice;
 
-/// A record, with its origin and file as places in the ledger's lists.
+/// A unit that a ledger holds: its first record, with the origin and the file as indices into the ledger's lists.
 #[derive(Clone)]
 pub(super) struct Held {
     pub(super) sums: Sums,
@@ -33,44 +30,46 @@ pub(super) struct Held {
     pub(super) finished_at: u64,
     pub(super) origin: u32,
     pub(super) file: u32,
-    /// The routes of all the records that have had this subtotal.
-    routes: Routes,
-    /// How many units came before it.
+    /// What has computed this subtotal, over all the unit's records.
+    computed_by: ComputedBy,
+    /// How many units the ledger held before this one.
     pub(super) arrival: u32,
 }
 
-/// The ways in which a unit has been computed.
+/// Whether a count, a swapped audit and a plain audit have computed something.
 #[derive(Clone, Copy, Default)]
-struct Routes {
+struct ComputedBy {
     count: bool,
     swapped: bool,
     plain: bool,
 }
 
-impl Routes {
+impl ComputedBy {
+    /// Adds whatever wrote a record of this `origin`.
     fn with(self, origin: &str) -> Self {
-        match Origin::parse(origin).audit_route {
+        match Origin::parse(origin).audit_mode {
             None => Self { count: true, ..self },
             Some(PLAIN) => Self { plain: true, ..self },
             Some(_) => Self { swapped: true, ..self },
         }
     }
 
-    /// A repeat by the same route does not count, since it may be a copy of the same line.
+    /// Whether two or more have. A repeat of the same kind is no check, since it may be a copy of the same line.
     fn are_several(self) -> bool {
         u8::from(self.count) + u8::from(self.swapped) + u8::from(self.plain) > 1
     }
 }
 
-/// How many units have been computed by two routes or more, with the same result.
+/// How many units have been computed with the same result in two or more of three ways: by a count, by the usual audit,
+/// and by a plain audit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Audited {
     /// All such units.
     pub units: u32,
-    /// How many of them an audit computed by its usual route.
+    /// How many of those units the usual audit computed, on the board with left and right swapped.
     pub swapped: u32,
-    /// How many of them a [plain](crate::Audit::plain) audit computed.
+    /// How many of those units a [plain](crate::Audit::plain) audit computed.
     pub plain: u32,
 }
 
@@ -87,19 +86,21 @@ pub(crate) struct RunSeen {
     pub(crate) is_count: bool,
 }
 
-/// Merges journals of one count, whatever their shards. It takes no lock and changes no file, so it can
+/// Merges journals of one count, whatever their shards. A ledger takes no lock and changes no file, so it can
 /// also watch a run. See [`Journal`](crate::Journal) for an example.
 #[derive(Clone, Default)]
 pub struct Ledger {
-    /// Known from the first header.
-    count: Option<(Header, Arc<Plan>)>,
-    /// Whether the first header may yet put that count in another format.
+    /// What is counted. The first journal's header sets this, unless the ledger was made for a plan.
+    header_and_plan: Option<(Header, Arc<Plan>)>,
+    /// Whether the first header may yet replace the plan by that of another format.
     takes_any_format: bool,
     pub(super) held: BTreeMap<UnitId, Held>,
     pub(super) files: Vec<PathBuf>,
+    /// Each distinct [`Record::origin`], once.
     pub(super) origins: Vec<String>,
-    origin_places: HashMap<String, u32>,
-    /// One for each journal that was read.
+    /// The index of each text in `origins`.
+    origin_indices: HashMap<String, u32>,
+    /// What each journal that was read tells of its run.
     pub(crate) runs: Vec<RunSeen>,
     /// The name and the digest of each journal that was added from outside.
     pub(super) digests: Vec<(PathBuf, Sha256)>,
@@ -108,9 +109,14 @@ pub struct Ledger {
 }
 
 impl Ledger {
-    /// What a run needs for these many units: each in a tree that is half full, in two ledgers at once.
+    /// The memory that a run needs to hold this many `units`.
     pub(super) fn bytes(plan: &Plan, units: usize) -> u64 {
-        (2 * units * (2 * size_of::<Held>() + plan.items().classes() * size_of::<u128>())) as u64
+        /// The writer has one ledger, and the run joins a copy of it to the units that it skips.
+        const LEDGERS_AT_ONCE: usize = 2;
+        /// The nodes of a B-tree may be only half full.
+        const ROOM_PER_ENTRY: usize = 2;
+        let per_unit = ROOM_PER_ENTRY * size_of::<Held>() + plan.items().classes() * size_of::<u128>();
+        (LEDGERS_AT_ONCE * units * per_unit) as u64
     }
 
     /// A ledger with no journal in it.
@@ -118,9 +124,9 @@ impl Ledger {
         Self::default()
     }
 
-    /// One that takes only journals of this plan.
+    /// An empty ledger that takes only journals of this plan.
     pub(super) fn of_plan(plan: Plan) -> Self {
-        Self { count: Some((Header::new(&plan, Shard::WHOLE), Arc::new(plan))), ..Self::default() }
+        Self { header_and_plan: Some((Header::new(&plan, Shard::WHOLE), Arc::new(plan))), ..Self::default() }
     }
 
     /// This ledger, but ready to take on the format of its first journal.
@@ -128,15 +134,17 @@ impl Ledger {
         Self { takes_any_format: true, ..self }
     }
 
-    /// One of the same plan, with no journal in it.
+    /// A ledger of the same plan, with no journal in it.
     pub(super) fn emptied(&self) -> Self {
-        Self { count: self.count.clone(), ..Self::default() }
+        Self { header_and_plan: self.header_and_plan.clone(), ..Self::default() }
     }
 
     /// Merges these files.
     pub fn open(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self> {
         let mut ledger = Self::new();
-        paths.into_iter().try_for_each(|path| ledger.add_file(path))?;
+        for path in paths {
+            ledger.add_file(path)?;
+        }
         Ok(ledger)
     }
 
@@ -152,9 +160,9 @@ impl Ledger {
         let name = name.as_ref();
         let mut digesting = Digesting::new(journal);
         let mut reader = Reader::new(BufReader::new(&mut digesting), name);
-        let added = match reader.start()? {
-            Start::Header(header) => self.add_records(reader, &header, name).map(drop),
-            Start::Torn(_) => {
+        let added = match reader.first_line()? {
+            FirstLine::Header(header) => self.add_records(reader, &header, name).map(drop),
+            FirstLine::Torn(_) => {
                 self.notices.push(Notice::EmptyJournal(name.to_owned()));
                 Ok(())
             }
@@ -163,6 +171,7 @@ impl Ledger {
         added
     }
 
+    /// Adds the records that follow `header`. After a disagreement it reads on, and returns the first one at the end.
     pub(super) fn add_records(
         &mut self,
         reader: Reader<impl BufRead>,
@@ -170,9 +179,10 @@ impl Ledger {
         path: &Path,
     ) -> Result<Condition> {
         if std::mem::take(&mut self.takes_any_format) {
-            self.count.take_if(|(own, _)| own.question == header.question && own.format != header.format);
+            self.header_and_plan
+                .take_if(|(own, _)| own.question == header.question && own.format != header.format);
         }
-        let (wanted, _) = self.count.get_or_insert_with(|| {
+        let (wanted, _) = self.header_and_plan.get_or_insert_with(|| {
             let plan = Plan::in_format(&header.question, header.format);
             (Header::new(&plan, Shard::WHOLE), Arc::new(plan))
         });
@@ -180,21 +190,24 @@ impl Ledger {
         self.files.push(path.to_owned());
         let mut agreed = Ok(());
         let mut last_unit_at = None;
-        let mut routes = Routes::default();
+        let mut computed_by = ComputedBy::default();
         let condition = reader.records(header, |record| {
             last_unit_at = last_unit_at.max(Some(record.finished_at));
-            routes = routes.with(record.origin);
-            let held = self.hold(&record, self.files.len() - 1);
-            agreed = std::mem::replace(&mut agreed, Ok(())).and(held);
+            computed_by = computed_by.with(record.origin);
+            let outcome = self.hold(&record, self.files.len() - 1);
+            if agreed.is_ok() {
+                agreed = outcome;
+            }
         })?;
-        let by_route = (routes.plain || routes.swapped).then(|| AuditNote::of_route(routes.plain));
-        let audit = condition.note.clone().or(by_route).filter(|_| !routes.count);
+        let note_from_records =
+            (computed_by.plain || computed_by.swapped).then(|| AuditNote::of_mode(computed_by.plain));
+        let audit = condition.note.clone().or(note_from_records).filter(|_| !computed_by.count);
         self.runs.push(RunSeen {
             shard: header.shard,
             path: path.to_owned(),
             last_unit_at,
             audit,
-            is_count: routes.count,
+            is_count: computed_by.count,
         });
         if let Some(first) = condition.first_damaged {
             self.notices.push(Notice::DamagedLines {
@@ -206,16 +219,19 @@ impl Ledger {
         agreed.map(|()| condition)
     }
 
-    /// Adds the units of its own count that a file has, whatever its header says, since their checksums show whose they are. It
-    /// adds none from a file that cannot be read, or that contradicts itself or this ledger.
+    /// Adds the units of this ledger's count that a file has, whatever its header says, since a record's checksum shows
+    /// whose it is. An audit's records are left out. Nothing is added from a file that cannot be read, or that
+    /// contradicts itself or this ledger.
     pub(super) fn salvage(&mut self, path: &Path) {
-        let Some(((header, _), Ok(file))) = self.count.as_ref().zip(path.is_file().then(|| File::open(path)))
-        else {
+        let Some((header, _)) = &self.header_and_plan else { return };
+        if !path.is_file() {
             return;
-        };
+        }
+        let Ok(file) = File::open(path) else { return };
         let mut found = Self { files: vec![path.to_owned()], ..self.emptied() };
         let read = Reader::new(BufReader::new(file), path).records(header, |record| {
-            if Origin::parse(record.origin).audit_route.is_none() {
+            if Origin::parse(record.origin).audit_mode.is_none() {
+                // `found` remembers any disagreement.
                 let _ = found.hold(&record, 0);
             }
         });
@@ -230,19 +246,19 @@ impl Ledger {
     pub(super) fn absorb(&mut self, other: &Self) -> Result<()> {
         let first_file = self.files.len();
         self.files.extend_from_slice(&other.files);
-        other
-            .held
-            .iter()
-            .try_for_each(|(&unit, held)| self.hold(&other.record(unit), first_file + held.file as usize))
+        for (&unit, held) in &other.held {
+            self.hold(&other.record(unit), first_file + held.file as usize)?;
+        }
+        Ok(())
     }
 
-    /// Adds a record that stands in the file at this place of `files`.
+    /// Adds a record that stands in the file at this index of `files`. A repeat must have the same subtotals.
     pub(super) fn hold(&mut self, record: &Record, file: usize) -> Result<()> {
         let Record { unit, ref sums, milliseconds, finished_at, origin } = *record;
         let arrival = self.units_done();
         match self.held.entry(unit) {
             Entry::Occupied(mut held) if held.get().sums == **sums => {
-                held.get_mut().routes = held.get().routes.with(origin);
+                held.get_mut().computed_by = held.get().computed_by.with(origin);
                 Ok(())
             }
             Entry::Occupied(held) => {
@@ -254,21 +270,21 @@ impl Ledger {
                 self.disagreements.entry(unit).or_insert_with(|| finding.clone());
                 Err(Error::Disagreement(finding))
             }
-            Entry::Vacant(place) => {
-                let routes = Routes::default().with(origin);
-                let origin = self.origin_places.get(origin).copied().unwrap_or_else(|| {
-                    let place = self.origins.len() as u32;
-                    self.origin_places.insert(origin.to_owned(), place);
+            Entry::Vacant(vacant) => {
+                let computed_by = ComputedBy::default().with(origin);
+                let origin = self.origin_indices.get(origin).copied().unwrap_or_else(|| {
+                    let index = self.origins.len() as u32;
+                    self.origin_indices.insert(origin.to_owned(), index);
                     self.origins.push(origin.to_owned());
-                    place
+                    index
                 });
-                place.insert(Held {
+                vacant.insert(Held {
                     sums: Sums::clone(sums),
                     milliseconds,
                     finished_at,
                     origin,
                     file: file as u32,
-                    routes,
+                    computed_by,
                     arrival,
                 });
                 Ok(())
@@ -276,7 +292,7 @@ impl Ledger {
         }
     }
 
-    /// The unit must be held.
+    /// The record of a `unit`, which must be held.
     pub(super) fn record(&self, unit: UnitId) -> Record<'_> {
         let Held { ref sums, milliseconds, finished_at, origin, .. } = self.held[&unit];
         Record {
@@ -293,7 +309,7 @@ impl Ledger {
     }
 
     pub(super) fn plan(&self) -> Option<&Plan> {
-        self.count.as_ref().map(|(_, plan)| &**plan)
+        self.header_and_plan.as_ref().map(|(_, plan)| &**plan)
     }
 
     pub(crate) fn question(&self) -> Option<&Question> {
@@ -315,7 +331,7 @@ impl Ledger {
         self.plan().map(Plan::n)
     }
 
-    /// The board that is counted, once a journal has said it. Its given queens and blocked squares are sorted.
+    /// The board that is counted, once a journal has said it. The given queens and blocked squares are sorted.
     pub fn board(&self) -> Option<&Board> {
         self.question().map(Question::board)
     }
@@ -330,7 +346,7 @@ impl Ledger {
         self.held.len() as u32
     }
 
-    /// About what share of the work that is, from 0 to 1. Units differ in cost.
+    /// About what share of the count's work the journals hold, from 0 to 1. Units differ in cost.
     pub fn fraction(&self) -> f64 {
         let share = |plan| cost_of_units(plan, |unit| self.has(unit)) / cost_of_units(plan, |_| true);
         self.plan().map_or(0.0, |plan| if plan.units() == 0 { 1.0 } else { share(plan) })
@@ -339,37 +355,39 @@ impl Ledger {
     /// How far the journals of audits among these bear the count out.
     pub fn audited(&self) -> Audited {
         let mut audited = Audited::default();
-        for routes in self.held.values().map(|held| held.routes).filter(|routes| routes.are_several()) {
+        for computed_by in
+            self.held.values().map(|held| held.computed_by).filter(|computed_by| computed_by.are_several())
+        {
             audited.units += 1;
-            audited.swapped += u32::from(routes.swapped);
-            audited.plain += u32::from(routes.plain);
+            audited.swapped += u32::from(computed_by.swapped);
+            audited.plain += u32::from(computed_by.plain);
         }
         audited
     }
 
-    /// Whether it holds a unit that no audit computed.
+    /// Whether the ledger holds a unit that no audit computed.
     pub(super) fn has_counted_units(&self) -> bool {
-        self.held.values().any(|held| held.routes.count)
+        self.held.values().any(|held| held.computed_by.count)
     }
 
-    /// The number of its journal format, if its question can be counted in another too.
+    /// The number of the journals' format, if their question can be counted in another format too.
     pub fn chosen_format(&self) -> Option<u32> {
-        let (header, _) = self.count.as_ref()?;
+        let (header, _) = self.header_and_plan.as_ref()?;
         (Format::all_for(&header.question).len() > 1).then_some(header.format as u32)
     }
 
-    /// The time on the clock that each of those units took its thread, added up. It is more than the processor's time where
+    /// The time on the clock that each finished unit took its thread, added up. The sum is more than the processor's time where
     /// the threads had to share cores.
     pub fn thread_time(&self) -> Duration {
         Duration::from_millis(self.held.values().fold(0, |sum, held| held.milliseconds.saturating_add(sum)))
     }
 
-    /// The number of the first line in any text that would be lost if this ledger's journal took its place: one
-    /// that looks like a unit's, and is not among these. The text need not open as a journal. To a ledger that
+    /// The number of the first line in any text that would be lost if this ledger's journal took its place: a line
+    /// that looks like a unit's, and that the ledger lacks. The text need not open as a journal. To a ledger that
     /// has no journal in it, a header is a loss too.
     pub fn first_line_beyond(&self, text: impl BufRead) -> io::Result<Option<u64>> {
-        let (mut lines, codec) =
-            (Lines::new(text, LONGEST_LINE), self.count.as_ref().map(|(header, _)| header.codec()));
+        let mut lines = Lines::new(text, LONGEST_LINE);
+        let codec = self.header_and_plan.as_ref().map(|(header, _)| header.codec());
         let is_held =
             |record: Record| self.held.get(&record.unit).is_some_and(|held| held.sums == *record.sums);
         while let Some(Line { number, text, .. }) = lines.read()? {
@@ -386,10 +404,13 @@ impl Ledger {
 
     /// Writes all the units as one sorted journal.
     pub fn write_to(&self, out: impl Write) -> io::Result<()> {
-        let Some((header, _)) = &self.count else { return Ok(()) };
-        let (mut out, codec) = (BufWriter::new(out), header.codec());
+        let Some((header, _)) = &self.header_and_plan else { return Ok(()) };
+        let mut out = BufWriter::new(out);
+        let codec = header.codec();
         writeln!(out, "{header}")?;
-        self.held.keys().try_for_each(|&unit| out.write_all(codec.line(&self.record(unit)).as_bytes()))?;
+        for &unit in self.held.keys() {
+            out.write_all(codec.line(&self.record(unit)).as_bytes())?;
+        }
         out.flush()
     }
 }
@@ -404,7 +425,7 @@ impl fmt::Debug for Ledger {
 }
 
 impl Ledger {
-    /// The count, if every unit is there. One that fails a check is an [`Error::WrongTotal`], or an
+    /// The count, if every unit is there. A count that fails a check is an [`Error::WrongTotal`], or an
     /// [`Error::Inconsistent`] if its branches or squares do.
     pub fn count(&self) -> Result<Option<Count>> {
         if let Some(first) = self.disagreements().next() {
@@ -414,7 +435,9 @@ impl Ledger {
             return Ok(None);
         };
         let mut sums = Sums::default();
-        self.held.values().for_each(|held| sums += &held.sums);
+        for held in self.held.values() {
+            sums += &held.sums;
+        }
         let total = checked_total(question, sums.total)?;
         Ok(Some(Count {
             agrees_modulo_eight: total.agrees_modulo_eight,
@@ -423,8 +446,11 @@ impl Ledger {
     }
 }
 
+/// Checks that the sum of all units matches any published count, is a whole number, and is right modulo 8.
+/// Solutions come in classes of 8 unless a half turn keeps them, so an empty board's total is congruent to the number of those.
 fn checked_total(question: &Question, thirds: u128) -> Result<Count> {
-    let (n, total) = (question.n(), thirds / THIRDS);
+    let n = question.n();
+    let total = thirds / THIRDS;
     let residue = (n > 1 && question.board().constraints().is_none()).then(|| half_turn_solutions(n) % 8);
     let count = Count {
         verdict: Verdict::of(total, question.published_total()),

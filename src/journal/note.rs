@@ -5,11 +5,12 @@ use serde::{Deserialize, Serialize};
 use super::format::verified;
 use crate::engines::checkerboard::UnitId;
 
-const START: &str = "audit ";
+const FIRST_WORD: &str = "audit ";
 
-/// In bytes. A line of a journal may have twice as many.
-const LONGEST: usize = 1 << 15;
+/// In bytes. This is half of the longest line that a reader takes.
+const LONGEST_NOTE: usize = 1 << 15;
 
+/// The options of an [`Audit`](super::Audit), which its journal holds as JSON.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct AuditNote {
@@ -22,31 +23,36 @@ pub(crate) struct AuditNote {
     pub(crate) seed: Option<u64>,
     pub(crate) units: Vec<UnitId>,
     pub(crate) hosts: Vec<String>,
-    /// The absolute paths of the audited journals. There are none if they are not known, or are too many for a line.
+    /// The absolute paths of the audited journals. The list is empty if a path is not known, or if the list is too long
+    /// for a line.
     pub(crate) journals: Vec<String>,
 }
 
 impl AuditNote {
-    /// What a journal with no note says, by the route of its units.
-    pub(super) fn of_route(plain: bool) -> Self {
+    /// A note that knows only the audit's mode, which the records of a journal with no note still tell.
+    pub(super) fn of_mode(plain: bool) -> Self {
         Self { plain, all: true, ..Self::default() }
     }
 
     /// This note, or as much of it as fits in a line.
     pub(super) fn within_a_line(self) -> Self {
         let without_journals = Self { journals: Vec::new(), ..self.clone() };
-        let route = Self::of_route(self.plain);
-        [self, without_journals].into_iter().find(|note| note.line().len() <= LONGEST).unwrap_or(route)
+        let mode_alone = Self::of_mode(self.plain);
+        [self, without_journals]
+            .into_iter()
+            .find(|note| note.line().len() <= LONGEST_NOTE)
+            .unwrap_or(mode_alone)
     }
 
-    /// With its line break.
+    /// The note as a line, with its checksum and line break.
     pub(super) fn line(&self) -> String {
-        let body = START.to_owned() + &serde_json::to_string(self).expect("a note has only names as keys");
+        let body =
+            FIRST_WORD.to_owned() + &serde_json::to_string(self).expect("a note has only names as keys");
         format!("{body} {:08x}\n", crc32fast::hash(body.as_bytes()))
     }
 
     pub(super) fn parse(line: &str) -> Option<Self> {
-        let json = verified(line, crc32fast::Hasher::new())?.strip_prefix(START)?;
+        let json = verified(line, crc32fast::Hasher::new())?.strip_prefix(FIRST_WORD)?;
         serde_json::from_str(json).ok()
     }
 }

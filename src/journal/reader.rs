@@ -13,9 +13,9 @@ use crate::system::lines::{End, Lines};
 pub(super) const LONGEST_LINE: usize = 1 << 16;
 
 /// What a journal starts with.
-pub(super) enum Start {
+pub(super) enum FirstLine {
     Header(Box<Header>),
-    /// Nothing, or this much of a header and nothing more.
+    /// The file has only this text, which is empty or may be a header that was cut short.
     Torn(String),
 }
 
@@ -23,8 +23,9 @@ pub(super) enum Start {
 #[derive(Default)]
 pub(super) struct Condition {
     pub(super) damaged_lines: u64,
+    /// The number of the first damaged line.
     pub(super) first_damaged: Option<u64>,
-    /// The last, if an audit wrote any.
+    /// The last note, if an audit wrote any.
     pub(super) note: Option<AuditNote>,
     /// What must be appended before another line can follow.
     pub(super) closing: String,
@@ -41,18 +42,18 @@ impl<'a, R: BufRead> Reader<'a, R> {
         Self { lines: Lines::new(input, LONGEST_LINE), path, condition: Condition::default() }
     }
 
-    pub(super) fn start(&mut self) -> Result<Start> {
-        let Some((text, end)) = self.next_text()? else { return Ok(Start::Torn(String::new())) };
+    pub(super) fn first_line(&mut self) -> Result<FirstLine> {
+        let Some((text, end)) = self.next_text()? else { return Ok(FirstLine::Torn(String::new())) };
         match Header::parse(&text) {
             Ok(header) => {
                 self.condition.closing = if end == End::OfInput { "\n" } else { "" }.to_owned();
-                Ok(Start::Header(Box::new(header)))
+                Ok(FirstLine::Header(Box::new(header)))
             }
             Err(JournalFault::NotAJournal) if !MAGIC.starts_with(&text) => {
                 Err(self.refuse(JournalFault::NotAJournal))
             }
             Err(JournalFault::NotAJournal | JournalFault::DamagedHeader) if self.next_text()?.is_none() => {
-                Ok(Start::Torn(text))
+                Ok(FirstLine::Torn(text))
             }
             Err(fault) => Err(self.refuse(fault)),
         }
@@ -74,25 +75,31 @@ impl<'a, R: BufRead> Reader<'a, R> {
 
     /// Hands `take` each sound record after the header.
     pub(super) fn records(mut self, header: &Header, mut take: impl FnMut(Record)) -> Result<Condition> {
-        let (codec, mut last_damaged) = (header.codec(), None);
+        let codec = header.codec();
+        let mut last_damaged = None;
         while let Some(line) = self.lines.read().map_err(Error::io("read", self.path))? {
             let record = codec.parse(&line.text);
-            let note = record.is_none().then(|| AuditNote::parse(&line.text)).flatten();
+            let note = if record.is_none() { AuditNote::parse(&line.text) } else { None };
             // Two writers with no lock may both write the header, and joined files have one each.
             let is_sound = record.is_some()
                 || note.is_some()
                 || line.text.is_empty()
                 || line.text.ends_with(TORN_MARK)
                 || Header::parse(&line.text).is_ok_and(|other| other.check_same_count(header).is_ok());
-            record.map(&mut take);
+            if let Some(record) = record {
+                take(record);
+            }
             self.condition.note = note.or(self.condition.note);
             self.condition.closing = match (line.end, is_sound) {
                 (End::LineBreak, _) => String::new(),
                 (_, true) => "\n".to_owned(),
                 (_, false) => format!(" {TORN_MARK}\n"),
             };
-            if !is_sound && line.end != End::OfInput && last_damaged.replace(line.number) != Some(line.number)
-            {
+            // A last line with no line break was cut short by a crash, or is still being written. Neither is damage.
+            let is_damaged = !is_sound && line.end != End::OfInput;
+            // An overlong line comes in several pieces with one number, and counts once.
+            if is_damaged && last_damaged != Some(line.number) {
+                last_damaged = Some(line.number);
                 self.condition.damaged_lines += 1;
                 self.condition.first_damaged.get_or_insert(line.number);
             }
@@ -102,6 +109,7 @@ impl<'a, R: BufRead> Reader<'a, R> {
 }
 
 impl JournalFault {
+    /// The error that refuses the file at `path` for this fault.
     pub(super) fn of(self, path: &Path) -> Error {
         InputError::Journal { path: path.to_owned(), fault: self.to_string() }.into()
     }

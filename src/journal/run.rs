@@ -12,17 +12,15 @@ use super::note::AuditNote;
 use super::shard::Shard;
 use super::units::{Attempt, JournalRun, WantedUnits, compute};
 use super::writer::{OnFailure, Writer};
-use crate::engines::Settings;
 use crate::engines::checkerboard::{Format, Plan};
-use crate::engines::refuse_if_search_is_far_faster;
+use crate::engines::{Settings, refuse_if_search_is_far_faster};
 use crate::error::{Error, InputError, Result};
 use crate::puzzle::Question;
 use crate::system::Need;
-use crate::workers::Notice;
-use crate::workers::every;
+use crate::workers::{Notice, every};
 
-/// How often the journal is looked at and synced.
-const TEND_EVERY: Duration = Duration::from_secs(2);
+/// How often the journal is checked for changes and synced.
+const CHECK_EVERY: Duration = Duration::from_secs(2);
 
 /// Where a count or an audit is recorded, and which part of it to do.
 ///
@@ -49,7 +47,7 @@ pub struct Journal {
 }
 
 impl Journal {
-    /// The whole count, recorded in the file at `path`, which may exist. Its directory is made if need be.
+    /// The whole count, recorded in the file at `path`, which may exist. The file's directory is made if need be.
     pub fn new(path: impl Into<PathBuf>) -> Self {
         Self { path: path.into(), shard: None, skip_done: Vec::new(), time_limit: None, format: None }
     }
@@ -67,15 +65,16 @@ impl Journal {
         self
     }
 
-    /// Stops after this long, with [`Error::Stopped`](crate::Error::Stopped).
+    /// Stops after this long, with [`Error::Stopped`].
     #[must_use]
     pub fn time_limit(self, limit: Duration) -> Self {
         Self { time_limit: Some(limit), ..self }
     }
 
-    /// Counts in this journal format, so that a new shard can join a count that was begun in it. Only the unconstrained total
-    /// from N=21 has a choice, of 1 or the faster 2. Without this, a count keeps to the format of its own journal, or
-    /// else of those that it skips, or else takes the fastest. An audit always takes that of the journals it audits.
+    /// Counts in this journal format, so that a new shard can join a count that is in that format. Only the
+    /// unconstrained total from N=21 has a choice, of 1 or the faster 2. Without this, a count keeps to the format of
+    /// its own journal, or else of the journals that it skips, or else takes the fastest. An audit always takes the
+    /// format of the journals it audits.
     #[must_use]
     pub fn format(self, format: u32) -> Self {
         Self { format: Some(format), ..self }
@@ -91,25 +90,34 @@ impl Journal {
 
     /// A ledger of the plan in which `question` is to be counted, with no journal in it yet.
     fn ledger_for(&self, question: &Question) -> Result<Ledger, InputError> {
-        let asked = self.format.map(|asked| {
-            Format::numbered(asked.into(), question).ok_or_else(|| {
-                let all = Format::all_for(question).iter().rev().map(|&format| (format as u32).to_string());
-                InputError::NoSuchFormat { asked, available: Vec::from_iter(all).join(" or ") }
-            })
-        });
-        Ok(match asked.transpose()?.or_else(|| file::format_of(&self.path, question)) {
+        let no_such_format = |asked| {
+            let all = Format::all_for(question).iter().rev().map(|&format| (format as u32).to_string());
+            InputError::NoSuchFormat { asked, available: Vec::from_iter(all).join(" or ") }
+        };
+        let format = match self.format {
+            Some(asked) => {
+                Some(Format::numbered(asked.into(), question).ok_or_else(|| no_such_format(asked))?)
+            }
+            None => file::format_of(&self.path, question),
+        };
+        Ok(match format {
             Some(format) => Ledger::of_plan(Plan::in_format(question, format)),
             None => Ledger::of_plan(Plan::of(question)).in_any_format(),
         })
     }
 
-    /// Adds the journals that it skips to an `empty` ledger, if there is room for a run that wants this many `units`.
-    pub(super) fn skipped(&self, mut empty: Ledger, units: impl Fn(&Plan) -> usize) -> Result<Ledger> {
+    /// Adds the journals of [`Self::skip_done`] to an empty `ledger`, if there is memory for a run that wants this many
+    /// `units`.
+    pub(super) fn read_skipped(&self, mut ledger: Ledger, units: impl Fn(&Plan) -> usize) -> Result<Ledger> {
         // Reading the journals comes before the workers, whose need is not known yet.
-        Need::shared(empty.plan().map_or(0, |plan| Ledger::bytes(plan, units(plan)))).require()?;
-        // The journal speaks for itself, as it may yet lose lines.
-        let mut others = self.skip_done.iter().filter(|path| !file::is_same(path, &self.path));
-        others.try_for_each(|path| empty.add_file(path)).map(|()| empty)
+        Need::shared(ledger.plan().map_or(0, |plan| Ledger::bytes(plan, units(plan)))).require()?;
+        for path in &self.skip_done {
+            // The run's own journal may yet lose lines, so only its writer says what it holds.
+            if !file::is_same(path, &self.path) {
+                ledger.add_file(path)?;
+            }
+        }
+        Ok(ledger)
     }
 
     /// Opens the file, for the plan of the `skipped` journals. An audit has a `note`.
@@ -127,11 +135,12 @@ impl Journal {
         }
         let header = Header::new(skipped.plan().expect("it was made with one"), self.own_shard());
         let writer = Writer::new(self.path.clone(), header, note, skipped.emptied(), OnFailure::Stop, notify);
-        writer.open().map(|()| writer)
+        writer.open()?;
+        Ok(writer)
     }
 }
 
-/// Opens a count's journal. Also returns the units that it skips.
+/// Opens the journal that the user named for a count. Also returns the units that the count skips.
 pub(super) fn open_named<'a>(
     settings: &Settings,
     question: &Question,
@@ -141,38 +150,40 @@ pub(super) fn open_named<'a>(
     settings.require_checkerboard("a journal")?;
     let own_units =
         |plan: &Plan| (0..plan.units()).filter(|&unit| journal.own_shard().has(plan, unit)).count();
-    let skipped = journal.skipped(journal.ledger_for(question)?, own_units)?;
-    // A count that was begun goes on.
+    let skipped = journal.read_skipped(journal.ledger_for(question)?, own_units)?;
+    // Only a new count is refused. A count that already has a journal goes on.
     if journal.skip_done.is_empty() && file::format_of(&journal.path, question).is_none() {
         refuse_if_search_is_far_faster(settings, skipped.plan().expect("it was made with one"))?;
     }
     Ok((journal.open(&skipped, None, notify)?, skipped))
 }
 
-/// The job wants only units of the journal's shard. It also returns all that is done, in the journal and `skipped`.
+/// Opens an audit's journal, and goes on as [`run_writing`]. The `wanted` units must all be of the journal's shard.
 pub(super) fn run_audit_in_journal(
     settings: &Settings,
-    job: WantedUnits,
+    wanted: WantedUnits,
     journal: &Journal,
     note: AuditNote,
     skipped: &Ledger,
 ) -> Result<(JournalRun, Ledger)> {
     let notify = |notice| settings.notify(notice);
-    run_writing(settings, job, journal.time_limit, &journal.open(skipped, Some(note), &notify)?, skipped)
+    let writer = journal.open(skipped, Some(note), &notify)?;
+    run_writing(settings, wanted, journal.time_limit, &writer, skipped)
 }
 
-/// Computes the wanted units that neither the journal nor `skipped` has, and writes each. It also returns all that is done.
+/// Computes the wanted units that neither the journal nor `skipped` has, and writes each.
+/// Returns what the run did, and all the units that the journal and `skipped` then hold.
 pub(super) fn run_writing(
     settings: &Settings,
-    job: WantedUnits,
+    wanted: WantedUnits,
     time_limit: Option<Duration>,
     writer: &Writer,
     skipped: &Ledger,
 ) -> Result<(JournalRun, Ledger)> {
-    let is_late = || time_limit.is_some_and(|limit| job.start.elapsed() >= limit);
+    let is_late = || time_limit.is_some_and(|limit| wanted.start.elapsed() >= limit);
     let has_panicked = AtomicBool::new(false);
     let must_stop = || {
-        job.watch.is_told_to_stop()
+        wanted.watch.is_told_to_stop()
             || is_late()
             || writer.has_given_up()
             || has_panicked.load(Ordering::Relaxed)
@@ -181,15 +192,15 @@ pub(super) fn run_writing(
     // A later attempt computes the units that were deleted during the one before.
     loop {
         let done = writer.joined_to(skipped.clone())?;
-        job.check_journals(&done)?;
-        let is_finished = job.is_finished(&done);
+        wanted.check_audit_has_no_counted_units(&done)?;
+        let is_finished = wanted.is_finished(&done);
         if let Some(attempt) = attempt.filter(|attempt| attempt.was_stopped || is_finished) {
             let path = writer.close(is_finished)?;
-            return Ok((JournalRun { path, ..job.report(attempt, &done) }, done));
+            return Ok((JournalRun { path, ..wanted.report(attempt, &done) }, done));
         }
-        let work = || compute(settings, job, done, &must_stop, &|record| writer.append(record));
-        let outcome = every(TEND_EVERY, || writer.tend(), &has_panicked, work)?;
-        writer.settle()?;
+        let work = || compute(settings, wanted, done, &must_stop, &|record| writer.append(record));
+        let outcome = every(CHECK_EVERY, || writer.check_and_sync(), &has_panicked, work)?;
+        writer.reread_and_sync()?;
         attempt = Some(outcome?.after(attempt));
     }
 }

@@ -8,9 +8,9 @@ use crate::error::InputError;
 
 /// Share I of K of a count's units. A shard prints and parses as `I/K`.
 ///
-/// The K shares have each unit once, and take about equally long. Units are dealt to them in turn: one at a time, or for a total
-/// up to N=24 a few at a time, where that lets them share work. So a unit's number alone does not tell its shard.
-/// `docs/journal-format.md` has the exact rule.
+/// The K shares have each unit once, and take about equally long. Units are dealt to them in turn: one at a time, or
+/// for a total up to N=24 a few at a time, where that lets them share work. So a unit's number alone does not tell its
+/// shard. `docs/journal-format.md` has the exact rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Shard {
     index: u32,
@@ -41,11 +41,14 @@ impl fmt::Display for Shard {
 impl Shard {
     /// Share `index`, from 0, of `count`.
     pub fn new(index: u32, count: u32) -> Result<Self, InputError> {
-        (index < count)
-            .then_some(Self { index, count })
-            .ok_or_else(|| InputError::NoShard(format!("{index}/{count}")))
+        if index < count {
+            Ok(Self { index, count })
+        } else {
+            Err(InputError::NoShard(format!("{index}/{count}")))
+        }
     }
 
+    /// Whether `unit` is in this share. The plan groups units into *lots*, which are dealt to the shards in turn.
     pub(super) fn has(self, plan: &Plan, unit: UnitId) -> bool {
         plan.lot_of(unit) % self.count() == self.index()
     }

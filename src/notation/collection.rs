@@ -1,5 +1,6 @@
-//! Which solutions a text has held.
+//! Remembers the solutions that were read from a text, to find repeats and missing ones.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
 
@@ -22,18 +23,20 @@ use crate::puzzle::{Board, InputError, Solution};
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Collection {
+    /// The solutions that fit a [`Solution`], each with its first line.
     small: HashMap<Solution, u64>,
+    /// The solutions of boards past [`MAX_N`], likewise.
     large: HashMap<Vec<u32>, u64>,
     sizes: BTreeSet<u32>,
 }
 
 impl Collection {
-    /// One with no solution in it.
+    /// An empty collection.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Adds the queens if they are a solution. If it is a repeat, this returns the line of the first.
+    /// Adds the queens if they are a solution. For a repeat, returns the line on which the solution first stood.
     pub fn add(&mut self, reading: &Reading) -> Option<u64> {
         self.sizes.insert(reading.n);
         let columns = reading.columns.as_ref().ok()?;
@@ -43,12 +46,12 @@ impl Collection {
         }
     }
 
-    /// The sizes of the boards that it was given, valid or not, in rising order.
+    /// The sizes of the boards of all readings, valid or not, in rising order.
     pub fn sizes(&self) -> impl ExactSizeIterator<Item = u32> {
         self.sizes.iter().copied()
     }
 
-    /// The first solution of an `n` × `n` board, in lexicographic order, that it lacks.
+    /// The first solution of an `n` × `n` board, in lexicographic order, that the collection lacks.
     pub fn first_missing(&self, n: u32) -> Result<Option<Solution>, InputError> {
         Ok(Board::new(n)?.solutions().find(|solution| !self.small.contains_key(solution)))
     }
@@ -60,8 +63,13 @@ impl Collection {
     }
 }
 
+/// Adds a new `solution` with its `line`, or returns the line of a known one.
 fn first_line<T: Eq + Hash>(lines: &mut HashMap<T, u64>, solution: T, line: u64) -> Option<u64> {
-    let before = lines.len();
-    let first = *lines.entry(solution).or_insert(line);
-    (lines.len() == before).then_some(first)
+    match lines.entry(solution) {
+        Entry::Occupied(first) => Some(*first.get()),
+        Entry::Vacant(vacant) => {
+            vacant.insert(line);
+            None
+        }
+    }
 }

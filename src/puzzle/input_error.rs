@@ -71,5 +71,6 @@ pub enum InputError {
 }
 
 fn usable_kernels() -> String {
-    Kernel::usable().iter().map(|kernel| kernel.name()).collect::<Vec<_>>().join(", ")
+    let names = Vec::from_iter(Kernel::usable().iter().map(|kernel| kernel.name()));
+    names.join(", ")
 }

@@ -28,7 +28,8 @@ pub struct Count {
     /// an error in them.
     #[cfg_attr(feature = "serde", serde(rename = "agrees_modulo_8"))]
     pub agrees_modulo_eight: Option<bool>,
-    /// Each non-attacking start in lexicographic order, if [`Counter::branches`](crate::Counter::branches) asked for them.
+    /// The count for each non-attacking placement of the first rows, in lexicographic order, if
+    /// [`Counter::branches`](crate::Counter::branches) asked for them.
     #[cfg_attr(feature = "serde", serde(default))]
     pub branches: Vec<Branch>,
     /// For each row and column, the solutions with a queen there, if [`Counter::squares`](crate::Counter::squares) asked
@@ -48,7 +49,7 @@ pub struct Count {
     pub engine: Engine,
     /// The kernel that ran. A [`Ledger`](crate::Ledger) runs none, and has [`Kernel::Auto`].
     pub kernel: Kernel,
-    /// The threads that ran, which for a ledger are none.
+    /// The threads that ran. A ledger's count has 0.
     pub threads: usize,
     /// The rows whose placements were the backtracking engine's tasks, unless it began with a board's tightest lines.
     pub split_rows: Option<u32>,
@@ -58,12 +59,13 @@ pub struct Count {
     /// Whether this run found part of the work done in a journal, so that its time is not that of a whole count.
     #[cfg_attr(feature = "serde", serde(default))]
     pub resumed: bool,
+    /// The journal that the count kept unasked, for [`Count::put_journal_away`].
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) automatic_journal: Option<PathBuf>,
 }
 
 impl Count {
-    /// One that says nothing yet of how it was made, or of what it was checked against.
+    /// A count that says nothing yet of how it was made, or of what it was checked against.
     pub(crate) fn new(n: u32, total: u128) -> Self {
         Self {
             n,
@@ -86,14 +88,14 @@ impl Count {
     }
 }
 
-/// The solutions that start alike.
+/// The solutions that have the same queens on the first rows.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Branch {
     /// The columns of the queens on the first rows.
     pub columns: Vec<u8>,
-    /// How many solutions start so.
+    /// How many solutions have those queens.
     #[cfg_attr(feature = "serde", serde(with = "super::serial::AsText"))]
     pub count: u128,
 }

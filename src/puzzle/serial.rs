@@ -22,11 +22,11 @@ impl AsText {
     }
 }
 
-/// A count within a list or an option.
+/// A count as a string, for use within a list or an option, where `#[serde(with)]` does not reach.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct CountText(#[serde(with = "AsText")] pub(crate) u128);
 
-/// Rows of counts.
+/// Rows of counts, each count as a string.
 pub(crate) struct RowsAsText;
 
 impl RowsAsText {
@@ -40,7 +40,7 @@ impl RowsAsText {
     }
 }
 
-/// A time, as a number of units that each have this many seconds.
+/// A time, as a multiple of `SECONDS` seconds.
 pub(crate) struct Time<const SECONDS: u32>;
 
 pub(crate) type Seconds = Time<1>;

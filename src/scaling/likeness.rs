@@ -1,13 +1,14 @@
 //! Whether two series did work that can be compared, and in what measure.
 //!
-//! A sample's pieces differ in how long a cell takes. So a shorter sample is not measured by its own cells, but by the share of its
-//! time that a longer one spent on the same pieces. On one thread, their ratio is then that of their times on just those.
+//! A sample's pieces differ in how long a cell takes. So a shorter sample is not measured by its own cells, but by the
+//! share of its time that a longer one spent on the same pieces. On one thread, the ratio of two samples is then the
+//! ratio of their times on just the pieces that they share.
 
 use super::sample::Sample;
 use super::series::Scaling;
 use super::statistics::{Ratio, ScalingRow};
 
-/// With fewer for each thread, a sample's speedup is more its own than the machine's.
+/// With fewer pieces for each thread, a sample's speedup is more its own than the machine's.
 const FEWEST_PIECES_EACH: usize = 2;
 
 /// Why two series cannot be compared.
@@ -28,7 +29,7 @@ pub(crate) enum Unlike {
 }
 
 impl Sample {
-    /// The share of its time that it spent on the pieces of `other`, if it has them all.
+    /// The share of this sample's time that went to the pieces of `other`, if this sample has them all.
     fn share_of(&self, other: &Self) -> Option<f64> {
         let whole = other.starts.last()?;
         let same =
@@ -42,6 +43,7 @@ impl Scaling {
         self.runs.iter().find(|run| run.threads == 1).map(|run| run.work)
     }
 
+    /// Why the two series cannot be compared, or `None` if they can.
     pub(crate) fn unlike(&self, other: &Self) -> Option<Unlike> {
         let standard = |scaling: &Self| scaling.sample.as_ref().and_then(|sample| sample.standard);
         match (&self.sample, &other.sample) {
@@ -51,32 +53,34 @@ impl Scaling {
             _ if self.n != other.n => Some(Unlike::Board(self.n, other.n)),
             (None, None) => None,
             (None, _) | (_, None) => Some(Unlike::Sampling),
-            (Some(own), Some(its)) if own.scaling != its.scaling => Some(Unlike::Scaling),
-            (Some(own), Some(its))
-                if own.standard.is_some() || own.share_of(its).or(its.share_of(own)).is_some() =>
+            (Some(own), Some(theirs)) if own.scaling != theirs.scaling => Some(Unlike::Scaling),
+            (Some(own), Some(theirs))
+                if own.standard.is_some() || own.share_of(theirs).or(theirs.share_of(own)).is_some() =>
             {
                 None
             }
-            (Some(own), Some(its)) if own.starts.is_empty() || its.starts.is_empty() => {
-                let is_same = own == its && self.work_on_one_thread() == other.work_on_one_thread();
+            (Some(own), Some(theirs)) if own.starts.is_empty() || theirs.starts.is_empty() => {
+                let is_same = own == theirs && self.work_on_one_thread() == other.work_on_one_thread();
                 (!is_same).then_some(Unlike::UnstatedSample)
             }
             _ => Some(Unlike::Sequence),
         }
     }
 
-    /// What a unit of its work is worth, in the measure of the longest of these `others` that starts with its sample.
+    /// The factor that puts this series' work in the measure of another: the longest of the `others` whose sample starts with
+    /// this one's. Without such a series, the factor is 1.
     pub(crate) fn worth_beside<'a>(&self, others: impl IntoIterator<Item = &'a Self>) -> f64 {
         let in_measure_of = |other: &Self| {
-            let (own, its) = (self.sample.as_ref()?, other.sample.as_ref().filter(|_| other.n == self.n)?);
-            let factor = its.share_of(own)? * other.work_on_one_thread()? / self.work_on_one_thread()?;
-            Some((its.starts.len(), factor))
+            let own = self.sample.as_ref()?;
+            let theirs = other.sample.as_ref().filter(|_| other.n == self.n)?;
+            let factor = theirs.share_of(own)? * other.work_on_one_thread()? / self.work_on_one_thread()?;
+            Some((theirs.starts.len(), factor))
         };
         let longest = others.into_iter().filter_map(in_measure_of).max_by_key(|&(length, _)| length);
         longest.map_or(1.0, |(_, factor)| factor)
     }
 
-    /// Its rows, with the throughput in that measure.
+    /// The rows, with the throughput in the measure that [`Self::worth_beside`] finds.
     pub(crate) fn rows_beside<'a>(&self, others: impl IntoIterator<Item = &'a Self>) -> Vec<ScalingRow> {
         let worth = self.worth_beside(others);
         let rows = ScalingRow::of(&self.runs, self.machine.usable_cores).into_iter();
@@ -90,9 +94,9 @@ impl Scaling {
             Some(scaling.sample.as_ref().filter(|sample| !sample.is_weak())?.starts.last()?.pieces)
         };
         match pieces(self).zip(pieces(other)) {
-            Some((own, its)) if own != its && threads > 1 => {
+            Some((own, theirs)) if own != theirs && threads > 1 => {
                 // At the end, every thread but one may wait for about half a piece, and more in one sample than in the other.
-                let fewer = own.min(its);
+                let fewer = own.min(theirs);
                 (fewer >= FEWEST_PIECES_EACH * threads).then(|| (threads - 1) as f64 / 2.0 / fewer as f64)
             }
             _ => Some(0.0),
@@ -101,8 +105,8 @@ impl Scaling {
 }
 
 impl Ratio {
-    /// As [`between`](Self::between), but it allows for samples of two lengths, and leaves out the thread counts for which the
-    /// shorter is too coarse. There are none if the two did not do the same work.
+    /// As [`between`](Self::between), but allows for samples of two lengths, and leaves out the thread counts for which the
+    /// shorter is too coarse. Returns `None` if the two did not do the same work.
     ///
     /// ```
     /// use queencount::{Counter, Ratio, Study};

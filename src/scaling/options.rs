@@ -10,6 +10,7 @@ use crate::puzzle::limits::MAX_THREADS;
 use crate::simd::Kernel;
 use crate::system::Machine;
 
+/// A projection starts no threads, so it may be for more than a process could have.
 const MOST_PROJECTED_THREADS: usize = 1 << 16;
 const MOST_ROUNDS: u32 = 10_000;
 
@@ -75,7 +76,8 @@ impl Study {
     /// The rounds of a study that is given no other number.
     pub const DEFAULT_REPEAT: u32 = 3;
 
-    /// Times 1, 2, 4, … threads up to the usable cores, and the physical cores among those too.
+    /// Times 1, 2, 4, … threads up to the usable cores, and also as many threads as there are usable cores and usable
+    /// physical cores.
     pub fn new() -> Self {
         Self::default()
     }
@@ -130,7 +132,7 @@ impl Study {
         Self { pins, ..self }
     }
 
-    /// Times the standard work, once for each thread. Every series must be of its board.
+    /// Times the standard work, once for each thread. Every series must be of the standard work's board.
     #[must_use]
     pub(crate) fn standard(self) -> Self {
         Self { is_standard: true, is_weak: true, ..self }
@@ -140,23 +142,25 @@ impl Study {
         self.is_standard || self.sample_for.is_some()
     }
 
-    /// Also refuses the options that do not go together.
+    /// The number of rounds. Also refuses the options that do not go together.
     pub(super) fn rounds(&self) -> Result<u32> {
         let rounds = self.repeat.unwrap_or(Self::DEFAULT_REPEAT);
-        Err(match self.sample_for {
-            _ if !(1..=MOST_ROUNDS).contains(&rounds) => InputError::Rounds { rounds, most: MOST_ROUNDS },
-            Some(_) if self.is_standard => InputError::Conflict("the standard study", "a sample"),
-            _ if self.is_sampled() && !self.project.is_empty() => {
-                InputError::Conflict("a sample", "projections")
-            }
-            None if self.is_weak && !self.is_standard => {
-                InputError::Conflict("weak scaling", "whole counts: it needs a sample")
-            }
-            _ => return Ok(rounds),
+        if !(1..=MOST_ROUNDS).contains(&rounds) {
+            return Err(InputError::Rounds { rounds, most: MOST_ROUNDS }.into());
         }
-        .into())
+        if self.is_standard && self.sample_for.is_some() {
+            return Err(InputError::Conflict("the standard study", "a sample").into());
+        }
+        if self.is_sampled() && !self.project.is_empty() {
+            return Err(InputError::Conflict("a sample", "projections").into());
+        }
+        if self.is_weak && !self.is_sampled() {
+            return Err(InputError::Conflict("weak scaling", "whole counts: it needs a sample").into());
+        }
+        Ok(rounds)
     }
 
+    /// The thread counts to time, which always include 1.
     pub(super) fn thread_counts(&self, machine: &Machine) -> Result<BTreeSet<usize>> {
         for (counts, most) in [(&self.threads, MAX_THREADS), (&self.project, MOST_PROJECTED_THREADS)] {
             if let Some(&threads) = counts.iter().find(|threads| !(1..=most).contains(threads)) {

@@ -1,13 +1,18 @@
 //! Keeps a study near the time that it announced, or notices that it cannot. Nothing here looks at a clock.
 
-/// Disturbed runs are timed again until the study is behind by this share of its whole time, or by these seconds if more.
+/// Disturbed runs are timed again until the study is behind by this share of its whole time, or by [`SPARE_SECONDS`] if more.
 const SPARE_SHARE: f64 = 0.25;
+
+/// A delay of up to this many seconds is never worth acting on.
 const SPARE_SECONDS: f64 = 5.0;
 
 /// A study is late if it will take this many times as long as it last said, and at least [`SPARE_SECONDS`] more.
 const LATE: f64 = 1.5;
 
-/// Times are in seconds from the study's start, and runs are numbered in their order.
+/// No run is expected to be shorter, so that the times that are divided by are never 0.
+const LEAST_RUN_SECONDS: f64 = 1e-4;
+
+/// When each run of a study should start. Times are in seconds from the study's start, and runs are numbered in their order.
 pub(super) struct Forecast {
     /// When each run should start, and then when the last should end.
     starts: Vec<f64>,
@@ -16,12 +21,12 @@ pub(super) struct Forecast {
 }
 
 impl Forecast {
-    /// For runs of these `seconds` in turn.
+    /// The forecast for runs that take these `seconds` in turn.
     pub(super) fn new(seconds: impl IntoIterator<Item = f64>) -> Self {
         let mut starts = vec![0.0];
         let mut end = 0.0;
         for seconds in seconds {
-            end += seconds.max(1e-4);
+            end += seconds.max(LEAST_RUN_SECONDS);
             starts.push(end);
         }
         Self { starts, announced_end: end }
@@ -42,7 +47,7 @@ impl Forecast {
         now - self.starts[run] < SPARE_SECONDS.max(SPARE_SHARE * self.length())
     }
 
-    /// The time that is left at the pace so far, if the study has now become late. It must do the runs before `end`.
+    /// The time that is left at the pace so far, if the study has now become late. Only the runs before `end` are needed.
     pub(super) fn newly_late(&mut self, run: usize, end: usize, now: f64) -> Option<f64> {
         if run == 0 || run >= end || now < SPARE_SECONDS {
             return None;

@@ -1,11 +1,11 @@
-//! What more threads would do with the steps that one has timed.
+//! What more threads would do with the steps that were timed on one thread.
 
 use std::time::Duration;
 
 use super::statistics::median;
 use crate::workers::{Replay, TaskTimes, Teams};
 
-/// The speedup that the serial steps and the workers' waits allow. It is no measurement: it knows nothing of
+/// The speedup that the serial steps and the workers' waits allow. A projection is no measurement: it knows nothing of
 /// memory, caches or clock speeds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -19,13 +19,13 @@ pub struct Projection {
     pub efficiency: f64,
     /// The time that the count would take.
     pub seconds: f64,
-    /// The first part of that, before all the workers are busy.
+    /// The first part of that time, before all the workers are busy.
     pub start_seconds: f64,
 }
 
 /// What a run on one thread spent its time on.
 pub(super) struct TimeSpent {
-    /// Before any worker could start.
+    /// The time before any worker could start.
     pub(super) planning: Duration,
     pub(super) tasks: Vec<TaskTimes>,
 }
@@ -51,7 +51,8 @@ impl TimeSpent {
         self.planning + self.tasks.iter().map(TaskTimes::total).sum::<Duration>()
     }
 
-    /// A count on one thread takes `alone`, which is less than these steps do if they are cut more finely.
+    /// Replays the steps on this many `threads`. The speedup is over `alone`, the time of a count on one thread. That time is
+    /// less than the sum of these steps if they were cut more finely, for more threads.
     pub(super) fn project(&self, teams: Option<Teams>, threads: usize, alone: Duration) -> Projection {
         let replay = Replay::of(&self.tasks, teams, threads);
         let [seconds, start_seconds] =

@@ -22,26 +22,26 @@ pub struct Scaling {
     pub kernel: Kernel,
     /// The rows whose placements were the backtracking engine's tasks, on the most threads.
     pub split_rows: Option<u32>,
-    /// Those rows, if the options fixed them for all the runs.
+    /// The rows at which backtracking was split, if the options fixed them for all the runs.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub fixed_split_rows: Option<u32>,
     /// The tasks in a run on the most threads.
     #[cfg_attr(feature = "serde", serde(default))]
     pub tasks: usize,
-    /// False if it was stopped before its last run.
+    /// False if the study was stopped before its last run.
     #[cfg_attr(feature = "serde", serde(default))]
     pub finished: bool,
-    /// What tells it from the other series of its study, such as `N=16, backtrack split at 2 rows, avx2`.
+    /// What tells this series from the other series of its study, such as `N=16, backtrack split at 2 rows, avx2`.
     #[cfg_attr(feature = "serde", serde(default))]
     pub name: String,
-    /// What [`Study::label`](crate::Study::label) named it.
+    /// The name that [`Study::label`](crate::Study::label) gave the study.
     pub label: Option<String>,
     /// What was timed, if not the whole count.
     pub(crate) sample: Option<Sample>,
     /// Whether the workers were bound to cores.
     #[cfg_attr(feature = "serde", serde(default, rename = "pinned"))]
     pub is_pinned: bool,
-    /// Why its numbers may mislead.
+    /// Why the numbers may mislead.
     #[cfg_attr(feature = "serde", serde(default))]
     pub warnings: Vec<String>,
     /// When the study began, in UTC, as in `2026-12-30T08:00:00Z`.
@@ -62,22 +62,22 @@ pub struct Scaling {
     /// The last run on the most threads so far, if the study keeps that.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) timeline: Vec<Interval>,
-    /// For each of its tasks that is a subtree, the columns of its first queens.
+    /// For each of the timeline's tasks that is a subtree, the columns of its first queens.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) task_names: Vec<String>,
 }
 
 impl Scaling {
-    /// The share of the work that acts as if it were serial, by a fit of Amdahl's law. That needs three rows that had a
+    /// The share of the work that acts as if it were serial, by a fit of Amdahl's law. The fit needs three rows that had a
     /// core for each thread.
     pub fn serial_fraction(&self) -> Option<f64> {
         self.amdahl.map(|fit| fit.serial_fraction)
     }
 
     pub(crate) fn name_from_options(&self) -> String {
-        let grain = self
+        let split = self
             .fixed_split_rows
             .map(|rows| format!(" split at {rows} row{}", if rows == 1 { "" } else { "s" }));
-        format!("N={}, {}{}, {}", self.n, self.engine, grain.unwrap_or_default(), self.kernel)
+        format!("N={}, {}{}, {}", self.n, self.engine, split.unwrap_or_default(), self.kernel)
     }
 }

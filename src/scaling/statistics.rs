@@ -16,21 +16,21 @@ pub struct TimedRun {
     pub round: u32,
     /// The threads that ran.
     pub threads: usize,
-    /// The time that it took, planning and starting the threads included.
+    /// The time that the run took, planning and starting the threads included.
     pub seconds: f64,
-    /// The share of that time that the workers spent in tasks.
+    /// The share of the run's time that the workers spent in tasks.
     #[cfg_attr(feature = "serde", serde(default))]
     pub busy: f64,
     /// The time that the whole process ran on any core meanwhile.
     #[cfg_attr(feature = "serde", serde(default))]
     pub processor_seconds: f64,
-    /// The part of its time that was before any worker could start.
+    /// The part of the run's time that was before any worker could start.
     #[cfg_attr(feature = "serde", serde(default))]
     pub planning_seconds: f64,
-    /// How much it did: 1 for a whole count, and for a sample its cells, or its subtrees if it backtracks.
+    /// How much the run did: 1 for a whole count, and for a sample its cells, or its subtrees if it backtracks.
     #[cfg_attr(feature = "serde", serde(default = "whole_count"))]
     pub work: f64,
-    /// The tasks that it was cut into.
+    /// The tasks that the run was cut into.
     #[cfg_attr(feature = "serde", serde(default))]
     pub tasks: usize,
     /// The rows whose placements were the backtracking engine's tasks.
@@ -69,22 +69,22 @@ pub struct ScalingRow {
     pub threads: usize,
     /// How many runs there were.
     pub runs: usize,
-    /// Their median, in seconds.
+    /// The median time of the runs, in seconds.
     #[cfg_attr(feature = "serde", serde(rename = "median_seconds"))]
     pub median: f64,
-    /// The shortest, in seconds.
+    /// The shortest run, in seconds.
     #[cfg_attr(feature = "serde", serde(rename = "min_seconds"))]
     pub min: f64,
-    /// The longest, in seconds.
+    /// The longest run, in seconds.
     #[cfg_attr(feature = "serde", serde(rename = "max_seconds"))]
     pub max: f64,
-    /// The longest run less the shortest, as a share of the median. It says nothing of one run.
+    /// The longest run less the shortest, as a share of the median. With only one run, the spread is 0 and means nothing.
     pub spread: f64,
-    /// Its throughput over that of one thread.
+    /// This row's throughput over the throughput of one thread.
     pub speedup: f64,
     /// The speedup for each thread.
     pub efficiency: f64,
-    /// The Karp-Flatt serial fraction, which one thread has not, nor a sample that grows.
+    /// The Karp-Flatt serial fraction. There is none for one thread, or for weak scaling.
     #[cfg_attr(feature = "serde", serde(rename = "karp_flatt"))]
     pub serial_fraction: Option<f64>,
     /// The median of [`TimedRun::busy`].
@@ -113,9 +113,10 @@ impl ScalingRow {
         [self.min, self.max].map(|seconds| seconds / self.median / self.throughput)
     }
 
-    /// Whether the runs of the two lie apart, and their medians by more than either's runs do.
+    /// Whether the runs of the two rows lie apart, and their medians by more than either's runs do.
     pub(super) fn differs_clearly_from(&self, other: &Self) -> bool {
-        let ([own_least, own_most], [least, most]) = (self.paces(), other.paces());
+        let [own_least, own_most] = self.paces();
+        let [least, most] = other.paces();
         let gap = (1.0 / self.throughput - 1.0 / other.throughput).abs();
         (own_most < least || most < own_least) && gap > (own_most - own_least).max(most - least)
     }
@@ -160,17 +161,18 @@ fn rows(runs: &[TimedRun], cores: usize) -> Vec<ScalingRow> {
     let work = |threads| median(on(threads).map(|run| run.work));
     let throughput = |threads| work(threads) / median(seconds(threads));
     let row = |threads: usize| {
-        let (speedup, share) =
-            (work(threads) / work(1) * median(seconds(1)) / median(seconds(threads)), 1.0 / threads as f64);
-        let (min, max) =
-            (seconds(threads).fold(f64::INFINITY, f64::min), seconds(threads).fold(0.0, f64::max));
+        let median_seconds = median(seconds(threads));
+        let speedup = work(threads) / work(1) * median(seconds(1)) / median_seconds;
+        let share = 1.0 / threads as f64;
+        let min = seconds(threads).fold(f64::INFINITY, f64::min);
+        let max = seconds(threads).fold(0.0, f64::max);
         ScalingRow {
             threads,
             runs: on(threads).count(),
-            median: median(seconds(threads)),
+            median: median_seconds,
             min,
             max,
-            spread: (max - min) / median(seconds(threads)),
+            spread: (max - min) / median_seconds,
             speedup,
             efficiency: speedup * share,
             serial_fraction: (threads > 1 && work(threads) == work(1))
@@ -193,12 +195,12 @@ pub struct Ratio {
     pub threads: usize,
     /// The second's median time over the first's, for the same work.
     pub time: f64,
-    /// Whether their runs lie apart, and their medians by more than the runs of either do. One run cannot tell.
+    /// Whether the two studies' runs lie apart, and their medians by more than the runs of either do. One run cannot tell.
     pub is_beyond_noise: Option<bool>,
 }
 
 impl Ratio {
-    /// One for each thread count that both have. For samples, take [`of_studies`](Self::of_studies).
+    /// A ratio for each thread count that both studies have. For samples, take [`of_studies`](Self::of_studies).
     ///
     /// ```
     /// use queencount::{Counter, Ratio, Study};
@@ -225,17 +227,18 @@ impl Ratio {
 /// Rows that are this steady and yet alike do rank: they are equal.
 const NARROW_SPREAD: f64 = 0.1;
 
-/// More runs than these are only counted.
+/// A warning names up to this many disturbed runs, and only counts the rest.
 const MOST_NAMED: usize = 3;
 
 impl TimedRun {
-    /// The share of the time in which it had work that it was not running. Other programs had the cores, or it was suspended.
+    /// The share of the time in which the process had work and was not running. Other programs had the cores, or the process
+    /// was suspended.
     pub(crate) fn share_taken(&self, cores: usize) -> f64 {
         let in_tasks = self.seconds * (self.busy * self.threads as f64).min(cores as f64);
         1.0 - self.processor_seconds / (in_tasks + self.planning_seconds)
     }
 
-    /// That share, if the run is long enough to tell and it is too much.
+    /// [`Self::share_taken`], if the run is long enough to tell and the share is too large.
     pub(super) fn cores_taken(&self, cores: usize) -> Option<CoresTaken> {
         CoresTaken::of_share(self.share_taken(cores)).filter(|_| CoresTaken::can_tell(self.seconds))
     }
@@ -246,10 +249,11 @@ impl TimedRun {
 pub(super) struct Disturbed {
     pub(super) run: TimedRun,
     pub(super) taken: CoresTaken,
-    /// Whether it stays in the study, since there was no time for another try, or that was disturbed too.
+    /// Whether the run stays in the study, since there was no time for another try, or the other try was disturbed too.
     pub(super) is_kept: bool,
 }
 
+/// Names the disturbed runs, and the first two neighbouring rows whose spread is too wide to tell which is faster.
 pub(super) fn doubts(disturbed: &[Disturbed], rows: &[ScalingRow]) -> Vec<Doubt> {
     let named = |is_kept: bool| {
         let name = |Disturbed { run: TimedRun { round, threads, seconds, .. }, taken, .. }: &Disturbed| {
@@ -260,7 +264,9 @@ pub(super) fn doubts(disturbed: &[Disturbed], rows: &[ScalingRow]) -> Vec<Doubt>
         };
         let mut names = Vec::from_iter(disturbed.iter().filter(|run| run.is_kept == is_kept).map(name));
         let more = names.split_off(names.len().min(MOST_NAMED)).len();
-        names.extend((more > 0).then(|| format!("{more} more")));
+        if more > 0 {
+            names.push(format!("{more} more"));
+        }
         (!names.is_empty()).then(|| names.join(", and "))
     };
     let unranked = |[fewer, more]: &[ScalingRow; 2]| {

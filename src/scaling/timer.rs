@@ -6,26 +6,23 @@ use cpu_time::ProcessTime;
 
 use super::options::{Series, Study};
 use super::projection::{Projection, TimeSpent};
-use super::sample::{Drawn, Sample};
+use super::sample::{DrawnSample, Sample};
 use super::series::Scaling;
-use super::standard;
-use super::standard::Score;
+use super::standard::{self, Score};
 use super::statistics::{Amdahl, Disturbed, ScalingRow, TimedRun, doubts};
 use crate::compute::{Timing, count};
-use crate::engines::Settings;
 use crate::engines::checkerboard::{Purpose, Slices};
-use crate::engines::{Job, choose_job, rough_seconds};
+use crate::engines::{Job, Settings, choose_job, rough_seconds};
 use crate::error::{Error, InputError, Result};
 use crate::journal::Saving;
-use crate::puzzle::Board;
-use crate::puzzle::Question;
+use crate::puzzle::{Board, Question};
 use crate::system::{Machine, date_of};
 use crate::workers::{Interval, TaskTimes, Teams, Watch};
 
 /// Why a run is made.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum PlannedRun {
-    /// It also draws any sample.
+    /// A run that is not reported. In a sampled study, the warm-up draws the sample.
     WarmUp {
         threads: usize,
     },
@@ -39,20 +36,28 @@ pub(super) enum PlannedRun {
     },
 }
 
+/// Makes the runs of one series, and gathers what they measure.
 pub(super) struct Timer<'a> {
     settings: Settings,
     question: Question,
     study: &'a Study,
+    /// How workers share tasks, if the engine is the checkerboard.
     teams: Option<Teams>,
-    /// With what it sums to.
-    drawn: Option<(Drawn, Option<u128>)>,
-    /// By the rows at which they were split.
+    /// The sample, once it is drawn, and its sum, once that is known.
+    drawn: Option<(DrawnSample, Option<u128>)>,
+    /// The steps of each run on one thread, for projections, with the rows at which that run was split.
     times_spent: Vec<(Option<u32>, TimeSpent)>,
-    /// Those of a sample's pieces, in each run on one thread.
+    /// The times of a sample's pieces, in each run on one thread.
     piece_times: Vec<Vec<TaskTimes>>,
     disturbed: Vec<Disturbed>,
     pub(super) scaling: Scaling,
 }
+
+/// The round of a run that is not reported. The reported rounds are numbered from 1.
+const NO_ROUND: u32 = 0;
+
+/// No run is taken to be shorter, since its time is divided by.
+const LEAST_SECONDS: f64 = 1e-9;
 
 /// One try at a run.
 struct Measured {
@@ -90,9 +95,7 @@ impl<'a> Timer<'a> {
             choose_job(&settings, &question, most)?
         };
         let working = if study.is_weak { most } else { job.useful_threads(most) };
-        if let (_, Some(shortfall)) = job.memory().fit(working) {
-            return Err(InputError::from(shortfall).into());
-        }
+        Settings::require_memory_for(working, job.memory())?;
         let scaling = Scaling {
             n: series.n,
             engine: job.engine(),
@@ -121,7 +124,7 @@ impl<'a> Timer<'a> {
         let drawn = match job {
             Job::Checkerboard(planned) if study.is_standard => {
                 let slices = Slices::all(&planned);
-                Some((Drawn::Slices(planned, slices), Some(standard::sum())))
+                Some((DrawnSample::Slices(planned, slices), Some(standard::sum())))
             }
             _ => None,
         };
@@ -142,15 +145,18 @@ impl<'a> Timer<'a> {
     pub(super) fn rough_seconds(&mut self) -> Result<f64> {
         if self.study.is_standard {
             let settings = self.settings.clone();
-            return Ok(self.measure(0, 1, 1, Watch { on_progress: None, ..settings.watch() })?.run.seconds);
+            let unwatched = Watch { on_progress: None, ..settings.watch() };
+            return Ok(self.measure(NO_ROUND, 1, 1, unwatched)?.run.seconds);
         }
-        let whole =
-            || rough_seconds(&self.settings, &choose_job(&self.settings, &self.question, 1)?, &self.question);
-        self.study.sample_for.map_or_else(whole, |length| Ok(length.as_secs_f64()))
+        if let Some(length) = self.study.sample_for {
+            return Ok(length.as_secs_f64());
+        }
+        let job = choose_job(&self.settings, &self.question, 1)?;
+        rough_seconds(&self.settings, &job, &self.question)
     }
 
-    /// The rows at which a count on these threads is split.
-    fn grain(&self, threads: usize) -> Result<Option<u32>> {
+    /// The rows at which a count on these threads is split. The checkerboard engine has none.
+    fn split_rows_on(&self, threads: usize) -> Result<Option<u32>> {
         if self.teams.is_some() {
             Ok(None)
         } else {
@@ -158,15 +164,18 @@ impl<'a> Timer<'a> {
         }
     }
 
-    /// One for each grain that only the projections have.
+    /// More threads may split backtracking at more rows. This gives a run for each such depth that only the projections have.
     pub(super) fn runs_for_projections(&self) -> Result<Vec<PlannedRun>> {
-        let mut grains = [1]
-            .iter()
-            .chain(&self.study.project)
-            .map(|&threads| Ok((self.grain(threads)?, threads)))
-            .collect::<Result<Vec<_>>>()?;
-        grains.dedup_by_key(|&mut (grain, _)| grain);
-        Ok(grains[1..].iter().map(|&(_, threads)| PlannedRun::ForProjection { threads }).collect())
+        let mut runs = Vec::new();
+        let mut last_split_rows = self.split_rows_on(1)?;
+        for &threads in &self.study.project {
+            let split_rows = self.split_rows_on(threads)?;
+            if split_rows != last_split_rows {
+                runs.push(PlannedRun::ForProjection { threads });
+                last_split_rows = split_rows;
+            }
+        }
+        Ok(runs)
     }
 
     /// Whether other programs have taken the cores from some run.
@@ -174,31 +183,38 @@ impl<'a> Timer<'a> {
         !self.disturbed.is_empty()
     }
 
-    /// Returns how long it took. If it is disturbed, it is timed again where that `may_repeat`.
+    /// Makes a run, and returns how long it took. With `may_repeat`, a run that is disturbed is timed once more.
     pub(super) fn run(&mut self, run: PlannedRun, may_repeat: bool, watch: Watch) -> Result<Duration> {
         let (round, threads, cut_for) = match (run, self.study.sample_for) {
             (PlannedRun::WarmUp { .. }, Some(length)) => {
                 let job = choose_job(&self.settings, &self.question, 1)?;
-                let drawn =
-                    Drawn::of(job, self.question.board(), length, self.settings.detect_kernel()?, watch)?;
-                (self.scaling.tasks, self.drawn) = (drawn.pieces().len(), Some((drawn, None)));
+                let drawn = DrawnSample::of(
+                    job,
+                    self.question.board(),
+                    length,
+                    self.settings.detect_kernel()?,
+                    watch,
+                )?;
+                self.scaling.tasks = drawn.pieces().len();
+                self.drawn = Some((drawn, None));
                 return Ok(length);
             }
-            (PlannedRun::WarmUp { threads }, None) => (0, threads, threads),
+            (PlannedRun::WarmUp { threads }, None) => (NO_ROUND, threads, threads),
             (PlannedRun::Timed { round, threads }, _) => (round, threads, threads),
-            (PlannedRun::ForProjection { threads }, _) => (0, 1, threads),
+            (PlannedRun::ForProjection { threads }, _) => (NO_ROUND, 1, threads),
         };
+        let is_reported = round != NO_ROUND;
         let is_alone = threads == 1 && !matches!(run, PlannedRun::WarmUp { .. });
-        let (is_replayed, times_pieces) =
-            (is_alone && !self.study.project.is_empty(), is_alone && self.study.sample_for.is_some());
+        let is_replayed = is_alone && !self.study.project.is_empty();
+        let times_pieces = is_alone && self.study.sample_for.is_some();
         let is_timeline = self.study.keeps_timeline
-            && round > 0
+            && is_reported
             && self.scaling.runs.iter().all(|run| run.threads <= threads);
         let watch = Watch { keeps_timeline: is_replayed || times_pieces || is_timeline, ..watch };
 
         let cores = self.scaling.machine.usable_cores;
         let disturbance = |Measured { run, .. }: &Measured, is_kept| {
-            Some(Disturbed { run: *run, taken: run.cores_taken(cores).filter(|_| round > 0)?, is_kept })
+            Some(Disturbed { run: *run, taken: run.cores_taken(cores).filter(|_| is_reported)?, is_kept })
         };
         let mut measured = self.measure(round, threads, cut_for, watch)?;
         if let Some(first) = disturbance(&measured, false) {
@@ -217,16 +233,19 @@ impl<'a> Timer<'a> {
             self.piece_times.push(TaskTimes::of(&timeline));
         }
         if is_timeline {
-            (self.scaling.timeline, self.scaling.task_names) = (timeline, task_names);
+            self.scaling.timeline = timeline;
+            self.scaling.task_names = task_names;
         }
-        self.scaling.runs.extend((round > 0).then_some(run));
+        if is_reported {
+            self.scaling.runs.push(run);
+        }
         Ok(Duration::from_secs_f64(run.seconds))
     }
 
-    /// Its tasks are those of a count on `cut_for` threads.
+    /// Times one try at a run on these `threads`. The tasks are those of a count on `cut_for` threads.
     fn measure(&mut self, round: u32, threads: usize, cut_for: usize, watch: Watch) -> Result<Measured> {
-        let (mut run, copies) =
-            (TimedRun::new(round, threads, 0.0), if self.study.is_weak { threads } else { 1 });
+        let mut run = TimedRun::new(round, threads, 0.0);
+        let copies = if self.study.is_weak { threads } else { 1 };
         if let Some((drawn, _)) = &self.drawn {
             let pieces = drawn.pieces();
             let work = if self.study.is_standard {
@@ -234,11 +253,12 @@ impl<'a> Timer<'a> {
             } else {
                 pieces.iter().map(|piece| piece.work).sum()
             };
-            (run.work, run.tasks) = (copies as f64 * work, copies * pieces.len());
+            run.work = copies as f64 * work;
+            run.tasks = copies * pieces.len();
         }
         let start = Instant::now();
         let processor = ProcessTime::now();
-        let work = if self.drawn.is_some() {
+        let timing = if self.drawn.is_some() {
             self.run_sample(copies, threads, watch)?
         } else {
             let settings = Settings {
@@ -247,16 +267,16 @@ impl<'a> Timer<'a> {
                 ..self.settings.clone()
             };
             let counted = count(&settings, self.question.board(), &Saving::Nowhere, watch)?;
-            run.tasks = counted.work.tasks;
+            run.tasks = counted.timing.tasks;
             run.split_rows = counted.count.and_then(|count| count.split_rows);
-            counted.work
+            counted.timing
         };
         let time = start.elapsed();
-        run.seconds = time.as_secs_f64().max(1e-9);
+        run.seconds = time.as_secs_f64().max(LEAST_SECONDS);
         run.processor_seconds = processor.elapsed().as_secs_f64();
-        run.planning_seconds = (time - work.span).as_secs_f64();
-        run.busy = work.busy.as_secs_f64() / run.seconds / threads as f64;
-        Ok(Measured { run, timeline: work.timeline, task_names: work.task_names })
+        run.planning_seconds = (time - timing.span).as_secs_f64();
+        run.busy = timing.busy.as_secs_f64() / run.seconds / threads as f64;
+        Ok(Measured { run, timeline: timing.timeline, task_names: timing.task_names })
     }
 
     /// Nothing is published for a sample, but each run must find the same.
@@ -264,10 +284,9 @@ impl<'a> Timer<'a> {
         let pool = &self.settings.pool(threads)?;
         let (drawn, known) = self.drawn.as_mut().expect("the warm-up drew it");
         let finished = drawn.run(&self.question, copies, pool, self.settings.detect_kernel()?, watch)?;
-        let (found, expected) = (
-            finished.results[0],
-            *known.get_or_insert(finished.results[0] / copies as u128) * copies as u128,
-        );
+        let found = finished.results[0];
+        let sum_of_one_copy = *known.get_or_insert(found / copies as u128);
+        let expected = sum_of_one_copy * copies as u128;
         if found != expected {
             return Err(Error::Inconsistent {
                 n: self.scaling.n,
@@ -275,7 +294,7 @@ impl<'a> Timer<'a> {
             });
         }
         let task_names = match drawn {
-            Drawn::Subtrees(subtrees) if self.study.keeps_timeline => {
+            DrawnSample::Subtrees(subtrees) if self.study.keeps_timeline => {
                 subtrees.prefixes().iter().flat_map(|prefix| vec![prefix.to_string(); copies]).collect()
             }
             _ => Vec::new(),
@@ -289,22 +308,22 @@ impl<'a> Timer<'a> {
         })
     }
 
+    /// Sums up the runs so far. `finished` says whether the study made all its runs.
     pub(super) fn finish(self, finished: bool) -> Result<Scaling> {
-        let typical = |grain| {
-            TimeSpent::typical(&Vec::from_iter(
-                self.times_spent.iter().filter(|(own, _)| *own == grain).map(|(_, spent)| spent),
-            ))
+        let typical = |split_rows| {
+            let alike = self.times_spent.iter().filter(|(own, _)| *own == split_rows);
+            TimeSpent::typical(&Vec::from_iter(alike.map(|(_, spent)| spent)))
         };
         let mut projections: Vec<Projection> = Vec::new();
-        if let Some(alone) = self.times_spent.first().and_then(|&(grain, _)| typical(grain)) {
+        if let Some(alone) = self.times_spent.first().and_then(|&(split_rows, _)| typical(split_rows)) {
             for &threads in &self.study.project {
-                projections.extend(
-                    typical(self.grain(threads)?)
-                        .map(|spent| spent.project(self.teams, threads, alone.total())),
-                );
+                if let Some(spent) = typical(self.split_rows_on(threads)?) {
+                    projections.push(spent.project(self.teams, threads, alone.total()));
+                }
             }
         }
-        let (cores, mut scaling) = (self.scaling.machine.usable_cores, self.scaling);
+        let mut scaling = self.scaling;
+        let cores = scaling.machine.usable_cores;
         if let Some((sample, (drawn, _))) = scaling.sample.as_mut().zip(self.drawn.as_ref()) {
             sample.starts = drawn.starts(&self.piece_times);
         }

@@ -24,13 +24,13 @@ pub(crate) fn usable_cores() -> usize {
     allowed.min(quota.unwrap_or(allowed)).max(1)
 }
 
-/// Where Linux does not list them.
+/// The machine's physical cores, for a system that does not list them as Linux does.
 pub(super) fn physical_cores() -> usize {
     System::physical_core_count().unwrap_or_else(num_cpus::get_physical)
 }
 
-/// Windows has its hardware threads in groups of at most 64, and its usual calls see only one. From Windows 11 and Server 2022, a
-/// process runs on them all. The other groups have as many threads to a core.
+/// Windows has its hardware threads in groups of at most 64, and its usual calls see only one. From Windows 11 and
+/// Server 2022, a process runs on them all. The other groups are taken to have as many threads to a core.
 fn in_all_groups(threads_in_group: usize, cores_in_group: usize, all_cores: usize) -> usize {
     threads_in_group * all_cores.max(cores_in_group) / cores_in_group.max(1)
 }
@@ -48,13 +48,14 @@ pub(crate) struct Cache {
     pub(crate) level: u32,
     /// The size of one such cache.
     pub(crate) bytes: u64,
-    /// The hardware threads that share it.
+    /// The hardware threads that share one such cache.
     pub(crate) shared_by: u32,
 }
 
 /// Where a bound worker runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Seat {
+    /// The number of the hardware thread.
     pub(crate) thread: usize,
     /// The kind of its core, from 0 for the fastest.
     pub(crate) kind: usize,
@@ -63,23 +64,26 @@ pub(crate) struct Seat {
 }
 
 impl Seat {
-    /// Workers whose seats have the same should be equally fast.
+    /// What decides a seat's speed: workers whose seats are of one class should be equally fast.
     pub(crate) fn class(self) -> [usize; 2] {
         [self.kind, self.workers_on_core]
     }
 }
 
+/// The hardware threads as Linux lists them. On other systems the lists are empty.
 pub(crate) struct Topology {
+    /// The directory that describes the hardware threads.
     root: PathBuf,
     pub(super) online: BTreeSet<usize>,
-    /// Those that the calling thread may run on.
+    /// The online hardware threads that the calling thread may run on.
     usable: BTreeSet<usize>,
 }
 
 impl Topology {
     pub(crate) fn detect() -> Self {
         // The system call for the affinity has a mask of fixed size, and fails on a larger machine.
-        // Each thread has its own, which the workers inherit. Before Linux 3.17, only the main thread's has a fixed path.
+        // So the affinity is read from a file. Each thread has its own affinity, which the workers inherit.
+        // Before Linux 3.17, only the main thread's file has a fixed path.
         let status = fs::read_to_string("/proc/thread-self/status")
             .or_else(|_| fs::read_to_string("/proc/self/status"));
         let status = status.unwrap_or_default();
@@ -87,15 +91,17 @@ impl Topology {
         Self::of(Path::new("/sys/devices/system/cpu"), allowed.filter(|_| cfg!(target_os = "linux")))
     }
 
-    /// The `allowed` may name some that are offline.
+    /// The list of `allowed` hardware threads may name some that are offline.
     fn of(root: &Path, allowed: Option<&str>) -> Self {
-        let online = listed(&fs::read_to_string(root.join("online")).unwrap_or_default());
+        let online = listed_in(&root.join("online"));
         let usable = &listed(allowed.unwrap_or_default()) & &online;
         Self { root: root.to_owned(), online, usable }
     }
 
     fn read(&self, thread: usize, file: impl AsRef<Path>) -> Option<String> {
-        Some(fs::read_to_string(self.root.join(format!("cpu{thread}")).join(file)).ok()?.trim().to_owned())
+        let path = self.root.join(format!("cpu{thread}")).join(file);
+        let text = fs::read_to_string(path).ok()?;
+        Some(text.trim().to_owned())
     }
 
     /// A mask of the hardware threads on the same core.
@@ -104,20 +110,19 @@ impl Topology {
     }
 
     /// The hardware threads that so many `workers` are bound to in turn, if they can be.
-    pub(crate) fn to_pin(&self, pool: usize) -> Option<Vec<usize>> {
-        self.physical_first().filter(|all| all.iter().take(pool).all(|&thread| thread < PINNABLE))
+    pub(crate) fn to_pin(&self, workers: usize) -> Option<Vec<usize>> {
+        self.physical_first().filter(|all| all.iter().take(workers).all(|&thread| thread < PINNABLE))
     }
 
     /// The usable hardware threads from the fastest, each with its kind of core.
     fn by_speed(&self) -> Vec<(usize, usize)> {
         let devices = self.root.ancestors().nth(2).unwrap_or(&self.root);
-        let named = NAMED_KINDS
-            .map(|kind| listed(&fs::read_to_string(devices.join(kind).join("cpus")).unwrap_or_default()));
+        let named = NAMED_KINDS.map(|kind| listed_in(&devices.join(kind).join("cpus")));
         let speeds = |file: &str| {
             let speed = |&thread: &usize| self.read(thread, file)?.parse::<u64>().ok();
             self.usable.iter().map(speed).collect::<Option<Vec<_>>>()
         };
-        // Where the capacities say nothing, they are all the same.
+        // Where Linux knows nothing of the capacities, it gives them all the same, and the top clock speeds must do.
         let capacities =
             speeds("cpu_capacity").filter(|speeds| speeds.iter().any(|&speed| speed != speeds[0]));
         let speeds =
@@ -143,8 +148,8 @@ impl Topology {
     }
 
     /// Where each of so many `workers` runs, if they can be bound.
-    pub(crate) fn seats(&self, pool: usize) -> Option<Vec<Seat>> {
-        let threads = Vec::from_iter(self.to_pin(pool)?.into_iter().cycle().take(pool));
+    pub(crate) fn seats(&self, workers: usize) -> Option<Vec<Seat>> {
+        let threads = Vec::from_iter(self.to_pin(workers)?.into_iter().cycle().take(workers));
         let kinds = HashMap::<usize, usize>::from_iter(self.by_speed());
         let mut on_core = HashMap::<Option<String>, usize>::new();
         for &thread in &threads {
@@ -159,25 +164,26 @@ impl Topology {
     }
 
     /// How many different texts these `threads` have in a `file`.
-    fn different(&self, threads: &BTreeSet<usize>, file: &str) -> Option<usize> {
+    fn count_different(&self, threads: &BTreeSet<usize>, file: &str) -> Option<usize> {
         let texts = BTreeSet::from_iter(threads.iter().filter_map(|&thread| self.read(thread, file)));
         Some(texts.len()).filter(|&different| different > 0)
     }
 
     pub(super) fn physical_cores(&self) -> Option<usize> {
-        self.different(&self.online, "topology/thread_siblings")
+        self.count_different(&self.online, "topology/thread_siblings")
     }
 
     pub(super) fn usable_physical_cores(&self) -> Option<usize> {
-        self.different(&self.usable, "topology/thread_siblings")
+        self.count_different(&self.usable, "topology/thread_siblings")
     }
 
     pub(super) fn sockets(&self) -> Option<usize> {
-        self.different(&self.online, "topology/physical_package_id")
+        self.count_different(&self.online, "topology/physical_package_id")
     }
 
     pub(super) fn numa_nodes(&self) -> Option<usize> {
-        Some(listed(&fs::read_to_string(self.root.with_file_name("node").join("online")).ok()?).len())
+        let list = fs::read_to_string(self.root.with_file_name("node").join("online")).ok()?;
+        Some(listed(&list).len())
     }
 
     pub(super) fn governor(&self) -> Option<String> {
@@ -188,10 +194,10 @@ impl Topology {
     }
 
     pub(super) fn threads_per_core(&self) -> Option<u32> {
-        self.usable.iter().filter_map(|&thread| self.siblings(thread)).map(|mask| members(&mask)).max()
+        self.usable.iter().filter_map(|&thread| self.siblings(thread)).map(|mask| count_bits(&mask)).max()
     }
 
-    /// Those of the first usable core.
+    /// The data caches of the first usable core.
     pub(super) fn caches(&self) -> Vec<Cache> {
         let read =
             |index: usize, file: &str| self.read(*self.usable.first()?, format!("cache/index{index}/{file}"));
@@ -199,7 +205,7 @@ impl Topology {
             Some(Cache {
                 level: read(index, "level")?.parse().ok()?,
                 bytes: 1024 * read(index, "size")?.strip_suffix('K')?.parse::<u64>().ok()?,
-                shared_by: members(&read(index, "shared_cpu_map")?),
+                shared_by: count_bits(&read(index, "shared_cpu_map")?),
             })
         };
         let kinds = (0..).map_while(|index| Some((index, read(index, "type")?)));
@@ -216,8 +222,13 @@ fn listed(list: &str) -> BTreeSet<usize> {
     list.trim().split(',').filter_map(range).flatten().collect()
 }
 
-/// The bits of a mask in hex.
-fn members(mask: &str) -> u32 {
+/// The members of the list in a file, or none if the file cannot be read.
+fn listed_in(file: &Path) -> BTreeSet<usize> {
+    listed(&fs::read_to_string(file).unwrap_or_default())
+}
+
+/// How many bits are set in a mask that is written in hex.
+fn count_bits(mask: &str) -> u32 {
     mask.chars().filter_map(|digit| digit.to_digit(16)).map(u32::count_ones).sum()
 }
 
@@ -240,7 +251,8 @@ mod tests {
                 ("cache/index1/shared_cpu_map", "0f\n".into()),
             ] {
                 let path = root.path().join(format!("cpu{thread}/{file}"));
-                fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, text)).unwrap();
+                fs::create_dir_all(path.parent().unwrap()).unwrap();
+                fs::write(path, text).unwrap();
             }
         }
         fs::write(root.path().join("online"), "0-3,6-7\n").unwrap();
@@ -268,7 +280,8 @@ mod tests {
         for (file, text) in siblings.chain([("system/cpu/online".into(), "0-5".into())]).chain(files.to_vec())
         {
             let path = devices.path().join(file);
-            fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, text)).unwrap();
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
         }
         let seats = Topology::of(&devices.path().join("system/cpu"), Some("0-5")).seats(6).unwrap();
         seats.iter().map(|seat| (seat.thread, seat.kind, seat.workers_on_core)).collect()

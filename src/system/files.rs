@@ -11,7 +11,7 @@ const NOT_SUPPORTED: [i32; 5] = [libc::ENOTSUP, libc::EOPNOTSUPP, libc::ENOSYS, 
 #[cfg(not(unix))]
 const NOT_SUPPORTED: [i32; 2] = [1, 50];
 
-/// For an operation that only improves on what was written. That the file system lacks it is no failure.
+/// Turns "not supported" into success, for an operation that only improves on what was written.
 pub(crate) fn where_supported(outcome: io::Result<()>) -> io::Result<()> {
     match outcome {
         Err(cause) if cause.raw_os_error().is_some_and(|code| NOT_SUPPORTED.contains(&code)) => Ok(()),
@@ -24,13 +24,17 @@ pub(crate) fn sync(file: &File) -> io::Result<()> {
     where_supported(file.sync_all())
 }
 
-/// Does the same for the name of a new or renamed file.
+/// Makes the name of a new or renamed file last through a power cut. Not every system can, so failures are ignored.
 pub(crate) fn sync_directory_of(path: &Path) {
-    let sync = || File::open(path.canonicalize().ok()?.parent()?).ok()?.sync_all().ok();
-    let _ = sync();
+    if let Ok(path) = path.canonicalize()
+        && let Some(parent) = path.parent()
+        && let Ok(directory) = File::open(parent)
+    {
+        let _ = directory.sync_all();
+    }
 }
 
-/// Makes a directory and any above it for the user alone, as the XDG specification asks of those that hold state.
+/// Makes a directory and any above it for the user alone, as the XDG specification asks of directories that hold state.
 pub(crate) fn make_private_directory(path: &Path) -> io::Result<()> {
     let mut builder = DirBuilder::new();
     #[cfg(unix)]

@@ -24,7 +24,8 @@ pub struct Machine {
     /// The kernels that the processor can run, the widest first.
     #[cfg_attr(feature = "serde", serde(default))]
     pub kernels: Vec<Kernel>,
-    /// The physical cores that this process may run on. Where the system does not tell, it is no more than the usable cores.
+    /// The physical cores that this process may run on. Where the system does not tell, the number is no more than the
+    /// usable cores.
     #[cfg_attr(feature = "serde", serde(default))]
     pub usable_physical_cores: usize,
     /// The sockets. Only Linux tells this.
@@ -42,13 +43,14 @@ pub struct Machine {
     pub system: Option<String>,
     /// What built this crate.
     pub compiler: Option<String>,
-    /// All its memory.
+    /// All the machine's memory.
     pub memory_bytes: Option<u64>,
     /// The NUMA nodes. Only Linux tells this.
     pub numa_nodes: Option<usize>,
-    /// What sets the clock speed of the usable cores, such as `performance`. Only Linux tells this, and seldom in a virtual machine.
+    /// What sets the clock speed of the usable cores, such as `performance`. Only Linux tells this, and seldom in a
+    /// virtual machine.
     pub governor: Option<String>,
-    /// That of this crate, as it ran there.
+    /// The version of this crate that ran on the machine.
     pub version: String,
 }
 
@@ -61,12 +63,13 @@ pub(crate) struct GroupLimits {
 }
 
 impl Machine {
-    /// Asks the system.
+    /// Asks the system about this machine.
     pub fn detect() -> Self {
         let wanted = RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing());
         let system = System::new_with_specifics(wanted.with_memory(MemoryRefreshKind::nothing().with_ram()));
         let brand = system.cpus().first().map(|cpu| cpu.brand().trim()).filter(|brand| !brand.is_empty());
-        let (topology, usable_cores) = (Topology::detect(), usable_cores());
+        let topology = Topology::detect();
+        let usable_cores = usable_cores();
         let logical_cores =
             if topology.online.is_empty() { system.cpus().len() } else { topology.online.len() };
         let physical_cores = topology.physical_cores().unwrap_or_else(physical_cores);

@@ -1,4 +1,16 @@
 //! What the machine has, and how much of it this process may use.
+//!
+//! | file | job |
+//! |---|---|
+//! | `machine` | describes the machine for a report |
+//! | `cores` | the hardware threads, where they sit, and binding a worker to one |
+//! | `core_kinds` | tells fast cores from slow ones |
+//! | `memory` | how many threads fit in the free memory |
+//! | `control_group` | the limits that a container or a batch system sets |
+//! | `contention` | notices when other programs take the cores |
+//! | `files` | syncing and permissions, in which file systems differ |
+//! | `lines` | reads lines of a bounded length |
+//! | `date` | dates in UTC |
 
 mod contention;
 mod control_group;

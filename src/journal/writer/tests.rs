@@ -30,7 +30,9 @@ fn record(unit: UnitId, origin: &str) -> Record<'_> {
 }
 
 fn append(writer: &Writer, units: std::ops::Range<UnitId>) {
-    units.for_each(|unit| writer.append(record(unit, "avx2 0.2.0 here")).unwrap());
+    for unit in units {
+        writer.append(record(unit, "avx2 0.2.0 here")).unwrap();
+    }
 }
 
 fn replace_handle(writer: &Writer, handle: File) {
@@ -48,17 +50,18 @@ fn a_handle_that_fails_to_write_is_replaced() {
     append(&writer, 0..3);
     replace_handle(&writer, File::open(&file).unwrap());
     append(&writer, 3..6);
-    writer.settle().unwrap();
+    writer.reread_and_sync().unwrap();
     assert_eq!(units_in(file.path()), Vec::from_iter(0..6));
 }
 
 #[test]
-fn a_file_that_is_cut_during_a_write_must_be_mended_at_once() {
+fn a_file_that_is_cut_during_a_write_must_be_repaired_at_once() {
     for (cut, goes_on) in [(0, true), (1, false), (60, false)] {
         let file = tempfile::NamedTempFile::new().unwrap();
         let writer = open(file.path());
         append(&writer, 0..3);
-        let (mut state, line) = (writer.lock(), writer.codec.line(&record(3, "avx2 0.2.0 here")));
+        let mut state = writer.lock();
+        let line = writer.codec.line(&record(3, "avx2 0.2.0 here"));
         let before = state.stamp;
         state.file().unwrap().write_all(line.as_bytes()).unwrap();
         file.as_file().set_len(before.len + line.len() as u64 - cut).unwrap();
@@ -71,9 +74,9 @@ fn what_was_not_synced_is_written_again_though_it_reads_well() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let writer = open(file.path());
     append(&writer, 0..3);
-    writer.tend();
+    writer.check_and_sync();
     append(&writer, 3..5);
-    writer.mend(&mut writer.lock(), true).unwrap();
+    writer.repair(&mut writer.lock(), true).unwrap();
     let text = fs::read_to_string(&file).unwrap();
     assert_eq!(String::from_iter(text.lines().skip(1).map(|line| &line[..2])), "0 1 2 3 4 3 4 ");
 }
@@ -100,10 +103,10 @@ fn units_are_saved_though_their_directory_is_gone() {
     let writer = open(&path);
     append(&writer, 0..3);
     fs::remove_dir_all(&directory).unwrap();
-    writer.tend();
+    writer.check_and_sync();
     // A worker that ends its unit meanwhile loses nothing either.
     assert!(writer.append(record(3, "avx2 0.2.0 here")).is_err());
-    let Error::JournalLost { saved: Some(first), .. } = writer.settle().unwrap_err() else {
+    let Error::JournalLost { saved: Some(first), .. } = writer.reread_and_sync().unwrap_err() else {
         panic!("nothing was saved")
     };
     // Processes in containers all have the same number.
@@ -118,19 +121,21 @@ fn units_are_saved_though_their_directory_is_gone() {
 #[test]
 fn a_writer_that_keeps_trying_saves_everything_once_it_can() {
     let directory = tempfile::tempdir().unwrap();
-    let (state, path) = (directory.path().join("state"), directory.path().join("state/j"));
+    let state = directory.path().join("state");
+    let path = state.join("j");
     fs::write(&state, "no directory").unwrap();
     let writer = open_with(&path, OnFailure::KeepTrying);
     for units in [0..3, 3..6] {
         append(&writer, units.clone());
-        writer.settle().unwrap();
+        writer.reread_and_sync().unwrap();
         assert!(!path.exists() && !writer.has_given_up());
         fs::remove_file(&state).unwrap();
         writer.lock().next_try = Some(Instant::now());
-        writer.tend();
+        writer.check_and_sync();
         assert_eq!(units_in(&path), Vec::from_iter(0..units.end));
-        fs::remove_dir_all(&state).and_then(|()| fs::write(&state, "no directory")).unwrap();
-        writer.tend();
+        fs::remove_dir_all(&state).unwrap();
+        fs::write(&state, "no directory").unwrap();
+        writer.check_and_sync();
     }
 }
 
@@ -140,7 +145,7 @@ fn a_writer_that_keeps_trying_sets_aside_what_took_its_files_place() {
     let path = directory.path().join("n12.journal");
     let writer = open_with(&path, OnFailure::KeepTrying);
     append(&writer, 0..3);
-    writer.lock().let_go();
+    writer.lock().unlock_and_close();
     fs::write(&path, "notes\n").unwrap();
     append(&writer, 3..5);
     assert_eq!(writer.close(false).unwrap().as_ref(), Some(&path));
@@ -166,9 +171,11 @@ fn the_lock_ends_with_the_writer_though_another_handle_lives_on() {
 /// position of its own and no lock does just that.
 #[test]
 fn two_writers_that_overwrite_each_other_only_repeat_work() {
-    let (units, mut repeats) = (Plan::new(N).units(), 0);
+    let units = Plan::new(N).units();
+    let mut repeats = 0;
     for seed in 0..20 {
-        let (file, mut random) = (tempfile::NamedTempFile::new().unwrap(), fastrand::Rng::with_seed(seed));
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let mut random = fastrand::Rng::with_seed(seed);
         let mut hosts = Vec::from(["avx2 0.2.0 a", "portable 0.2.0 a-longer-name"].map(|origin| {
             let writer = open(file.path());
             let mut handle = File::options().read(true).write(true).open(&file).unwrap();
@@ -181,13 +188,13 @@ fn two_writers_that_overwrite_each_other_only_repeat_work() {
             let (writer, origin) = &hosts[host];
             let left = || Vec::from_iter((0..units).filter(|&unit| !writer.lock().known.has(unit)));
             match random.choice(left()) {
-                Some(_) if random.u8(..8) == 0 => writer.tend(),
+                Some(_) if random.u8(..8) == 0 => writer.check_and_sync(),
                 Some(unit) => {
                     writer.append(record(unit, origin)).unwrap();
                     repeats += 1;
                 }
                 None => {
-                    writer.settle().unwrap();
+                    writer.reread_and_sync().unwrap();
                     if left().is_empty() {
                         hosts.remove(host);
                     }

@@ -3,6 +3,8 @@
 //! All cores go round the same few pieces of a large board. So each piece is checked by every other core, and its times compare
 //! from core to core and from hour to hour. The first pieces are the standard work, so each core's pace is also known in the
 //! points of a score, which compare from machine to machine.
+//!
+//! `votes` compares the results, `paces` keeps the times, and `report` holds the findings.
 
 mod paces;
 mod report;
@@ -21,17 +23,16 @@ use report::Dispute;
 use votes::{Found, Votes};
 
 use super::standard::{self, STANDARD_N};
-use crate::engines::Settings;
 use crate::engines::checkerboard::{Plan, Purpose, Slices, Worker};
-use crate::engines::plan_tasks_that_fit;
-use crate::error::{Error, InputError, Result};
+use crate::engines::{Settings, plan_tasks_that_fit};
+use crate::error::{Error, Result};
 use crate::puzzle::Question;
-use crate::simd::DetectedKernel;
-use crate::simd::Kernel;
+use crate::simd::{DetectedKernel, Kernel};
 use crate::system::{Machine, Seat, Topology, date_of};
 use crate::workers::{Effort, Monitor, Pool, Progress, Stopped, Watch};
 
-/// The pieces that follow the standard work. They take every route of the largest boards, and one core some seconds together.
+/// How many pieces follow the standard work. Together they take every route of the largest boards, and last one core
+/// some seconds.
 const OTHER_PIECES: usize = 16;
 
 /// Sums a piece.
@@ -40,27 +41,28 @@ type Summer<'a> = Box<dyn FnMut(usize, &Monitor) -> Result<u128, Stopped> + 'a>;
 /// Makes a worker's summer, for a kernel.
 type NewSummer<'a> = dyn Fn(usize, DetectedKernel) -> Summer<'a> + Sync + 'a;
 
+/// Runs the burn-in for this `length` of time, or until two workers disagree.
 pub(crate) fn burn_in(settings: &Settings, length: Duration) -> Result<BurnIn> {
     let planned =
         plan_tasks_that_fit(settings, Plan::of(&Question::total(STANDARD_N)), Purpose::Count, |_| true)?;
     // One worker would have nobody to disagree with.
-    if let (_, Some(shortfall)) = planned.memory().fit(2) {
-        return Err(InputError::from(shortfall).into());
-    }
+    Settings::require_memory_for(2, planned.memory())?;
     let threads = settings.threads_that_fit(settings.threads_for(STANDARD_N)?.max(2), planned.memory())?;
-    let standard_workload = standard::planned(settings, Purpose::Count)?;
-    let standard_pieces = Slices::all(&standard_workload);
+    let standard_tasks = standard::planned(settings, Purpose::Count)?;
+    let standard_pieces = Slices::all(&standard_tasks);
     let other_pieces = Slices::first(&planned, OTHER_PIECES);
     let new_summer = |_, kernel| -> Summer {
         let mut join = planned.joins(kernel)();
-        let standard = (&standard_pieces, &standard_workload);
-        let others = (&other_pieces, &planned);
+        let standard_pieces = &standard_pieces;
+        let standard_tasks = &standard_tasks;
+        let other_pieces = &other_pieces;
+        let planned = &planned;
         Box::new(move |piece, monitor| {
-            let ((pieces, planned), place) = match piece.checked_sub(standard.0.len()) {
-                None => (standard, piece),
-                Some(place) => (others, place),
-            };
-            pieces.sum(planned, place, &mut Worker { join: &mut *join, monitor })
+            let worker = &mut Worker { join: &mut *join, monitor };
+            match piece.checked_sub(standard_pieces.len()) {
+                None => standard_pieces.sum(standard_tasks, piece, worker),
+                Some(index) => other_pieces.sum(planned, index, worker),
+            }
         })
     };
     let bench = Bench {
@@ -73,6 +75,7 @@ pub(crate) fn burn_in(settings: &Settings, length: Duration) -> Result<BurnIn> {
     bench.run(length)
 }
 
+/// The workers of a burn-in, and how they sum a piece. Tests give it sums with planted faults.
 struct Bench<'a, 'b> {
     settings: &'a Settings,
     threads: usize,
@@ -86,8 +89,8 @@ fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// A flipped bit can break a bound as well as a sum.
-fn find(sum: &mut Summer, piece: usize, monitor: &Monitor) -> Result<Found, Stopped> {
+/// Sums a piece. A flipped bit can break a bound as well as a sum, so a panic is a result too.
+fn sum_or_catch(sum: &mut Summer, piece: usize, monitor: &Monitor) -> Result<Found, Stopped> {
     catch_unwind(AssertUnwindSafe(|| sum(piece, monitor))).ok().transpose()
 }
 
@@ -120,18 +123,26 @@ impl Bench<'_, '_> {
         let watch = Watch { must_stop: Some(&is_late), on_progress: Some(&report), ..self.settings.watch() };
         let ended = pool.run_on_each(watch, Effort::new(1.0), |worker, monitor| {
             let mut sum = (self.new_summer)(worker, kernel);
-            (0..pieces).cycle().try_for_each(|piece| {
+            for piece in (0..pieces).cycle() {
                 monitor.check()?;
                 let began = Instant::now();
-                let found = find(&mut sum, piece, monitor)?;
+                let found = sum_or_catch(&mut sum, piece, monitor)?;
                 let agrees = lock(&votes).cast(piece, worker, found);
                 lock(&paces).note(worker, piece, began.elapsed(), start.elapsed());
-                if agrees { Ok(()) } else { Err(Error::Stopped) }
-            })
+                if !agrees {
+                    return Err(Error::Stopped);
+                }
+            }
+            Ok(())
         });
-        ended.or_else(|error| if matches!(error, Error::Stopped) { Ok(()) } else { Err(error) })?;
+        // The time limit, a disagreement and the user all end the work as a stop.
+        match ended {
+            Ok(_) | Err(Error::Stopped) => {}
+            Err(error) => return Err(error),
+        }
 
-        let (elapsed, disputed) = (start.elapsed(), lock(&votes).disputed());
+        let elapsed = start.elapsed();
+        let disputed = lock(&votes).disputed();
         let dispute = disputed.map(|piece| self.judge(&pool, &votes, piece));
         let paces = lock(&paces);
         Ok(BurnIn {
@@ -159,14 +170,13 @@ impl Bench<'_, '_> {
             Watch { on_progress: None, ..self.settings.watch() },
             Effort::UNMEASURED,
             |worker, monitor| {
-                let found = find(&mut (self.new_summer)(worker, portable), piece, monitor)?;
+                let found = sum_or_catch(&mut (self.new_summer)(worker, portable), piece, monitor)?;
                 lock(votes).cast(piece, worker, found);
                 Ok(())
             },
         );
-        lock(votes).dispute(piece, if self.seats.is_some() { "core" } else { "thread" }, |worker| {
-            self.seat_of(worker).thread
-        })
+        let noun = if self.seats.is_some() { "core" } else { "thread" };
+        lock(votes).dispute(piece, noun, |worker| self.seat_of(worker).thread)
     }
 }
 
@@ -180,7 +190,10 @@ mod tests {
         let planned = PlannedTasks::new(Plan::new(14), Purpose::Count, |_| true);
         let slices = Slices::first(&planned, 2 + OTHER_PIECES);
         let new_summer = |worker, kernel: DetectedKernel| -> Summer {
-            let (mut join, mut summed, planned, slices) = (planned.joins(kernel)(), 0, &planned, &slices);
+            let mut join = planned.joins(kernel)();
+            let mut summed = 0;
+            let planned = &planned;
+            let slices = &slices;
             Box::new(move |piece, monitor| {
                 summed += 1;
                 let sum = slices.sum(planned, piece, &mut Worker { join: &mut *join, monitor })?;

@@ -7,9 +7,13 @@ use super::report::CoreReport;
 use crate::scaling::standard::POINTS;
 use crate::system::Seat;
 
-/// Past these many, each two periods become one.
+/// The first length of a period. Doubling it comes to whole minutes.
+const FIRST_PERIOD: Duration = Duration::from_millis(3750);
+
+/// Past this many periods, each two become one.
 const MOST_PERIODS: usize = 10;
 
+/// How often a worker did one piece in one period, and how long that took in all.
 #[derive(Clone, Copy, Default)]
 struct Spent {
     pieces: u64,
@@ -18,21 +22,22 @@ struct Spent {
 
 pub(super) struct Paces {
     period: Duration,
-    /// For each worker, by period and piece.
+    /// What each worker spent, by period and piece.
     spent: Vec<BTreeMap<(usize, usize), Spent>>,
 }
 
-fn add(spent: &mut BTreeMap<(usize, usize), Spent>, place: (usize, usize), more: Spent) {
-    let own = spent.entry(place).or_default();
-    (own.pieces, own.seconds) = (own.pieces + more.pieces, own.seconds + more.seconds);
+fn add(spent: &mut BTreeMap<(usize, usize), Spent>, period_and_piece: (usize, usize), more: Spent) {
+    let own = spent.entry(period_and_piece).or_default();
+    own.pieces += more.pieces;
+    own.seconds += more.seconds;
 }
 
 impl Paces {
     pub(super) fn new(workers: usize) -> Self {
-        Self { period: Duration::from_millis(3750), spent: vec![BTreeMap::new(); workers] }
+        Self { period: FIRST_PERIOD, spent: vec![BTreeMap::new(); workers] }
     }
 
-    /// It doubles from 3.75 s, so that it comes to whole minutes.
+    /// The length of a period, which doubles as the burn-in goes on.
     pub(super) fn period(&self) -> Duration {
         self.period
     }
@@ -42,14 +47,14 @@ impl Paces {
         self.spent.iter().all(|spent| spent.values().map(|own| own.pieces).sum::<u64>() >= pieces as u64)
     }
 
-    /// A `worker` finished a `piece` at this time from the start.
+    /// Notes that a `worker` finished a `piece`, `at` this time from the start.
     pub(super) fn note(&mut self, worker: usize, piece: usize, took: Duration, at: Duration) {
         while at >= self.period * MOST_PERIODS as u32 {
             self.period *= 2;
             for spent in &mut self.spent {
-                std::mem::take(spent)
-                    .into_iter()
-                    .for_each(|((period, piece), own)| add(spent, (period / 2, piece), own));
+                for ((period, piece), own) in std::mem::take(spent) {
+                    add(spent, (period / 2, piece), own);
+                }
             }
         }
         let period = at.div_duration_f64(self.period) as usize;
@@ -124,14 +129,13 @@ mod tests {
     #[test]
     fn a_slow_core_and_late_throttling_both_show_whatever_the_pieces() {
         let mut paces = Paces::new(4);
-        for (second, worker) in (0..3600).flat_map(|second| (0..4).map(move |worker| (second, worker))) {
-            let (piece, slowness) = (second as usize % 7, if worker == 3 || second >= 2880 { 2 } else { 1 });
-            paces.note(
-                worker,
-                piece,
-                Duration::from_millis(10 + 50 * piece as u64) * slowness,
-                Duration::from_secs(second),
-            );
+        for second in 0..3600 {
+            for worker in 0..4 {
+                let piece = second as usize % 7;
+                let slowness = if worker == 3 || second >= 2880 { 2 } else { 1 };
+                let took = Duration::from_millis(10 + 50 * piece as u64) * slowness;
+                paces.note(worker, piece, took, Duration::from_secs(second));
+            }
         }
         let percents = |report: &CoreReport| {
             Vec::from_iter(report.pace_by_period.iter().map(|pace| (100.0 * pace.unwrap()).round()))

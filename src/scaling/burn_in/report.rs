@@ -10,14 +10,14 @@ use crate::system::{Machine, Seat};
 #[derive(PartialEq)]
 pub(crate) struct BurnIn {
     pub(crate) machine: Machine,
-    /// When it began.
+    /// When the burn-in began.
     pub(crate) date: String,
     pub(crate) kernel: Kernel,
-    /// One for each worker.
+    /// A report for each worker.
     pub(crate) cores: Vec<CoreReport>,
     /// Whether the workers were bound to cores. If not, they stand for the cores, and no fault can be placed.
     pub(crate) is_pinned: bool,
-    /// The length of each but the last, in which paces are given.
+    /// The length of the periods for which paces are given. The last period may be shorter.
     pub(crate) period: Duration,
     pub(crate) elapsed: Duration,
     /// The results that agreed with an earlier one of another worker.
@@ -26,14 +26,15 @@ pub(crate) struct BurnIn {
     pub(crate) dispute: Option<Dispute>,
 }
 
+/// How one worker did.
 #[derive(PartialEq)]
 pub(crate) struct CoreReport {
-    /// Its thread is the worker's own number, if that was not bound.
+    /// Where the worker ran. For a worker that was not bound, the seat's thread is the worker's own number.
     pub(crate) seat: Seat,
     pub(crate) pieces: u64,
-    /// The points of a score that it earned in a second, on average over the times that it did the standard work.
+    /// The points of a score that the worker earned in a second, on average over the times that it did the standard work.
     pub(crate) points: Option<f64>,
-    /// Over the whole time, where 1 is typical of such seats on this machine.
+    /// The pace over the whole time, where 1 is typical of such seats on this machine.
     pub(crate) pace: Option<f64>,
     pub(crate) pace_by_period: Vec<Option<f64>>,
 }

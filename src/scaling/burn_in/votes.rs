@@ -5,6 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::report::Dispute;
 
+/// A message names up to this many cores, and only counts more.
+const MOST_NAMED: usize = 8;
+
 /// A piece's sum, or none if summing it broke a bound.
 pub(super) type Found = Option<u128>;
 
@@ -23,11 +26,12 @@ impl Votes {
         self.by_piece[piece].len() > 1 || self.by_piece[piece].contains_key(&None)
     }
 
-    /// Returns whether all still agree on the piece.
+    /// Records what a worker found, and returns whether all workers still agree on the piece.
     pub(super) fn cast(&mut self, piece: usize, worker: usize, found: Found) -> bool {
         let voters = self.by_piece[piece].entry(found).or_default();
         voters.insert(worker);
-        let (has_company, agrees) = (voters.len() > 1, !self.is_disputed(piece));
+        let has_company = voters.len() > 1;
+        let agrees = !self.is_disputed(piece);
         self.checked += u64::from(has_company && agrees);
         agrees
     }
@@ -57,7 +61,9 @@ impl Votes {
             _ => BTreeSet::new(),
         };
         let named = |cores: &BTreeSet<usize>| match cores.len() {
-            1..=8 => format!("{noun} {}", Vec::from_iter(cores.iter().map(usize::to_string)).join(", ")),
+            1..=MOST_NAMED => {
+                format!("{noun} {}", Vec::from_iter(cores.iter().map(usize::to_string)).join(", "))
+            }
             many => format!("{many} {noun}s"),
         };
         let result = |(found, cores): &(Found, BTreeSet<usize>)| match found {
