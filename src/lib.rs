@@ -41,7 +41,7 @@ mod workers;
 
 pub use compute::{Estimate, ProfiledCount};
 pub use counter::{Counter, count};
-pub use engines::backtrack::{Event, Step, Trace};
+pub use engines::backtrack::{BranchCost, Event, Profile, Step, Trace};
 pub use error::{Error, InputError, Result};
 pub use journal::{Audit, AuditReport, Audited, FinishedUnit, Journal, Ledger, Shard, UnitCheck};
 pub use notation::{Collection, Notation, ParseError, Reading, Shape, SolutionChecker, SolutionWriter};

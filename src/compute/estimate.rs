@@ -116,7 +116,7 @@ pub(crate) fn estimate_board(settings: &Settings, board: &Board, sample_for: Dur
     };
     let units = match &job {
         Job::Checkerboard(planned) => planned.plan.units(),
-        Job::Backtrack(_) => Plan::of(&question).units(),
+        Job::Backtrack(_) => Plan::for_question(&question).units(),
     };
     let most_shards = if matches!(job, Job::Checkerboard(_)) { MOST_SHARDS } else { 1.0 };
     let warnings = Vec::from_iter(cores_taken.map(|taken| {
@@ -182,7 +182,7 @@ impl Sampling<'_> {
         let cores_taken = CoresTaken::of(finished.span, finished.busy, processor.elapsed());
         let paces = finished.results.concat();
         let pace = sampler.mean_pace(&paces);
-        let seconds = pace * planned.work.to_do;
+        let seconds = pace * planned.effort.to_do;
         Ok(SampledTime {
             seconds,
             margin: margin(&Vec::from_iter(paces.iter().map(|&(_, pace)| pace))),

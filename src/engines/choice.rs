@@ -41,7 +41,7 @@ fn choose_by<'a>(
     threads: usize,
 ) -> Result<Job<'a>> {
     let checkerboard = || {
-        let planned = plan_tasks_that_fit(settings, Plan::of(question), Purpose::Count, |_| true)?;
+        let planned = plan_tasks_that_fit(settings, Plan::for_question(question), Purpose::Count, |_| true)?;
         Ok(Job::Checkerboard(Box::new(planned)))
     };
     let is_large = question.n() >= FIRST_CHECKERBOARD_N;
@@ -83,7 +83,7 @@ fn checkerboard_if_faster(
     if search_seconds <= SHORT_SEARCH {
         return Ok(None);
     }
-    let plan = Plan::of(question);
+    let plan = Plan::for_question(question);
     let cells: f64 = plan.bands().iter().map(|band| band.cells()).sum();
     if cells * LEAST_PER_CELL >= search_seconds {
         return Ok(None);
@@ -92,7 +92,7 @@ fn checkerboard_if_faster(
     if planned.memory().require().is_err() {
         return Ok(None);
     }
-    let is_surely_faster = planned.work.to_do * MOST_PER_COST < search_seconds;
+    let is_surely_faster = planned.effort.to_do * MOST_PER_COST < search_seconds;
     let is_faster = is_surely_faster || timer.seconds_to_sum(&planned, search_seconds)? < search_seconds;
     Ok(is_faster.then_some(planned))
 }
@@ -137,7 +137,7 @@ mod tests {
         }
 
         fn seconds_to_sum(&self, planned: &PlannedTasks, _: f64) -> Result<f64> {
-            Ok(self.per_cost * planned.work.to_do)
+            Ok(self.per_cost * planned.effort.to_do)
         }
     }
 

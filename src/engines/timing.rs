@@ -66,7 +66,7 @@ impl Timer for SampleTimer<'_> {
             let mut sum = 0.0;
             let mut mean = 0.0;
             for samples in 1..=MOST_SAMPLES {
-                sum += sampler.pace(samples - 1, &mut worker, || stopwatch.elapsed())? * planned.work.to_do;
+                sum += sampler.pace(samples - 1, &mut worker, || stopwatch.elapsed())? * planned.effort.to_do;
                 mean = sum / samples as f64;
                 if has_sampled_enough(samples, stopwatch.elapsed(), mean, rival) {
                     break;
@@ -96,7 +96,7 @@ pub(crate) fn seconds_of_cost(cost: f64) -> f64 {
 
 /// The modelled time of a whole count on the checkerboard engine.
 pub(crate) fn seconds_of_question(question: &Question) -> f64 {
-    seconds_of_cost(cost_of_units(&Plan::of(question), |_| true))
+    seconds_of_cost(cost_of_units(&Plan::for_question(question), |_| true))
 }
 
 /// Roughly how long a job takes on one thread, by a sample.
@@ -105,7 +105,7 @@ pub(crate) fn rough_seconds(settings: &Settings, job: &Job, question: &Question)
     match job {
         Job::Backtrack(search) => timer.seconds_to_search(search, question),
         Job::Checkerboard(planned) => {
-            let modelled = seconds_of_cost(planned.work.to_do);
+            let modelled = seconds_of_cost(planned.effort.to_do);
             timer.seconds_to_sum(planned, modelled.min(ROUGH_SECONDS / SAMPLED_SHARE))
         }
     }

@@ -161,7 +161,7 @@ mod tests {
     use crate::puzzle::{Board, Breakdown, Question};
 
     fn codec(n: u32) -> Codec {
-        Header::new(&Plan::new(n), Shard::WHOLE).codec()
+        Header::new(&Plan::total_in_format_1(n), Shard::WHOLE).codec()
     }
 
     #[test]
@@ -183,12 +183,12 @@ mod tests {
         assert!(!passes(record(3, Sums::from(0)), 13));
         assert!(!passes(record(3, Sums::from(SUBTOTAL_LIMIT)), 12));
         assert!(!passes(record(3, Sums { total: 0, items: vec![0] }), 12));
-        assert!(!passes(record(Plan::new(12).units(), Sums::from(0)), 12));
+        assert!(!passes(record(Plan::total_in_format_1(12).units(), Sums::from(0)), 12));
     }
 
     /// The size of a whole journal that has `digits` in each subtotal.
     fn bytes_of_journal(question: &Question, digits: u32) -> usize {
-        let plan = Plan::of(question);
+        let plan = Plan::for_question(question);
         let origin = origin("avx512", Purpose::Count, "node-1234.cluster.example.org");
         let sums = Sums {
             total: 10u128.pow(digits - 1),

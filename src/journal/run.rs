@@ -102,7 +102,7 @@ impl Journal {
         };
         Ok(match format {
             Some(format) => Ledger::of_plan(Plan::in_format(question, format)),
-            None => Ledger::of_plan(Plan::of(question)).in_any_format(),
+            None => Ledger::of_plan(Plan::for_question(question)).in_any_format(),
         })
     }
 

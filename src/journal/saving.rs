@@ -51,7 +51,7 @@ impl Saving {
         };
         let shortest = shortest.as_secs_f64();
         // With some squares ruled out, the modelled cost can be far too high, so the job is timed as well.
-        Ok(seconds_of_cost(planned.work.to_do) > shortest
+        Ok(seconds_of_cost(planned.effort.to_do) > shortest
             && (question.board().constraints().is_none()
                 || rough_seconds(settings, job, question)? > shortest))
     }

@@ -171,7 +171,7 @@ pub(super) fn compute(
         }
         planned => planned?,
     };
-    planned.work.done_before = planned.cost(|unit| (wanted.includes)(unit) && done.has(unit));
+    planned.effort.done_before = planned.cost(|unit| (wanted.includes)(unit) && done.has(unit));
     // The ledger can be large, and the check of free memory comes next.
     drop(done);
     let mut need = planned.memory();
@@ -204,7 +204,7 @@ pub(super) fn compute(
     let computed = computed.into_inner();
     let unit_time = (was_stopped && computed == 0).then(|| {
         let seconds_per_cost = match time_left.into_inner() {
-            Ok(Some(left)) => left.as_secs_f64() * pool.threads() as f64 / planned.work.to_do,
+            Ok(Some(left)) => left.as_secs_f64() * pool.threads() as f64 / planned.effort.to_do,
             _ => ROUGH_SECONDS_PER_COST,
         };
         planned

@@ -34,7 +34,7 @@ pub(crate) struct Need {
 
 /// What a limit counts.
 #[derive(Clone, Copy)]
-enum Counted {
+enum LimitKind {
     /// Pages that are touched.
     Memory,
     /// Touched pages and the threads' stacks, as `ulimit -d` does.
@@ -69,19 +69,19 @@ impl Need {
     }
 
     /// The bytes that so many threads take from a limit of this kind, under which `free` bytes are left.
-    fn as_counted(self, counted: Counted, threads: usize, free: u64) -> u64 {
+    fn as_counted(self, counted: LimitKind, threads: usize, free: u64) -> u64 {
         // A single worker runs on the caller's thread, so none is started for it.
         let started = BACKGROUND_THREADS + if threads > 1 { threads as u64 } else { 0 };
         let data = self.on(threads) + started * STACK;
         match counted {
-            Counted::Memory => self.on(threads),
-            Counted::Data => data,
+            LimitKind::Memory => self.on(threads),
+            LimitKind::Data => data,
             // glibc makes an arena only while a whole one fits, and a small need may fit in what the arenas leave. But a
             // thread with no arena allocates slowly, so each of several workers with memory of its own must have one.
-            Counted::AddressSpace if data < ARENA && (threads == 1 || self.per_thread == 0) => {
+            LimitKind::AddressSpace if data < ARENA && (threads == 1 || self.per_thread == 0) => {
                 data + started.min(free / ARENA) * ARENA
             }
-            Counted::AddressSpace => data + started * ARENA,
+            LimitKind::AddressSpace => data + started * ARENA,
         }
     }
 
@@ -90,9 +90,9 @@ impl Need {
         let memory = if self.on(asked) > NEGLIGIBLE { memory_left() } else { None };
         let ulimits = fs::read_to_string("/proc/self/limits").unwrap_or_default();
         let limits = [
-            (Counted::Memory, memory),
-            (Counted::Data, left_under(&ulimits, "Max data size", "VmData:")),
-            (Counted::AddressSpace, left_under(&ulimits, "Max address space", "VmSize:")),
+            (LimitKind::Memory, memory),
+            (LimitKind::Data, left_under(&ulimits, "Max data size", "VmData:")),
+            (LimitKind::AddressSpace, left_under(&ulimits, "Max address space", "VmSize:")),
         ];
         let shortfall = |threads| {
             let under = |&(counted, free): &(_, Option<u64>)| {

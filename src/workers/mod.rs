@@ -31,4 +31,6 @@ pub(crate) use queue::{TaskSize, Teams};
 pub(crate) use replay::{Replay, TaskTimes};
 pub(crate) use sample::{SamplePiece, is_sample_length, is_sample_whole};
 pub(crate) use teams::SharedTasks;
-pub(crate) use timeline::{Activity, Interval};
+#[cfg(feature = "cli")]
+pub(crate) use timeline::Activity;
+pub(crate) use timeline::Interval;

@@ -43,6 +43,7 @@
 
 mod counters;
 mod descent;
+mod lister;
 mod prefix;
 mod profile;
 mod sample;
@@ -51,13 +52,12 @@ mod subtrees;
 mod sweep;
 mod tight;
 mod trace;
-mod wave;
 
+pub(crate) use lister::SubtreeLister;
 pub(crate) use prefix::{Prefix, Prefixes};
-pub(crate) use profile::{BranchCost, Profile};
+pub use profile::{BranchCost, Profile};
 pub(crate) use sample::RandomSubtrees;
 pub(crate) use search::{Search, tight_listing};
 pub(crate) use subtrees::{Subtrees, rows_of_a_short_subtree};
 pub(crate) use tight::TightListing;
 pub use trace::{Event, Step, Trace};
-pub(crate) use wave::SubtreeLister;

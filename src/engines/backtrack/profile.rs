@@ -16,31 +16,37 @@ use crate::workers::{Effort, Pool, Watch};
 
 /// The search below one placement of the first rows. A *node* is a queen that it placed.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct BranchCost {
-    pub(crate) nodes: u64,
-    pub(crate) time: Duration,
+#[non_exhaustive]
+pub struct BranchCost {
+    /// The nodes of the search.
+    pub nodes: u64,
+    /// The time that the search took its workers.
+    pub time: Duration,
     /// The workers that searched the branch. There are none if its mirror image was searched instead.
-    pub(crate) workers: BTreeSet<usize>,
+    pub workers: BTreeSet<usize>,
     /// The columns of the mirror image, if that was searched instead of this branch.
-    pub(crate) mirror_of: Option<Vec<u8>>,
+    pub mirror_of: Option<Vec<u8>>,
 }
 
+/// What each branch and each task of a search cost. [`Counter::profile`](crate::Counter::profile) measures it.
 #[derive(Clone, Debug)]
-pub(crate) struct Profile {
+#[non_exhaustive]
+pub struct Profile {
     /// Each branch's cost, by the columns of its queens.
-    pub(crate) branches: BTreeMap<Vec<u8>, BranchCost>,
+    pub branches: BTreeMap<Vec<u8>, BranchCost>,
     /// The nodes of each task, in the order in which the tasks are claimed.
-    pub(crate) nodes_by_task: Vec<u64>,
+    pub nodes_by_task: Vec<u64>,
 }
 
 impl Profile {
-    pub(crate) fn nodes(&self) -> u64 {
+    /// The nodes of all tasks.
+    pub fn nodes(&self) -> u64 {
         self.nodes_by_task.iter().sum()
     }
 
     /// The speedup on this many `threads`, if every node took as long and each task went to the first free thread.
     /// Unlike a measured speedup, the figure is the same on any machine.
-    pub(crate) fn speedup_on(&self, threads: usize) -> f64 {
+    pub fn speedup_on(&self, threads: usize) -> f64 {
         let mut loads = BinaryHeap::from(vec![Reverse(0); threads.min(self.nodes_by_task.len())]);
         for nodes in &self.nodes_by_task {
             if let Some(mut least) = loads.peek_mut() {

@@ -10,8 +10,8 @@ use std::sync::{Mutex, PoisonError};
 
 use super::counters::{new_counter, new_square_counter};
 use super::descent::descend;
+use super::lister::MAX_LISTED_ROWS;
 use super::prefix::{Prefix, Prefixes};
-use super::wave::MAX_LISTED_ROWS;
 use crate::error::{InputError, Result};
 use crate::puzzle::Board;
 use crate::puzzle::limits::MAX_SUBTREES;

@@ -16,7 +16,7 @@ fn open(path: &Path) -> Writer<'static> {
 }
 
 fn open_with(path: &Path, on_failure: OnFailure) -> Writer<'static> {
-    let plan = Plan::new(N);
+    let plan = Plan::total_in_format_1(N);
     let header = Header::new(&plan, Shard::WHOLE);
     let writer = Writer::new(path.to_owned(), header, None, Ledger::of_plan(plan), on_failure, &|_| ());
     writer.open().unwrap();
@@ -55,6 +55,7 @@ fn a_handle_that_fails_to_write_is_replaced() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Windows lets nothing else change a locked file")]
 fn a_file_that_is_cut_during_a_write_must_be_repaired_at_once() {
     for (cut, goes_on) in [(0, true), (1, false), (60, false)] {
         let file = tempfile::NamedTempFile::new().unwrap();
@@ -70,6 +71,7 @@ fn a_file_that_is_cut_during_a_write_must_be_repaired_at_once() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Windows lets nothing else change a locked file")]
 fn what_was_not_synced_is_written_again_though_it_reads_well() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let writer = open(file.path());
@@ -170,8 +172,9 @@ fn the_lock_ends_with_the_writer_though_another_handle_lives_on() {
 /// On NFS, a host appends at the end that it last knew of, and its lock may keep no other host out. A handle with a
 /// position of its own and no lock does just that.
 #[test]
+#[cfg_attr(windows, ignore = "Windows lets nothing else change a locked file")]
 fn two_writers_that_overwrite_each_other_only_repeat_work() {
-    let units = Plan::new(N).units();
+    let units = Plan::total_in_format_1(N).units();
     let mut repeats = 0;
     for seed in 0..20 {
         let file = tempfile::NamedTempFile::new().unwrap();

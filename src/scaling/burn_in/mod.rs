@@ -43,8 +43,12 @@ type NewSummer<'a> = dyn Fn(usize, DetectedKernel) -> Summer<'a> + Sync + 'a;
 
 /// Runs the burn-in for this `length` of time, or until two workers disagree.
 pub(crate) fn burn_in(settings: &Settings, length: Duration) -> Result<BurnIn> {
-    let planned =
-        plan_tasks_that_fit(settings, Plan::of(&Question::total(STANDARD_N)), Purpose::Count, |_| true)?;
+    let planned = plan_tasks_that_fit(
+        settings,
+        Plan::for_question(&Question::total(STANDARD_N)),
+        Purpose::Count,
+        |_| true,
+    )?;
     // One worker would have nobody to disagree with.
     Settings::require_memory_for(2, planned.memory())?;
     let threads = settings.threads_that_fit(settings.threads_for(STANDARD_N)?.max(2), planned.memory())?;
@@ -187,7 +191,7 @@ mod tests {
 
     /// Real pieces of a small board, whose sums pass through `spoil` with the worker, its kernel and how many it has summed.
     fn planted(threads: usize, length: Duration, spoil: fn(usize, Kernel, usize, u128) -> u128) -> BurnIn {
-        let planned = PlannedTasks::new(Plan::new(14), Purpose::Count, |_| true);
+        let planned = PlannedTasks::new(Plan::total_in_format_1(14), Purpose::Count, |_| true);
         let slices = Slices::first(&planned, 2 + OTHER_PIECES);
         let new_summer = |worker, kernel: DetectedKernel| -> Summer {
             let mut join = planned.joins(kernel)();

@@ -11,7 +11,7 @@ pub(crate) enum Buffer {
     /// A quarter's placements, before they become lanes.
     List,
     /// The lists of eighths.
-    Stock,
+    ListStore,
     /// A block of lanes, in its vectors for the diagonals.
     Block,
     /// The 16-bit counts of a tally.
@@ -20,14 +20,14 @@ pub(crate) enum Buffer {
 
 /// One bit of one byte, in every buffer of a kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Fault {
+pub(crate) struct FlippedBit {
     pub(crate) buffer: Buffer,
     pub(crate) byte: usize,
     pub(crate) bit: u32,
 }
 
 /// Flips the bit in `written`, if that is a `buffer` of the right kind and is long enough.
-pub(super) fn plant<T: Pod>(flipped: Option<Fault>, buffer: Buffer, written: &mut [T]) {
+pub(super) fn plant<T: Pod>(flipped: Option<FlippedBit>, buffer: Buffer, written: &mut [T]) {
     if let Some(flipped) = flipped
         && flipped.buffer == buffer
         && let Some(byte) = cast_slice_mut::<_, u8>(written).get_mut(flipped.byte)

@@ -14,9 +14,9 @@
 //! Links depend on a tile's columns alone, so they are kept for as long as only its rows change. Both tables must
 //! hold the image of every cell, which is why a folded tile's column sets are whole rings.
 
-use super::table::{Integer, STRETCH, Table, are_both_narrow, in_width};
+use super::table::{CELLS_PER_CHUNK, Integer, Table, are_both_narrow, in_width};
 use crate::engines::checkerboard::board::Role;
-use crate::engines::checkerboard::tile::{LastColumns, Outline, Rectangle, Sides, Tile, image};
+use crate::engines::checkerboard::tile::{LastColumns, Outline, Region, Sides, Tile, image};
 use crate::simd::{Simd, hot_loop};
 
 /// Column sets whose cells are linked together, so that neither table leaves the cache.
@@ -125,9 +125,9 @@ impl Places {
         let [lanes, probes] = [lane_quarter, probe_quarter]
             .map(|side| Vec::from_iter(tile.sets_of(side).map(|set| Outline::of(side, set))));
         let [off_edge, on_edge] =
-            [Rectangle::OffEdge, Rectangle::OnEdge].map(|rectangle| rectangle.probe_sets(tile, role));
+            [Region::OffEdge, Region::OnEdge].map(|region| region.probe_sets(tile, role));
         // A row of the table has room for the longer list of probe sets.
-        let stride = on_edge.len().next_multiple_of(STRETCH);
+        let stride = on_edge.len().next_multiple_of(CELLS_PER_CHUNK);
         let mut rows = vec![MISSING; 1 << lane_quarter.width()];
         for (start, outline) in (0..).step_by(stride).zip(&lanes) {
             rows[outline.mask() as usize] = start;

@@ -25,7 +25,7 @@ use super::lister::Queens;
 use super::tuning::JoinTuning;
 use super::ungrouped::Ungrouped;
 use crate::engines::checkerboard::board::{Diagonals, Key, Quarter};
-use crate::engines::checkerboard::tile::Rectangle;
+use crate::engines::checkerboard::tile::Region;
 use crate::simd::JoinOps;
 use crate::workers::{Monitor, Stopped};
 
@@ -187,7 +187,7 @@ impl Grouping {
         if source.meeting != Meeting::Tally {
             return Self { lanes: per_block, blocks: 1, per_block, lanes_per_set_id: 1, worth };
         }
-        let sets = tile.lane_columns(source.role).len() / Rectangle::all(tile).len();
+        let sets = tile.lane_columns(source.role).len() / Region::all(tile).len();
         let blocks = if source.tiles.len() > 1 { tuning.bundled_blocks } else { tuning.tallied_blocks };
         Self {
             lanes: (sets * tuning.tallied_lanes_per_set).max(blocks * per_block),

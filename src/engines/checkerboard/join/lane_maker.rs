@@ -4,9 +4,9 @@
 //! So all the lanes are listed before any is stored.
 //!
 //! ```text
-//! for each rectangle (one, or two if the tiles are folded):
+//! for each region (one, or two if the tiles are folded):
 //!     loose = nothing
-//!     for each tile, and each of its column sets in the rectangle:
+//!     for each tile, and each of its column sets in the region:
 //!         append the placements on that set to loose, with its set id
 //!     add a tree of groups over loose, and store each group's blocks
 //! record what the lanes are of
@@ -23,7 +23,7 @@ use super::lanes::{Lanes, Tree};
 use super::lister::{List, Lister};
 use super::tuning::JoinTuning;
 use crate::engines::checkerboard::board::Diagonals;
-use crate::engines::checkerboard::tile::Rectangle;
+use crate::engines::checkerboard::tile::Region;
 use crate::simd::JoinOps;
 use crate::workers::{Monitor, Stopped};
 
@@ -48,11 +48,11 @@ impl LaneMaker {
         lanes: &mut Lanes<S>,
         monitor: &Monitor,
     ) -> Result<(), Stopped> {
-        assert!(source.tiles.len() <= MAX_BUNDLED && source.labels() <= 1 << u16::BITS);
+        assert!(source.tiles.len() <= MAX_BUNDLED && source.set_id_count() <= 1 << u16::BITS);
         let grouping = Grouping::of::<S>(source, self.tuning);
         lanes.clear();
-        for &rectangle in Rectangle::all(source.widest()) {
-            self.list(simd, source, rectangle, lister, monitor)?;
+        for &region in Region::all(source.widest()) {
+            self.list(simd, source, region, lister, monitor)?;
             #[cfg(test)]
             plant(self.tuning.fault, Buffer::List, &mut self.loose.diagonals);
             // Growing by doubling would take twice the memory at the peak.
@@ -64,7 +64,7 @@ impl LaneMaker {
             };
             let groups =
                 Grouper { simd, grouping, tuning: self.tuning, monitor, store }.build(&self.loose)?;
-            lanes.trees.push(Tree { rectangle, groups, blocks: first..lanes.blocks.len() });
+            lanes.trees.push(Tree { region, groups, blocks: first..lanes.blocks.len() });
         }
         #[cfg(test)]
         for block in &mut lanes.blocks {
@@ -74,12 +74,12 @@ impl LaneMaker {
         Ok(())
     }
 
-    /// Makes `self.loose` the lanes of `source` that lie in `rectangle`.
+    /// Makes `self.loose` the lanes of `source` that lie in `region`.
     fn list(
         &mut self,
         simd: impl JoinOps,
         source: LaneSource,
-        rectangle: Rectangle,
+        region: Region,
         lister: &mut Lister,
         monitor: &Monitor,
     ) -> Result<(), Stopped> {
@@ -90,8 +90,8 @@ impl LaneMaker {
         for (place, tile) in source.tiles.iter().enumerate() {
             let quarter = tile.lane_quarter(source.role);
             lister.start(quarter);
-            let sets = (source.first_label(place)..).zip(tile.sets_of(quarter));
-            for (set_id, set) in sets.filter(|&(_, set)| rectangle.has_lanes(quarter, set)) {
+            let sets = (source.first_set_id(place)..).zip(tile.sets_of(quarter));
+            for (set_id, set) in sets.filter(|&(_, set)| region.has_lanes(quarter, set)) {
                 monitor.check()?;
                 one_set.clear();
                 lister.append(simd, set, set_id as u16, one_set);

@@ -6,7 +6,7 @@
 //! A lane's *set id* is the place of its column set in its tile, plus a fixed number for each tile before. So the
 //! lanes of bundled tiles can share blocks and one table, and a division still tells a lane's tile.
 
-use super::table::STRETCH;
+use super::table::CELLS_PER_CHUNK;
 use crate::engines::checkerboard::board::{ProbeRows, Role};
 use crate::engines::checkerboard::tile::{Sides, Tile};
 
@@ -71,26 +71,26 @@ impl<'a> LaneSource<'a> {
         set_ids_per_tile(self.widest().sides().lane_sets(self.role))
     }
 
-    pub(crate) fn first_label(&self, tile: usize) -> usize {
+    pub(crate) fn first_set_id(&self, tile: usize) -> usize {
         tile * self.set_ids_per_tile()
     }
 
     /// One more than the last set id.
-    pub(crate) fn labels(&self) -> usize {
-        self.first_label(self.tiles.len() - 1) + self.widest().sides().lane_sets(self.role)
+    pub(crate) fn set_id_count(&self) -> usize {
+        self.first_set_id(self.tiles.len() - 1) + self.widest().sides().lane_sets(self.role)
     }
 }
 
 /// Rounding up lets each tile start on a whole chunk of a table.
 fn set_ids_per_tile(sets: usize) -> usize {
-    sets.next_multiple_of(STRETCH)
+    sets.next_multiple_of(CELLS_PER_CHUNK)
 }
 
 /// What one colour's table for all these tiles takes if it is wide.
 pub(crate) fn most_table_bytes(tiles: &[Sides]) -> usize {
     let Sides { lanes, probes } = tiles[tiles.len() - 1];
     let rows = (tiles.len() - 1) * set_ids_per_tile(lanes) + lanes;
-    rows.next_multiple_of(STRETCH) * probes.next_multiple_of(STRETCH) * size_of::<u32>()
+    rows.next_multiple_of(CELLS_PER_CHUNK) * probes.next_multiple_of(CELLS_PER_CHUNK) * size_of::<u32>()
 }
 
 /// The probe rows of tiles whose lanes are made together. The tiles' rows may differ in their weights alone.

@@ -22,7 +22,7 @@ use super::groups::{EMPTY, Group, Loose};
 use super::lane_source::{LaneSource, Meeting};
 use super::lister::Queens;
 use crate::engines::checkerboard::board::{ColumnSet, Diagonals, Key, Quarter, Role};
-use crate::engines::checkerboard::tile::{Rectangle, Tile};
+use crate::engines::checkerboard::tile::{Region, Tile};
 use crate::simd::{JoinOps, hot_loop, transpose_bits};
 
 /// One prefetch brings in this much.
@@ -36,9 +36,9 @@ pub(crate) struct Block<S: JoinOps> {
     pub(crate) live: S::Bits,
 }
 
-/// The groups over the lanes of one rectangle, and all their blocks.
+/// The groups over the lanes of one region, and all their blocks.
 pub(crate) struct Tree {
-    pub(crate) rectangle: Rectangle,
+    pub(crate) region: Region,
     pub(crate) groups: Vec<Group>,
     pub(crate) blocks: Range<usize>,
 }
@@ -54,7 +54,7 @@ pub(crate) struct Lanes<S: JoinOps> {
     /// An entry for each tile, or none until the lanes are whole.
     listed: Vec<Listed>,
     meeting: Meeting,
-    /// A tree for each rectangle.
+    /// A tree for each region.
     pub(crate) trees: Vec<Tree>,
     pub(crate) blocks: Vec<Block<S>>,
     /// Block by block, a set id for each byte of lanes if they are for a tally, and else for each lane.
@@ -98,7 +98,7 @@ impl<S: JoinOps> Lanes<S> {
         self.listed.len() == tiles.len()
             && self.listed.iter().zip(tiles).all(lists)
             && self.meeting == meeting
-            && self.trees.iter().map(|tree| &tree.rectangle).eq(Rectangle::all(&tiles[0]))
+            && self.trees.iter().map(|tree| &tree.region).eq(Region::all(&tiles[0]))
     }
 
     pub(super) fn clear(&mut self) {

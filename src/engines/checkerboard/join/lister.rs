@@ -61,7 +61,7 @@ impl Queens {
     }
 
     #[inline(always)]
-    pub(crate) fn tag(self) -> u16 {
+    pub(crate) fn set_id(self) -> u16 {
         (self.0 >> SET_ID_SHIFT) as u16
     }
 }

@@ -173,7 +173,7 @@ impl<S: JoinOps> Lookup<S> {
     /// Tests `batch` against the block, lists the words of lanes that have a hit, and returns how many they are.
     fn probe<const PAIRS: usize>(&mut self, simd: S, batch: &[Queens], stride: usize) -> usize {
         hot_loop!(ProbeBlock, simd, move || {
-            let row = |probe: Queens| u32::from(probe.tag()) * stride as u32;
+            let row = |probe: Queens| u32::from(probe.set_id()) * stride as u32;
             for (half, offsets) in self.offsets[..PAIRS.div_ceil(PAIRS_AT_ONCE)].iter_mut().enumerate() {
                 for (offsets, &probe) in offsets.iter_mut().zip(batch) {
                     *offsets = Offsets::of(probe, half * PAIRS_AT_ONCE);

@@ -65,9 +65,9 @@ mod tuning;
 mod ungrouped;
 mod weights;
 
-pub(crate) use eighths::{Inner, InnerTile, Stock};
+pub(crate) use eighths::{InnerCells, InnerTile, ListStore};
 #[cfg(test)]
-pub(crate) use fault::{Buffer, Fault};
+pub(crate) use fault::{Buffer, FlippedBit};
 pub(crate) use fold::Links;
 pub(crate) use lane_source::{LaneSource, MAX_BUNDLED, Meeting, common_rows, most_table_bytes};
 pub(crate) use lister::{MAX_ROWS, Queens};
@@ -75,6 +75,6 @@ pub(crate) use lookup::{BATCH, BLOCK, MAX_HITS, Visitor};
 pub(crate) use probes::{ProbeUse, SharedProbes};
 pub(crate) use sliced::{NewJoin, joins};
 pub(crate) use steps::{Join, SharedLanes};
-pub(crate) use table::{MAX_TALLIED_ROWS, STRETCH, Table, TableCells};
+pub(crate) use table::{CELLS_PER_CHUNK, MAX_TALLIED_ROWS, Table, TableCells};
 pub(crate) use tuning::JoinTuning;
 pub(crate) use weights::{Weighted, can_mix_ties};

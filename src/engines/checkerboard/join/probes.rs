@@ -41,7 +41,7 @@ impl<'a> Probes<'a> {
 
     /// The probes whose set ids are below `set_count`.
     pub(crate) fn below(self, set_count: usize) -> Self {
-        let len = self.queens.partition_point(|probe| usize::from(probe.tag()) < set_count);
+        let len = self.queens.partition_point(|probe| usize::from(probe.set_id()) < set_count);
         Self { keys: &self.keys[..len], queens: &self.queens[..len] }
     }
 }
@@ -115,7 +115,7 @@ impl<S: JoinOps> ProbesBySet<S> {
         }
         let ends = &mut self.ends[..];
         for (place, probe) in probes.iter().enumerate() {
-            ends[usize::from(probe.tag())] = place as u32 + 1;
+            ends[usize::from(probe.set_id())] = place as u32 + 1;
         }
 
         let mut start = 0;

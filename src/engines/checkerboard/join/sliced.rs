@@ -16,7 +16,7 @@
 
 use std::sync::Arc;
 
-use super::eighths::{EighthLister, Inner, InnerTile, Pairs, Stock};
+use super::eighths::{EighthLister, InnerCells, InnerTile, ListStore, PairFinder};
 #[cfg(test)]
 use super::fault::{Buffer, plant};
 use super::fold::Links;
@@ -33,7 +33,7 @@ use super::tally::Tally;
 use super::tuning::JoinTuning;
 use super::weights::Weighted;
 use crate::engines::checkerboard::board::{Diagonals, ProbeRows, Quarter, Role, Set};
-use crate::engines::checkerboard::tile::{Bound, Rectangle, Tile};
+use crate::engines::checkerboard::tile::{Bound, Region, Tile};
 use crate::simd::{DetectedKernel, JoinOps, PickOps, hot_loop, with_simd};
 use crate::workers::{Monitor, Stopped};
 
@@ -69,7 +69,7 @@ struct BitSliced<S: JoinOps> {
     outer_lister: Lister,
     eighth_lister: EighthLister,
     /// The buffers for pairs of eighths, which are made on first use, since only large boards need them.
-    pairs: Option<Box<Pairs>>,
+    pairs: Option<Box<PairFinder>>,
 }
 
 impl<S: JoinOps + PickOps> BitSliced<S> {
@@ -109,17 +109,17 @@ impl<S: JoinOps + PickOps> BitSliced<S> {
     ) -> Result<(), Stopped> {
         let tile = source.widest();
         let quarter = tile.probe_quarter(source.role, rows);
-        let sets_of = |rectangle: Rectangle| rectangle.probe_sets(tile, source.role);
+        let sets_of = |region: Region| region.probe_sets(tile, source.role);
         self.tally_sets(source, quarter, &sets_of, 0, table, monitor)
     }
 
-    /// Tallies the probes of any `quarter`, on the column sets that `sets_of` gives for each rectangle. The table
+    /// Tallies the probes of any `quarter`, on the column sets that `sets_of` gives for each region. The table
     /// gets this many `spare` rows and columns, which stay zero.
     fn tally_sets(
         &mut self,
         source: LaneSource,
         quarter: Quarter,
-        sets_of: &dyn Fn(Rectangle) -> Vec<Set>,
+        sets_of: &dyn Fn(Region) -> Vec<Set>,
         spare: usize,
         table: &mut Table,
         monitor: &Monitor,
@@ -129,10 +129,10 @@ impl<S: JoinOps + PickOps> BitSliced<S> {
         let lanes = self.slots.get(source);
         self.tally.pair_tables.start(quarter);
         for (index, tree) in lanes.trees.iter().enumerate() {
-            let sets = sets_of(tree.rectangle);
-            // The first rectangle has the most probes.
+            let sets = sets_of(tree.region);
+            // The first region has the most probes.
             if index == 0 {
-                table.reset(source.labels() + spare, sets.len() + spare);
+                table.reset(source.set_id_count() + spare, sets.len() + spare);
             }
             let probes = match self.shared.get(simd, quarter, &sets, &mut self.lister, &mut self.probe_maker)
             {
@@ -206,7 +206,7 @@ impl<S: JoinOps + PickOps> BitSliced<S> {
     ) -> Result<bool, Stopped> {
         let costly = LaneSource::looked_up(tiles);
         let mut counts = std::mem::take(&mut self.counts);
-        cheap.start(costly.widest().sides().probes, costly.labels(), tiles.len());
+        cheap.start(costly.widest().sides().probes, costly.set_id_count(), tiles.len());
         counts.set_width(cheap.table.width());
         let mut fits = true;
         for (place, tile) in tiles.iter().enumerate() {
@@ -222,7 +222,7 @@ impl<S: JoinOps + PickOps> BitSliced<S> {
                 &counts,
                 tile,
                 rows,
-                costly.first_label(place),
+                costly.first_set_id(place),
                 self.tuning.full_narrow_count,
             );
             let Some(common) = common else {
@@ -359,32 +359,32 @@ impl<S: JoinOps + PickOps> Join for BitSliced<S> {
 
     fn list_eighths(
         &mut self,
-        inner: &Inner,
+        inner: &InnerCells,
         outer: &[Diagonals],
-        stock: &mut Stock,
+        store: &mut ListStore,
         monitor: &Monitor,
     ) -> Result<usize, Stopped> {
-        let taken = self.eighth_lister.fill(self.simd, inner, outer, stock, monitor);
+        let taken = self.eighth_lister.fill(self.simd, inner, outer, store, monitor);
         #[cfg(test)]
-        plant(self.tuning.fault, Buffer::Stock, stock.lines_mut());
+        plant(self.tuning.fault, Buffer::ListStore, store.lines_mut());
         taken
     }
 
     fn look_up_eighths(
         &mut self,
-        inner: &Inner,
-        stock: &Stock,
+        inner: &InnerCells,
+        store: &ListStore,
         tile: InnerTile,
         cheap: &Weighted,
         monitor: &Monitor,
     ) -> Result<u128, Stopped> {
         let pairs = self.pairs.get_or_insert_with(bytemuck::zeroed_box);
         Ok(u128::from(cheap.common_factors[0])
-            * pairs.sum(self.simd, inner, stock, tile, &cheap.table, monitor)?)
+            * pairs.sum(self.simd, inner, store, tile, &cheap.table, monitor)?)
     }
 
-    fn dot(&self, cheap: &Weighted, costly: &Table, first_label: usize) -> u128 {
-        u128::from(cheap.common_factors[0]) * cheap.table.dot_transposed(self.simd, costly, first_label)
+    fn dot(&self, cheap: &Weighted, costly: &Table, first_set_id: usize) -> u128 {
+        u128::from(cheap.common_factors[0]) * cheap.table.dot_transposed(self.simd, costly, first_set_id)
     }
 
     fn dot_folded(

@@ -14,7 +14,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::eighths::{Inner, InnerTile, Stock};
+use super::eighths::{InnerCells, InnerTile, ListStore};
 use super::fold::Links;
 use super::lane_source::LaneSource;
 use super::lookup::Visitor;
@@ -100,27 +100,27 @@ pub(crate) trait Join: Send {
     /// The placements of the costly lanes of `cells`, which have one column set.
     fn list_outer(&mut self, cells: &Tile) -> Vec<Diagonals>;
 
-    /// Fills `stock` with the lists of the first `outer` placements, and returns how many it took, at least one.
+    /// Fills `store` with the lists of the first `outer` placements, and returns how many it took, at least one.
     fn list_eighths(
         &mut self,
-        inner: &Inner,
+        inner: &InnerCells,
         outer: &[Diagonals],
-        stock: &mut Stock,
+        store: &mut ListStore,
         monitor: &Monitor,
     ) -> Result<usize, Stopped>;
 
-    /// The sum of the `cheap` colour's cell over the stock's placements in `tile`.
+    /// The sum of the `cheap` colour's cell over the store's placements in `tile`.
     fn look_up_eighths(
         &mut self,
-        inner: &Inner,
-        stock: &Stock,
+        inner: &InnerCells,
+        store: &ListStore,
         tile: InnerTile,
         cheap: &Weighted,
         monitor: &Monitor,
     ) -> Result<u128, Stopped>;
 
-    /// The sum of one tile, whose rows of the `costly` table start at `first_label`.
-    fn dot(&self, cheap: &Weighted, costly: &Table, first_label: usize) -> u128;
+    /// The sum of one tile, whose rows of the `costly` table start at `first_set_id`.
+    fn dot(&self, cheap: &Weighted, costly: &Table, first_set_id: usize) -> u128;
 
     /// The sum of a folded tile.
     fn dot_folded(

@@ -24,7 +24,7 @@ use crate::simd::{JoinOps, hot_loop, transpose_integers};
 
 /// A *chunk* is this many neighbouring cells of a row, which the hot loops handle at once. It is the side of the
 /// squares of bytes that a tally transposes.
-pub(crate) const STRETCH: usize = 16;
+pub(crate) const CELLS_PER_CHUNK: usize = 16;
 
 /// One cache line of cells.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -76,8 +76,9 @@ impl Table {
 
     /// Gives the table this size, and leaves the cells with any values.
     pub(crate) fn resize(&mut self, rows: usize, columns: usize) {
-        self.stride = columns.next_multiple_of(STRETCH);
-        let bytes = rows.next_multiple_of(STRETCH) * self.stride * in_width!(self.width, I => size_of::<I>());
+        self.stride = columns.next_multiple_of(CELLS_PER_CHUNK);
+        let bytes =
+            rows.next_multiple_of(CELLS_PER_CHUNK) * self.stride * in_width!(self.width, I => size_of::<I>());
         let len = bytes / size_of::<Aligned>();
         if self.storage.capacity() < len {
             // Growing in place would double the storage, and keep the old copy meanwhile.
@@ -129,7 +130,7 @@ impl Table {
             let others = &other.cells::<Other>()[first * other.stride..][..self.stride * other.stride];
             for (down, rows) in self.cells::<Own>().chunks_exact(side * self.stride).enumerate() {
                 for (square, columns) in others.chunks_exact(side * other.stride).enumerate() {
-                    let mut across = [S::Bits::zeroed(); STRETCH];
+                    let mut across = [S::Bits::zeroed(); CELLS_PER_CHUNK];
                     for (column, across) in across[..side].iter_mut().enumerate() {
                         *across = widened::<S, Other>(&columns[column * other.stride + down * side..]);
                     }

@@ -27,7 +27,7 @@ use super::lanes::Span;
 use super::offsets::Offsets;
 use super::pair_tables::PairTables;
 use super::probes::{ProbesBySet, Quad, Remainder};
-use super::table::{Integer, STRETCH, Table, in_width};
+use super::table::{CELLS_PER_CHUNK, Integer, Table, in_width};
 use super::tuning::JoinTuning;
 use crate::simd::{JoinOps, hot_loop, transpose_bytes};
 
@@ -44,7 +44,7 @@ pub(crate) struct Tally<S: JoinOps> {
     /// By the probes' set id, how many pairs fit in each byte of the block's lanes.
     counts: Vec<S::Bits>,
     /// The counts that are being flushed, in transposed squares of 16 × 16 bytes.
-    by_byte: [[S::Bits; STRETCH]; FLUSHED_CHUNKS],
+    by_byte: [[S::Bits; CELLS_PER_CHUNK]; FLUSHED_CHUNKS],
 }
 
 impl<S: JoinOps> Tally<S> {
@@ -69,11 +69,12 @@ impl<S: JoinOps> Tally<S> {
     ) {
         let sets = probes.below(set_count);
         self.counts.clear();
-        self.counts.resize(set_count.next_multiple_of(STRETCH), Zeroable::zeroed());
+        self.counts.resize(set_count.next_multiple_of(CELLS_PER_CHUNK), Zeroable::zeroed());
         let Some(first) = sets.first() else { return };
         let last = &sets[sets.len() - 1];
         // Only the chunks from the first set that has probes to the last can gain anything.
-        let chunks = usize::from(first.set_id) / STRETCH..usize::from(last.set_id) / STRETCH + 1;
+        let chunks =
+            usize::from(first.set_id) / CELLS_PER_CHUNK..usize::from(last.set_id) / CELLS_PER_CHUNK + 1;
         let sets = sets.len();
         let [count_all, count_part] = match self.pair_tables.row_pairs() {
             1 => [Self::count::<1, true>, Self::count::<1, false>],
@@ -149,10 +150,10 @@ impl<S: JoinOps> Tally<S> {
         hot_loop!(AddTallies, simd, move || {
             let stride = table.stride();
             let set_ids = &set_ids[..S::BYTES];
-            let cells = &mut table.cells_mut::<I>()[first * STRETCH..];
+            let cells = &mut table.cells_mut::<I>()[first * CELLS_PER_CHUNK..];
             let squares = &mut self.by_byte[..CHUNKS];
             for (square, counts) in
-                squares.iter_mut().zip(&self.counts.as_chunks::<STRETCH>().0[first..][..CHUNKS])
+                squares.iter_mut().zip(&self.counts.as_chunks::<CELLS_PER_CHUNK>().0[first..][..CHUNKS])
             {
                 *square = transpose_bytes(simd, *counts);
             }
@@ -160,10 +161,12 @@ impl<S: JoinOps> Tally<S> {
             // lanes are now in vector `byte` of a square, as its `sixteen`th run of 16 bytes.
             for byte in 0..16 {
                 for sixteen in 0..S::BYTES / 16 {
-                    let row =
-                        &mut cells[usize::from(set_ids[16 * sixteen + byte]) * stride..][..CHUNKS * STRETCH];
-                    for (cells, square) in row.as_chunks_mut::<STRETCH>().0.iter_mut().zip(&*squares) {
-                        let counts: [u8; STRETCH] = bytemuck::cast_slice(&square[byte..=byte])[sixteen];
+                    let row = &mut cells[usize::from(set_ids[16 * sixteen + byte]) * stride..]
+                        [..CHUNKS * CELLS_PER_CHUNK];
+                    for (cells, square) in row.as_chunks_mut::<CELLS_PER_CHUNK>().0.iter_mut().zip(&*squares)
+                    {
+                        let counts: [u8; CELLS_PER_CHUNK] =
+                            bytemuck::cast_slice(&square[byte..=byte])[sixteen];
                         *cells = std::array::from_fn(|cell| cells[cell].plus(counts[cell]));
                     }
                 }

@@ -40,7 +40,7 @@ pub(crate) struct JoinTuning {
     pub(crate) full_narrow_count: u16,
 
     #[cfg(test)]
-    pub(crate) fault: Option<super::fault::Fault>,
+    pub(crate) fault: Option<super::fault::FlippedBit>,
 }
 
 impl JoinTuning {

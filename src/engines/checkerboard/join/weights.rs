@@ -15,7 +15,7 @@
 //! The products wrap, so that the loop needs no check for each cell. A table that is refused is never read: the
 //! caller widens it and counts again. [`can_mix_ties`] says where a wide table is sure to be enough.
 
-use super::table::{Integer, STRETCH, Table, Width, in_width};
+use super::table::{CELLS_PER_CHUNK, Integer, Table, Width, in_width};
 use crate::engines::checkerboard::board::{ColumnSet, ProbeRows, Role, Split, factorial};
 use crate::engines::checkerboard::tile::Tile;
 use crate::simd::{JoinOps, hot_loop};
@@ -143,13 +143,18 @@ fn scale<I: Integer>(
         }
     }
     let highest = hot_loop!(WeighTransposed, simd, || {
-        let mut highest = [I::zeroed(); STRETCH];
+        let mut highest = [I::zeroed(); CELLS_PER_CHUNK];
         let wider = weighted.stride();
         let mut to = weighted.cells_mut::<I>().chunks_exact_mut(wider).map(|row| &mut row[first..][..stride]);
         for ((set, from), to) in rows.iter().zip(counts.cells::<I>().chunks_exact(stride)).zip(&mut to) {
-            let factors = by_row_ties[usize::from(set.ties) * stride..][..stride].as_chunks::<STRETCH>().0;
-            for ((to, &from), &factors) in
-                to.as_chunks_mut::<STRETCH>().0.iter_mut().zip(from.as_chunks::<STRETCH>().0).zip(factors)
+            let factors =
+                by_row_ties[usize::from(set.ties) * stride..][..stride].as_chunks::<CELLS_PER_CHUNK>().0;
+            for ((to, &from), &factors) in to
+                .as_chunks_mut::<CELLS_PER_CHUNK>()
+                .0
+                .iter_mut()
+                .zip(from.as_chunks::<CELLS_PER_CHUNK>().0)
+                .zip(factors)
             {
                 // Without this barrier the compiler takes one cell from each of many chunks, by gather and
                 // scatter instructions, which are slow.

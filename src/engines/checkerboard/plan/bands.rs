@@ -50,7 +50,7 @@ pub(crate) struct Plan {
 impl Plan {
     /// The plan of an empty board's total, in format 1.
     #[cfg(test)]
-    pub(crate) fn new(n: u32) -> Self {
+    pub(crate) fn total_in_format_1(n: u32) -> Self {
         Self::in_format(&Question::total(n), Format::One)
     }
 
@@ -59,7 +59,7 @@ impl Plan {
     }
 
     /// The plan of `question`, in its fastest format.
-    pub(crate) fn of(question: &Question) -> Self {
+    pub(crate) fn for_question(question: &Question) -> Self {
         Self::in_layout(question, Layout::for_question(question))
     }
 

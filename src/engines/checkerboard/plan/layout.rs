@@ -74,15 +74,15 @@ impl Layout {
     /// The layout of `question` in `format`, which must be among [`Format::all_for`] it.
     pub(crate) fn in_format(question: &Question, format: Format) -> Self {
         match (question.is_unconstrained_total(), format) {
-            (true, Format::One) => Self::of(question.n()),
-            (true, Format::Two) => Self::with_outer_cells(question.n()),
-            (false, _) => Self::of_format_2(question, question.n()),
+            (true, Format::One) => Self::total_by_odd_rows(question.n()),
+            (true, Format::Two) => Self::total_by_outer_cells(question.n()),
+            (false, _) => Self::without_turns(question, question.n()),
         }
     }
 
     /// The layout of an empty board's total in format 2. Lopsided splits are cut by outer cells, and the others as in
     /// [`Self::total_by_odd_rows`].
-    pub(crate) fn with_outer_cells(n: u32) -> Self {
+    pub(crate) fn total_by_outer_cells(n: u32) -> Self {
         Self {
             format: Format::Two,
             least_outer_lead: Some(LEAST_OUTER_LEAD),
@@ -93,13 +93,13 @@ impl Layout {
                 _ => [1, 32],
             },
             has_lots_of_several_bands: n <= 24,
-            ..Self::of(n)
+            ..Self::total_by_odd_rows(n)
         }
     }
 
     /// The layout of any question but an empty board's total, with the sizes that suit a board of size `n`. No split is
     /// turned: a turn moves queens to other squares, which matters once squares are forbidden or credited.
-    pub(crate) fn of_format_2(question: &Question, n: u32) -> Self {
+    pub(crate) fn without_turns(question: &Question, n: u32) -> Self {
         // Each shard makes a band's lanes again, which takes as long as some five sets of rows.
         let rows_per_unit = if n <= 24 { 64 } else { 32 };
         Self {
@@ -109,13 +109,13 @@ impl Layout {
             rows_per_unit,
             rows_per_turned_unit: rows_per_unit,
             has_lots_of_several_bands: n <= 24 && question.breakdown() == Breakdown::None,
-            ..Self::of(n)
+            ..Self::total_by_odd_rows(n)
         }
     }
 
     /// The layout of an empty board's total in format 1. Every split is cut by sets of odd rows, and the nearly balanced
     /// splits of an even board are turned.
-    pub(crate) fn of(n: u32) -> Self {
+    pub(crate) fn total_by_odd_rows(n: u32) -> Self {
         let rows_per_unit = match n {
             24..=29 => 32,
             30 => 8,

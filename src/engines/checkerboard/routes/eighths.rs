@@ -30,7 +30,7 @@ use super::cost::Prices;
 use super::route::{BandPiece, Bytes, Cost, Extent, Footprint, Part, Parts, Piece, Route, Worker};
 use super::tuning::Tuning;
 use crate::engines::checkerboard::board::{Parity, Role, Set, Split};
-use crate::engines::checkerboard::join::{Inner, InnerTile, Stock, Weighted};
+use crate::engines::checkerboard::join::{InnerCells, InnerTile, ListStore, Weighted};
 use crate::engines::checkerboard::tile::{Sides, Tile};
 use crate::puzzle::Sums;
 use crate::workers::Stopped;
@@ -44,8 +44,8 @@ const PER_TABLE_CELL: usize = 5;
 /// The bytes for each placement that the store may hold: its 32 bits, and the spare room of vectors that grow.
 const PER_STORED_PLACEMENT: usize = 12;
 
-/// On an odd board, the most columns in a tile's prefix: two columns and their mirror images.
-const MOST_PREFIX_COLUMNS_ON_ODD_BOARDS: u32 = 4;
+/// On an odd board, the most columns in a tile's head: two columns and their mirror images.
+const MOST_HEAD_COLUMNS_ON_ODD_BOARDS: u32 = 4;
 
 #[derive(Debug)]
 pub(super) struct Eighths {
@@ -57,13 +57,13 @@ pub(super) struct Eighths {
 /// The parts of a piece, with one worker's tables and store. Each part is one [`Pass`].
 struct EighthsParts<'a> {
     /// The inner cells of each leg of each unit.
-    inners: Vec<Inner>,
+    inners: Vec<InnerCells>,
     /// What each of `parts` is to sum.
     passes: Vec<Pass<'a>>,
     parts: Vec<Part>,
     /// The cheap colour's table for each tile of the latest pass.
     tables: Vec<Weighted>,
-    store: Stock,
+    store: ListStore,
 }
 
 /// One outer cell, on as many of its inner tiles as may have their tables in memory at once. Each further pass lists the
@@ -84,7 +84,7 @@ impl Route for Eighths {
             passes: Vec::new(),
             parts: Vec::new(),
             tables: Vec::new(),
-            store: Stock::new(self.tuning.stock_entries),
+            store: ListStore::new(self.tuning.store_capacity),
         };
         for unit in 0..piece.only_band().units.len() {
             self.add_parts(piece.only_band(), unit, &mut all);
@@ -97,8 +97,8 @@ impl Route for Eighths {
     }
 
     fn bytes(&self, bands: &[Extent]) -> Footprint {
-        let [row_sets, _] = self.most_sets_per_prefix([0; 2]);
-        let [tile_rows, tile_columns] = self.most_sets_per_prefix(self.prefix_bits());
+        let [row_sets, _] = self.most_sets_per_head([0; 2]);
+        let [tile_rows, tile_columns] = self.most_sets_per_head(self.head_bits());
         let tile = Sides { lanes: tile_rows, probes: tile_columns.min(bands[0].sides.probes) };
         let most_cells_in_pass = self.tuning.inner_cells_at_once.max(tile.cells());
         let cells = (bands[0].sides.probes * row_sets).min(most_cells_in_pass);
@@ -111,7 +111,7 @@ impl Route for Eighths {
             probes: (bytes::lanes(self.split, Role::Cheap, tile.swapped()) + outer_placements) * PER_PROBE,
             // The outer quarter has short lists of its own.
             short_lists: 2.0 * bytes::of_join(self.split, &[tile]).short_lists,
-            tables: (PER_TABLE_CELL * cells + PER_STORED_PLACEMENT * self.tuning.stock_entries) as f64,
+            tables: (PER_TABLE_CELL * cells + PER_STORED_PLACEMENT * self.tuning.store_capacity) as f64,
             ..Bytes::default()
         }
         .into()
@@ -123,32 +123,29 @@ impl Eighths {
         Self { split, tuning: *tuning, prices: Prices::of(split) }
     }
 
-    /// The most sets of inner rows that share a prefix, and the same of columns. A set's *prefix* tells which of the most
-    /// central lines it has, and `prefix_bits` says how many rows and how many columns that covers.
-    fn most_sets_per_prefix(&self, prefix_bits: [u32; 2]) -> [usize; 2] {
+    /// The most sets of inner rows that share a head, and the same of columns. A set's *head* tells which of the most
+    /// central lines it has, and `head_bits` says how many rows and how many columns that covers.
+    fn most_sets_per_head(&self, head_bits: [u32; 2]) -> [usize; 2] {
         let queens = self.split.rows(Role::Costly)[1];
         // The inner quarter is on odd rows, so its columns have the cheap colour's parity.
         let parities = [Parity::Odd, self.split.colour(Role::Cheap)];
         [0, 1].map(|axis| {
-            let other_lines = parities[axis].lines(self.split.n).saturating_sub(prefix_bits[axis]);
-            let on_other_lines = queens.saturating_sub(prefix_bits[axis])..=queens.min(other_lines);
+            let other_lines = parities[axis].lines(self.split.n).saturating_sub(head_bits[axis]);
+            let on_other_lines = queens.saturating_sub(head_bits[axis])..=queens.min(other_lines);
             on_other_lines.map(|queens| Set::count(other_lines, queens) as usize).fold(1, usize::max)
         })
     }
 
     /// How many of the most central rows name a tile, and how many columns. Each bit about halves a tile, and there
     /// are just enough for its table to stay in the cache.
-    fn prefix_bits(&self) -> [u32; 2] {
-        let cells = self.most_sets_per_prefix([0; 2]).iter().product::<usize>();
+    fn head_bits(&self) -> [u32; 2] {
+        let cells = self.most_sets_per_head([0; 2]).iter().product::<usize>();
         let tiles = cells.div_ceil(self.tuning.cells_per_inner_tile);
         let bits = tiles.next_power_of_two().ilog2();
         // The cells that the plan leaves out should be whole tiles. On an odd board it leaves out only sets of columns, by
         // pairs of lines.
-        let column_bits = if self.split.n % 2 == 1 {
-            bits.min(MOST_PREFIX_COLUMNS_ON_ODD_BOARDS)
-        } else {
-            bits.div_ceil(2)
-        };
+        let column_bits =
+            if self.split.n % 2 == 1 { bits.min(MOST_HEAD_COLUMNS_ON_ODD_BOARDS) } else { bits.div_ceil(2) };
         [bits - column_bits, column_bits]
     }
 
@@ -158,7 +155,7 @@ impl Eighths {
         let cost = self.cost(band.extent());
         for (leg, rows) in band.units[unit].by_leg.iter().enumerate() {
             let whole = band.whole(leg);
-            let inner = Inner::new(&whole, rows, self.prefix_bits());
+            let inner = InnerCells::new(&whole, rows, self.head_bits());
             // The outer quarter is the one that other routes make the costly lanes of, and the inner one their probes.
             let outer_cells = whole.sides().lanes;
             let inner_cells = rows.len() * whole.sides().probes;
@@ -180,7 +177,7 @@ impl Eighths {
     }
 
     /// The tiles of each pass, with the number of their cells.
-    fn cut_into_passes(&self, inner: &Inner) -> Vec<(Range<usize>, usize)> {
+    fn cut_into_passes(&self, inner: &InnerCells) -> Vec<(Range<usize>, usize)> {
         let mut passes: Vec<(Range<usize>, usize)> = Vec::new();
         for (place, tile) in inner.tiles().enumerate() {
             match passes.last_mut() {

@@ -73,7 +73,7 @@ fn tally(
     let mut sums = vec![0; tiles.len()];
     for place in (0..tiles.len()).filter(|&place| rows[place].is_some()) {
         join.weigh(place, &tiles[place..=place], &rows[place..=place], &mut tables.cheap, monitor)?;
-        sums[place] = join.dot(&tables.cheap, &tables.costly, lanes.first_label(place));
+        sums[place] = join.dot(&tables.cheap, &tables.costly, lanes.first_set_id(place));
     }
     Ok(sums)
 }

@@ -34,8 +34,8 @@ pub(crate) struct Tuning {
     pub(crate) cells_per_inner_tile: usize,
     /// The most cells whose tables are kept at once. With more, the eighths are listed again.
     pub(crate) inner_cells_at_once: usize,
-    /// The entries that make a stock of eighths full.
-    pub(crate) stock_entries: usize,
+    /// The entries that make a store of eighths full.
+    pub(crate) store_capacity: usize,
     pub(crate) tiles_for_squares: TileLimits,
     pub(crate) tiles_for_starts: TileLimits,
     /// The count at which a cell in a table of credited placements carries. The base is at least 2.
@@ -86,8 +86,8 @@ impl Tuning {
             // Up to N=24 an outer cell is then one tile.
             cells_per_inner_tile: if n <= 24 { 700_000 } else { 600_000 },
             inner_cells_at_once: 12_000_000,
-            // One tile is never fetched again, and a large stock would only push it out of the cache.
-            stock_entries: if n <= 24 { 16_000 } else { 1_000_000 },
+            // One tile is never fetched again, and a large store would only push it out of the cache.
+            store_capacity: if n <= 24 { 16_000 } else { 1_000_000 },
             tiles_for_squares: TileLimits {
                 sides: Sides { lanes: 512, probes: 512 },
                 lanes: 2e6,

@@ -187,7 +187,7 @@ mod tests {
 
     #[test]
     fn one_colour_keeps_its_table_from_each_leg_to_the_next() {
-        let plan = Plan::new(28);
+        let plan = Plan::total_in_format_1(28);
         let band = plan.bands().iter().find(|band| band.split.even_rows == 6).unwrap();
         let piece = Piece::of_units(&plan, &[band.units.start]);
         let band = piece.only_band();

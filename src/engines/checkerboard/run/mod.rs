@@ -21,6 +21,6 @@ mod term;
 pub(crate) use planned::{PlannedTasks, cost_of_units, unit_costs};
 pub(crate) use sampler::{Sampler, Slices};
 #[cfg(test)]
-pub(crate) use setup::Method;
+pub(crate) use setup::RouteSetup;
 pub(crate) use shared_tasks::Subtotal;
 pub(crate) use term::LoneTerm;

@@ -7,7 +7,7 @@
 use std::time::Duration;
 
 use super::probe_sharing::ProbeSharing;
-use super::setup::Method;
+use super::setup::RouteSetup;
 use super::shared_tasks::{ALL_PARTS, PiecesToSum, Subtotal};
 use super::tasks;
 use super::tasks::Task;
@@ -24,8 +24,8 @@ use crate::workers::{Effort, Finished, Monitor, Pool, Replay, Stopped, TaskTimes
 pub(crate) struct PlannedTasks {
     pub(crate) plan: Plan,
     /// The cost of all the tasks, against which progress is measured.
-    pub(crate) work: Effort,
-    pub(in crate::engines::checkerboard) method: Method,
+    pub(crate) effort: Effort,
+    pub(in crate::engines::checkerboard) setup: RouteSetup,
     /// For each unit of the plan, whether it is to be summed.
     wanted: Vec<bool>,
     /// The tasks in the order of running.
@@ -36,23 +36,23 @@ pub(crate) struct PlannedTasks {
 
 /// About what the `wanted` units of a count cost together, in the measure of its [`Effort`].
 pub(crate) fn cost_of_units(plan: &Plan, wanted: impl Fn(UnitId) -> bool) -> f64 {
-    cost_with(&Method::standard(plan.question(), plan.layout(), Purpose::Count), plan, wanted)
+    cost_with(&RouteSetup::standard(plan.question(), plan.layout(), Purpose::Count), plan, wanted)
 }
 
 /// About what each unit of a count costs, in the measure of its [`Effort`].
 pub(crate) fn unit_costs(plan: &Plan) -> Vec<f32> {
-    let method = Method::standard(plan.question(), plan.layout(), Purpose::Count);
+    let setup = RouteSetup::standard(plan.question(), plan.layout(), Purpose::Count);
     let mut costs = Vec::with_capacity(plan.units() as usize);
     for band in plan.bands() {
-        let cost = method.routes.of(band.split).cost(Extent::of(band));
+        let cost = setup.routes.of(band.split).cost(Extent::of(band));
         costs.extend(band.units.clone().map(|unit| cost.of_unit(band, unit) as f32));
     }
     costs
 }
 
-fn cost_with(method: &Method, plan: &Plan, wanted: impl Fn(UnitId) -> bool) -> f64 {
+fn cost_with(setup: &RouteSetup, plan: &Plan, wanted: impl Fn(UnitId) -> bool) -> f64 {
     let of_band = |band: &Band| {
-        let cost = method.routes.of(band.split).cost(Extent::of(band));
+        let cost = setup.routes.of(band.split).cost(Extent::of(band));
         band.units.clone().filter(|&unit| wanted(unit)).map(|unit| cost.of_unit(band, unit)).sum::<f64>()
     };
     plan.bands().iter().map(of_band).sum()
@@ -67,7 +67,7 @@ impl PlannedTasks {
         wanted: impl Fn(UnitId) -> bool,
         monitor: &Monitor,
     ) -> Result<Self, Stopped> {
-        Self::make_with(Method::standard(plan.question(), plan.layout(), purpose), plan, wanted, monitor)
+        Self::make_with(RouteSetup::standard(plan.question(), plan.layout(), purpose), plan, wanted, monitor)
     }
 
     /// The most memory that the list of a plan's tasks takes: a task for each unit, and a flag for whether it is wanted.
@@ -78,9 +78,9 @@ impl PlannedTasks {
 
     /// About what [`Self::memory`] would say, with no tasks made: the last and widest band of each split stands in for them.
     pub(crate) fn rough_memory(plan: &Plan, purpose: Purpose) -> Need {
-        let method = Method::standard(plan.question(), plan.layout(), purpose);
+        let setup = RouteSetup::standard(plan.question(), plan.layout(), purpose);
         let widest = plan.bands().chunk_by(|a, b| a.split == b.split).filter_map(<[_]>::last);
-        let bytes = widest.map(|band| method.routes.of(band.split).bytes(&[Extent::of(band)]));
+        let bytes = widest.map(|band| setup.routes.of(band.split).bytes(&[Extent::of(band)]));
         Need {
             shared: Self::memory_for_tasks(plan).shared,
             ..bytes.fold(Footprint::default(), Footprint::max).need()
@@ -88,21 +88,21 @@ impl PlannedTasks {
     }
 
     fn make_with(
-        method: Method,
+        setup: RouteSetup,
         plan: Plan,
         wanted: impl Fn(UnitId) -> bool,
         monitor: &Monitor,
     ) -> Result<Self, Stopped> {
-        let plan = if method.purpose == Purpose::Audit { plan.mirrored() } else { plan };
+        let plan = if setup.purpose == Purpose::Audit { plan.mirrored() } else { plan };
         let wanted: Vec<bool> = (0..plan.units()).map(wanted).collect();
-        let (tasks, bytes) = tasks::gather(&plan, &method, &wanted, monitor)?;
-        let work = Effort::new(tasks.iter().map(|task| f64::from(task.cost)).sum());
-        Ok(Self { plan, work, method, wanted, tasks, bytes })
+        let (tasks, bytes) = tasks::gather(&plan, &setup, &wanted, monitor)?;
+        let effort = Effort::new(tasks.iter().map(|task| f64::from(task.cost)).sum());
+        Ok(Self { plan, effort, setup, wanted, tasks, bytes })
     }
 
     /// When workers share a task. Only lanes that are made once for a team are a reason to share throughout.
     pub(crate) fn teams(&self) -> Teams {
-        if self.method.tuning.shares_lanes { Teams::Throughout } else { Teams::AtTheEnd }
+        if self.setup.tuning.shares_lanes { Teams::Throughout } else { Teams::AtTheEnd }
     }
 
     /// How many sets of probe rows a task's widest band has. No more workers than that are worth starting for the task.
@@ -118,7 +118,7 @@ impl PlannedTasks {
 
     /// About what these units cost, in the measure of its [`Effort`].
     pub(crate) fn cost(&self, units: impl Fn(UnitId) -> bool) -> f64 {
-        cost_with(&self.method, &self.plan, units)
+        cost_with(&self.setup, &self.plan, units)
     }
 
     /// What each of `threads` must do before a unit is finished: on average, and at most.
@@ -156,12 +156,12 @@ impl PlannedTasks {
     pub(in crate::engines::checkerboard) fn piece(&self, task: &Task) -> Piece {
         let piece = Piece::of_units(&self.plan, &Vec::from_iter(self.units(task)));
         // The mirror alone would leave each count of a table where it was, and a faulty bit would spoil it again.
-        if self.method.purpose == Purpose::Audit { piece.with_columns_reversed() } else { piece }
+        if self.setup.purpose == Purpose::Audit { piece.with_columns_reversed() } else { piece }
     }
 
     pub(super) fn sharing(&self, threads: usize) -> ProbeSharing {
         let wants_all = !self.wanted.contains(&false);
-        ProbeSharing::of(&self.plan, &self.method, wants_all, threads)
+        ProbeSharing::of(&self.plan, &self.setup, wants_all, threads)
     }
 
     /// The memory that a run needs, for any number of threads.
@@ -170,7 +170,7 @@ impl PlannedTasks {
         let need = self.bytes.need();
         // More probes are shared from `many` threads on. Each thread is charged a share of those, so that the sum covers
         // them by then.
-        let many = self.method.tuning.threads_to_share_sieved_probes;
+        let many = self.setup.tuning.threads_to_share_sieved_probes;
         let probes_of_one = self.sharing(1).bytes as u64;
         let probes_of_many = if many > 1 { self.sharing(many).bytes as u64 } else { probes_of_one };
         let per_thread = need.per_thread + probes_of_many.saturating_sub(probes_of_one) / many as u64;
@@ -179,7 +179,7 @@ impl PlannedTasks {
 
     /// Makes each worker's join for sampling.
     pub(crate) fn joins(&self, kernel: DetectedKernel) -> NewJoin {
-        self.method.joins(kernel, self.sharing(1).probes)
+        self.setup.joins(kernel, self.sharing(1).probes)
     }
 
     /// Sums all the tasks, and hands each unit to `finished` as soon as it is whole. The one result is the sum of the units.
@@ -191,14 +191,14 @@ impl PlannedTasks {
         finished: impl Fn(Subtotal) -> Result<()> + Sync,
     ) -> Result<Finished<Sums>> {
         let pieces = PiecesToSum {
-            setup: &self.method,
+            setup: &self.setup,
             items: self.plan.items(),
             teams: self.teams(),
             tasks: self.tasks.len(),
             piece: &|index| (self.piece(&self.tasks[index]), ALL_PARTS),
             finished: &finished,
         };
-        pieces.run(self.sharing(pool.threads()), pool, kernel, watch, self.work)
+        pieces.run(self.sharing(pool.threads()), pool, kernel, watch, self.effort)
     }
 }
 
@@ -208,12 +208,12 @@ impl PlannedTasks {
         Self::make(plan, purpose, wanted, &Monitor::silent()).unwrap()
     }
 
-    pub(in crate::engines::checkerboard) fn by(
-        method: Method,
+    pub(in crate::engines::checkerboard) fn with_setup(
+        setup: RouteSetup,
         plan: Plan,
         wanted: impl Fn(UnitId) -> bool,
     ) -> Self {
-        Self::make_with(method, plan, wanted, &Monitor::silent()).unwrap()
+        Self::make_with(setup, plan, wanted, &Monitor::silent()).unwrap()
     }
 }
 
@@ -224,7 +224,7 @@ impl PlannedTasks {
         let threads = self.useful_threads(threads);
         if self.teams() == Teams::AtTheEnd {
             // Nothing is prepared, so nobody waits until the last parts, which are a tile each.
-            return pace * self.work.to_do / threads as f64;
+            return pace * self.effort.to_do / threads as f64;
         }
         let tasks = Vec::from_iter(self.tasks().iter().map(|task| self.times(task, pace)));
         Replay::of(&tasks, Some(self.teams()), threads).end.as_secs_f64()
@@ -233,7 +233,7 @@ impl PlannedTasks {
     /// How long a task's lanes and each of its parts take at this `pace`.
     fn times(&self, task: &Task, pace: f64) -> TaskTimes {
         let piece = self.piece(task);
-        let parts = self.method.route(&piece).parts(&piece);
+        let parts = self.setup.route(&piece).parts(&piece);
         let time = |cost: f64| Duration::try_from_secs_f64(pace * cost).unwrap_or_default();
         TaskTimes {
             alone: Duration::ZERO,

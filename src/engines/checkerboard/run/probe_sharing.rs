@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use super::setup::Method;
+use super::setup::RouteSetup;
 use crate::engines::checkerboard::board::{Quarter, Role, Set};
 use crate::engines::checkerboard::join::{ProbeUse, SharedProbes};
 use crate::engines::checkerboard::plan::Plan;
@@ -23,7 +23,7 @@ pub(super) struct ProbeSharing {
 
 impl ProbeSharing {
     /// A count that `wants_all` units will need all the shared probes, so it lists them first.
-    pub(super) fn of(plan: &Plan, setup: &Method, wants_all: bool, threads: usize) -> Self {
+    pub(super) fn of(plan: &Plan, setup: &RouteSetup, wants_all: bool, threads: usize) -> Self {
         let mut sharing = Self::default();
         let budget = setup.tuning.shared_probe_bytes;
         let shares_sieved = threads >= setup.tuning.threads_to_share_sieved_probes;

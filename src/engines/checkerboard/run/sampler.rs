@@ -87,7 +87,7 @@ impl<'a> Sampler<'a> {
 
     /// The task that is drawn as number `draw`, if there are any, and the share of it that is before the drawn point.
     fn task(&self, draw: usize) -> Option<(&'a Task, f64)> {
-        let point = (self.offset + draw as f64 * GOLDEN_STEP).fract() * self.planned.work.to_do;
+        let point = (self.offset + draw as f64 * GOLDEN_STEP).fract() * self.planned.effort.to_do;
         let before = self.tasks.partition_point(|&(_, end)| end <= point);
         // Rounding may put the point past the end of the last task.
         let &(place, end) = self.tasks.get(before).or(self.tasks.last())?;
@@ -104,7 +104,7 @@ impl<'a> Sampler<'a> {
     fn slice(&self, draw: usize, length: SliceLength) -> Option<Slice> {
         let (task, share_before) = self.task(draw)?;
         let piece = self.planned.piece(task);
-        let parts = self.planned.method.route(&piece).parts(&piece);
+        let parts = self.planned.setup.route(&piece).parts(&piece);
         let cost_of_lanes: f64 = parts.team_lanes().iter().map(|&(_, cost)| cost).sum();
 
         let list = parts.list();
@@ -141,7 +141,7 @@ impl<'a> Sampler<'a> {
         // The seconds until the lanes were made, and then until each part ended.
         let mut ends = Vec::new();
         let piece = self.planned.piece(&slice.task);
-        let mut parts = self.planned.method.route(&piece).parts(&piece);
+        let mut parts = self.planned.setup.route(&piece).parts(&piece);
         sum_alone(&mut *parts, slice.parts.clone(), worker, || ends.push((clock() - start).as_secs_f64()))?;
 
         // The task's other parts go at the pace of the timed parts after the first, which found things ready.
@@ -314,7 +314,7 @@ impl Slices {
     ) -> Result<u128, Stopped> {
         let Slice { task, parts: wanted, .. } = &self.0[index].slice;
         let piece = planned.piece(task);
-        let mut parts = planned.method.route(&piece).parts(&piece);
+        let mut parts = planned.setup.route(&piece).parts(&piece);
         sum_alone(&mut *parts, wanted.clone(), worker, || ())
     }
 
@@ -332,7 +332,7 @@ impl Slices {
             (planned.piece(&slice.task), slice.parts.clone())
         };
         let pieces = PiecesToSum {
-            setup: &planned.method,
+            setup: &planned.setup,
             items: planned.plan.items(),
             teams: planned.teams(),
             tasks: copies * self.0.len(),
@@ -354,14 +354,14 @@ mod tests {
 
     #[test]
     fn a_split_that_is_drawn_too_often_counts_for_no_more() {
-        let planned = PlannedTasks::new(Plan::new(20), Purpose::Count, |_| true);
+        let planned = PlannedTasks::new(Plan::total_in_format_1(20), Purpose::Count, |_| true);
         let sampler = Sampler { offset: FIXED_OFFSET, ..Sampler::new(&planned) };
         let is_slow = |task: &Task| sampler.split_of(task) == sampler.split_of(sampler.task(0).unwrap().0);
         let pace_of = |task: &Task| if is_slow(task) { 5.0 } else { 1.0 };
         let draws = (0..20_000).chain([0; 20_000]);
         let paces = Vec::from_iter(draws.map(|draw| (draw, pace_of(sampler.task(draw).unwrap().0))));
         let seconds: f64 = planned.tasks().iter().map(|task| f64::from(task.cost) * pace_of(task)).sum();
-        let expected = seconds / planned.work.to_do;
+        let expected = seconds / planned.effort.to_do;
         assert!((1.5..4.5).contains(&expected) && (sampler.mean_pace(&paces) - expected).abs() < 0.01);
     }
 }

@@ -10,13 +10,13 @@ use crate::puzzle::Question;
 use crate::simd::DetectedKernel;
 
 /// The routes of a board's splits, with the tuning and the purpose that they were chosen for.
-pub(crate) struct Method {
+pub(crate) struct RouteSetup {
     pub(crate) routes: Routes,
     pub(crate) tuning: Tuning,
     pub(super) purpose: Purpose,
 }
 
-impl Method {
+impl RouteSetup {
     pub(crate) fn new(question: &Question, layout: Layout, purpose: Purpose, tuning: Tuning) -> Self {
         let tuning = match purpose {
             Purpose::Count => tuning,

@@ -18,7 +18,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::probe_sharing::ProbeSharing;
-use super::setup::Method;
+use super::setup::RouteSetup;
 use crate::engines::checkerboard::board::Quarter;
 use crate::engines::checkerboard::join::{Join, NewJoin, SharedLanes};
 use crate::engines::checkerboard::plan::UnitId;
@@ -41,7 +41,7 @@ pub(crate) struct Subtotal {
 
 /// What one run is to sum: some tasks, each of which is a piece or some of its parts.
 pub(super) struct PiecesToSum<'a> {
-    pub(super) setup: &'a Method,
+    pub(super) setup: &'a RouteSetup,
     pub(super) items: &'a Items,
     pub(super) teams: Teams,
     /// How many tasks there are.

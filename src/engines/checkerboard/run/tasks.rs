@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::setup::Method;
+use super::setup::RouteSetup;
 use crate::engines::checkerboard::plan::{Band, Plan, UnitId};
 use crate::engines::checkerboard::routes::{Extent, Footprint, Route};
 use crate::workers::{Monitor, Stopped};
@@ -22,7 +22,7 @@ pub(crate) struct Task {
 /// may cost more than the tuning's longest.
 pub(super) fn gather(
     plan: &Plan,
-    setup: &Method,
+    setup: &RouteSetup,
     wanted: &[bool],
     monitor: &Monitor,
 ) -> Result<(Vec<Task>, Footprint), Stopped> {

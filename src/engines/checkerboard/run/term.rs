@@ -4,7 +4,7 @@
 //! which takes the route of its split, and whose parts are shared out among the threads.
 
 use super::probe_sharing::ProbeSharing;
-use super::setup::Method;
+use super::setup::RouteSetup;
 use super::shared_tasks::PiecesToSum;
 use crate::engines::checkerboard::board::{ColumnSet, Forbidden, Parity, ProbeRows, Set};
 use crate::engines::checkerboard::plan::Layout;
@@ -17,7 +17,7 @@ use crate::workers::{Effort, Pool, Teams, Watch};
 
 /// The cells of one set of rows, with no symmetry.
 pub(crate) struct LoneTerm {
-    setup: Method,
+    setup: RouteSetup,
     /// `None` if no set of columns can match the rows, so that the term is 0.
     piece: Option<Piece>,
 }
@@ -25,10 +25,14 @@ pub(crate) struct LoneTerm {
 impl LoneTerm {
     /// Bit `r` of `rows` is row `r`.
     pub(crate) fn new(n: u32, rows: u32, purpose: Purpose) -> Self {
-        Self::by(Method::standard(&Question::total(n), Layout::of(n), purpose), n, rows)
+        Self::with_setup(
+            RouteSetup::standard(&Question::total(n), Layout::total_by_odd_rows(n), purpose),
+            n,
+            rows,
+        )
     }
 
-    pub(in crate::engines::checkerboard) fn by(setup: Method, n: u32, rows: u32) -> Self {
+    pub(in crate::engines::checkerboard) fn with_setup(setup: RouteSetup, n: u32, rows: u32) -> Self {
         let [even, odd] = [Parity::Even, Parity::Odd].map(|parity| Set::from_mask(rows, parity));
         let band = || BandPiece {
             n,

@@ -98,7 +98,7 @@ fn check_cells(split: Split, corner: Cell, side: usize, random: &mut fastrand::R
     }
     check_credits(&tile, probe_rows, expected);
     // Folds need whole rings.
-    if !Layout::of(n).is_turned(split) {
+    if !Layout::total_by_odd_rows(n).is_turned(split) {
         assert_eq!(
             sum(DetectedKernel::all()[0], Purpose::Count, &tile, probe_rows),
             expected,

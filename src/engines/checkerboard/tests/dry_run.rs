@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use crate::engines::checkerboard::board::{Diagonals, ProbeRows, Quarter, Role};
 use crate::engines::checkerboard::join::{
-    Inner, InnerTile, Join, LaneSource, Links, MAX_BUNDLED, MAX_ROWS, MAX_TALLIED_ROWS, Meeting, SharedLanes,
-    Stock, Table, Visitor, Weighted, can_mix_ties, common_rows, most_table_bytes,
+    InnerCells, InnerTile, Join, LaneSource, Links, ListStore, MAX_BUNDLED, MAX_ROWS, MAX_TALLIED_ROWS,
+    Meeting, SharedLanes, Table, Visitor, Weighted, can_mix_ties, common_rows, most_table_bytes,
 };
 use crate::engines::checkerboard::plan::{Format, Plan, UnitId};
 use crate::engines::checkerboard::routes::{Extent, Piece, Purpose, Worker};
@@ -39,7 +39,7 @@ fn most_bytes(n: u32) -> u64 {
 
 /// Checks that a piece's parts cover its units and add up to its cost, and sums some or all of them on a [`DryJoin`].
 fn try_route(planned: &PlannedTasks, piece: &Piece) {
-    let route = planned.method.route(piece);
+    let route = planned.setup.route(piece);
     let mut parts = route.parts(piece);
     let monitor = &Monitor::silent();
     let list = parts.list().to_vec();
@@ -94,7 +94,7 @@ fn check(plan: &Plan, purpose: Purpose, wanted: &dyn Fn(UnitId) -> bool, tried: 
             let sides = piece.bands[0].extent().sides;
             let most = Extent::of(first).sides;
             assert!(sides == most || !first.units_share_columns() && sides == sides.within(most));
-            let own = planned.method.bytes(&piece).need();
+            let own = planned.setup.bytes(&piece).need();
             assert!(own.per_thread <= need.per_thread && own.per_team <= need.per_team);
             let is_widest =
                 last.units.end == plan.units() || plan.band_of(last.units.end).split != last.split;
@@ -187,7 +187,7 @@ fn most_rows(meeting: Meeting) -> u32 {
 
 fn check_lanes(lanes: LaneSource) {
     let LaneSource { role, meeting, tiles, .. } = lanes;
-    assert!(tiles[0].split().is_possible() && tiles.len() <= MAX_BUNDLED && lanes.labels() <= 1 << 16);
+    assert!(tiles[0].split().is_possible() && tiles.len() <= MAX_BUNDLED && lanes.set_id_count() <= 1 << 16);
     assert!(tiles[0].lane_quarter(role).rows.len() <= most_rows(meeting));
     for [tile, next] in tiles.array_windows() {
         for (own, wider) in tile.columns.into_iter().zip(next.columns) {
@@ -308,9 +308,9 @@ impl Join for DryJoin {
 
     fn list_eighths(
         &mut self,
-        _: &Inner,
+        _: &InnerCells,
         outer: &[Diagonals],
-        _: &mut Stock,
+        _: &mut ListStore,
         _: &Monitor,
     ) -> Result<usize, Stopped> {
         Ok(outer.len())
@@ -318,8 +318,8 @@ impl Join for DryJoin {
 
     fn look_up_eighths(
         &mut self,
-        _: &Inner,
-        _: &Stock,
+        _: &InnerCells,
+        _: &ListStore,
         _: InnerTile,
         _: &Weighted,
         _: &Monitor,

@@ -18,10 +18,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
 
 use super::forced::{force, in_outer_cells};
-use crate::engines::checkerboard::join::{Buffer, Fault, JoinTuning};
+use crate::engines::checkerboard::join::{Buffer, FlippedBit, JoinTuning};
 use crate::engines::checkerboard::plan::{Layout, Plan, UnitId};
 use crate::engines::checkerboard::routes::{Purpose, RouteKind, Tuning};
-use crate::engines::checkerboard::run::{Method, PlannedTasks, Subtotal};
+use crate::engines::checkerboard::run::{PlannedTasks, RouteSetup, Subtotal};
 use crate::puzzle::Board;
 use crate::puzzle::{Breakdown, Question, Sums};
 use crate::simd::DetectedKernel;
@@ -33,12 +33,19 @@ const BITS_PER_BUFFER: usize = 4;
 fn tasks(plan: &Plan, purpose: Purpose, tuning: Tuning) -> PlannedTasks {
     // Outer units are many, so some 60 of them serve. The units of a bundle are summed together only if all are wanted.
     let step = if plan.layout().least_outer_lead.is_some() { plan.units() / 60 } else { 1 };
-    PlannedTasks::by(Method::new(plan.question(), plan.layout(), purpose, tuning), plan.clone(), |unit| {
-        unit % step == 0
-    })
+    PlannedTasks::with_setup(
+        RouteSetup::new(plan.question(), plan.layout(), purpose, tuning),
+        plan.clone(),
+        |unit| unit % step == 0,
+    )
 }
 
-fn subtotals(plan: &Plan, purpose: Purpose, tuning: Tuning, fault: Option<Fault>) -> BTreeMap<UnitId, Sums> {
+fn subtotals(
+    plan: &Plan,
+    purpose: Purpose,
+    tuning: Tuning,
+    fault: Option<FlippedBit>,
+) -> BTreeMap<UnitId, Sums> {
     let planned = tasks(plan, purpose, Tuning { join: JoinTuning { fault, ..tuning.join }, ..tuning });
     let by_unit = Mutex::new(BTreeMap::new());
     let record = |Subtotal { unit, sums, .. }| {
@@ -62,22 +69,22 @@ fn unmoved_units(plan: &Plan, tuning: Tuning) -> BTreeSet<UnitId> {
 }
 
 /// A random bit among those that are likely to change a count.
-fn any_bit(buffer: Buffer, random: &mut fastrand::Rng) -> Fault {
+fn any_bit(buffer: Buffer, random: &mut fastrand::Rng) -> FlippedBit {
     let (byte, bit) = match buffer {
         // A central diagonal.
         Buffer::List => (8 * random.usize(..40) + 1, random.u32(..2)),
         // An outer row.
-        Buffer::Stock => (4 * random.usize(..40), random.u32(1..3)),
+        Buffer::ListStore => (4 * random.usize(..40), random.u32(1..3)),
         // One of the first eight lanes, on some diagonal.
         Buffer::Block => (random.usize(400..700) / 64 * 64, random.u32(..8)),
         // A low bit of one of the first counts.
         Buffer::Table => (2 * random.usize(..200), random.u32(..4)),
     };
-    Fault { buffer, byte, bit }
+    FlippedBit { buffer, byte, bit }
 }
 
 /// A bit that came twice would count each of its coincidences twice.
-fn distinct_bits(buffer: Buffer, random: &mut fastrand::Rng) -> Vec<Fault> {
+fn distinct_bits(buffer: Buffer, random: &mut fastrand::Rng) -> Vec<FlippedBit> {
     let mut bits = Vec::new();
     while bits.len() < BITS_PER_BUFFER {
         let bit = any_bit(buffer, random);
@@ -158,7 +165,7 @@ fn faults_in_tallies_lookups_and_turns_are_caught() {
         (16, RouteKind::Turns, 24),
         (16, RouteKind::Turns, 28),
     ] {
-        let plan = Plan::in_layout(&Question::total(n), Layout::of(like));
+        let plan = Plan::in_layout(&Question::total(n), Layout::total_by_odd_rows(like));
         check(&plan, force(route, Tuning::for_board(like)), &OF_THE_JOIN);
     }
 }
@@ -167,22 +174,22 @@ fn faults_in_tallies_lookups_and_turns_are_caught() {
 fn faults_in_eighths_are_caught() {
     for n in [19, 20] {
         let plan = Plan::in_layout(&Question::total(n), in_outer_cells(28));
-        check(&plan, Tuning::for_board(28), &[Buffer::List, Buffer::Stock, Buffer::Block, Buffer::Table]);
+        check(&plan, Tuning::for_board(28), &[Buffer::List, Buffer::ListStore, Buffer::Block, Buffer::Table]);
     }
 }
 
 #[test]
 fn faults_in_credits_are_caught() {
-    let plan = Plan::of(&Question::new(&Board::empty(15), Breakdown::Squares).unwrap());
+    let plan = Plan::for_question(&Question::new(&Board::empty(15), Breakdown::Squares).unwrap());
     check(&plan, Tuning::for_board(21), &OF_THE_JOIN);
 }
 
 /// A known limit of audits. If they come to move every count, this test and [`unmoved_units`] should go.
 #[test]
 fn an_audit_misses_a_flipped_count_that_it_leaves_in_place() {
-    let plan = Plan::in_layout(&Question::total(16), Layout::of(21));
+    let plan = Plan::in_layout(&Question::total(16), Layout::total_by_odd_rows(21));
     let tuning = force(RouteKind::LookedUpQuarters, Tuning::for_board(21));
-    let bit = Some(Fault { buffer: Buffer::Table, byte: 302, bit: 3 });
+    let bit = Some(FlippedBit { buffer: Buffer::Table, byte: 302, bit: 3 });
     let right = subtotals(&plan, Purpose::Count, tuning, None);
     let counted = subtotals(&plan, Purpose::Count, tuning, bit);
     let audited = subtotals(&plan, Purpose::Audit, tuning, bit);

@@ -10,7 +10,7 @@ use std::sync::Mutex;
 use crate::engines::checkerboard::join::JoinTuning;
 use crate::engines::checkerboard::plan::{Layout, Plan};
 use crate::engines::checkerboard::routes::{Purpose, RouteKind, Tuning, Worker};
-use crate::engines::checkerboard::run::{LoneTerm, Method, PlannedTasks, Sampler, Subtotal};
+use crate::engines::checkerboard::run::{LoneTerm, PlannedTasks, RouteSetup, Sampler, Subtotal};
 use crate::engines::checkerboard::tile::Sides;
 use crate::puzzle::Published;
 use crate::puzzle::{Question, THIRDS};
@@ -37,7 +37,7 @@ pub(super) fn force(route: RouteKind, tuning: Tuning) -> Tuning {
 
 /// A layout in which every split with a lead has units of a few outer cells, and so takes eighths.
 pub(super) fn in_outer_cells(like: u32) -> Layout {
-    let mut layout = Layout::with_outer_cells(like);
+    let mut layout = Layout::total_by_outer_cells(like);
     layout.least_outer_lead = Some(1);
     layout.outer_cells_per_unit[0] = 3;
     layout
@@ -60,7 +60,7 @@ pub(super) fn tiny_tiles(mut tuning: Tuning, random: &mut fastrand::Rng) -> Tuni
     Tuning {
         cells_per_inner_tile: random.usize(20..200),
         inner_cells_at_once: random.usize(..400),
-        stock_entries: random.usize(..300),
+        store_capacity: random.usize(..300),
         mixes_ties: random.bool(),
         digit_base: random.u16(2..5),
         pending_pairs: random.usize(..100),
@@ -100,8 +100,8 @@ fn count(
     kernel: DetectedKernel,
 ) -> BTreeSet<RouteKind> {
     let question = &Question::total(n);
-    let planned = PlannedTasks::by(
-        Method::new(question, layout, purpose, tuning),
+    let planned = PlannedTasks::with_setup(
+        RouteSetup::new(question, layout, purpose, tuning),
         Plan::in_layout(question, layout),
         |_| true,
     );
@@ -109,7 +109,7 @@ fn count(
     let note_route = |Subtotal { unit, sums, .. }| {
         if sums.total > 0 {
             let split = planned.plan.band_of(unit).split;
-            routes.lock().unwrap().insert(planned.method.routes.kind_of(split));
+            routes.lock().unwrap().insert(planned.setup.routes.kind_of(split));
         }
         Ok(())
     };
@@ -156,7 +156,7 @@ fn check(sizes: &Sizes, purpose: Purpose, route: RouteKind, like: u32, layout: L
 
 fn check_route(sizes: &Sizes, route: RouteKind, likes: &[u32]) {
     for &like in likes {
-        check(sizes, Purpose::Count, route, like, Layout::of(like));
+        check(sizes, Purpose::Count, route, like, Layout::total_by_odd_rows(like));
     }
 }
 
@@ -180,7 +180,7 @@ fn check_eighths(sizes: &Sizes, largest: u32) {
     for n in 8..=largest {
         let routes = count(
             n,
-            Layout::with_outer_cells(28),
+            Layout::total_by_outer_cells(28),
             Purpose::Count,
             Tuning::for_board(28),
             DetectedKernel::all()[0],
@@ -198,11 +198,12 @@ fn check_audits(sizes: &Sizes) {
         (RouteKind::Turns, 24),
         (RouteKind::Turns, 28),
     ] {
-        check(sizes, Purpose::Audit, route, like, Layout::of(like));
+        check(sizes, Purpose::Audit, route, like, Layout::total_by_odd_rows(like));
     }
     check(sizes, Purpose::Audit, RouteKind::Eighths, 28, in_outer_cells(28));
-    for (n, layout) in (0..8).flat_map(|n| [(n, Layout::of(n)), (n, Layout::of(24)), (n, in_outer_cells(28))])
-    {
+    for (n, layout) in (0..8).flat_map(|n| {
+        [(n, Layout::total_by_odd_rows(n)), (n, Layout::total_by_odd_rows(24)), (n, in_outer_cells(28))]
+    }) {
         count(n, layout, Purpose::Audit, Tuning::for_board(24), DetectedKernel::all()[0]);
     }
 }
@@ -237,7 +238,7 @@ fn every_route_gives_the_published_totals_of_more_boards() {
     check_audits(sizes);
 }
 
-/// Only the smallest boards have a quarter with no rows, and only from N=15 is a table row four stretches long.
+/// Only the smallest boards have a quarter with no rows, and only from N=15 is a table row four chunks long.
 #[test]
 fn the_shortest_and_the_longer_lists_give_the_published_totals() {
     let mut random = fastrand::Rng::with_seed(4);
@@ -245,14 +246,20 @@ fn the_shortest_and_the_longer_lists_give_the_published_totals() {
         DetectedKernel::all().into_iter().flat_map(|kernel| (0..8).chain([15, 16]).map(move |n| (kernel, n)))
     {
         for join in [JoinTuning::MEASURED, tiny_join(&mut random)] {
-            count(n, Layout::of(n), Purpose::Count, Tuning { join, ..Tuning::for_board(n) }, kernel);
+            count(
+                n,
+                Layout::total_by_odd_rows(n),
+                Purpose::Count,
+                Tuning { join, ..Tuning::for_board(n) },
+                kernel,
+            );
         }
     }
 }
 
 #[test]
 fn plain_search_gives_the_published_totals_in_every_layout() {
-    let layouts = |n| [n, 24, 28, 32].map(Layout::of).into_iter().chain([in_outer_cells(28)]);
+    let layouts = |n| [n, 24, 28, 32].map(Layout::total_by_odd_rows).into_iter().chain([in_outer_cells(28)]);
     for (n, layout) in (0..=13).flat_map(|n| layouts(n).map(move |layout| (n, layout))) {
         let routes = count(n, layout, Purpose::Plain, Tuning::for_board(n), DetectedKernel::all()[0]);
         assert!(routes.contains(&RouteKind::Plain) || Published::total(n).unwrap().value == 0);
@@ -269,8 +276,8 @@ fn the_terms_add_up_however_they_are_cut() {
         let term = |rows| {
             let tuning =
                 Tuning { join: tiny_join(&mut random), ..tiny_tiles(Tuning::for_board(28), &mut random) };
-            let term = LoneTerm::by(
-                Method::new(&Question::total(n), Layout::of(28), Purpose::Term, tuning),
+            let term = LoneTerm::with_setup(
+                RouteSetup::new(&Question::total(n), Layout::total_by_odd_rows(28), Purpose::Term, tuning),
                 n,
                 rows,
             );

@@ -25,7 +25,7 @@ use std::collections::BTreeMap;
 use super::board::{Parity, ProbeRows, Role, Set, Split};
 use super::plan::{Format, Layout};
 use super::routes::{BandPiece, Piece, Purpose, Tuning, Worker};
-use super::run::Method;
+use super::run::RouteSetup;
 use super::tile::Tile;
 use crate::puzzle::{Question, Sums};
 use crate::simd::DetectedKernel;
@@ -43,21 +43,21 @@ fn subtotals(kernel: DetectedKernel, purpose: Purpose, piece: &Piece) -> Vec<u12
 fn by_quarters(kernel: DetectedKernel, piece: &Piece) -> Vec<u128> {
     let n = piece.split().n;
     let tuning = Tuning { tallies_turned_splits: false, ..Tuning::for_board(n) };
-    let method = Method::new(&Question::total(n), Layout::of(n), Purpose::Term, tuning);
-    sums_by(&method, kernel, piece).into_iter().map(|sums| sums.total).collect()
+    let setup = RouteSetup::new(&Question::total(n), Layout::total_by_odd_rows(n), Purpose::Term, tuning);
+    sums_by(&setup, kernel, piece).into_iter().map(|sums| sums.total).collect()
 }
 
 /// Each unit's sums for `question`, with the measured tuning.
 fn sums(kernel: DetectedKernel, question: &Question, purpose: Purpose, piece: &Piece) -> Vec<Sums> {
     let format = if question.is_unconstrained_total() { Format::One } else { Format::Two };
-    sums_by(&Method::standard(question, Layout::in_format(question, format), purpose), kernel, piece)
+    sums_by(&RouteSetup::standard(question, Layout::in_format(question, format), purpose), kernel, piece)
 }
 
 /// Each unit's sums, from all the parts of `piece` on one worker.
-fn sums_by(method: &Method, kernel: DetectedKernel, piece: &Piece) -> Vec<Sums> {
-    let mut join = method.joins(kernel, Default::default())();
+fn sums_by(setup: &RouteSetup, kernel: DetectedKernel, piece: &Piece) -> Vec<Sums> {
+    let mut join = setup.joins(kernel, Default::default())();
     let worker = &mut Worker { join: &mut *join, monitor: &Monitor::silent() };
-    let mut parts = method.route(piece).parts(piece);
+    let mut parts = setup.route(piece).parts(piece);
     let mut by_unit = BTreeMap::<_, Sums>::new();
     for (number, part) in parts.list().to_vec().into_iter().enumerate() {
         for (&unit, sums) in part.units.iter().zip(parts.sum(number, worker).unwrap()) {

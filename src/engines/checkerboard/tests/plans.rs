@@ -27,10 +27,11 @@ fn check_weights(largest: u32) {
             (blocked, Breakdown::None),
         ]
     });
-    let others = others.map(|(board, breakdown)| Plan::of(&Question::new(&board, breakdown).unwrap()));
+    let others =
+        others.map(|(board, breakdown)| Plan::for_question(&Question::new(&board, breakdown).unwrap()));
     let with_outer_cells =
-        (0..=largest.min(27)).map(|n| Plan::in_layout(&Question::total(n), Layout::with_outer_cells(n)));
-    for plan in (0..=largest).map(Plan::new).chain(with_outer_cells).chain(others) {
+        (0..=largest.min(27)).map(|n| Plan::in_layout(&Question::total(n), Layout::total_by_outer_cells(n)));
+    for plan in (0..=largest).map(Plan::total_in_format_1).chain(with_outer_cells).chain(others) {
         let n = plan.n();
         let mut thirds = 0;
         for band in plan.bands() {
@@ -56,9 +57,9 @@ fn check_weights(largest: u32) {
 
 #[test]
 fn a_turned_split_takes_each_set_of_rows_or_its_complement_once() {
-    for plan in (2..=32).step_by(2).map(Plan::new) {
+    for plan in (2..=32).step_by(2).map(Plan::total_in_format_1) {
         let splits = plan.bands().chunk_by(|a, b| a.split == b.split);
-        for bands in splits.filter(|bands| Layout::of(plan.n()).is_turned(bands[0].split)) {
+        for bands in splits.filter(|bands| Layout::total_by_odd_rows(plan.n()).is_turned(bands[0].split)) {
             let lines = plan.n() / 2;
             let size = bands[0].split.even_rows;
             let mut taken = Vec::new();
@@ -91,7 +92,7 @@ fn a_turned_split_takes_each_set_of_rows_or_its_complement_once() {
 #[test]
 fn lots_of_an_empty_board_hold_several_bands_up_to_n_24() {
     let lots = (21..=24)
-        .map(|n| Plan::of(&Question::total(n)))
+        .map(|n| Plan::for_question(&Question::total(n)))
         .map(|plan| (0..plan.units()).map(|unit| plan.lot_of(unit) + 1).max().unwrap());
     assert_eq!(Vec::from_iter(lots), [1464, 1855, 4983, 8503]);
 }
@@ -99,7 +100,7 @@ fn lots_of_an_empty_board_hold_several_bands_up_to_n_24() {
 /// A split's units are numbered in a run, so a split with 4096 units has one in each of 4096 shards.
 #[test]
 fn each_of_4096_shards_crosses_every_split_of_a_large_board() {
-    for plan in (25..=32).map(|n| Plan::of(&Question::total(n))) {
+    for plan in (25..=32).map(|n| Plan::for_question(&Question::total(n))) {
         for bands in
             plan.bands().chunk_by(|a, b| a.split == b.split).filter(|bands| bands[0].split.is_possible())
         {

@@ -6,7 +6,7 @@ use super::forced::{TUNED_ROUTES, force, tiny_join, tiny_tiles};
 use crate::engines::backtrack::Subtrees;
 use crate::engines::checkerboard::plan::{Layout, Plan};
 use crate::engines::checkerboard::routes::{Purpose, Tuning};
-use crate::engines::checkerboard::run::{Method, PlannedTasks};
+use crate::engines::checkerboard::run::{PlannedTasks, RouteSetup};
 use crate::puzzle::Board;
 use crate::puzzle::Square;
 use crate::puzzle::{Breakdown, Question};
@@ -53,7 +53,7 @@ fn compare_with_backtracking(seed: u64, boards: usize, largest: u32) {
 
         let measured = force(TUNED_ROUTES[random.usize(..3)], Tuning::for_board(like));
         let tiny = Tuning { join: tiny_join(&mut random), ..tiny_tiles(measured, &mut random) };
-        let layout = Layout::of_format_2(question, like);
+        let layout = Layout::without_turns(question, like);
         let audited = [measured, tiny][random.usize(..2)];
         for (purpose, tuning) in [
             (Purpose::Count, measured),
@@ -61,8 +61,8 @@ fn compare_with_backtracking(seed: u64, boards: usize, largest: u32) {
             (Purpose::Audit, audited),
             (Purpose::Plain, measured),
         ] {
-            let planned = PlannedTasks::by(
-                Method::new(question, layout, purpose, tuning),
+            let planned = PlannedTasks::with_setup(
+                RouteSetup::new(question, layout, purpose, tuning),
                 Plan::in_layout(question, layout),
                 |_| true,
             );

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use super::forced::{TUNED_ROUTES, force, in_outer_cells, tiny_join, tiny_tiles};
 use crate::engines::checkerboard::plan::{Layout, Plan, UnitId};
 use crate::engines::checkerboard::routes::{Purpose, Tuning};
-use crate::engines::checkerboard::run::{Method, PlannedTasks, Subtotal};
+use crate::engines::checkerboard::run::{PlannedTasks, RouteSetup, Subtotal};
 use crate::error::Error;
 use crate::puzzle::Board;
 use crate::puzzle::Published;
@@ -28,11 +28,11 @@ fn any_count(random: &mut fastrand::Rng) -> PlannedTasks {
     let question = &Question::new(&Board::empty(n), breakdown).unwrap();
     let layout = match question.is_unconstrained_total() {
         true if random.u8(..4) == 0 => in_outer_cells(like),
-        true => Layout::of(like),
-        false => Layout::of_format_2(question, like),
+        true => Layout::total_by_odd_rows(like),
+        false => Layout::without_turns(question, like),
     };
-    PlannedTasks::by(
-        Method::new(question, layout, purpose, tuning),
+    PlannedTasks::with_setup(
+        RouteSetup::new(question, layout, purpose, tuning),
         Plan::in_layout(question, layout),
         |_| true,
     )
@@ -69,7 +69,7 @@ fn count_in_teams(counts: usize) {
         assert!(alone.iter().map(|&(unit, _)| unit).eq(0..planned.plan.units()));
         for pool in &pools[1..] {
             let (units, shared) = count(&planned, pool, kernel);
-            assert_eq!(units, alone, "{:?}", planned.method.tuning);
+            assert_eq!(units, alone, "{:?}", planned.setup.tuning);
             teams += shared;
         }
     }
@@ -89,7 +89,7 @@ fn teams_are_right_in_thousands_of_counts() {
 
 #[test]
 fn a_failure_wakes_the_workers_that_wait() {
-    let planned = PlannedTasks::new(Plan::new(14), Purpose::Count, |_| true);
+    let planned = PlannedTasks::new(Plan::total_in_format_1(14), Purpose::Count, |_| true);
     let pool = Pool::new(32).unwrap();
     for failing in (0..planned.plan.units()).step_by(3) {
         let finished = AtomicU32::new(0);

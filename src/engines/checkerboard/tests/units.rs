@@ -7,7 +7,7 @@ use super::{by_quarters, spread_set, subtotals, sum, sums_by};
 use crate::engines::checkerboard::board::{Parity, ProbeRows, Role};
 use crate::engines::checkerboard::plan::{Band, Format, Layout, Plan, UnitId};
 use crate::engines::checkerboard::routes::{BandPiece, Piece, Purpose};
-use crate::engines::checkerboard::run::{Method, PlannedTasks, Subtotal};
+use crate::engines::checkerboard::run::{PlannedTasks, RouteSetup, Subtotal};
 use crate::engines::checkerboard::tile::{Sides, Tiling};
 use crate::puzzle::Question;
 use crate::simd::DetectedKernel;
@@ -33,7 +33,7 @@ fn one_step(plan: &Plan, bands: &[&Band], rows: ProbeRows) -> Piece {
 
 #[test]
 fn a_bundle_gives_each_wanted_unit_its_own_subtotal_once() {
-    for plan in [16, 17].map(Plan::new) {
+    for plan in [16, 17].map(Plan::total_in_format_1) {
         let expected = alone(&Piece::of_units(&plan, &Vec::from_iter(0..plan.units())));
         // As in a new count, in one that stopped in the middle of its bundles, and in one with gaps.
         let choices: [&dyn Fn(UnitId) -> bool; 3] =
@@ -60,11 +60,11 @@ fn a_bundle_gives_each_wanted_unit_its_own_subtotal_once() {
 #[test]
 fn the_widest_bundles_give_the_sums_of_their_bands_alone() {
     for (n, even_rows) in [(21, 6), (22, 4), (23, 7), (23, 8), (24, 4)] {
-        let plan = Plan::new(n);
-        let method = Method::standard(plan.question(), plan.layout(), Purpose::Count);
+        let plan = Plan::total_in_format_1(n);
+        let setup = RouteSetup::standard(plan.question(), plan.layout(), Purpose::Count);
         let is_bundle = |bands: &&[Band]| {
             bands.iter().all(|band| band.split.even_rows == even_rows)
-                && method.routes.of(bands[0].split).may_bundle(bands)
+                && setup.routes.of(bands[0].split).may_bundle(bands)
         };
         let bands = Vec::from_iter(plan.bands().windows(3).rev().find(is_bundle).unwrap());
         let rows = spread_set(bands[0].split, Parity::Odd, &mut fastrand::Rng::with_seed(2));
@@ -81,7 +81,9 @@ fn the_widest_bundles_give_the_sums_of_their_bands_alone() {
 
 #[test]
 fn weights_that_overflow_narrow_tables_are_summed_again_in_wide_ones() {
-    for (plan, even_rows) in [(16, 3), (16, 4), (17, 5)].map(|(n, even_rows)| (Plan::new(n), even_rows)) {
+    for (plan, even_rows) in
+        [(16, 3), (16, 4), (17, 5)].map(|(n, even_rows)| (Plan::total_in_format_1(n), even_rows))
+    {
         let bands = bands_of(&plan, even_rows);
         let bands = &bands[bands.len() / 2..][..2];
         for heaviest in [65_535, 65_537] {
@@ -115,11 +117,11 @@ fn folded_legs_of_the_largest_boards_give_the_sum_of_their_rows_taken_alone() {
 
 /// Takes small tiles of one band of each turned split. The last tile has the ties.
 fn check_folded_legs(sizes: &[u32]) {
-    for plan in sizes.iter().copied().map(Plan::new) {
+    for plan in sizes.iter().copied().map(Plan::total_in_format_1) {
         let mut random = fastrand::Rng::with_seed(plan.n().into());
         let side = plan.n() as usize;
         let splits = plan.bands().chunk_by(|a, b| a.split == b.split);
-        for bands in splits.filter(|bands| Layout::of(plan.n()).is_turned(bands[0].split)) {
+        for bands in splits.filter(|bands| Layout::total_by_odd_rows(plan.n()).is_turned(bands[0].split)) {
             let piece = Piece::of_units(&plan, &[bands[bands.len() * 2 / 3].units.start]);
             let tiling = Tiling {
                 most: Sides { lanes: side, probes: side },
@@ -142,7 +144,7 @@ fn check_folded_legs(sizes: &[u32]) {
 #[test]
 fn rows_of_real_units_agree_with_plain_search() {
     let mut random = fastrand::Rng::with_seed(1);
-    for plan in (12..=20).map(Plan::new) {
+    for plan in (12..=20).map(Plan::total_in_format_1) {
         let piece = Piece::of_units(&plan, &[random.u32(plan.units() / 4..plan.units() / 2)]);
         let tile = piece.only_band().whole(0);
         let rows = piece.only_band().units[0].by_leg[0][0];
@@ -190,8 +192,8 @@ fn thin_out<T: Copy>(all: &mut Vec<T>, most: usize) {
 /// Takes one outer cell of each split, and so many of its inner sets as the join gets through in about a second.
 /// Early bands use few of the central lines, and so are quick.
 fn check_units(sizes: RangeInclusive<u32>, kernels: &[DetectedKernel]) {
-    for plan in sizes.map(|n| Plan::of(&Question::total(n))) {
-        let method = Method::standard(plan.question(), plan.layout(), Purpose::Count);
+    for plan in sizes.map(|n| Plan::for_question(&Question::total(n))) {
+        let setup = RouteSetup::standard(plan.question(), plan.layout(), Purpose::Count);
         let splits = plan.bands().chunk_by(|a, b| a.split == b.split);
         let mut with_solutions = 0;
         for bands in splits.filter(|bands| !bands[0].units_share_columns() && bands[0].split.is_possible()) {
@@ -206,7 +208,7 @@ fn check_units(sizes: RangeInclusive<u32>, kernels: &[DetectedKernel]) {
             thin_out(&mut band.units[0].by_leg[0], side);
             let expected = by_quarters(kernels[0], &piece)[0];
             for &kernel in kernels {
-                assert_eq!(sums_by(&method, kernel, &piece)[0].total, expected, "{split:?} on {kernel:?}");
+                assert_eq!(sums_by(&setup, kernel, &piece)[0].total, expected, "{split:?} on {kernel:?}");
             }
             with_solutions += usize::from(expected > 0);
         }

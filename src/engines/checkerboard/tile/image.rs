@@ -16,7 +16,7 @@ use crate::engines::checkerboard::board::{Parity, ProbeRows, Quarter, Role, Set}
 
 /// The cells of a tile that are tallied together: some of a colour's lanes, with the probes that they meet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Rectangle {
+pub(crate) enum Region {
     /// All of a tile that is not folded.
     Whole,
     /// The images whose lanes' set has the column on its edge. These images need some three quarters of the probes.
@@ -25,7 +25,7 @@ pub(crate) enum Rectangle {
     OffEdge,
 }
 
-impl Rectangle {
+impl Region {
     /// The regions of `tile`. The first has the most probes.
     pub(crate) fn all(tile: &Tile) -> &'static [Self] {
         if tile.is_folded { &[Self::OnEdge, Self::OffEdge] } else { &[Self::Whole] }

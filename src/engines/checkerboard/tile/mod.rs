@@ -14,5 +14,5 @@ mod tiling;
 
 pub(crate) use bound::Bound;
 pub(crate) use geometry::{LastColumns, Sides, Tile};
-pub(crate) use image::{Outline, Rectangle};
+pub(crate) use image::{Outline, Region};
 pub(crate) use tiling::Tiling;

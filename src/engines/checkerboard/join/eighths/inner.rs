@@ -4,10 +4,10 @@
 //! cache on most lookups. Nor will just any cut help, since a pair's tile must be known before the pair is found.
 //!
 //! So each set is written as a [`Centred`] mask, in which the more central a line, the higher its bit. The top few bits
-//! are the set's *prefix*, and the rest its *suffix*. A tile is the cells with one prefix of rows and one of columns.
-//! A pair's prefix is the union of those of its two placements, so sorted lists tell which pairs fall in a tile.
+//! are the set's *head*, and the rest its *tail*. A tile is the cells with one head of rows and one of columns.
+//! A pair's head is the union of those of its two placements, so sorted lists tell which pairs fall in a tile.
 //!
-//! Up to N=24 the prefixes have no bits, and there is one tile.
+//! Up to N=24 the heads have no bits, and there is one tile.
 
 use crate::engines::checkerboard::board::{Centred, ColumnSet, Parity, ProbeRows, Quarter, Role, Set};
 use crate::engines::checkerboard::tile::Tile;
@@ -33,11 +33,11 @@ pub(super) struct Axis<T> {
     pub(super) centred: Centred,
     /// The union of the sets.
     pub(super) usable: Set,
-    pub(super) prefix_bits: u32,
-    by_prefix: Vec<Vec<T>>,
-    /// For each prefix, the highest mask of any of its sets.
+    pub(super) head_bits: u32,
+    by_head: Vec<Vec<T>>,
+    /// For each head, the highest mask of any of its sets.
     highest: Vec<u16>,
-    /// By a set's [`halved`] mask, its place among the sets with its prefix. A set that is not to be counted has the
+    /// By a set's [`halved`] mask, its place among the sets with its head. A set that is not to be counted has the
     /// place after the last, where the table holds zeros, so that a lookup needs no branch.
     pub(super) places: Box<[u16; ANY_U16]>,
 }
@@ -50,52 +50,52 @@ fn halved(mask: u16) -> usize {
 
 impl<T: Copy> Axis<T> {
     /// `set_of` gives the lines that the costly colour has in each of `sets`.
-    fn new(n: u32, parity: Parity, prefix_bits: u32, sets: &[T], set_of: impl Fn(T) -> Set) -> Self {
+    fn new(n: u32, parity: Parity, head_bits: u32, sets: &[T], set_of: impl Fn(T) -> Set) -> Self {
         let lines = parity.lines(n);
         let centred = Centred::of(n, parity);
-        let prefix_bits = prefix_bits.min(lines);
-        let prefix_of = |mask: u16| usize::from(mask) >> (lines - prefix_bits);
+        let head_bits = head_bits.min(lines);
+        let head_of = |mask: u16| usize::from(mask) >> (lines - head_bits);
 
-        let mut by_prefix = vec![Vec::new(); 1 << prefix_bits];
+        let mut by_head = vec![Vec::new(); 1 << head_bits];
         for &set in sets {
-            by_prefix[prefix_of(centred.mask(set_of(set)))].push(set);
+            by_head[head_of(centred.mask(set_of(set)))].push(set);
         }
 
         // Every set starts at the place after the last. The sets that are counted then get their own.
         let mut places = bytemuck::zeroed_box::<[u16; ANY_U16]>();
         for Set(mask) in Set::all(lines, set_of(sets[0]).len()) {
-            places[halved(mask)] = by_prefix[prefix_of(mask)].len() as u16;
+            places[halved(mask)] = by_head[head_of(mask)].len() as u16;
         }
-        let mut highest = vec![0; by_prefix.len()];
-        for (prefix, sets) in by_prefix.iter().enumerate() {
+        let mut highest = vec![0; by_head.len()];
+        for (head, sets) in by_head.iter().enumerate() {
             for (place, &set) in (0..).zip(sets) {
                 let mask = centred.mask(set_of(set));
                 places[halved(mask)] = place;
-                highest[prefix] = mask.max(highest[prefix]);
+                highest[head] = mask.max(highest[head]);
             }
         }
 
         let usable = Set(sets.iter().fold(0, |all, &set| all | set_of(set).0));
-        Self { lines, centred, usable, prefix_bits, by_prefix, highest, places }
+        Self { lines, centred, usable, head_bits, by_head, highest, places }
     }
 
-    /// Each prefix that has any sets, with its sets.
-    fn prefixes(&self) -> impl Iterator<Item = (usize, &[T])> {
-        self.by_prefix.iter().map(Vec::as_slice).enumerate().filter(|(_, sets)| !sets.is_empty())
+    /// Each head that has any sets, with its sets.
+    fn heads(&self) -> impl Iterator<Item = (usize, &[T])> {
+        self.by_head.iter().map(Vec::as_slice).enumerate().filter(|(_, sets)| !sets.is_empty())
     }
 
-    fn suffix_bits(&self) -> u32 {
-        self.lines - self.prefix_bits
+    fn tail_bits(&self) -> u32 {
+        self.lines - self.head_bits
     }
 
-    /// The positions of the prefix's bits from the highest down, in a mask whose lowest bit is at `lowest`.
-    fn prefix_positions(&self, lowest: u32) -> impl Iterator<Item = u32> + use<T> {
-        (lowest + self.suffix_bits()..lowest + self.lines).rev()
+    /// The positions of the head's bits from the highest down, in a mask whose lowest bit is at `lowest`.
+    fn head_positions(&self, lowest: u32) -> impl Iterator<Item = u32> + use<T> {
+        (lowest + self.tail_bits()..lowest + self.lines).rev()
     }
 }
 
 /// The inner cells that go with an outer cell: each of some sets of rows, with each of some sets of columns.
-pub(crate) struct Inner {
+pub(crate) struct InnerCells {
     /// The inner quarter, on the union of the sets of rows.
     pub(super) quarter: Quarter,
     /// How many queens stand on the inner quarter.
@@ -107,11 +107,11 @@ pub(crate) struct Inner {
 /// The inner cells that use the same central lines.
 #[derive(Clone, Copy)]
 pub(crate) struct InnerTile<'a> {
-    /// The prefix of the tile's columns, and below that the prefix of its rows.
-    pub(super) prefix: usize,
+    /// The head of the tile's columns, and below that the head of its rows.
+    pub(super) head: usize,
     /// The highest mask of any of the tile's sets, for each axis.
     pub(super) highest: [u16; 2],
-    /// The prefix of the columns alone. The tiles of one strip share their columns, and so the cheap colour's lanes.
+    /// The head of the columns alone. The tiles of one strip share their columns, and so the cheap colour's lanes.
     pub(crate) strip: usize,
     pub(crate) rows: &'a [ProbeRows],
     pub(crate) columns: &'a [ColumnSet],
@@ -123,10 +123,10 @@ impl InnerTile<'_> {
     }
 }
 
-impl Inner {
+impl InnerCells {
     /// Crosses the `rows` with the column sets of the costly probes of `cells`. No set may come twice.
-    /// `prefix_bits` has the length of a prefix for each axis.
-    pub(crate) fn new(cells: &Tile, rows: &[ProbeRows], prefix_bits: [u32; 2]) -> Self {
+    /// `head_bits` has the length of a head for each axis.
+    pub(crate) fn new(cells: &Tile, rows: &[ProbeRows], head_bits: [u32; 2]) -> Self {
         let n = cells.n;
         let quarter = cells.probe_quarter(Role::Costly, rows[0]);
         let Quarter { row_parity, column_parity, .. } = quarter;
@@ -134,11 +134,10 @@ impl Inner {
         let costly_lines =
             |parity: Parity, set: Set| set.on_colour(cells.split().colour(Role::Costly), parity.lines(n));
         let rows =
-            Axis::new(n, row_parity, prefix_bits[ROWS], rows, |rows| costly_lines(row_parity, rows.rows));
-        let columns =
-            Axis::new(n, column_parity, prefix_bits[COLUMNS], cells.columns_of(quarter), |columns| {
-                costly_lines(column_parity, columns.set)
-            });
+            Axis::new(n, row_parity, head_bits[ROWS], rows, |rows| costly_lines(row_parity, rows.rows));
+        let columns = Axis::new(n, column_parity, head_bits[COLUMNS], cells.columns_of(quarter), |columns| {
+            costly_lines(column_parity, columns.set)
+        });
         Self {
             quarter: Quarter { rows: rows.usable, ..quarter },
             queens: quarter.rows.len() as usize,
@@ -149,10 +148,10 @@ impl Inner {
 
     /// The tiles that have any cells, strip by strip.
     pub(crate) fn tiles(&self) -> impl Iterator<Item = InnerTile<'_>> {
-        self.columns.prefixes().flat_map(move |(strip, columns)| {
-            self.rows.prefixes().map(move |(row_prefix, rows)| InnerTile {
-                prefix: strip << self.rows.prefix_bits | row_prefix,
-                highest: [self.rows.highest[row_prefix], self.columns.highest[strip]],
+        self.columns.heads().flat_map(move |(strip, columns)| {
+            self.rows.heads().map(move |(row_head, rows)| InnerTile {
+                head: strip << self.rows.head_bits | row_head,
+                highest: [self.rows.highest[row_head], self.columns.highest[strip]],
                 strip,
                 rows,
                 columns,
@@ -167,13 +166,13 @@ impl Inner {
         row_bit | column_bit << AXIS_BITS
     }
 
-    /// Where each bit of [`InnerTile::prefix`] lies in [`LineMasks`], from the highest down.
-    pub(super) fn prefix_positions(&self) -> impl Iterator<Item = u32> + use<> {
-        self.columns.prefix_positions(AXIS_BITS).chain(self.rows.prefix_positions(0))
+    /// Where each bit of [`InnerTile::head`] lies in [`LineMasks`], from the highest down.
+    pub(super) fn head_positions(&self) -> impl Iterator<Item = u32> + use<> {
+        self.columns.head_positions(AXIS_BITS).chain(self.rows.head_positions(0))
     }
 
-    /// How many lines lie below the prefix, for each axis.
-    pub(super) fn suffix_bits(&self) -> [u32; 2] {
-        [self.rows.suffix_bits(), self.columns.suffix_bits()]
+    /// How many lines lie below the head, for each axis.
+    pub(super) fn tail_bits(&self) -> [u32; 2] {
+        [self.rows.tail_bits(), self.columns.tail_bits()]
     }
 }

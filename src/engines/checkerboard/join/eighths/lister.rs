@@ -18,8 +18,8 @@
 //! - `q` goes down, so that no placement gets two queens on one diagonal. Rising diagonals then need no mask.
 //! - Each list has room for a whole vector past its end, since loads and stores are of whole vectors.
 
-use super::inner::{Inner, LineMasks};
-use super::store::Stock;
+use super::inner::{InnerCells, LineMasks};
+use super::store::ListStore;
 use crate::engines::checkerboard::board::Diagonals;
 use crate::engines::checkerboard::join::lister::MAX_ROWS;
 use crate::puzzle::bits::{low_bits, ones};
@@ -65,7 +65,7 @@ fn by_direction(diagonals: Diagonals) -> [u32; 2] {
 
 impl Eighth {
     /// Gathers the inner quarter's squares of one `colour`, 0 or 1, by their rising diagonals.
-    fn lay_out(&mut self, inner: &Inner, colour: u32) {
+    fn lay_out(&mut self, inner: &InnerCells, colour: u32) {
         let mut all = [Diagonal::default(); DIAGONALS];
         for row in inner.quarter.rows.members() {
             for column in inner.columns.usable.members().filter(|column| (row + column) % 2 == colour) {
@@ -173,9 +173,9 @@ impl EighthLister {
     pub(crate) fn fill<S: PickOps>(
         &mut self,
         simd: S,
-        inner: &Inner,
+        inner: &InnerCells,
         outer: &[Diagonals],
-        store: &mut Stock,
+        store: &mut ListStore,
         monitor: &Monitor,
     ) -> Result<usize, Stopped> {
         for (colour, eighth) in (0..).zip(&mut self.0) {
@@ -194,7 +194,7 @@ impl EighthLister {
 
     /// Lists both eighths off the `blocked` diagonals, and stores two lists for each way to share the `queens`.
     #[inline(always)]
-    fn list_both<S: PickOps>(&mut self, simd: S, queens: usize, blocked: [u32; 2], store: &mut Stock) {
+    fn list_both<S: PickOps>(&mut self, simd: S, queens: usize, blocked: [u32; 2], store: &mut ListStore) {
         let [even, odd] = &mut self.0;
         let even_room = even.find_open_squares(blocked);
         let odd_room = odd.find_open_squares(blocked);

@@ -25,7 +25,7 @@ mod store;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use inner::{Inner, InnerTile};
+pub(crate) use inner::{InnerCells, InnerTile};
 pub(crate) use lister::EighthLister;
-pub(crate) use pairs::Pairs;
-pub(crate) use store::Stock;
+pub(crate) use pairs::PairFinder;
+pub(crate) use store::ListStore;

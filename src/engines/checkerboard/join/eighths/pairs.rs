@@ -24,7 +24,7 @@
 //!
 //! What must hold:
 //!
-//! - The fields cover every line below the prefix. The store only matches runs whose prefixes share no line.
+//! - The fields cover every line below the head. The store only matches runs whose heads share no line.
 //! - At most [`MOST_WAITING`] pairs wait. A probe is queued once for each of its pairs, so the queue is no longer.
 //! - A pair whose cell is not to be counted finds a zero, in the table's spare row or column.
 //!
@@ -32,8 +32,8 @@
 
 use bytemuck::Zeroable;
 
-use super::inner::{ANY_U16, AXIS_BITS, COLUMNS, Inner, InnerTile, LineMasks, ROWS};
-use super::store::{SLACK, Stock};
+use super::inner::{ANY_U16, AXIS_BITS, COLUMNS, InnerCells, InnerTile, LineMasks, ROWS};
+use super::store::{ListStore, SLACK};
 use crate::engines::checkerboard::join::table::{Integer, Table, in_width};
 use crate::puzzle::bits::low_bits;
 use crate::simd::{JoinOps, PickOps, hot_loop, transpose_masks};
@@ -92,7 +92,7 @@ const HAS_LINE: [FieldTable; FIELD_LINES] = {
 
 /// One worker's buffers for finding pairs.
 #[derive(Clone, Copy, Zeroable)]
-pub(crate) struct Pairs {
+pub(crate) struct PairFinder {
     /// The queue: the halved lines of some probes.
     probes: PaddedBuffer,
     /// For each probe in the queue, the lanes that it fits and has not yet been paired with.
@@ -103,25 +103,25 @@ pub(crate) struct Pairs {
     row_starts: [u32; ANY_U16],
 }
 
-impl Pairs {
+impl PairFinder {
     /// The sum of the `table` over all the store's pairs in `tile`. The table has a row for each of the tile's column
     /// sets, a column for each of its row sets, and a spare one of each, which holds zeros.
     pub(crate) fn sum<S: PickOps + JoinOps>(
         &mut self,
         simd: S,
-        inner: &Inner,
-        store: &Stock,
+        inner: &InnerCells,
+        store: &ListStore,
         tile: InnerTile,
         table: &Table,
         monitor: &Monitor,
     ) -> Result<u128, Stopped> {
-        let suffix_bits = inner.suffix_bits();
-        let column_masks = tile.strip << suffix_bits[COLUMNS]..(tile.strip + 1) << suffix_bits[COLUMNS];
+        let tail_bits = inner.tail_bits();
+        let column_masks = tile.strip << tail_bits[COLUMNS]..(tile.strip + 1) << tail_bits[COLUMNS];
         for halved in column_masks.start / 2..column_masks.end.div_ceil(2) {
             self.row_starts[halved] = u32::from(inner.columns.places[halved]) * table.stride() as u32;
         }
 
-        let below_top = suffix_bits.map(|bits| bits.saturating_sub(S::PLACE_BITS));
+        let below_top = tail_bits.map(|bits| bits.saturating_sub(S::PLACE_BITS));
         let tops = [ROWS, COLUMNS].map(|axis| TopField {
             start: AXIS_BITS * axis as u32 + below_top[axis],
             highest: u32::from(tile.highest[axis]) >> below_top[axis],
@@ -142,7 +142,7 @@ impl Pairs {
 
         let mut sum = 0;
         let mut found = 0;
-        for [one, other] in store.matching_runs(tile.prefix) {
+        for [one, other] in store.matching_runs(tile.head) {
             monitor.check()?;
             // Each batch of lanes needs its own tables, so the shorter run gives the lanes.
             let (lanes, probes) = if one.len() <= other.len() { (one, other) } else { (other, one) };
@@ -255,7 +255,7 @@ impl Pairs {
     /// The sum of the `cells` of the pairs that were `found`. This loop is apart from the finding because, with so few
     /// instructions for each pair, the processor fetches many cells at once.
     #[inline(never)]
-    fn look_up<I: Integer>(&self, found: usize, inner: &Inner, cells: &[I]) -> u64 {
+    fn look_up<I: Integer>(&self, found: usize, inner: &InnerCells, cells: &[I]) -> u64 {
         /// The pairs in one turn of the loop.
         const UNROLLED: usize = 8;
         let places = &*inner.rows.places;
@@ -279,7 +279,7 @@ struct Batch<'a> {
     len: usize,
 }
 
-/// The highest field of an axis, just below its prefix.
+/// The highest field of an axis, just below its head.
 ///
 /// The sets that the plan leaves out by symmetry mostly have high masks. A pair whose mask is above the tile's highest
 /// would only look up a zero, so this field's table also drops the pairs that it can tell are such.

@@ -1,4 +1,4 @@
-//! Keeps the eighths' lists for many outer placements, each list sorted by the prefixes of its placements.
+//! Keeps the eighths' lists for many outer placements, each list sorted by the heads of its placements.
 //!
 //! The obvious way is to look up each outer placement's pairs as soon as its lists are made. But from N=25, the tables
 //! of an outer cell are far larger than a core's cache. One tile's table is not, and the lists of many outer placements
@@ -8,19 +8,19 @@
 //!
 //! ```text
 //! the whole list is one run
-//! for each bit of the prefix, from the highest down:
+//! for each bit of the head, from the highest down:
 //!     for each run:
 //!         copy the placements that lack the bit, and then those that have it; that makes two runs
 //! ```
 //!
 //! What must hold:
 //!
-//! - Empty runs are kept, so that in the end a run's number is its prefix.
+//! - Empty runs are kept, so that in the end a run's number is its head.
 //! - [`SLACK`] placements follow the last list, since loads and stores are of whole vectors.
 
 use std::ops::Range;
 
-use super::inner::{Inner, LineMasks};
+use super::inner::{InnerCells, LineMasks};
 use crate::puzzle::bits::low_bits;
 use crate::simd::PickOps;
 
@@ -36,27 +36,27 @@ const HAVING: u32 = u32::MAX;
 
 /// Lists of placements on the eighths, two by two. The two are *partners*: they avoid the same outer placement, and
 /// their queens together fill the inner quarter.
-pub(crate) struct Stock {
+pub(crate) struct ListStore {
     /// The store is full with this many placements and starts together.
     capacity: usize,
     /// The bits of [`LineMasks`] by which the lists are sorted, from the highest down.
-    prefix_positions: Vec<u32>,
+    head_positions: Vec<u32>,
     /// All the lists, end to end.
     lines: Vec<LineMasks>,
     /// Where the last list ends in `lines`.
     len: usize,
-    /// For each list in turn, where the run of each prefix starts in `lines`, and where the last run ends.
+    /// For each list in turn, where the run of each head starts in `lines`, and where the last run ends.
     starts: Vec<u32>,
     /// A copy of a list and of its starts, from which it is sorted by one more bit.
     unsorted_lines: Vec<LineMasks>,
     unsorted_starts: Vec<u32>,
 }
 
-impl Stock {
+impl ListStore {
     pub(crate) fn new(capacity: usize) -> Self {
         Self {
             capacity,
-            prefix_positions: Vec::new(),
+            head_positions: Vec::new(),
             lines: Vec::new(),
             len: 0,
             starts: Vec::new(),
@@ -66,8 +66,8 @@ impl Stock {
     }
 
     /// Empties the store, and has it sort for the tiles of `inner`.
-    pub(super) fn reset(&mut self, inner: &Inner) {
-        self.prefix_positions = inner.prefix_positions().collect();
+    pub(super) fn reset(&mut self, inner: &InnerCells) {
+        self.head_positions = inner.head_positions().collect();
         self.len = 0;
         self.starts.clear();
     }
@@ -94,7 +94,7 @@ impl Stock {
             self.starts.extend(
                 [start, end].map(|at| u32::try_from(at).expect("a store ends soon after it is full")),
             );
-            for &position in &self.prefix_positions {
+            for &position in &self.head_positions {
                 self.unsorted_lines.clear();
                 self.unsorted_lines.extend_from_slice(&self.lines[start..end + SLACK]);
                 self.unsorted_starts.clear();
@@ -114,14 +114,14 @@ impl Stock {
         }
     }
 
-    /// Each two runs whose pairs may fall in the tile with this `prefix`, as ranges of [`Self::lines`]. The two are from
-    /// partners, and each line of the `prefix` is in the prefix of just one of them.
-    pub(super) fn matching_runs(&self, prefix: usize) -> impl Iterator<Item = [Range<usize>; 2]> {
-        let starts_per_list = (1 << self.prefix_positions.len()) + 1;
+    /// Each two runs whose pairs may fall in the tile with this `head`, as ranges of [`Self::lines`]. The two are from
+    /// partners, and each line of the `head` is in the head of just one of them.
+    pub(super) fn matching_runs(&self, head: usize) -> impl Iterator<Item = [Range<usize>; 2]> {
+        let starts_per_list = (1 << self.head_positions.len()) + 1;
         let all = self.starts.chunks_exact(2 * starts_per_list).flat_map(move |starts| {
-            subsets(prefix).map(move |first_prefix| {
-                let second_prefix = prefix ^ first_prefix;
-                [first_prefix, starts_per_list + second_prefix]
+            subsets(head).map(move |first_head| {
+                let second_head = head ^ first_head;
+                [first_head, starts_per_list + second_head]
                     .map(|run| starts[run] as usize..starts[run + 1] as usize)
             })
         });

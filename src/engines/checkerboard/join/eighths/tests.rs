@@ -1,10 +1,10 @@
 //! Tests the lister, the store and the pair finder together, on tables that are made up.
 
-use super::inner::Inner;
+use super::inner::InnerCells;
 use super::lister::EighthLister;
-use super::pairs::Pairs;
+use super::pairs::PairFinder;
 use super::plain;
-use super::store::Stock;
+use super::store::ListStore;
 use crate::engines::checkerboard::board::{
     ColumnSet, Diagonals, Forbidden, Parity, ProbeRows, Role, Set, Split,
 };
@@ -14,7 +14,7 @@ use crate::simd::{DetectedKernel, with_simd};
 use crate::workers::Monitor;
 
 /// The inner cells of a split whose odd colour is costly. Each axis has its first set, and the others that are `wanted`.
-fn inner_cells(split: Split, prefix_bits: [u32; 2], mut wanted: impl FnMut() -> bool) -> Inner {
+fn inner_cells(split: Split, head_bits: [u32; 2], mut wanted: impl FnMut() -> bool) -> InnerCells {
     let mut sets = |parity: Parity| {
         let all = Set::all(parity.lines(split.n), split.set_size(parity));
         let kept = (0..).zip(all).filter(|&(place, _)| place == 0 || wanted());
@@ -31,12 +31,12 @@ fn inner_cells(split: Split, prefix_bits: [u32; 2], mut wanted: impl FnMut() -> 
         is_folded: false,
     };
     assert_eq!(split.colour(Role::Costly), Parity::Odd);
-    Inner::new(&cells, &rows, prefix_bits)
+    InnerCells::new(&cells, &rows, head_bits)
 }
 
 /// Stands in for an outer placement. It blocks all diagonals but those of some inner queens that fit, and of one more
 /// square, so that even the largest boards have short lists.
-fn leaving_room(inner: &Inner, random: &mut fastrand::Rng) -> Diagonals {
+fn leaving_room(inner: &InnerCells, random: &mut fastrand::Rng) -> Diagonals {
     let mut any_square = || (random.u32(..inner.rows.lines), random.u32(..inner.columns.lines));
     let mut lines = 0u32;
     let mut free = 0;
@@ -57,8 +57,8 @@ fn the_pairs_that_are_looked_up_are_those_of_the_plain_version() {
     let mut random = fastrand::Rng::with_seed(0);
     for (n, even_rows) in [(9, 2), (14, 3), (17, 4), (26, 4), (29, 5), (32, 4)] {
         let mut in_all = 0;
-        for prefix_bits in [[0, 0], [1, 2], [3, 1]] {
-            let inner = inner_cells(Split { n, even_rows }, prefix_bits, || random.u8(..8) > 0);
+        for head_bits in [[0, 0], [1, 2], [3, 1]] {
+            let inner = inner_cells(Split { n, even_rows }, head_bits, || random.u8(..8) > 0);
             let outer = [(); 3].map(|()| leaving_room(&inner, &mut random));
             let placements = Vec::from_iter(
                 outer
@@ -83,8 +83,8 @@ fn the_pairs_that_are_looked_up_are_those_of_the_plain_version() {
                     }
                 }
                 for kernel in DetectedKernel::all() {
-                    let mut store = Stock::new(usize::MAX);
-                    let mut finder = bytemuck::zeroed_box::<Pairs>();
+                    let mut store = ListStore::new(usize::MAX);
+                    let mut finder = bytemuck::zeroed_box::<PairFinder>();
                     let found = with_simd!(kernel, simd => {
                         let taken = EighthLister::default().fill(simd, &inner, &outer, &mut store, &Monitor::silent());
                         assert_eq!(taken.unwrap(), outer.len());
@@ -108,12 +108,12 @@ fn the_most_pairs_that_can_wait_have_room_and_an_exact_sum() {
     let one = inner.lines_of(0, 0);
     let others = inner.lines_of(3, 4) | inner.lines_of(4, 3);
     for kernel in DetectedKernel::all() {
-        let mut store = Stock::new(usize::MAX);
+        let mut store = ListStore::new(usize::MAX);
         store.reset(&inner);
         let sum = with_simd!(kernel, simd => {
             store.add(simd, [&[one; 32], &[others; 32]]);
             store.add(simd, [&[one; 33], &[others; 513]]);
-            bytemuck::zeroed_box::<Pairs>().sum(simd, &inner, &store, tile, &table, &Monitor::silent()).unwrap()
+            bytemuck::zeroed_box::<PairFinder>().sum(simd, &inner, &store, tile, &table, &Monitor::silent()).unwrap()
         });
         assert_eq!(sum, (32 * 32 + 33 * 513) * u128::from(u32::MAX));
     }

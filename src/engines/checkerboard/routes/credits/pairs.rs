@@ -16,7 +16,7 @@
 //! last digit of each count, and notes each carry. Credits are linear in the counts, so each further digit is credited in turn.
 
 use crate::engines::checkerboard::board::{ProbeRows, Role};
-use crate::engines::checkerboard::join::{BATCH, BLOCK, LaneSource, Queens, STRETCH, Visitor};
+use crate::engines::checkerboard::join::{BATCH, BLOCK, CELLS_PER_CHUNK, LaneSource, Queens, Visitor};
 use crate::engines::checkerboard::routes::route::Worker;
 use crate::engines::checkerboard::tile::{Sides, Tile};
 use crate::workers::Stopped;
@@ -52,7 +52,7 @@ pub(super) trait Consumer {
 
 /// The cells of a table for a tile with these sides, with its rows padded as a tally's are.
 pub(super) fn cells(sides: Sides) -> usize {
-    sides.probes * sides.lanes.next_multiple_of(STRETCH)
+    sides.probes * sides.lanes.next_multiple_of(CELLS_PER_CHUNK)
 }
 
 /// A cell's weight, by its ties.
@@ -90,7 +90,7 @@ struct Locator<C> {
 impl<C> Locator<C> {
     fn new(tile: &Tile, role: Role, consumer: C) -> Self {
         assert!(cells(tile.sides()) <= 1 << (u32::BITS - TIE_BITS));
-        let stride = tile.sides().lanes.next_multiple_of(STRETCH);
+        let stride = tile.sides().lanes.next_multiple_of(CELLS_PER_CHUNK);
         let places = |lanes_of: Role, cells_apart: usize| {
             let starts = (0u32..).step_by(cells_apart << TIE_BITS);
             let sets = tile.lane_columns(lanes_of).iter();
@@ -108,9 +108,9 @@ impl<C> Locator<C> {
 }
 
 /// Notes the place of each placement's column set.
-fn note_places(places: &mut [u32], placements: &[Queens], by_tag: &[u32]) {
+fn note_places(places: &mut [u32], placements: &[Queens], by_set_id: &[u32]) {
     for (place, queens) in places.iter_mut().zip(placements) {
-        *place = by_tag[usize::from(queens.tag())];
+        *place = by_set_id[usize::from(queens.set_id())];
     }
 }
 
