@@ -21,7 +21,7 @@ use crate::puzzle::{Breakdown, Count, Question, Verdict};
 
 /// Add up journals, or show how far they have come
 ///
-/// It takes no lock and changes no input, so it can watch a run. While units are missing it prints no
+/// Merging takes no lock and changes no input, so it can watch a run. While units are missing it prints no
 /// total, and exits 3. It then gives the pace, the time left, each host's work and each shard's state,
 /// and the commands that restart the shards that are stalled or not begun.
 #[derive(Args)]

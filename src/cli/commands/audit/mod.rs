@@ -19,7 +19,7 @@ use crate::system::Machine;
 
 /// Compute units of journals again by another route, and compare
 ///
-/// Its report has the question, the total, the journal's SHA-256, the coverage, the machines and the date, and so can be
+/// The report has the question, the total, the journal's SHA-256, the coverage, the machines and the date, and so can be
 /// published beside the journal. It exits 1 on any difference. With --journal it stops, resumes and is spread as a count is.
 #[derive(Args)]
 #[command(after_help = "\

@@ -29,7 +29,7 @@ const MOST_SIZES: usize = 32;
 
 /// Check solutions, as people type them and programs print them
 ///
-/// It reads lists of columns, pairs, squares, drawn boards and FEN, up to N=1,000,000, and passes over sentences,
+/// The check reads lists of columns, pairs, squares, drawn boards and FEN, up to N=1,000,000, and passes over sentences,
 /// rules and comments. It exits 0 when all are valid, 1 when one is not, and 2 when the input holds no solution or has a
 /// line that is not understood in full.
 #[derive(Args)]
