@@ -1,8 +1,8 @@
 //! The answer to a question, and the checks that its branches or squares must pass.
 
+use super::asked::{Breakdown, Question};
 use super::items::Items;
 use super::sums::{Sums, THIRDS};
-use super::{Breakdown, Question};
 use crate::puzzle::published::{Verdict, first_row_counts};
 use crate::puzzle::result::{Branch, Count};
 

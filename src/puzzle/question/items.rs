@@ -9,8 +9,8 @@
 
 use std::collections::BTreeSet;
 
+use super::asked::{Breakdown, Question, Symmetry};
 use super::sums::{Sums, THIRDS};
-use super::{Breakdown, Question, Symmetry};
 
 /// The classes of a question's items. A plain total has none.
 #[derive(Clone, Debug, Default)]
