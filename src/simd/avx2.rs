@@ -131,6 +131,7 @@ impl JoinOps for Avx2 {
         fn shift_words_up(words: __m256i, by: u8) -> __m256i { _mm256_sll_epi64(words, _mm_cvtsi32_si128(by.into())) }
         fn shift_words_down(words: __m256i, by: u8) -> __m256i { _mm256_srl_epi64(words, _mm_cvtsi32_si128(by.into())) }
         fn multiply_low_halves(a: __m256i, b: __m256i) -> __m256i { _mm256_mul_epu32(a, b) }
+        fn multiply_and_add_pairs(a: __m256i, b: __m256i) -> __m256i { _mm256_madd_epi16(a, b) }
         fn zip_bytes(a: __m256i, b: __m256i) -> [__m256i; 2] {
             [_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)]
         }

@@ -129,6 +129,7 @@ impl<const ICE_LAKE: bool> JoinOps for Avx512<ICE_LAKE> {
         fn shift_words_up(words: __m512i, by: u8) -> __m512i { _mm512_sll_epi64(words, _mm_cvtsi32_si128(by.into())) }
         fn shift_words_down(words: __m512i, by: u8) -> __m512i { _mm512_srl_epi64(words, _mm_cvtsi32_si128(by.into())) }
         fn multiply_low_halves(a: __m512i, b: __m512i) -> __m512i { _mm512_mul_epu32(a, b) }
+        fn multiply_and_add_pairs(a: __m512i, b: __m512i) -> __m512i { _mm512_madd_epi16(a, b) }
         fn zip_bytes(a: __m512i, b: __m512i) -> [__m512i; 2] {
             [_mm512_unpacklo_epi8(a, b), _mm512_unpackhi_epi8(a, b)]
         }

@@ -54,4 +54,6 @@ pub(crate) use hot_loop::{HotLoop, hot_loop};
 pub use kernel::Kernel;
 pub(crate) use ops::{JoinOps, PickOps, Simd, SweepOps};
 pub(crate) use places::{Picks, keep_first_flags};
-pub(crate) use transpose::{transpose_bits, transpose_bytes, transpose_integers, transpose_masks};
+pub(crate) use transpose::{
+    sum_each_row, transpose_bits, transpose_bytes, transpose_fields, transpose_integers, transpose_masks,
+};

@@ -138,6 +138,13 @@ impl JoinOps for Neon {
             let b = vuzp1q_u32(cast(b[0]), cast(b[1]));
             cast([vmull_u32(vget_low_u32(a), vget_low_u32(b)), vmull_high_u32(a, b)])
         }
+        fn multiply_and_add_pairs(a: Pair, b: Pair) -> Pair {
+            let lows = [vuzp1q_u16(cast(a[0]), cast(a[1])), vuzp1q_u16(cast(b[0]), cast(b[1]))];
+            let highs = [vuzp2q_u16(cast(a[0]), cast(a[1])), vuzp2q_u16(cast(b[0]), cast(b[1]))];
+            let first = vmull_u16(vget_low_u16(lows[0]), vget_low_u16(lows[1]));
+            let second = vmull_high_u16(lows[0], lows[1]);
+            cast([vmlal_u16(first, vget_low_u16(highs[0]), vget_low_u16(highs[1])), vmlal_high_u16(second, highs[0], highs[1])])
+        }
         fn zip_bytes(a: Pair, b: Pair) -> [Pair; 2] {
             [[vzip1q_u8(a[0], b[0]), vzip1q_u8(a[1], b[1])], [vzip2q_u8(a[0], b[0]), vzip2q_u8(a[1], b[1])]]
         }

@@ -97,6 +97,9 @@ pub(crate) trait JoinOps: Simd {
     fn count_words(self, words: Self::Bits) -> Self::Bits;
     /// The 64-bit product of the low 32 bits of each word of `a` and of `b`.
     fn multiply_low_halves(self, a: Self::Bits, b: Self::Bits) -> Self::Bits;
+    /// In each 32-bit integer, the product of the low 16 bits of `a` and `b`, plus that of their high 16 bits. Each of
+    /// those four numbers must be below 2¹⁵.
+    fn multiply_and_add_pairs(self, a: Self::Bits, b: Self::Bits) -> Self::Bits;
     /// Within each 16 bytes, zips the first halves of `a` and `b`, and then their second halves.
     fn zip_bytes(self, a: Self::Bits, b: Self::Bits) -> [Self::Bits; 2];
     /// Zips the 32-bit integers of the first halves of `a` and `b`, and then those of their second halves.

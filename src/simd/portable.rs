@@ -168,6 +168,15 @@ impl JoinOps for Portable {
         a.zip(b, |a, b| u64::from(a as u32) * u64::from(b as u32))
     }
     #[inline(always)]
+    fn multiply_and_add_pairs(self, a: Words, b: Words) -> Words {
+        // The numbers are signed only so that baseline x86 can do this in one instruction.
+        let [a, b]: [[i16; 16]; 2] = bytemuck::cast([a, b]);
+        let products: [i32; 16] = from_fn(|place| i32::from(a[place]) * i32::from(b[place]));
+        bytemuck::cast::<[i32; 8], Words>(from_fn(|pair| {
+            products[2 * pair].wrapping_add(products[2 * pair + 1])
+        }))
+    }
+    #[inline(always)]
     fn zip_bytes(self, a: Words, b: Words) -> [Words; 2] {
         let both: [[u8; 32]; 2] = bytemuck::cast([a, b]);
         let half = |start: usize| from_fn(|byte| both[byte % 2][byte / 16 * 16 + start + byte % 16 / 2]);

@@ -53,6 +53,13 @@ fn check_join<S: JoinOps>(simd: S, random: &mut fastrand::Rng) {
         words_of(simd.multiply_low_halves(a, b)),
         by_word(|a, b| (a & 0xffff_ffff) * (b & 0xffff_ffff))
     );
+    let [small_a, small_b] = [a, b].map(|bits| simd.and(bits, simd.splat_word(0x7fff_7fff_7fff_7fff)));
+    let integers_of = |bits: S::Bits| cast_slice::<_, u32>(&[bits]).to_vec();
+    let paired = |(a, b): (u32, u32)| (a & 0xffff) * (b & 0xffff) + (a >> 16) * (b >> 16);
+    assert_eq!(
+        integers_of(simd.multiply_and_add_pairs(small_a, small_b)),
+        Vec::from_iter(integers_of(small_a).into_iter().zip(integers_of(small_b)).map(paired))
+    );
     for (half, zipped) in simd.zip_integers(a, b).into_iter().enumerate() {
         same(zipped, &|i| [&x, &y][i / 4 % 2][half * S::BYTES / 2 + i / 8 * 4 + i % 4]);
     }

@@ -49,6 +49,45 @@ pub(crate) fn transpose_integers<S: JoinOps>(simd: S, mut rows: [S::Bits; 16]) -
     rows
 }
 
+/// Sums the 32-bit integers of each row of such a square, and gives the sums in order. None may overflow.
+///
+/// This is a transposition whose rounds also add: each shuffle leaves two halves of the same rows' integers, so half as many
+/// vectors go on to the next.
+#[inline(always)]
+pub(crate) fn sum_each_row<S: JoinOps>(simd: S, rows: &[S::Bits]) -> S::Bits {
+    let mut sums = [S::Bits::zeroed(); 8];
+    let mut half = S::BYTES / size_of::<u32>() / 2;
+    for row in 0..half {
+        let [first, second] = simd.zip_integers(rows[row], rows[row + half]);
+        sums[row] = simd.add_words(first, second);
+    }
+    while half > 1 {
+        half /= 2;
+        for row in 0..half {
+            let [first, second] = simd.zip_integers(sums[row], sums[row + half]);
+            sums[row] = simd.add_words(first, second);
+        }
+    }
+    sums[0]
+}
+
+/// Takes each two neighbouring fields of `width` bits in `a` and in `b`, and transposes that square of 2 × 2. So the first result
+/// has the low fields of `a` and `b` side by side, and the second has their high fields.
+#[inline(always)]
+pub(crate) fn transpose_fields<S: JoinOps>(simd: S, [a, b]: [S::Bits; 2], width: u8) -> [S::Bits; 2] {
+    let low = low_fields(simd, width);
+    [
+        simd.or(simd.and(a, low), simd.and_not(simd.shift_words_up(b, width), low)),
+        simd.or(simd.and(simd.shift_words_down(a, width), low), simd.and_not(b, low)),
+    ]
+}
+
+/// `width` ones and `width` zeros by turns: 0x5555… for 1, 0x3333… for 2, 0x0f0f… for 4.
+#[inline(always)]
+fn low_fields<S: JoinOps>(simd: S, width: u8) -> S::Bits {
+    simd.splat_word(u64::MAX / ((1 << width) + 1))
+}
+
 /// Transposes the squares of bits that lie side by side in `rows`, one in each integer of `SIDE` (32 or 64)
 /// bits: bit `j` of row `i` trades places with bit `i` of row `j`.
 #[inline(always)]
@@ -96,8 +135,7 @@ fn swap_corners<S: JoinOps>(simd: S, rows: &mut [S::Bits], side: u8) {
 /// In each run of twice `side` bits, swaps the high half of `upper` with the low half of `lower`.
 #[inline(always)]
 fn swap_corner<S: JoinOps>(simd: S, upper: &mut S::Bits, lower: &mut S::Bits, side: u8) {
-    // The quotient is `side` ones and `side` zeros by turns: 0x5555… for 1, 0x3333… for 2, 0x0f0f… for 4.
-    let low_halves = simd.splat_word(u64::MAX / ((1 << side) + 1));
+    let low_halves = low_fields(simd, side);
     // To flip two bits where they differ is to swap them.
     let difference = simd.and(simd.xor(simd.shift_words_down(*upper, side), *lower), low_halves);
     *upper = simd.xor(*upper, simd.shift_words_up(difference, side));

@@ -5,6 +5,7 @@
 
 use bytemuck::Zeroable;
 
+use super::credit::{BulkCredits, OtherCounts, SquareCredits, WantedSquares, Worths};
 use super::groups::{Group, GroupContent};
 use super::lane_source::LANES_PER_BYTE;
 use super::lanes::{Block, Lanes};
@@ -13,10 +14,10 @@ use super::lookup::Lookup;
 use super::pair_tables::PairTables;
 use super::probes::{Probes, ProbesBySet};
 use super::sieve::Sieve;
-use super::table::{MAX_TALLIED_ROWS, Table, Width};
+use super::table::{MAX_TALLIED_ROWS, Table, TableCells, Width};
 use super::tally::Tally;
 use super::tuning::JoinTuning;
-use crate::engines::checkerboard::board::{Parity, Quarter, Set, factorial};
+use crate::engines::checkerboard::board::{ColumnSet, Parity, ProbeRows, Quarter, Set, factorial};
 use crate::simd::{DetectedKernel, JoinOps, with_simd};
 use crate::workers::Monitor;
 
@@ -32,16 +33,21 @@ fn harmless_lanes<S: JoinOps>(count: usize, lanes_per_set_id: usize) -> Lanes<S>
     lanes
 }
 
-/// Starts `tables` on `rows` rows of the largest board, and returns a probe that names the last real entry of each.
-fn last_probe<S: JoinOps>(tables: &mut PairTables<S>, rows: usize) -> Queens {
-    tables.start(Quarter {
+/// A quarter of the largest board.
+fn quarter_of(rows: usize) -> Quarter {
+    Quarter {
         n: 32,
         row_parity: Parity::Even,
         column_parity: Parity::Even,
         rows: Set::full(rows as u32),
         forbidden: Default::default(),
         is_transposed: false,
-    });
+    }
+}
+
+/// Starts `tables` on `rows` rows of the largest board, and returns a probe that names the last real entry of each.
+fn last_probe<S: JoinOps>(tables: &mut PairTables<S>, rows: usize) -> Queens {
+    tables.start(quarter_of(rows));
     tables.avoid(0);
     // Entry 255 is `NOTHING`, so 254 is the last real one. Each row takes four bits of a probe.
     bytemuck::cast(u64::from_le_bytes([254; 8]) >> (64 - 4 * rows))
@@ -116,4 +122,76 @@ fn a_lookup_sums_full_cells_for_every_pair_of_full_batches_and_chunks() {
             assert_eq!(with_simd!(kernel, simd => looked_up(simd, lanes, probes)), expected, "{kernel:?}");
         }
     }
+}
+
+/// What this many lanes and probes are credited with in bulk, where each pair is worth `count` × 24: the total, the credit of a
+/// square that all the probes have, and the cell of their table.
+fn credited<S: JoinOps>(simd: S, lanes: usize, probes: usize, count: u32) -> [u128; 3] {
+    let mut lanes = harmless_lanes::<S>(lanes, LANES_PER_BYTE);
+    lanes.queens = vec![Queens::default(); lanes.blocks.len() * S::LANES];
+    let rows = MAX_TALLIED_ROWS as usize;
+    let mut tally = Tally::new(JoinTuning::MEASURED);
+    let mut by_set = ProbesBySet::default();
+    by_set.fill(&vec![last_probe(&mut tally.pair_tables, rows); probes], 1);
+
+    let sets = [ColumnSet { set: Set::full(MAX_TALLIED_ROWS), ties: 0 }];
+    let others = OtherCounts { cells: TableCells::Wide(&[count; 16]), unit: 1 };
+    let mut worths = Worths::new();
+    worths.start(&sets, ProbeRows { rows: Set::full(MAX_TALLIED_ROWS), weights: [24; 3] }, u32::MAX);
+    let mut bulk = BulkCredits::new(JoinTuning::MEASURED);
+    bulk.is_wanted = vec![true];
+    let mut squares = SquareCredits::new(quarter_of(rows), WantedSquares::All, u64::MAX);
+    let mut table = Table::default();
+    for digit in 0.. {
+        let has_higher_digit = worths.fill(simd, others, &sets, digit);
+        squares.start([quarter_of(rows); 2], worths.unit(others, digit));
+        table = Table::filled(Width::Wide, 1, 1, 0);
+        bulk.meet(
+            simd,
+            lanes.span(0..lanes.blocks.len()),
+            &by_set,
+            &worths,
+            (&mut tally, Some(&mut table)),
+            &mut squares,
+        );
+        if !has_higher_digit {
+            break;
+        }
+    }
+    // Entry 254 has its first queen in column 14 of the quarter, which is column 28 of the board.
+    [squares.take_total(), squares.take_items()[28], table.first_cell().into()]
+}
+
+#[test]
+fn bulk_credits_hold_the_highest_worths_past_every_bound() {
+    let highest_digit = (1 << 15) - 1;
+    let every_round = (1..=70).map(|probes| (LANES_PER_BYTE, probes, highest_digit));
+    // These pass the 32 bits of a lane and of a probe, and have three digits.
+    let longest =
+        [(LANES_PER_BYTE, 300_000, highest_digit), (300 * 512, 70, highest_digit), (520, 200, u32::MAX)];
+    for (lanes, probes, count) in every_round.chain(longest) {
+        let pairs = (lanes * probes) as u128;
+        let worth = pairs * u128::from(count) * 24;
+        for kernel in DetectedKernel::all() {
+            assert_eq!(
+                with_simd!(kernel, simd => credited(simd, lanes, probes, count)),
+                [worth, worth, pairs],
+                "{kernel:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_credits_of_squares_pass_64_bits() {
+    let mut squares = SquareCredits::new(quarter_of(MAX_ROWS), WantedSquares::All, u64::MAX);
+    squares.start([quarter_of(MAX_ROWS); 2], 1);
+    let most = (1 << 63) - 1;
+    for _ in 0..5 {
+        squares.add_lanes([(Queens::default(), most)].into_iter());
+        squares.add_probes([(Queens::default(), most)].into_iter());
+    }
+    assert_eq!(squares.take_total(), 5 * u128::from(most));
+    // Both quarters have their last queen in column 0 of row 22.
+    assert_eq!(squares.take_items()[22 * 32], 10 * u128::from(most));
 }

@@ -20,7 +20,7 @@
 
 use std::ops::Range;
 
-use super::lane_source::{LANES_PER_BYTE, LaneSource, Meeting};
+use super::lane_source::{LANES_PER_BYTE, LaneSource};
 use super::lister::Queens;
 use super::tuning::JoinTuning;
 use super::ungrouped::Ungrouped;
@@ -49,7 +49,7 @@ pub(crate) struct Loose {
     pub(crate) diagonals: Vec<Diagonals>,
     /// Each lane's set id, in rising order.
     pub(crate) set_ids: Vec<u16>,
-    /// Each lane's queens, or nothing if the lanes are not for a visit.
+    /// Each lane's queens, or nothing if the lanes are not to be credited.
     pub(crate) queens: Vec<Queens>,
 }
 
@@ -184,7 +184,7 @@ impl Grouping {
         let tile = &source.tiles[0];
         let per_block = tuning.lanes_per_block.next_multiple_of(LANES_PER_BYTE).min(S::LANES);
         let worth = worth(tile.lane_quarter(source.role));
-        if source.meeting != Meeting::Tally {
+        if !source.meeting.is_in_bulk() {
             return Self { lanes: per_block, blocks: 1, per_block, lanes_per_set_id: 1, worth };
         }
         let sets = tile.lane_columns(source.role).len() / Region::all(tile).len();

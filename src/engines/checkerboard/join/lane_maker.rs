@@ -18,7 +18,7 @@
 #[cfg(test)]
 use super::fault::{Buffer, plant};
 use super::groups::{Grouper, Grouping, Loose};
-use super::lane_source::{LaneSource, MAX_BUNDLED, Meeting};
+use super::lane_source::{LaneSource, MAX_BUNDLED};
 use super::lanes::{Lanes, Tree};
 use super::lister::{List, Lister};
 use super::tuning::JoinTuning;
@@ -95,7 +95,7 @@ impl LaneMaker {
                 monitor.check()?;
                 one_set.clear();
                 lister.append(simd, set, set_id as u16, one_set);
-                if source.meeting == Meeting::Visit {
+                if source.meeting.needs_queens() {
                     loose.queens.extend(one_set.queens());
                 }
                 loose.diagonals.extend(one_set.diagonals());

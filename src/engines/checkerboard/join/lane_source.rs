@@ -25,6 +25,19 @@ pub(crate) enum Meeting {
     Lookup,
     /// The pairs are handed to a visitor one by one, so the lanes keep their queens.
     Visit,
+    /// The pairs are credited in bulk, so the lanes keep their queens. Such lanes serve a tally too.
+    Credit,
+}
+
+impl Meeting {
+    /// Whether each byte of lanes must be of one column set.
+    pub(crate) fn is_in_bulk(self) -> bool {
+        matches!(self, Self::Tally | Self::Credit)
+    }
+
+    pub(crate) fn needs_queens(self) -> bool {
+        matches!(self, Self::Visit | Self::Credit)
+    }
 }
 
 /// One colour's lanes of some tiles.
@@ -59,6 +72,11 @@ impl<'a> LaneSource<'a> {
         // The cheap colour is tallied as well, and its lanes for that are in slot 0.
         let slot = usize::from(role == Role::Cheap);
         Self { meeting: Meeting::Visit, ..Self::alone(slot, role, tile) }
+    }
+
+    /// A colour's lanes of one tile, for credits in bulk and for a tally.
+    pub(crate) fn credited(role: Role, tile: &'a Tile<'a>) -> Self {
+        Self { meeting: Meeting::Credit, ..Self::alone(0, role, tile) }
     }
 
     /// The last tile, which has the column sets of all the others.

@@ -57,9 +57,9 @@ pub(crate) struct Lanes<S: JoinOps> {
     /// A tree for each region.
     pub(crate) trees: Vec<Tree>,
     pub(crate) blocks: Vec<Block<S>>,
-    /// Block by block, a set id for each byte of lanes if they are for a tally, and else for each lane.
+    /// Block by block, a set id for each byte of lanes if they are met in bulk, and else for each lane.
     pub(crate) set_ids: Vec<u16>,
-    /// Block by block, each lane's queens and set id, or nothing if the lanes are not for a visit.
+    /// Block by block, each lane's queens and set id, or nothing if the lanes are not to be credited.
     pub(crate) queens: Vec<Queens>,
     pub(crate) set_ids_per_tile: usize,
 }

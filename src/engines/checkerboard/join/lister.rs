@@ -54,6 +54,13 @@ impl Queens {
         (halves | halves << 8) & 0x00ff_00ff_00ff_00ff
     }
 
+    /// Undoes [`Self::wide_pairs`] for the first four pairs.
+    #[inline(always)]
+    pub(crate) fn of_wide_pairs(wide: u64) -> Self {
+        let halves = (wide | wide >> 8) & 0x0000_ffff_0000_ffff;
+        Self((halves | halves >> 16) & 0xffff_ffff)
+    }
+
     /// The placement's entry in the table of one pair of rows.
     #[inline(always)]
     pub(crate) fn pair(self, pair: usize) -> u8 {

@@ -154,7 +154,6 @@ impl<S: JoinOps> Lookup<S> {
                     visitor.visit(queens, batch, &self.hits[..hits]);
                 }
             }
-            visitor.end_block(queens);
         }
     }
 
@@ -286,13 +285,11 @@ fn by_fours(hits: &mut [u32], set_ids: &mut [u16], mut visit: impl FnMut(&mut u3
 /// Takes the pairs that fit, block by block. Each lane and probe has the place of its column set in the tile as
 /// its set id.
 pub(crate) trait Visitor {
-    /// The number of `lanes` is a power of two, and at most 2¹⁵ probes will meet them before the block ends.
+    /// The number of `lanes` is a power of two.
     fn begin_block(&mut self, lanes: &[Queens]);
 
     /// Each hit is the number of lanes × a place in `probes` + a place in `lanes`.
     fn visit(&mut self, lanes: &[Queens], probes: &[Queens], hits: &[u32]);
-
-    fn end_block(&mut self, lanes: &[Queens]);
 }
 
 #[cfg(test)]

@@ -17,6 +17,7 @@
 //!         for each survivor:
 //!             fitting = AND of one entry for each two of its rows   offsets
 //!             either count them in bulk, into a table of cells      tally, table
+//!             or credit their lanes and probes in bulk              credit/
 //!             or add the other colour's count for each of them      lookup
 //! ```
 //!
@@ -43,6 +44,7 @@
 
 #[cfg(test)]
 mod bounds;
+mod credit;
 mod eighths;
 #[cfg(test)]
 mod fault;
@@ -65,12 +67,15 @@ mod tuning;
 mod ungrouped;
 mod weights;
 
+pub(crate) use credit::{OtherCounts, SquareCredits, WantedSquares};
 pub(crate) use eighths::{InnerCells, InnerTile, ListStore};
 #[cfg(test)]
 pub(crate) use fault::{Buffer, FlippedBit};
 pub(crate) use fold::Links;
 pub(crate) use lane_source::{LaneSource, MAX_BUNDLED, Meeting, common_rows, most_table_bytes};
-pub(crate) use lister::{MAX_ROWS, Queens};
+#[cfg(test)]
+pub(crate) use lister::MAX_ROWS;
+pub(crate) use lister::Queens;
 pub(crate) use lookup::{BATCH, BLOCK, MAX_HITS, Visitor};
 pub(crate) use probes::{ProbeUse, SharedProbes};
 pub(crate) use sliced::{NewJoin, joins};

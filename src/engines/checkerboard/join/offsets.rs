@@ -37,6 +37,12 @@ impl<S: JoinOps> Offsets<S> {
         Self(probe.wide_pairs(first) * S::WORDS as u64, PhantomData)
     }
 
+    /// The queens of a probe that has at most four pairs of rows, without its set id.
+    #[inline(always)]
+    pub(crate) fn queens(self) -> Queens {
+        Queens::of_wide_pairs(self.0 / S::WORDS as u64)
+    }
+
     /// The lanes that are safe from the probe in each of `tables`, which are from one to four.
     #[inline(always)]
     pub(crate) fn fitting(&self, simd: S, tables: &[[S::Bits; 256]]) -> S::Bits {

@@ -87,6 +87,13 @@ pub(crate) struct SetProbes<S> {
     pub(crate) set_id: u16,
 }
 
+impl<S> SetProbes<S> {
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.len as usize
+    }
+}
+
 /// Probes as a tally reads them.
 pub(crate) struct ProbesBySet<S> {
     probes: Vec<Offsets<S>>,
@@ -143,6 +150,11 @@ impl<S: JoinOps> ProbesBySet<S> {
             sets = before;
         }
         sets
+    }
+
+    /// The probes of all sets in order, and then at least three entries that mean nothing.
+    pub(crate) fn all(&self) -> &[Offsets<S>] {
+        &self.probes
     }
 
     /// The first `sets`, each with its whole quads.

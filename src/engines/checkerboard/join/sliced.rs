@@ -1,14 +1,14 @@
 //! Implements the steps of [`Join`] on bit-sliced lanes, once for every instruction set.
 //!
 //! The hot loops are in the other files. This one holds a worker's buffers, which would cost too much to allocate
-//! for each step, and runs the loops in order. Both `tally_sets` and `pick_out` go like this:
+//! for each step, and runs the loops in order. Both `meet_in_bulk` and `pick_out` go like this:
 //!
 //! ```text
 //! make the lanes, unless their slot has them
 //! take the shared probes, or else list them
 //! for each group that the sieve leads probes to:
 //!     tell the pair tables which diagonals those probes avoid
-//!     meet the group's blocks, by a tally, a lookup or a visit
+//!     meet the group's blocks, by a tally, credits, a lookup or a visit
 //! ```
 //!
 //! A table of 16-bit counts may saturate. Each step that fills one checks it afterwards, and if need be widens it
@@ -16,6 +16,7 @@
 
 use std::sync::Arc;
 
+use super::credit::{BulkCredits, OtherCounts, SquareCredits, Worths};
 use super::eighths::{EighthLister, InnerCells, InnerTile, ListStore, PairFinder};
 #[cfg(test)]
 use super::fault::{Buffer, plant};
@@ -51,6 +52,9 @@ pub(crate) fn joins(kernel: DetectedKernel, tuning: JoinTuning, shared: SharedPr
 /// What a lookup or a visit does with a group's blocks and the probes that reach them.
 type Meet<'a, S> = dyn FnMut(&mut Lookup<S>, Span<S>, &[Queens]) + 'a;
 
+/// What a tally or bulk credits do with the same.
+type MeetInBulk<'a, S> = dyn FnMut(&mut Tally<S>, Span<S>, &ProbesBySet<S>) + 'a;
+
 struct BitSliced<S: JoinOps> {
     simd: S,
     tuning: JoinTuning,
@@ -66,6 +70,8 @@ struct BitSliced<S: JoinOps> {
     lookup: Box<Lookup<S>>,
     /// The cheap colour's table before it is weighed.
     counts: Table,
+    /// The buffers for bulk credits, which are made on first use, since a total needs none.
+    crediting: Option<(Worths<S>, Box<BulkCredits<S>>)>,
     outer_lister: Lister,
     eighth_lister: EighthLister,
     /// The buffers for pairs of eighths, which are made on first use, since only large boards need them.
@@ -87,6 +93,7 @@ impl<S: JoinOps + PickOps> BitSliced<S> {
             tally: Tally::new(tuning),
             lookup: Lookup::new(tuning),
             counts: Table::default(),
+            crediting: None,
             outer_lister: Lister::new(tuning),
             eighth_lister: EighthLister::default(),
             pairs: None,
@@ -124,40 +131,57 @@ impl<S: JoinOps + PickOps> BitSliced<S> {
         table: &mut Table,
         monitor: &Monitor,
     ) -> Result<(), Stopped> {
-        self.make_lanes(source, monitor)?;
         let simd = self.simd;
-        let lanes = self.slots.get(source);
-        self.tally.pair_tables.start(quarter);
-        for (index, tree) in lanes.trees.iter().enumerate() {
-            let sets = sets_of(tree.region);
+        for (tree, &region) in Region::all(source.widest()).iter().enumerate() {
+            let sets = sets_of(region);
             // The first region has the most probes.
-            if index == 0 {
+            if tree == 0 {
                 table.reset(source.set_id_count() + spare, sets.len() + spare);
             }
-            let probes = match self.shared.get(simd, quarter, &sets, &mut self.lister, &mut self.probe_maker)
-            {
-                Some(ListedProbes::Unsieved(probes)) => {
-                    self.tally.pair_tables.avoid(0);
-                    self.tally.meet(simd, lanes.span(tree.blocks.clone()), probes, sets.len(), table);
-                    continue;
-                }
-                Some(ListedProbes::Sieved(list)) => Probes::of(list).below(sets.len()),
-                None => self.probe_maker.list(
-                    simd,
-                    &mut self.lister,
-                    quarter,
-                    sets.iter().copied().map(Some),
-                    monitor,
-                )?,
-            };
-            self.sieve.run(simd, &tree.groups, probes, monitor, &mut |survivors| {
-                hot_loop!(LayOutProbes, simd, || self.by_set.fill(survivors.queens, sets.len()),);
-                self.tally.pair_tables.avoid(survivors.avoided);
-                self.tally.meet(simd, lanes.span(survivors.blocks), &self.by_set, sets.len(), table);
+            self.meet_in_bulk(source, tree, quarter, &sets, monitor, &mut |tally, lanes, probes| {
+                tally.meet(simd, lanes, probes, sets.len(), table)
             })?;
         }
         #[cfg(test)]
         plant(self.tuning.fault, Buffer::Table, table.cells_mut::<u16>());
+        Ok(())
+    }
+
+    /// Calls `meet` for each group of one `tree` of lanes, with the probes of `quarter` on `sets` that reach it, laid out by set.
+    fn meet_in_bulk(
+        &mut self,
+        source: LaneSource,
+        tree: usize,
+        quarter: Quarter,
+        sets: &[Set],
+        monitor: &Monitor,
+        meet: &mut MeetInBulk<S>,
+    ) -> Result<(), Stopped> {
+        self.make_lanes(source, monitor)?;
+        let simd = self.simd;
+        let lanes = self.slots.get(source);
+        let tree = &lanes.trees[tree];
+        self.tally.pair_tables.start(quarter);
+        let probes = match self.shared.get(simd, quarter, sets, &mut self.lister, &mut self.probe_maker) {
+            Some(ListedProbes::Unsieved(probes)) => {
+                self.tally.pair_tables.avoid(0);
+                meet(&mut self.tally, lanes.span(tree.blocks.clone()), probes);
+                return monitor.check();
+            }
+            Some(ListedProbes::Sieved(list)) => Probes::of(list).below(sets.len()),
+            None => self.probe_maker.list(
+                simd,
+                &mut self.lister,
+                quarter,
+                sets.iter().copied().map(Some),
+                monitor,
+            )?,
+        };
+        self.sieve.run(simd, &tree.groups, probes, monitor, &mut |survivors| {
+            hot_loop!(LayOutProbes, simd, || self.by_set.fill(survivors.queens, sets.len()),);
+            self.tally.pair_tables.avoid(survivors.avoided);
+            meet(&mut self.tally, lanes.span(survivors.blocks), &self.by_set);
+        })?;
         monitor.check()
     }
 
@@ -322,6 +346,46 @@ impl<S: JoinOps + PickOps> Join for BitSliced<S> {
         self.pick_out(source, rows, monitor, &mut |lookup, lanes, probes| {
             lookup.visit(simd, lanes, probes, visitor)
         })
+    }
+
+    fn credit(
+        &mut self,
+        source: LaneSource,
+        rows: ProbeRows,
+        others: OtherCounts,
+        mut table: Option<&mut Table>,
+        squares: &mut SquareCredits,
+        monitor: &Monitor,
+    ) -> Result<(), Stopped> {
+        let simd = self.simd;
+        let tile = source.widest();
+        let quarter = tile.probe_quarter(source.role, rows);
+        let sets = Vec::from_iter(tile.sets_of(quarter));
+        let (mut worths, mut bulk) =
+            self.crediting.take().unwrap_or_else(|| (Worths::new(), BulkCredits::new(self.tuning)));
+        worths.start(tile.lane_columns(source.role), rows, self.tuning.credited_bits);
+        bulk.is_wanted.clear();
+        bulk.is_wanted.extend(sets.iter().map(|&set| squares.wanted().include_any_of(quarter, set)));
+        if let Some(table) = &mut table {
+            table.reset(source.set_id_count(), sets.len());
+        }
+        for digit in 0.. {
+            let has_higher_digit = worths.fill(simd, others, tile.columns_of(quarter), digit);
+            squares.start([tile.lane_quarter(source.role), quarter], worths.unit(others, digit));
+            let mut table = table.as_deref_mut().filter(|_| digit == 0);
+            self.meet_in_bulk(source, 0, quarter, &sets, monitor, &mut |tally, lanes, probes| {
+                bulk.meet(simd, lanes, probes, &worths, (tally, table.as_deref_mut()), squares)
+            })?;
+            if !has_higher_digit {
+                break;
+            }
+        }
+        self.crediting = Some((worths, bulk));
+        if let Some(table) = table.filter(|table| table.is_saturated(simd, self.tuning.full_narrow_count)) {
+            table.widen();
+            self.tally_once(source, rows, table, monitor)?;
+        }
+        Ok(())
     }
 
     fn weigh_outer_cell(

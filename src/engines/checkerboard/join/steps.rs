@@ -8,12 +8,13 @@
 //! |---|---|
 //! | tallied | `tally`, `weigh` and `dot`; on a folded tile, `tally` for each colour and `dot_folded` |
 //! | looked up | `weigh` and `look_up` |
-//! | credited | `tally` and `visit` |
+//! | credited | `tally`, and `credit` or `visit` for each colour |
 //! | split into eighths | `list_outer`, `list_eighths`, `weigh_outer_cell` and `look_up_eighths` |
 
 use std::any::Any;
 use std::sync::Arc;
 
+use super::credit::{OtherCounts, SquareCredits};
 use super::eighths::{InnerCells, InnerTile, ListStore};
 use super::fold::Links;
 use super::lane_source::LaneSource;
@@ -82,6 +83,17 @@ pub(crate) trait Join: Send {
         lanes: LaneSource,
         rows: ProbeRows,
         visitor: &mut dyn Visitor,
+        monitor: &Monitor,
+    ) -> Result<(), Stopped>;
+
+    /// Credits every placement of a colour on one tile to its `squares`, in bulk. Fills any `table` as [`Self::tally`] does.
+    fn credit(
+        &mut self,
+        lanes: LaneSource,
+        rows: ProbeRows,
+        others: OtherCounts,
+        table: Option<&mut Table>,
+        squares: &mut SquareCredits,
         monitor: &Monitor,
     ) -> Result<(), Stopped>;
 

@@ -41,6 +41,7 @@ pub(crate) struct Table {
 }
 
 /// A table's cells, row after row.
+#[derive(Clone, Copy)]
 pub(crate) enum TableCells<'a> {
     Narrow(&'a [u16]),
     Wide(&'a [u32]),

@@ -26,7 +26,7 @@ use bytemuck::Zeroable;
 use super::lanes::Span;
 use super::offsets::Offsets;
 use super::pair_tables::PairTables;
-use super::probes::{ProbesBySet, Quad, Remainder};
+use super::probes::{ProbesBySet, Quad, Remainder, SetProbes};
 use super::table::{CELLS_PER_CHUNK, Integer, Table, in_width};
 use super::tuning::JoinTuning;
 use crate::simd::{JoinOps, hot_loop, transpose_bytes};
@@ -42,7 +42,7 @@ pub(crate) struct Tally<S: JoinOps> {
     /// A byte's count that reaches this is taken to have saturated.
     full_byte: u8,
     /// By the probes' set id, how many pairs fit in each byte of the block's lanes.
-    counts: Vec<S::Bits>,
+    pub(super) counts: Vec<S::Bits>,
     /// The counts that are being flushed, in transposed squares of 16 × 16 bytes.
     by_byte: [[S::Bits; CELLS_PER_CHUNK]; FLUSHED_CHUNKS],
 }
@@ -68,35 +68,70 @@ impl<S: JoinOps> Tally<S> {
         table: &mut Table,
     ) {
         let sets = probes.below(set_count);
-        self.counts.clear();
-        self.counts.resize(set_count.next_multiple_of(CELLS_PER_CHUNK), Zeroable::zeroed());
-        let Some(first) = sets.first() else { return };
-        let last = &sets[sets.len() - 1];
-        // Only the chunks from the first set that has probes to the last can gain anything.
-        let chunks =
-            usize::from(first.set_id) / CELLS_PER_CHUNK..usize::from(last.set_id) / CELLS_PER_CHUNK + 1;
-        let sets = sets.len();
-        let [count_all, count_part] = match self.pair_tables.row_pairs() {
-            1 => [Self::count::<1, true>, Self::count::<1, false>],
-            2 => [Self::count::<2, true>, Self::count::<2, false>],
-            3 => [Self::count::<3, true>, Self::count::<3, false>],
-            _ => [Self::count::<4, true>, Self::count::<4, false>],
-        };
+        let Some(chunks) = self.start(sets, set_count) else { return };
+        let count_all = self.counter::<true>();
         for block in blocks {
             self.pair_tables.fill(simd, &lanes.blocks[block]);
             lanes.prefetch(simd, block + 1);
             let set_ids = &lanes.set_ids[block * S::BYTES..][..S::BYTES];
-            if count_all(self, simd, probes, sets, 0) {
-                in_width!(table.width(), I => self.flush::<I>(simd, set_ids, chunks.clone(), table));
-                continue;
-            }
-            // A byte saturated, so the block is counted again in parts.
-            let longest = probes.first(sets).map(|(_, quads)| quads.len()).max().unwrap_or(0);
-            for start in (0..=longest).step_by(SAFE_QUADS) {
-                count_part(self, simd, probes, sets, start);
-                in_width!(table.width(), I => self.flush::<I>(simd, set_ids, chunks.clone(), table));
+            if count_all(self, simd, probes, sets.len(), 0) {
+                self.flush(simd, set_ids, chunks.clone(), table);
+            } else {
+                self.count_in_parts(simd, set_ids, (probes, sets.len()), chunks.clone(), table);
             }
         }
+    }
+
+    /// Clears the counts. Returns the chunks from the first of these `sets` to the last, which are all that can gain anything.
+    pub(super) fn start(&mut self, sets: &[SetProbes<S>], set_count: usize) -> Option<Range<usize>> {
+        self.counts.clear();
+        self.counts.resize(set_count.next_multiple_of(CELLS_PER_CHUNK), Zeroable::zeroed());
+        let chunk_of = |set: &SetProbes<S>| usize::from(set.set_id) / CELLS_PER_CHUNK;
+        Some(chunk_of(sets.first()?)..chunk_of(sets.last()?) + 1)
+    }
+
+    /// Counts a block in which a byte saturated, in parts that are too short for that, and flushes each.
+    pub(super) fn count_in_parts(
+        &mut self,
+        simd: S,
+        set_ids: &[u16],
+        (probes, sets): (&ProbesBySet<S>, usize),
+        chunks: Range<usize>,
+        table: &mut Table,
+    ) {
+        let count_part = self.counter::<false>();
+        let longest = probes.first(sets).map(|(_, quads)| quads.len()).max().unwrap_or(0);
+        for start in (0..=longest).step_by(SAFE_QUADS) {
+            count_part(self, simd, probes, sets, start);
+            self.flush(simd, set_ids, chunks.clone(), table);
+        }
+    }
+
+    /// The version of [`Self::count`] that is unrolled for the number of pair tables in use.
+    fn counter<const ALL: bool>(&self) -> fn(&mut Self, S, &ProbesBySet<S>, usize, usize) -> bool {
+        match self.pair_tables.row_pairs() {
+            1 => Self::count::<1, ALL>,
+            2 => Self::count::<2, ALL>,
+            3 => Self::count::<3, ALL>,
+            _ => Self::count::<4, ALL>,
+        }
+    }
+
+    /// Whether no byte of the counts has saturated.
+    pub(super) fn has_exact_counts(&self, simd: S) -> bool {
+        hot_loop!(FindFullByte, simd, || {
+            let mut highest = S::Bits::zeroed();
+            for &count in &self.counts {
+                highest = simd.max_bytes(highest, count);
+            }
+            self.is_exact(highest)
+        })
+    }
+
+    /// Whether counts whose `highest` bytes are these have not saturated.
+    #[inline(always)]
+    fn is_exact(&self, highest: S::Bits) -> bool {
+        bytemuck::bytes_of(&highest).iter().fold(0, |highest, &byte| byte.max(highest)) < self.full_byte
     }
 
     /// Counts `ALL` of each of the first `sets`, or else [`SAFE_QUADS`] of its quads from `start` on, with its
@@ -122,12 +157,16 @@ impl<S: JoinOps> Tally<S> {
                 counts[usize::from(set.set_id)] = count;
                 highest = simd.max_bytes(highest, count);
             }
-            bytemuck::bytes_of(&highest).iter().fold(0, |highest, &byte| byte.max(highest)) < self.full_byte
+            self.is_exact(highest)
         },)
     }
 
     /// Adds the counts of each byte of lanes to its row of the table, on the `wanted` chunks.
-    fn flush<I: Integer>(&mut self, simd: S, set_ids: &[u16], wanted: Range<usize>, table: &mut Table) {
+    pub(super) fn flush(&mut self, simd: S, set_ids: &[u16], wanted: Range<usize>, table: &mut Table) {
+        in_width!(table.width(), I => self.flush_as::<I>(simd, set_ids, wanted, table));
+    }
+
+    fn flush_as<I: Integer>(&mut self, simd: S, set_ids: &[u16], wanted: Range<usize>, table: &mut Table) {
         for first in wanted.clone().step_by(FLUSHED_CHUNKS) {
             let flush_chunks = match wanted.end - first {
                 1 => Self::flush_chunks::<I, 1>,

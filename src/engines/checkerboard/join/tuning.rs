@@ -39,6 +39,11 @@ pub(crate) struct JoinTuning {
     /// A 16-bit count that reaches this is taken to have saturated.
     pub(crate) full_narrow_count: u16,
 
+    /// The most bits in a digit of the counts that are credited in bulk. The join lowers this to what provably fits.
+    pub(crate) credited_bits: u32,
+    /// The most rounds or blocks whose bulk credits wait in 32 bits. The join lowers this to what provably fits.
+    pub(crate) credits_held: usize,
+
     #[cfg(test)]
     pub(crate) fault: Option<super::fault::FlippedBit>,
 }
@@ -61,6 +66,8 @@ impl JoinTuning {
         fewest_squares: 1,
         full_byte: u8::MAX,
         full_narrow_count: u16::MAX,
+        credited_bits: u32::MAX,
+        credits_held: usize::MAX,
         #[cfg(test)]
         fault: None,
     };

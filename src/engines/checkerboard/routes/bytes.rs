@@ -5,7 +5,7 @@
 
 use super::route::Bytes;
 use crate::engines::checkerboard::board::{Parity, Role, Set, Split};
-use crate::engines::checkerboard::join::{JoinTuning, most_table_bytes};
+use crate::engines::checkerboard::join::{JoinTuning, Queens, most_table_bytes};
 use crate::engines::checkerboard::tile::Sides;
 
 /// A lane, with the buffers that sort it into its group. The figure allows for the rows and columns that have
@@ -14,6 +14,12 @@ pub(crate) const PER_SORTED_LANE: f64 = 37.0;
 
 /// A lane that is stored, with the same allowance of a third and no buffers.
 pub(crate) const PER_LANE: f64 = 12.0;
+
+/// The bytes of a stored lane's queens. Like [`PER_LANE`], this allows for a third more lanes than is typical.
+pub(crate) const QUEENS: f64 = size_of::<Queens>() as f64 * 4.0 / 3.0;
+
+/// The bytes of a lane's queens while the lane is sorted into its group.
+pub(crate) const SORTED_QUEENS: f64 = 3.0 * QUEENS;
 
 /// A probe, with its copies on the way down the sieve.
 pub(crate) const PER_PROBE: f64 = 36.0;

@@ -11,7 +11,8 @@
 //! |---|---|---|---|
 //! | any, in a plain audit | any | `plain` | the purpose |
 //! | any | ruled out by the spread bound, or on a board that plainly has no solution | `empty` | this file |
-//! | branches or squares | any | `credits` | this file |
+//! | the branches of two rows | any | `credits/two_rows` | this file |
+//! | squares, or the branches of one row | any | `credits/squares` | this file |
 //! | an empty board's total, from N=21 in format 2, but no lone term | a lead of 3 or more | `eighths` | [`Layout::has_outer_units`] |
 //! | an empty board's total, N even | a lead of at most 2; in format 1, of 4 at N=24 and 28 | `turns` | [`Layout::is_turned`] |
 //! | any total | a lead of at most 3, or 2 from N=25, and quarters short enough to tally | `quarters`, by tallies | the tuning |
@@ -20,7 +21,7 @@
 //! So the total of N=22 takes `turns` for a lead of 2, `eighths` or `empty` for all greater leads, and never `quarters`.
 //! The header of `routes/mod.rs` says how to add a route.
 
-use super::credits::Credits;
+use super::credits::{SquareRoute, TwoRowRoute};
 use super::eighths::Eighths;
 use super::empty::Empty;
 use super::plain::Plain;
@@ -51,7 +52,10 @@ pub(crate) enum Purpose {
 pub(crate) enum RouteKind {
     Plain,
     Empty,
-    Credits,
+    /// `credits/squares.rs`.
+    Squares,
+    /// `credits/two_rows.rs`.
+    TwoRows,
     Eighths,
     Turns,
     /// `quarters`, with the costly colour tallied.
@@ -70,7 +74,8 @@ impl RouteKind {
         match purpose {
             Purpose::Plain => Self::Plain,
             _ if !split.is_possible() || question.board().open().is_hopeless() => Self::Empty,
-            _ if question.breakdown() != Breakdown::None => Self::Credits,
+            _ if question.breakdown() == Breakdown::Branches(2) => Self::TwoRows,
+            _ if question.breakdown() != Breakdown::None => Self::Squares,
             Purpose::Count | Purpose::Audit if layout.has_outer_units(split) => Self::Eighths,
             _ if is_turned => Self::Turns,
             _ if is_balanced && can_be_tallied => Self::TalliedQuarters,
@@ -89,7 +94,8 @@ impl RouteKind {
         match self {
             Self::Plain => Box::new(Plain { split, breakdown: question.breakdown() }),
             Self::Empty => Box::new(Empty),
-            Self::Credits => Box::new(Credits::new(split, question, tuning)),
+            Self::Squares => Box::new(SquareRoute::new(split, question, tuning)),
+            Self::TwoRows => Box::new(TwoRowRoute::new(split, tuning)),
             Self::Eighths => Box::new(Eighths::new(split, tuning)),
             Self::Turns => {
                 let has_legs = layout.joins_legs && purpose != Purpose::Term;

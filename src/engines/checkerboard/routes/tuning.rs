@@ -22,6 +22,8 @@ pub(crate) struct TileLimits {
 pub(crate) struct Tuning {
     /// With a lesser lead, so many of the costly colour's pairs fit that it is tallied too.
     pub(crate) least_looked_up_lead: u32,
+    /// With a lesser lead, so many of the costly colour's pairs fit that it is credited in bulk.
+    pub(crate) least_visited_lead: u32,
     /// Whether a turned split is tallied whatever its lead, since turns save tables.
     pub(crate) tallies_turned_splits: bool,
     /// Whether the tiles of a turned split are folded.
@@ -76,6 +78,7 @@ impl Tuning {
         Self {
             // A lead of three wins only with bundled lanes.
             least_looked_up_lead: if bundles { 4 } else { 3 },
+            least_visited_lead: 4,
             tallies_turned_splits: true,
             // On smaller boards, finding each cell's images costs more than folding saves.
             folds: n >= 22,

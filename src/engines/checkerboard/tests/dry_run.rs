@@ -7,7 +7,8 @@ use std::sync::Arc;
 use crate::engines::checkerboard::board::{Diagonals, ProbeRows, Quarter, Role};
 use crate::engines::checkerboard::join::{
     InnerCells, InnerTile, Join, LaneSource, Links, ListStore, MAX_BUNDLED, MAX_ROWS, MAX_TALLIED_ROWS,
-    Meeting, SharedLanes, Table, Visitor, Weighted, can_mix_ties, common_rows, most_table_bytes,
+    Meeting, OtherCounts, SharedLanes, SquareCredits, Table, Visitor, Weighted, can_mix_ties, common_rows,
+    most_table_bytes,
 };
 use crate::engines::checkerboard::plan::{Format, Plan, UnitId};
 use crate::engines::checkerboard::routes::{Extent, Piece, Purpose, Worker};
@@ -182,7 +183,7 @@ pub(super) struct DryJoin {
 }
 
 fn most_rows(meeting: Meeting) -> u32 {
-    if meeting == Meeting::Tally { MAX_TALLIED_ROWS } else { MAX_ROWS as u32 }
+    if meeting.is_in_bulk() { MAX_TALLIED_ROWS } else { MAX_ROWS as u32 }
 }
 
 fn check_lanes(lanes: LaneSource) {
@@ -237,7 +238,7 @@ impl Join for DryJoin {
         _: &mut Table,
         _: &Monitor,
     ) -> Result<(), Stopped> {
-        assert_eq!(lanes.meeting, Meeting::Tally);
+        assert!(lanes.meeting.is_in_bulk());
         check_table(&sides_of(lanes.tiles));
         self.meet(lanes, rows)
     }
@@ -280,6 +281,21 @@ impl Join for DryJoin {
         _: &Monitor,
     ) -> Result<(), Stopped> {
         assert!(lanes.meeting == Meeting::Visit && lanes.tiles.len() == 1);
+        self.meet(lanes, rows)
+    }
+
+    fn credit(
+        &mut self,
+        lanes: LaneSource,
+        rows: ProbeRows,
+        _: OtherCounts,
+        _: Option<&mut Table>,
+        _: &mut SquareCredits,
+        _: &Monitor,
+    ) -> Result<(), Stopped> {
+        assert!(lanes.meeting == Meeting::Credit && lanes.tiles.len() == 1 && !lanes.tiles[0].is_folded);
+        assert!(rows.weights.iter().all(|&weight| weight <= 24));
+        check_table(&sides_of(lanes.tiles));
         self.meet(lanes, rows)
     }
 

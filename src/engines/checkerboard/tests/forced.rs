@@ -62,6 +62,7 @@ pub(super) fn tiny_tiles(mut tuning: Tuning, random: &mut fastrand::Rng) -> Tuni
         inner_cells_at_once: random.usize(..400),
         store_capacity: random.usize(..300),
         mixes_ties: random.bool(),
+        least_visited_lead: random.u32(..8),
         digit_base: random.u16(2..5),
         pending_pairs: random.usize(..100),
         pending_credit: random.u64(..5000),
@@ -72,6 +73,8 @@ pub(super) fn tiny_tiles(mut tuning: Tuning, random: &mut fastrand::Rng) -> Tuni
 /// Deep trees of small blocks, loops for the longest probes, and counters that are full almost at once.
 pub(super) fn tiny_join(random: &mut fastrand::Rng) -> JoinTuning {
     JoinTuning {
+        credited_bits: random.u32(1..4),
+        credits_held: random.usize(1..4),
         short_rows: random.usize(..4),
         lanes_per_block: 8 * random.usize(1..4),
         tallied_blocks: 1,

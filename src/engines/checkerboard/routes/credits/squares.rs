@@ -1,197 +1,202 @@
-//! Credits a placement's solutions to the squares of its queens.
+//! The route of a count by square, or by the branches of one row.
 //!
-//! Doing so at once would take an addition for each queen of each placement. So a credit goes to the lane and to the probe
-//! first, from those to their pairs of queens on two rows, and only at the end to squares:
+//! Each colour is credited with the other's counts, which would take four passes. The costly colour is the slow one, so one pass
+//! both credits and counts it. A step on one tile and one set of probe rows is:
 //!
 //! ```text
-//! for each placement:            credit = weight × others[cell];  pending[lane] += credit;  pending[probe] += credit
-//! after each batch of probes:    for each probe, and each two of its rows:  by_pair[rows][its two queens] += pending[probe]
-//! after each block of lanes:     the same for each lane
-//! at the end, or when near full: for each square:  item += the entries of by_pair that have a queen there
+//! cheap  = tally(cheap colour)
+//! costly = credit(costly colour, with cheap)       in bulk, or on a lopsided split by `picked`
+//! credit(cheap colour, with costly)                in bulk
 //! ```
 //!
-//! All but the last line add in 64 bits. [`MOST_PENDING_CREDIT`] keeps them from overflowing.
+//! Where only row 0 is wanted, the colour that lacks that row is counted but not credited.
 
-use super::pairs::{Consumer, Counts, FittingPair, TIES};
-use crate::engines::checkerboard::board::Quarter;
-use crate::engines::checkerboard::join::{BATCH, BLOCK, MAX_ROWS, Queens};
-use crate::puzzle::Sums;
+use super::picked::{PickedCredits, VisitBuffers};
+use crate::engines::checkerboard::board::{ProbeRows, Role, Split};
+use crate::engines::checkerboard::join::{
+    LaneSource, MAX_TALLIED_ROWS, OtherCounts, SquareCredits, Table, TableCells, WantedSquares,
+};
+use crate::engines::checkerboard::routes::bytes::{self, PER_LANE, PER_SORTED_LANE, QUEENS, SORTED_QUEENS};
+use crate::engines::checkerboard::routes::cost::Prices;
+use crate::engines::checkerboard::routes::route::{Bytes, Worker};
+use crate::engines::checkerboard::routes::stepwise::{JoinStep, Stepwise};
+use crate::engines::checkerboard::routes::tuning::Tuning;
+use crate::engines::checkerboard::tile::{Sides, Tile, Tiling, bound};
+use crate::puzzle::{Breakdown, Question, Symmetry};
+use crate::workers::Stopped;
 
-/// The most credit that stays in 64 bits after a block. The next block adds under 2⁶¹: 2⁹ lanes of under 2⁵² each.
-const MOST_PENDING_CREDIT: u64 = 1 << 63;
+/// How many times as long a cell takes as for its total alone.
+const CREDITED_TIME: f64 = 4.0;
 
-/// The credits of one quarter's placements.
-struct QuarterCredits<const PLACEMENTS: usize> {
-    quarter: Quarter,
-    /// The credit of each lane of a block, or of each probe of a batch.
-    /// A lane meets at most 2¹⁵ probes, each for under 2³² solutions that weigh at most 24: under 2⁵² in all.
-    pending: [u64; PLACEMENTS],
-    /// For each two rows, the credit by the byte that holds their queens: the first's column + width × the second's.
-    by_pair: Box<[[u64; 256]; MAX_ROWS / 2]>,
+#[derive(Default)]
+pub(crate) struct SquareTables {
+    cheap: Table,
+    /// The costly colour's counts are in one of these two.
+    costly: Table,
+    visited: VisitBuffers,
+    squares: Option<SquareCredits>,
 }
 
-impl<const PLACEMENTS: usize> QuarterCredits<PLACEMENTS> {
-    fn new(quarter: Quarter) -> Self {
-        Self { quarter, pending: [0; _], by_pair: bytemuck::zeroed_box() }
-    }
-
-    /// Moves the placements' credits to their pairs of queens, by a loop that is unrolled for the quarter's rows.
-    fn flush(&mut self, placements: &[Queens]) {
-        match self.quarter.rows.len().div_ceil(2) {
-            ..=2 => self.flush_pairs::<2>(placements),
-            3 => self.flush_pairs::<3>(placements),
-            4 => self.flush_pairs::<4>(placements),
-            _ => self.flush_pairs::<{ MAX_ROWS / 2 }>(placements),
-        }
-    }
-
-    fn flush_pairs<const PAIRS: usize>(&mut self, placements: &[Queens]) {
-        for (pending, queens) in self.pending.iter_mut().zip(placements) {
-            let credit = std::mem::take(pending);
-            for pair in 0..PAIRS {
-                self.by_pair[pair][usize::from(queens.pair(pair))] += credit;
-            }
-        }
-    }
-
-    /// Moves the credits of the pairs to their squares.
-    fn move_to(&mut self, items: &mut [u128]) {
-        let Quarter { n, row_parity, column_parity, rows, .. } = self.quarter;
-        let width = self.quarter.width();
-        for (place, row) in rows.members().enumerate() {
-            let entries = &self.by_pair[place / 2];
-            let start = row_parity.line(row) * n;
-            // How far an entry moves with a column of this row's queen, and with one of the other queen of its pair.
-            let own = if place % 2 == 0 { 1 } else { width };
-            let other = if place % 2 == 0 { width } else { 1 };
-            for column in 0..width {
-                let credit: u64 =
-                    (0..width).map(|beside| entries[(column * own + beside * other) as usize]).sum();
-                items[(start + column_parity.line(column)) as usize] += u128::from(credit);
-            }
-        }
-        self.by_pair.as_flattened_mut().fill(0);
-    }
+#[derive(Debug)]
+pub(crate) struct SquareRoute {
+    split: Split,
+    wanted: WantedSquares,
+    /// Whether the costly colour's placements are picked out one by one.
+    visits_costly: bool,
+    tiling: Tiling,
+    prices: Prices,
+    tuning: Tuning,
 }
 
-/// Credits one colour's placements to their squares. `V` is what the other colour's table counts in.
-pub(super) struct SquareCredits<'a, V> {
-    others: &'a [V],
-    weights: [u64; TIES],
-    lanes: QuarterCredits<BLOCK>,
-    probes: QuarterCredits<BATCH>,
-    /// The credit that has not yet moved to squares. No entry of either quarter's `by_pair` holds more.
-    pending: u64,
-    most_pending: u64,
-    sums: Sums,
-}
-
-impl<'a, V> SquareCredits<'a, V> {
-    pub(super) fn new(
-        [lanes, probes]: [Quarter; 2],
-        others: &'a [V],
-        weights: [u64; TIES],
-        most_pending: u64,
-    ) -> Self {
-        Self {
-            others,
-            weights,
-            lanes: QuarterCredits::new(lanes),
-            probes: QuarterCredits::new(probes),
-            pending: 0,
-            most_pending: most_pending.min(MOST_PENDING_CREDIT),
-            sums: Sums { total: 0, items: vec![0; lanes.n.pow(2) as usize] },
-        }
-    }
-
-    fn move_to_squares(&mut self) {
-        self.lanes.move_to(&mut self.sums.items);
-        self.probes.move_to(&mut self.sums.items);
-        self.sums.total += u128::from(std::mem::take(&mut self.pending));
-    }
-
-    /// Adds the credits, each times `worth`, and returns their sum.
-    pub(super) fn add_to(mut self, sums: &mut Sums, worth: u128) -> u128 {
-        self.move_to_squares();
-        for (item, credit) in sums.items.iter_mut().zip(self.sums.items) {
-            *item += worth * credit;
-        }
-        worth * self.sums.total
-    }
-}
-
-impl<V: Copy + Into<u64>> Consumer for SquareCredits<'_, V> {
-    #[inline(always)]
-    fn take(&mut self, pair: FittingPair) {
-        let credit = self.others[pair.cell].into() * self.weights[pair.ties];
-        self.lanes.pending[pair.lane] += credit;
-        self.probes.pending[pair.probe] += credit;
-    }
-
-    fn end_batch(&mut self, probes: &[Queens], _: usize) {
-        self.probes.flush(probes);
-    }
-
-    fn end_block(&mut self, lanes: &[Queens]) {
-        self.pending += self.lanes.pending.iter().sum::<u64>();
-        self.lanes.flush(lanes);
-        if self.pending > self.most_pending {
-            self.move_to_squares();
-        }
-    }
-}
-
-/// Credits placements to their squares and also counts them by cell, which saves visiting them twice.
-pub(super) struct Counting<'a, V> {
-    pub(super) credits: SquareCredits<'a, V>,
-    pub(super) counts: &'a mut Counts,
-}
-
-impl<V: Copy + Into<u64>> Consumer for Counting<'_, V> {
-    #[inline(always)]
-    fn take(&mut self, pair: FittingPair) {
-        self.credits.take(pair);
-        self.counts.add_one(pair.cell);
-    }
-
-    fn end_batch(&mut self, probes: &[Queens], pairs: usize) {
-        self.credits.end_batch(probes, pairs);
-    }
-
-    fn end_block(&mut self, lanes: &[Queens]) {
-        self.credits.end_block(lanes);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::engines::checkerboard::board::{Parity, Set};
-
-    #[test]
-    fn the_credits_hold_full_blocks_of_the_fullest_cells() {
-        let quarter = Quarter {
-            n: 32,
-            row_parity: Parity::Even,
-            column_parity: Parity::Even,
-            rows: Set::full(MAX_ROWS as u32),
-            forbidden: Default::default(),
-            is_transposed: false,
+impl SquareRoute {
+    pub(crate) fn new(split: Split, question: &Question, tuning: &Tuning) -> Self {
+        let wanted = match (question.breakdown(), question.symmetry()) {
+            (Breakdown::Squares, _) => WantedSquares::All,
+            (_, Symmetry::All) => WantedSquares::Edges,
+            (_, Symmetry::None | Symmetry::Mirror) => WantedSquares::FirstRow,
         };
-        let mut credits = SquareCredits::new([quarter; 2], &[u32::MAX], [24; _], u64::MAX);
-        let placements = [Queens::default(); BLOCK];
-        // Twelve such blocks pass 64 bits.
-        for _ in 0..12 {
-            for hit in 0..BLOCK << 15 {
-                credits.take(FittingPair { lane: hit % BLOCK, probe: 0, cell: 0, ties: 0 });
-            }
-            credits.end_batch(&placements[..1], 0);
-            credits.end_block(&placements);
+        let can_be_tallied = split.rows(Role::Costly)[0] <= MAX_TALLIED_ROWS;
+        Self {
+            split,
+            wanted,
+            visits_costly: split.lead() >= tuning.least_visited_lead || !can_be_tallied,
+            // The worths are weighed cell by cell, so a tile may mix any ties.
+            tiling: Tiling {
+                mixes_ties: tuning.mixes_ties,
+                ..tuning.tiling(split, tuning.tiles_for_squares)
+            },
+            prices: Prices::of(split).times(CREDITED_TIME),
+            tuning: *tuning,
         }
-        let mut sums = Sums { total: 0, items: vec![0; 32 * 32] };
-        let expected = (12 * 24 * u128::from(u32::MAX)) << 24;
-        assert_eq!(credits.add_to(&mut sums, 1), expected);
-        // Both quarters have their last queen in column 0 of row 22.
-        assert_eq!(sums.items[22 * 32], 2 * expected);
+    }
+
+    fn lanes<'a>(&self, role: Role, tile: &'a Tile<'a>) -> LaneSource<'a> {
+        if role == Role::Costly && self.visits_costly {
+            LaneSource::visited(role, tile)
+        } else {
+            LaneSource::credited(role, tile)
+        }
+    }
+
+    /// Whether a colour has a queen on a wanted row.
+    fn credits(&self, role: Role, tile: &Tile) -> bool {
+        // Row 0 is the first of the even rows, whose placements are the lanes.
+        self.wanted != WantedSquares::FirstRow || tile.lane_quarter(role).rows.contains(0)
+    }
+
+    /// Credits the cells of one tile on one set of probe rows, and returns their sum.
+    fn credit(
+        &self,
+        tile: &Tile,
+        rows: ProbeRows,
+        tables: &mut SquareTables,
+        worker: &mut Worker,
+    ) -> Result<u128, Stopped> {
+        let SquareTables { cheap, costly, visited, squares } = tables;
+        let monitor = worker.monitor;
+        let squares = squares.get_or_insert_with(|| {
+            SquareCredits::new(tile.lane_quarter(Role::Cheap), self.wanted, self.tuning.pending_credit)
+        });
+        let cheap_lanes = self.lanes(Role::Cheap, tile);
+        let costly_lanes = self.lanes(Role::Costly, tile);
+        let credits_cheap = self.credits(Role::Cheap, tile);
+
+        let mut cheap_counts = None;
+        if self.credits(Role::Costly, tile) {
+            worker.join.tally(cheap_lanes, rows, cheap, monitor)?;
+            cheap_counts = Some(cheap.read());
+        }
+
+        let buffers = (&mut *visited, self.tuning.digit_base);
+        match (self.visits_costly, cheap_counts) {
+            (false, None) => worker.join.tally(costly_lanes, rows, costly, monitor)?,
+            (false, Some(cells)) => {
+                let table = credits_cheap.then_some(&mut *costly);
+                worker.join.credit(
+                    costly_lanes,
+                    rows,
+                    OtherCounts { cells, unit: 1 },
+                    table,
+                    squares,
+                    monitor,
+                )?
+            }
+            (true, None) => PickedCredits::<u16>::new(tile, rows, &[], buffers, squares).run(
+                costly_lanes,
+                rows,
+                worker,
+            )?,
+            (true, Some(TableCells::Narrow(cells))) => {
+                PickedCredits::new(tile, rows, cells, buffers, squares).run(costly_lanes, rows, worker)?
+            }
+            (true, Some(TableCells::Wide(cells))) => {
+                PickedCredits::new(tile, rows, cells, buffers, squares).run(costly_lanes, rows, worker)?
+            }
+        }
+        let costly_total = squares.take_total();
+        if !credits_cheap {
+            return Ok(costly_total);
+        }
+
+        let mut credit_cheap = |cells: TableCells, unit| {
+            worker.join.credit(cheap_lanes, rows, OtherCounts { cells, unit }, None, squares, monitor)
+        };
+        if self.visits_costly {
+            visited.counts.for_each_digit(|digits, unit| credit_cheap(TableCells::Narrow(digits), unit))?;
+        } else {
+            credit_cheap(costly.read(), 1)?;
+        }
+        // Each colour's credits add up to the total. The checks on the answer would show if they did not.
+        Ok(squares.take_total())
+    }
+}
+
+impl Stepwise for SquareRoute {
+    type Tables = SquareTables;
+
+    fn step(
+        &self,
+        step: JoinStep,
+        tables: &mut SquareTables,
+        worker: &mut Worker,
+    ) -> Result<Vec<u128>, Stopped> {
+        let [tile] = step.tiles else { unreachable!("this route takes no bundle") };
+        let sum = match step.rows[0] {
+            Some(rows) if !bound::is_empty(tile, rows) => self.credit(tile, rows, tables, worker)?,
+            _ => 0,
+        };
+        Ok(vec![sum])
+    }
+
+    fn take_items(&self, tables: &mut SquareTables) -> Vec<u128> {
+        tables.squares.as_mut().map(SquareCredits::take_items).unwrap_or_default()
+    }
+
+    fn costly_lanes<'a>(&self, tiles: &'a [Tile<'a>]) -> Vec<LaneSource<'a>> {
+        vec![self.lanes(Role::Costly, &tiles[0])]
+    }
+
+    fn cheap_lanes<'a>(&self, tiles: &'a [Tile<'a>]) -> Vec<LaneSource<'a>> {
+        vec![self.lanes(Role::Cheap, &tiles[0])]
+    }
+
+    fn tiling(&self) -> Tiling {
+        self.tiling
+    }
+
+    fn prices(&self) -> Prices {
+        self.prices
+    }
+
+    fn bytes_of_step(&self, tiles: &[Sides]) -> Bytes {
+        let join = bytes::of_join(self.split, tiles);
+        Bytes {
+            lanes: join.lanes * (1.0 + SORTED_QUEENS / PER_SORTED_LANE),
+            cheap_lanes: join.cheap_lanes * (1.0 + QUEENS / PER_LANE),
+            // A table for each colour, and the worths, which are narrow.
+            tables: 2.5 * join.counts,
+            counts: 0.0,
+            ..join
+        }
     }
 }

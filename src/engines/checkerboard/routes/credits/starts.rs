@@ -19,7 +19,8 @@
 //!
 //! `pending` has 32 bits, so it must be emptied before it has taken more than 2¹⁶ placements.
 
-use super::pairs::{Consumer, Counts, FittingPair, TIES};
+use super::counts::Counts;
+use super::pairs::{Consumer, FittingPair, TIES};
 use crate::engines::checkerboard::board::Quarter;
 use crate::engines::checkerboard::join::{BATCH, BLOCK, MAX_HITS, Queens};
 use crate::puzzle::Sums;
@@ -99,7 +100,7 @@ impl<B: ByTops> Consumer for WithTops<B> {
         self.inner.take(pair, self.tops.of(pair));
     }
 
-    fn end_batch(&mut self, _: &[Queens], pairs: usize) {
+    fn end_batch(&mut self, pairs: usize) {
         self.inner.end_batch(pairs);
     }
 }
@@ -109,18 +110,18 @@ impl<B: ByTops> Consumer for WithTops<B> {
 pub(super) struct Starts([[u128; WIDTH]; WIDTH]);
 
 impl Starts {
-    /// Adds the credits, each times `worth`, and returns their sum.
-    pub(super) fn add_to(&self, [first, second]: [Quarter; 2], sums: &mut Sums, worth: u128) -> u128 {
+    /// Adds the credits, each times `unit`, and returns their sum.
+    pub(super) fn add_to(&self, [first, second]: [Quarter; 2], sums: &mut Sums, unit: u128) -> u128 {
         // A start's item is N × the column on row 0 + the column on row 1.
         let place = |quarter: Quarter, top| {
             quarter.column_parity.line(top) * if quarter.row_parity.line(0) == 0 { quarter.n } else { 1 }
         };
         for (own, credits) in (0..first.width()).zip(&self.0) {
             for (other, credit) in (0..second.width()).zip(credits) {
-                sums.items[(place(first, own) + place(second, other)) as usize] += worth * credit;
+                sums.items[(place(first, own) + place(second, other)) as usize] += unit * credit;
             }
         }
-        worth * self.0.as_flattened().iter().sum::<u128>()
+        unit * self.0.as_flattened().iter().sum::<u128>()
     }
 }
 
