@@ -1,4 +1,8 @@
-//! Each engine on each usable kernel, on one thread.
+//! Each engine on each usable kernel, and the one-page example, on one thread.
+
+#[path = "../examples/subtrees.rs"]
+#[expect(dead_code, reason = "the example's `main` is not called")]
+mod example;
 
 use std::ops::ControlFlow;
 
@@ -23,6 +27,17 @@ fn main() {
         let count = |counter: Counter| counter.engine(engine).count(n).unwrap().total;
         on_each_kernel(criterion, &format!("{engine} {n}"), total, count);
     }
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    criterion.benchmark_group("example 14").sample_size(10).sampling_mode(SamplingMode::Flat).bench_function(
+        "plain",
+        |bencher| {
+            let total = || example::solve(14, 2, false).iter().map(|branch| branch.count).sum::<u64>();
+            bencher.iter(|| assert_eq!(one_thread.install(total), 365_596));
+        },
+    );
+    on_each_kernel(criterion, "branches 18", 666_090_624, |counter| {
+        counter.engine(Engine::Checkerboard).branches(1).count(18).unwrap().total
+    });
     for (split, rows, term) in
         [("6-6", 0x333333, 446_977_386), ("5-7", 0x787c8, 115_941_378), ("4-8", 0x126609, 1_178_054)]
     {

@@ -7,12 +7,12 @@ use std::time::Duration;
 
 use crate::compute::{
     self, Counted, Estimate, MOST_KEPT, ProfiledCount, SelfCheck, all_passed, count_term, count_unique_of,
-    estimate_board, list_solutions, profile_board, self_checks,
+    estimate_board, list_branches, list_solutions, profile_board, self_checks,
 };
 use crate::engines::{Settings, seconds_of_question};
 use crate::error::{Error, InputError, Result};
 use crate::journal::{Audit, AuditReport, AutomaticFiles, Journal, Ledger, Saving, run_audit};
-use crate::puzzle::{Board, Count, Engine, Solution};
+use crate::puzzle::{Board, BranchStep, Count, Engine, Solution};
 use crate::scaling::{BurnIn, STANDARD_N, Scaling, Series, Study, burn_in, run_study};
 use crate::simd::Kernel;
 use crate::workers::{CancelToken, Notice, Progress};
@@ -216,7 +216,7 @@ impl Counter {
     /// As [`count_journaled`](Self::count_journaled), for a board that may have given queens and blocked squares.
     ///
     /// ```
-    /// use queencount::{Board, Counter, Journal, Ledger, Square};
+    /// use queencount::{Board, BranchStep, Counter, Journal, Ledger, Square};
     ///
     /// let (file, board) = (tempfile::NamedTempFile::new()?, Board::new(8)?.block(Square::new(0, 0))?);
     /// let count = Counter::new().squares(true).count_board_journaled(&board, &Journal::new(file.path()))?.unwrap();
@@ -283,6 +283,36 @@ impl Counter {
     /// ```
     pub fn list(&self, board: &Board, take: impl FnMut(&[Solution]) -> ControlFlow<()>) -> Result<()> {
         list_solutions(&self.settings, MOST_KEPT, board, take)
+    }
+
+    /// Lists as [`list`](Self::list) does, and tells `take` where each branch begins and ends, with its count. Branches that have
+    /// no solution are among them. They are of one row, unless [`branches`](Self::branches) asks for two.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    ///
+    /// use queencount::{Board, BranchStep, Counter};
+    ///
+    /// let mut solutions = Vec::new();
+    /// let mut branches = Vec::new();
+    /// Counter::new().list_branches(&Board::new(4)?, |step| {
+    ///     match step {
+    ///         BranchStep::Begin(_) => {}
+    ///         BranchStep::Solutions(more) => solutions.extend_from_slice(more),
+    ///         BranchStep::End(branch) => branches.push((branch.count, std::mem::take(&mut solutions))),
+    ///     }
+    ///     ControlFlow::Continue(())
+    /// })?;
+    /// assert_eq!(Vec::from_iter(branches.iter().map(|(count, _)| *count)), [0, 1, 1, 0]);
+    /// assert_eq!(branches[1].1[0].columns(), [1, 3, 0, 2]);
+    /// # Ok::<(), queencount::Error>(())
+    /// ```
+    pub fn list_branches(
+        &self,
+        board: &Board,
+        take: impl FnMut(BranchStep) -> ControlFlow<()>,
+    ) -> Result<()> {
+        list_branches(&self.settings, board, take)
     }
 
     /// Times real work for about `sample_for`, and projects a whole count on this counter's engine and threads. The threads

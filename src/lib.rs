@@ -13,7 +13,7 @@
 //! | count, with options | [`Counter::count`], [`Counter::count_board`], [`Counter::term`] |
 //! | break a count down | [`Counter::branches`], [`Counter::squares`] |
 //! | follow or stop the work | [`Counter::on_progress`], [`CancelToken`] |
-//! | get the solutions | [`Board::solutions`], [`Counter::list`] |
+//! | get the solutions | [`Board::solutions`], [`Counter::list`], [`Counter::list_branches`] |
 //! | print, parse and check them | [`Solution`], [`SolutionWriter`], [`SolutionChecker`], [`Collection`] |
 //! | read a board | [`Board::read`] |
 //! | watch the search | [`Trace`] |
@@ -46,7 +46,9 @@ pub use error::{Error, InputError, Result};
 pub use journal::{Audit, AuditReport, Audited, FinishedUnit, Journal, Ledger, Shard, UnitCheck};
 pub use notation::{Collection, Notation, ParseError, Reading, Shape, SolutionChecker, SolutionWriter};
 pub use puzzle::limits::MAX_N;
-pub use puzzle::{Board, Branch, Classes, Count, Engine, Flaw, Published, Solution, Square, Verdict};
+pub use puzzle::{
+    Board, Branch, BranchStep, Classes, Count, Engine, Flaw, Published, Solution, Square, Verdict,
+};
 pub use scaling::{Projection, Ratio, Scaling, ScalingRow, Score, Series, Study, TimedRun};
 pub use simd::Kernel;
 pub use system::Machine;

@@ -33,17 +33,19 @@ from typing import SupportsIndex
 
 from . import _native, _request, _waiting
 from ._forking import kept_from_children
-from ._listing import Solutions
+from ._listing import BranchSolutions, Solutions
 from ._request import Event, ProgressOption, Request, Square, Time
-from ._results import Estimate, Progress, Solution, Squares, Stopped, Study
+from ._results import Branch, Estimate, Progress, Solution, Squares, Stopped, Study
 
 __all__ = [
+    "Branch",
     "Estimate",
     "Progress",
     "Solution",
     "Squares",
     "Stopped",
     "Study",
+    "branch_solutions",
     "branches",
     "check",
     "count",
@@ -164,6 +166,25 @@ def solutions(
     return Solutions(request)
 
 
+def branch_solutions(
+    n: SupportsIndex,
+    rows: SupportsIndex = 1,
+    *,
+    queens: Iterable[Square] = (),
+    blocked: Iterable[Square] = (),
+    threads: SupportsIndex | None = None,
+    stop: Event | None = None,
+) -> Iterator[Branch]:
+    """Each branch that `branches` counts, with its solutions. A branch is searched when it is asked for.
+
+    >>> list(branch_solutions(4))[1]
+    Branch(columns=(1,), count=1, solutions=[(1, 3, 0, 2)])
+    """
+    request = _request.of_board(n, queens, blocked, threads, None, stop)
+    columns = _native.branch_columns(replace(request, branches=_request.whole(rows, "rows")))
+    return BranchSolutions(request, [tuple(branch) for branch in columns])
+
+
 def flaw(columns: Iterable[SupportsIndex]) -> str | None:
     """Why queens in these columns, from the top row down, are no solution, or None if they are one.
 
@@ -193,6 +214,8 @@ def estimate(
     *,
     queens: Iterable[Square] = (),
     blocked: Iterable[Square] = (),
+    branches: SupportsIndex | None = None,
+    squares: bool = False,
     threads: SupportsIndex | None = None,
     sample_for: Time = 5,
     progress: ProgressOption = False,
@@ -200,9 +223,12 @@ def estimate(
 ) -> Estimate:
     """Projects the time and memory of a count, from real work of about `sample_for` seconds.
 
-    The threads may be more than this machine has.
+    With `branches` of 1 or 2 rows, or with `squares`, it is for that count. The threads may be more than this
+    machine has.
     """
     request = _request.of_board(n, queens, blocked, threads, progress, stop)
+    rows = None if branches is None else _request.whole(branches, "branches")
+    request = replace(request, branches=rows, squares=bool(squares))
     report = json.loads(_waiting.result(_native.estimate(request, _request.time(sample_for)), request)[0])
     report["core_hours_range"] = tuple(report["core_hours_range"])
     return Estimate(**{field.name: report[field.name] for field in fields(Estimate)})
@@ -215,6 +241,7 @@ def scale(
     repeat: SupportsIndex | None = None,
     sample_for: Time | None = None,
     weak: bool = False,
+    split_rows: SupportsIndex | None = None,
     progress: ProgressOption = False,
     stop: Event | None = None,
     engine: str = "auto",
@@ -223,7 +250,8 @@ def scale(
     """Times the count on several numbers of `threads`, in `repeat` rounds. A notebook shows the plot.
 
     With no N it runs the standard study, which takes about a minute and has a score. With `sample_for`, it
-    times so many seconds of a large board's work, and with `weak`, that once for each thread.
+    times so many seconds of a large board's work, and with `weak`, that once for each thread. With
+    `split_rows`, it backtracks with one task for each placement of that many rows.
     """
     if isinstance(threads, str) or not isinstance(threads, Iterable):
         raise TypeError(f"give a list of numbers of threads, such as [1, 2, 4], not {threads!r}")
@@ -233,6 +261,7 @@ def scale(
         progress=_request.report(progress),
         engine=_request.name(engine, "engine"),
         kernel=_request.name(kernel, "kernel"),
+        split_rows=None if split_rows is None else _request.whole(split_rows, "split_rows"),
     )
     work = _native.scale(
         request,

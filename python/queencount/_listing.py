@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import os
 import threading
+from collections import deque
 from collections.abc import Iterator
+from itertools import islice
 from typing import NoReturn
 
 from . import _native
 from ._request import Request
-from ._results import Solution
+from ._results import Branch, Solution
 
 
 class Solutions(Iterator[Solution]):
@@ -42,6 +44,15 @@ class Solutions(Iterator[Solution]):
                         raise StopIteration
                     self._fetch()
 
+    def move_one_to(self, found: list[Solution]) -> bool:
+        """Appends the next solution, if there is one. No Ctrl-C can fall between taking it and storing it."""
+        before = len(found)
+        while True:
+            found.extend(islice(self._batch, 1))
+            if len(found) > before or self._has_ended:
+                return len(found) > before
+            self._fetch()
+
     def __reduce__(self) -> NoReturn:
         raise TypeError("solutions that are being listed cannot be copied or pickled: make a list of them")
 
@@ -67,3 +78,34 @@ class Solutions(Iterator[Solution]):
         fetched = self._fetched + len(batch) - to_skip
         self._batch, self._fetched, self._has_ended = map(Solution, batch[to_skip:]), fetched, not batch
         self._process = os.getpid()
+
+
+class BranchSolutions(Iterator[Branch]):
+    """The solutions, gathered by branch. Like `Solutions`, it goes on after Ctrl-C, and threads may share it."""
+
+    def __init__(self, request: Request, branches: list[tuple[int, ...]]) -> None:
+        self._solutions = Solutions(request)
+        self._waiting = deque(branches)
+        # Solutions of the next branch, and then perhaps one of a later branch.
+        self._found: list[Solution] = []
+        self._locks: dict[int, threading.Lock] = {}
+
+    def __next__(self) -> Branch:
+        with self._locks.setdefault(os.getpid(), threading.Lock()):
+            if not self._waiting:
+                raise StopIteration
+            columns = self._waiting[0]
+
+            def has_passed_the_branch() -> bool:
+                return bool(self._found) and self._found[-1][: len(columns)] != columns
+
+            while not has_passed_the_branch() and self._solutions.move_one_to(self._found):
+                pass
+            count = len(self._found) - has_passed_the_branch()
+            branch = Branch(columns, count, self._found[:count])
+            self._found = self._found[count:]
+            self._waiting.popleft()
+            return branch
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("branches that are being listed cannot be copied or pickled: make a list of them")

@@ -5,7 +5,18 @@ from typing_extensions import Self
 
 from ._request import Request
 
-__all__ = ["VERSION", "Listing", "Work", "count", "draw", "estimate", "flaw", "main", "scale"]
+__all__ = [
+    "VERSION",
+    "Listing",
+    "Work",
+    "branch_columns",
+    "count",
+    "draw",
+    "estimate",
+    "flaw",
+    "main",
+    "scale",
+]
 
 VERSION: str
 
@@ -26,6 +37,7 @@ def estimate(request: Request, sample_for: str) -> Work: ...
 def scale(
     request: Request, threads: list[str], repeat: str | None, sample_for: str | None, weak: bool
 ) -> Work: ...
+def branch_columns(request: Request) -> list[bytes]: ...
 def flaw(columns: list[int]) -> str | None: ...
 def draw(columns: bytes) -> str | None: ...
 def main(arguments: list[str]) -> int: ...

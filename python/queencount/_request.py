@@ -113,6 +113,7 @@ class Request:
     engine: str = "auto"
     kernel: str = "auto"
     branches: str | None = None
+    split_rows: str | None = None
     squares: bool = False
     unique: bool = False
 

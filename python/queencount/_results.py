@@ -30,6 +30,15 @@ class Solution(tuple[int, ...]):
         return _native.draw(bytes(self)) if sorted(self) == list(range(len(self))) else None
 
 
+@dataclass(frozen=True)
+class Branch:
+    """The solutions whose first queens stand in these columns, and how many they are."""
+
+    columns: tuple[int, ...]
+    count: int
+    solutions: list[Solution]
+
+
 class Squares(list[list[int]]):
     """For each row and column, the solutions that have a queen there."""
 

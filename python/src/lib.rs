@@ -81,6 +81,13 @@ mod _native {
         })
     }
 
+    /// The columns of each branch that the request asks for, in order.
+    #[pyfunction]
+    fn branch_columns(request: Request) -> PyResult<Vec<Vec<u8>>> {
+        let rows = request.branch_rows()?.unwrap_or(1);
+        embedding::branch_columns(&request.board()?, rows).map_err(bad_input)
+    }
+
     /// Why these columns are no solution, if they are none.
     #[pyfunction]
     fn flaw(columns: Vec<u32>) -> PyResult<Option<String>> {

@@ -17,6 +17,7 @@ pub struct Request {
     engine: String,
     kernel: String,
     branches: Option<String>,
+    split_rows: Option<String>,
     pub squares: bool,
     unique: bool,
     /// The caller's function for progress, which only the Python half calls. Here it only turns the reports on.
@@ -49,6 +50,13 @@ impl Request {
             .map_err(bad_input)
     }
 
+    pub fn branch_rows(&self) -> PyResult<Option<u32>> {
+        let Some(text) = &self.branches else { return Ok(None) };
+        text.parse()
+            .map(Some)
+            .map_err(|_| bad_input(format!("cannot report branches of {text} row(s): give 1 or 2")))
+    }
+
     pub fn counter(&self) -> PyResult<Counter> {
         let mut counter = Counter::new()
             .engine(self.engine.parse().map_err(bad_input)?)
@@ -58,9 +66,12 @@ impl Request {
         if let Some(text) = &self.threads {
             counter = counter.threads(embedding::threads(text).map_err(bad_input)?);
         }
-        if let Some(text) = &self.branches {
-            let refusal = |_| bad_input(format!("cannot report branches of {text} row(s): give 1 or 2"));
-            counter = counter.branches(text.parse().map_err(refusal)?);
+        if let Some(rows) = self.branch_rows()? {
+            counter = counter.branches(rows);
+        }
+        if let Some(text) = &self.split_rows {
+            counter = counter
+                .split_rows(text.parse().map_err(|_| bad_input(format!("cannot split at {text} rows")))?);
         }
         Ok(counter)
     }

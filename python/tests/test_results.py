@@ -137,3 +137,26 @@ def test_the_command_has_its_exit_codes():
     assert [each.returncode for each in ran] == [0, 1, 2, 0]
     assert [ran[0].stdout, ran[3].stdout] == ["92\n", f"queencount {q.__version__}\n"]
     assert subprocess.check_output([sys.executable, "-m", "queencount", "4..5"]) == b"4 2\n5 10\n"
+
+
+@pytest.mark.parametrize("rows", [1, 2])
+def test_each_branch_has_the_solutions_and_the_count_that_the_command_gives(rows):
+    listed = json.loads(command("list", "8", "--block", "0,0", "--branches", str(rows), "--json").stdout)
+    found = list(q.branch_solutions(8, rows, blocked=[(0, 0)]))
+    assert {branch.columns: branch.count for branch in found} == q.branches(8, rows, blocked=[(0, 0)])
+    assert [branch.solutions for branch in found] == [
+        [tuple(row.index("Q") for row in board) for board in branch["solutions"]] for branch in listed
+    ]
+    with pytest.raises(ValueError, match="1 or 2"):
+        q.branch_solutions(8, 3)
+
+
+def test_an_estimate_takes_a_breakdown_and_a_study_its_split_rows():
+    total, squares, branches = (
+        q.estimate(21, sample_for=0, **asked) for asked in [{}, {"squares": True}, {"branches": 2}]
+    )
+    assert len({total.memory_bytes, squares.memory_bytes, branches.memory_bytes}) == 3
+    with pytest.raises(ValueError, match="cannot be combined"):
+        q.estimate(12, branches=1, squares=True)
+    report = q.scale(10, threads=[1], repeat=1, split_rows=1).report
+    assert (report["engine"], report["split_rows"], report["tasks"]) == ("backtrack", 1, 5)

@@ -12,7 +12,7 @@ use super::study::document;
 pub use super::values::{size, threads, time};
 use crate::notation::{Notation, SolutionWriter};
 use crate::puzzle::limits::MAX_CHECKED_N;
-use crate::puzzle::{Count, Solution, Square, columns_of};
+use crate::puzzle::{Board, Breakdown, Count, InputError, Question, Solution, Square, columns_of};
 use crate::scaling::Scaling;
 
 /// The text that `write` writes.
@@ -54,4 +54,9 @@ pub fn flaw(columns: &[u32]) -> Result<Option<String>, String> {
     }
     let queens = Vec::from_iter((0..).zip(columns).map(|(row, &column)| Square::new(row, column)));
     Ok(columns_of(queens.len() as u32, &queens).err().map(|flaw| flaw.to_string()))
+}
+
+/// The columns of each branch of this many `rows`, in the order of a count or a listing by branch.
+pub fn branch_columns(board: &Board, rows: u32) -> Result<Vec<Vec<u8>>, InputError> {
+    Ok(Question::new(board, Breakdown::Branches(rows))?.branch_columns())
 }

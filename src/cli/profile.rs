@@ -96,7 +96,12 @@ impl Profiled {
                     "{nodes} in {tasks}; a mirror image takes its count from the branch that was searched"
                 ),
             ),
-            ("imbalance", format!("{imbalance:.2} on {threads}: the busiest worker's nodes over the mean")),
+            (
+                "imbalance",
+                format!(
+                    "{imbalance:.2} on {threads}: the most nodes on one thread over the mean, if each task went to the first free thread"
+                ),
+            ),
             ("speedup", format!("at most {speedup:.2} on {threads}, and {most:.2} on any number")),
         ];
         document::write_text(vec![Passage::Table(table), Passage::Facts(summary.into())], &mut io::stdout())

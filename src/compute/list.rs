@@ -10,7 +10,7 @@ use std::time::Instant;
 
 use crate::engines::Settings;
 use crate::engines::backtrack::{
-    Prefix, Prefixes, SubtreeLister, TightListing, rows_of_a_short_subtree, tight_listing,
+    Prefix, Prefixes, Race, RacedListing, SubtreeLister, rows_of_a_short_subtree, tight_listing,
 };
 use crate::error::{InputError, Result};
 use crate::puzzle::{Board, Engine, Solution};
@@ -76,13 +76,11 @@ impl Board {
     /// # Ok::<(), queencount::Error>(())
     /// ```
     pub fn solutions(&self) -> impl FusedIterator<Item = Solution> + Clone + Debug + Send + Sync + use<> {
-        // A tight board is listed in batches, and any other from the top down. One of the two iterators is always empty.
-        let tight = tight_listing(self, MOST_KEPT);
-        let top_down = tight.is_none().then(|| solutions_under(self, Prefix::default()));
-        let batches = std::iter::repeat(()).scan(tight, |tight, ()| {
-            tight.as_mut()?.next_batch(&Monitor::silent()).ok().filter(|batch| !batch.is_empty())
-        });
-        batches.flatten().map(as_solution).chain(top_down.into_iter().flatten()).fuse()
+        // An empty board needs no race. One of the two iterators is always empty.
+        let raced = self.constraints().map(|_| RacedListing::new(self, tight_listing(self, MOST_KEPT)));
+        let plain = raced.is_none().then(|| solutions_under(self, Prefix::default()));
+        let batches = std::iter::repeat(()).scan(raced, |raced, ()| raced.as_mut()?.advance());
+        batches.flatten().map(as_solution).chain(plain.into_iter().flatten()).fuse()
     }
 }
 
@@ -102,7 +100,7 @@ pub(crate) fn list_solutions(
     let kernel = settings.detect_kernel()?;
     let threads = settings.threads_for(n)?;
     if let Some(listing) = tight_listing(board, most_kept) {
-        return list_tight_board(settings, n, listing, take);
+        return list_tight_board(settings, n, RacedListing::new(board, Some(listing)), take);
     }
     let need = Need { per_thread: (WINDOW * most_kept * size_of::<Solution>()) as u64, ..Need::shared(0) };
     let pool = Pool::new(settings.threads_that_fit(threads, need)?)?;
@@ -118,7 +116,9 @@ pub(crate) fn list_solutions(
     // The window starts small, so that the first solution comes at once.
     let mut subtrees_per_thread = 1;
     let mut ticker = ProgressTicker::new(settings.watch());
+    let mut race = Race::against_top_down(board);
     loop {
+        let start = Instant::now();
         let window: Vec<Prefix> = prefixes.by_ref().take(subtrees_per_thread * pool.threads()).collect();
         if window.is_empty() {
             ticker.report(1.0);
@@ -133,17 +133,29 @@ pub(crate) fn list_solutions(
                 }
                 Ok(solutions)
             })?;
+        let window_time = start.elapsed();
+        let mut take_new =
+            |solutions: &[Solution]| match &solutions[race.known_among(solutions, Solution::columns)..] {
+                [] => ControlFlow::Continue(()),
+                new => take(new),
+            };
         for (&prefix, kept) in window.iter().zip(listed.results) {
             let flow = match kept {
-                Some(solutions) if solutions.is_empty() => ControlFlow::Continue(()),
-                Some(solutions) => take(&solutions),
+                Some(solutions) => take_new(&solutions),
                 // The subtree had too many solutions to keep.
-                None => take_one_by_one(solutions_under(board, prefix).filter(is_wanted), &mut take),
+                None => take_one_by_one(solutions_under(board, prefix).filter(is_wanted), &mut take_new),
             };
             if flow.is_break() {
                 return Ok(());
             }
             ticker.report_if_due(share_before(&prefix, n, if settings.unique { n.div_ceil(2) } else { n }));
+        }
+        let Some(of_rival) = race.rivals_turn(window_time, false) else {
+            ticker.report(1.0);
+            return Ok(());
+        };
+        if !of_rival.is_empty() && take(&Vec::from_iter(of_rival.into_iter().map(as_solution))).is_break() {
+            return Ok(());
         }
         subtrees_per_thread = WINDOW.min(2 * subtrees_per_thread);
     }
@@ -163,20 +175,26 @@ fn take_one_by_one(
 fn list_tight_board(
     settings: &Settings,
     n: u32,
-    mut listing: TightListing,
+    mut listing: RacedListing,
     mut take: impl FnMut(&[Solution]) -> ControlFlow<()>,
 ) -> Result<()> {
     let mut ticker = ProgressTicker::new(settings.watch());
     loop {
-        let batch = settings.watch().alone(|monitor| listing.next_batch(monitor))?;
-        let Some(last) = batch.last() else {
+        let next_solutions = |monitor: &Monitor| loop {
+            monitor.check()?;
+            match listing.advance() {
+                Some(batch) if batch.is_empty() => {}
+                batch => return Ok(batch),
+            }
+        };
+        let Some(batch) = settings.watch().alone(next_solutions)? else {
             ticker.report(1.0);
             return Ok(());
         };
         if take(&Vec::from_iter(batch.iter().copied().map(as_solution))).is_break() {
             return Ok(());
         }
-        ticker.report_if_due(share_before(last, n, n));
+        ticker.report_if_due(share_before(&batch[batch.len() - 1], n, n));
     }
 }
 

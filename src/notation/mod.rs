@@ -9,6 +9,7 @@ mod grammar;
 mod names;
 mod print;
 mod read;
+mod sheet;
 mod text;
 
 pub use collection::Collection;

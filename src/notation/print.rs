@@ -1,11 +1,12 @@
 //! Writes solutions in each notation.
 
+use std::io;
 use std::io::Write;
-use std::{fmt, io};
 
+use super::sheet::{Section, Sheet};
 use crate::error::InputError;
-use crate::puzzle::Solution;
 use crate::puzzle::limits::{MAX_DRAWN, MAX_FILES, MAX_N};
+use crate::puzzle::{BranchStep, Solution};
 
 /// A way to write solutions. [`SolutionChecker`](crate::SolutionChecker) reads all but the drawing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -66,16 +67,28 @@ pub struct SolutionWriter<W> {
     /// The number of the leftmost column: 0 or 1.
     first_column: u8,
     written: u64,
+    /// The solutions since the present branch began, or all if there are no branches.
+    written_in_branch: u64,
+    branches: u64,
     /// The text of one batch, which goes out in one write.
     text: Vec<u8>,
     /// A sheet's size comes first in its file, so its boards wait here.
-    to_draw: Vec<Solution>,
+    to_draw: Vec<Section>,
 }
 
 impl<W: Write> SolutionWriter<W> {
     /// A writer that has written nothing yet.
     pub fn new(out: W, notation: Notation) -> Self {
-        Self { out, notation, first_column: 0, written: 0, text: Vec::new(), to_draw: Vec::new() }
+        Self {
+            out,
+            notation,
+            first_column: 0,
+            written: 0,
+            written_in_branch: 0,
+            branches: 0,
+            text: Vec::new(),
+            to_draw: vec![Section::default()],
+        }
     }
 
     /// Counts columns from 1, in the notations that number them.
@@ -88,23 +101,69 @@ impl<W: Write> SolutionWriter<W> {
     /// [`InputError`], if the notation cannot express the solutions.
     pub fn write(&mut self, solutions: &[Solution]) -> io::Result<()> {
         let refusal = |cause: InputError| io::Error::new(io::ErrorKind::InvalidInput, cause);
-        if self.notation == Notation::Svg && self.to_draw.len() + solutions.len() > MAX_DRAWN {
+        if self.notation == Notation::Svg && self.written as usize + solutions.len() > MAX_DRAWN {
             return Err(refusal(InputError::TooManyToDraw));
         }
         self.text.clear();
         for solution in solutions {
             self.notation.check_size(solution.n()).map_err(refusal)?;
             self.written += 1;
+            self.written_in_branch += 1;
             self.push(solution)?;
         }
         self.out.write_all(&self.text)?;
         self.out.flush()
     }
 
+    /// Writes a step of a [listing by branch](crate::Counter::list_branches), in place of [`write`](Self::write).
+    ///
+    /// JSON is then an array with an object for each branch, which has its `columns`, `solutions` and `count`. A sheet has a heading
+    /// for each. The other notations have a comment line before each branch's solutions, and one with its count after them.
+    pub fn write_branch(&mut self, step: BranchStep) -> io::Result<()> {
+        let numbered = |columns: &[u8], between: &str| {
+            Vec::from_iter(columns.iter().map(|column| (column + self.first_column).to_string()))
+                .join(between)
+        };
+        let solutions = |count: u128| format!("{count} solution{}", if count == 1 { "" } else { "s" });
+        let is_first = self.branches == 0;
+        match (step, self.notation) {
+            (BranchStep::Solutions(solutions), _) => return self.write(solutions),
+            (BranchStep::Begin(columns), Notation::Json) => {
+                let before = if is_first { '[' } else { ',' };
+                write!(self.out, "{before}\n{{\"columns\":[{}],\"solutions\":", numbered(columns, ","))?
+            }
+            (BranchStep::End(branch), Notation::Json) => {
+                let end = if self.written_in_branch == 0 { "[]" } else { "\n]" };
+                write!(self.out, "{end},\"count\":\"{}\"}}", branch.count)?
+            }
+            (BranchStep::Begin(_), Notation::Svg) => self.to_draw.push(Section::default()),
+            (BranchStep::End(branch), Notation::Svg) => {
+                let heading =
+                    format!("Branch {}: {}", numbered(&branch.columns, " "), solutions(branch.count));
+                self.last_section().heading = Some(heading);
+            }
+            (BranchStep::Begin(columns), _) => {
+                writeln!(self.out, "{}# branch {}", if is_first { "" } else { "\n" }, numbered(columns, " "))?
+            }
+            (BranchStep::End(branch), _) => writeln!(self.out, "# {}", solutions(branch.count))?,
+        }
+        if let BranchStep::Begin(_) = step {
+            self.branches += 1;
+            self.written_in_branch = 0;
+        }
+        self.out.flush()
+    }
+
+    fn last_section(&mut self) -> &mut Section {
+        self.to_draw.last_mut().expect("a writer begins with one section")
+    }
+
     /// Writes what follows the last solution, and gives the output back.
     pub fn finish(mut self) -> io::Result<W> {
         match self.notation {
-            Notation::Json => self.out.write_all(if self.written == 0 { b"[]\n" } else { b"\n]\n" })?,
+            Notation::Json => {
+                self.out.write_all(if self.written + self.branches == 0 { b"[]\n" } else { b"\n]\n" })?
+            }
             Notation::Svg => self.out.write_all(Sheet(&self.to_draw).to_string().as_bytes())?,
             _ => {}
         }
@@ -113,7 +172,7 @@ impl<W: Write> SolutionWriter<W> {
     }
 
     fn push(&mut self, solution: &Solution) -> io::Result<()> {
-        let is_first = self.written == 1;
+        let is_first = self.written_in_branch == 1;
         match self.notation {
             Notation::Columns => self.push_columns(solution),
             Notation::Numbered => {
@@ -135,7 +194,7 @@ impl<W: Write> SolutionWriter<W> {
                 let names = Vec::from_iter(solution.queens().flat_map(|queen| queen.algebraic(solution.n())));
                 writeln!(self.text, "{}", names.join(" "))?;
             }
-            Notation::Svg => self.to_draw.push(*solution),
+            Notation::Svg => self.last_section().solutions.push(*solution),
         }
         Ok(())
     }
@@ -167,54 +226,5 @@ impl<W: Write> SolutionWriter<W> {
             self.text.extend((0..solution.n()).map(mark));
             self.text.extend(after.bytes());
         }
-    }
-}
-
-/// The side of a square, and the margin round a board, in pixels.
-const SQUARE: usize = 24;
-
-/// The chequered pattern and the queen's outline, drawn for a [`SQUARE`] of 24 pixels.
-const DEFINITIONS: &str = r##"<defs>
-<pattern id="squares" width="48" height="48" patternUnits="userSpaceOnUse"><path d="M0 0h48v48H0z" fill="#f2e4c9"/><path d="M24 0h24v24H0v24h24z" fill="#c49a6c"/></pattern>
-<path id="queen" d="M6 17L3 7l5 5 0-8 4 7 4-7 0 8 5-5-3 10zM6 18.5h12V21H6z" fill="#1c1c28"/>
-</defs>"##;
-
-/// Numbered boards as one SVG picture, in a grid that is as near to square as can be.
-pub(super) struct Sheet<'a>(pub(super) &'a [Solution]);
-
-impl fmt::Display for Sheet<'_> {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let largest = self.0.iter().map(Solution::n).max().unwrap_or(4);
-        // The distance from one board to the next: the largest board, and a margin on either side.
-        let pitch = (largest as usize + 2) * SQUARE;
-        let across = ((self.0.len() as f64).sqrt().ceil() as usize).max(1);
-        let down = self.0.len().div_ceil(across).max(1);
-        let width = across * pitch;
-        // Half a square more at the top makes room for the boards' numbers.
-        let height = down * pitch + SQUARE / 2;
-        writeln!(
-            out,
-            r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="14">"#
-        )?;
-        writeln!(out, "{DEFINITIONS}\n<rect width=\"{width}\" height=\"{height}\" fill=\"white\"/>")?;
-        if self.0.is_empty() {
-            writeln!(out, r#"<text x="{SQUARE}" y="{}">No solutions</text>"#, height / 2)?;
-        }
-        for (place, solution) in self.0.iter().enumerate() {
-            let x = place % across * pitch + SQUARE;
-            let y = place / across * pitch + SQUARE * 3 / 2;
-            let side = solution.n() as usize * SQUARE;
-            let number = place + 1;
-            write!(out, r#"<g transform="translate({x} {y})"><title>{solution}</title>"#)?;
-            write!(out, r#"<text y="-6">{number}</text>"#)?;
-            write!(out, r##"<rect width="{side}" height="{side}" fill="url(#squares)" stroke="#5b4630"/>"##)?;
-            for queen in solution.queens() {
-                let x = queen.column as usize * SQUARE;
-                let y = queen.row as usize * SQUARE;
-                write!(out, r##"<use xlink:href="#queen" x="{x}" y="{y}"/>"##)?;
-            }
-            writeln!(out, "</g>")?;
-        }
-        writeln!(out, "</svg>")
     }
 }

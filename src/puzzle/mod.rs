@@ -22,7 +22,7 @@ pub(crate) use names::named;
 pub(crate) use published::half_turn_solutions;
 pub use published::{Published, Verdict};
 pub(crate) use question::{Answer, Breakdown, Inconsistency, Items, Question, Sums, Symmetry, THIRDS};
-pub use result::{Branch, Classes, Count};
+pub use result::{Branch, BranchStep, Classes, Count};
 pub(crate) use solution::columns_of;
 pub use solution::{Flaw, Solution};
 pub use square::Square;

@@ -7,6 +7,7 @@ use super::engine::Engine;
 use super::published::Verdict;
 #[cfg(feature = "serde")]
 use super::serial::CountText;
+use super::solution::Solution;
 use super::square::Square;
 use crate::simd::Kernel;
 
@@ -98,6 +99,17 @@ pub struct Branch {
     /// How many solutions have those queens.
     #[cfg_attr(feature = "serde", serde(with = "super::serial::AsText"))]
     pub count: u128,
+}
+
+/// One step of a [listing by branch](crate::Counter::list_branches). Each branch has a `Begin`, any number of `Solutions`, and an `End`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BranchStep<'a> {
+    /// The branch with queens in these columns comes next.
+    Begin(&'a [u8]),
+    /// The branch's next solutions, in lexicographic order.
+    Solutions(&'a [Solution]),
+    /// The branch has had all its solutions, and this has their count.
+    End(&'a Branch),
 }
 
 /// The classes of solutions under rotation and reflection, by their sizes.

@@ -77,3 +77,33 @@ fn a_trace_shows_attack_counts_rise_and_fall() {
         "step 1: place a queen in row 0, column 0\nstack: 0,0\n  0 | Q 1 1\n  1 | 1 1 0\n  2 | 1 0 1\n\n";
     assert_eq!(shell.out("trace 3 --limit 1 --delay 1ms"), first);
 }
+
+#[test]
+fn branches_have_their_solutions_and_counts_in_every_format() {
+    let shell = Shell::new();
+    let expected = "# branch 0\n# 0 solutions\n\n# branch 1\n1 3 0 2\n# 1 solution\n\n# branch 2\n2 0 3 1\n# 1 solution\n\n# branch 3\n# 0 solutions";
+    assert_eq!(shell.out("list 4 --branches 1").trim_end(), expected);
+    assert!(shell.out("list 4 --branches 2 --one-based").contains("# branch 2 4\n2 4 1 3\n"));
+    assert_eq!(shell.json("list 2 --branches 2"), serde_json::json!([]));
+    for rows in [1, 2] {
+        let mut listed = shell.json(&format!("list 8 --branches {rows}"));
+        let mut solutions = Vec::new();
+        for branch in listed.as_array_mut().unwrap() {
+            let own = branch.as_object_mut().unwrap().remove("solutions").unwrap();
+            assert_eq!(branch["count"], own.as_array().unwrap().len().to_string());
+            solutions.extend(own.as_array().unwrap().clone());
+        }
+        assert_eq!(listed, shell.json(&format!("count 8 --branches {rows}"))["branches"]);
+        assert_eq!(serde_json::Value::from(solutions), shell.json("list 8"));
+        for format in ["columns", "numbered", "board", "algebraic"] {
+            shell.out(&format!("list 8 --branches {rows} --format {format} -o listed"));
+            assert_eq!(shell.json("check --file listed --complete")["valid"], 92);
+        }
+    }
+    let sheet = shell.out("list 6 --branches 1 --format svg");
+    assert!(sheet.contains(">Branch 0: 0 solutions<") && sheet.contains(">Branch 4: 1 solution<"));
+    assert_eq!(sheet.matches("<title>").count(), 4);
+    shell.refuses("list 8 --branches 3", "give 1 or 2");
+    shell.refuses("list 8 --branches 1 --limit 5", "cut a branch short");
+    shell.refuses("list 8 --branches 1 --unique", "--unique");
+}

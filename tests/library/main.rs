@@ -1,6 +1,7 @@
 //! The library, through its public interface.
 
 mod boards;
+mod branches;
 mod brute_force;
 mod counts;
 mod journals;

@@ -29,6 +29,7 @@ Examples:
   queencount list 6                                   Print each row's column, from 0
   queencount list 8 --queen b4 --queen d5 --format board
   queencount list 8 --unique --format svg -o 8.svg    Draw the twelve classes
+  queencount list 8 --branches 1                      Group them by the queen of the first row
   queencount list 24 --limit 1")]
 pub struct ListArgs {
     /// The size of the board, from 0 to 32
@@ -43,6 +44,9 @@ pub struct ListArgs {
     /// Print columns from 1
     #[arg(long)]
     one_based: bool,
+    /// Group the solutions by their queens on the first 1 or 2 rows, and count each group
+    #[arg(long, value_name = "ROWS", allow_negative_numbers = true, conflicts_with = "unique")]
+    branches: Option<u32>,
     /// Stop after K solutions
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
     limit: Option<u64>,
@@ -65,12 +69,17 @@ impl ListArgs {
         let board = self.selection.given.board(self.n, self.quiet)?;
         let notation = if self.json { Notation::Json } else { self.format };
         notation.check_size(board.n())?;
+        if self.branches.is_some() && self.limit.is_some() {
+            return Err(Failure::input(
+                "--limit would cut a branch short of its count: for a few solutions of one branch, give its queens by --queen",
+            ));
+        }
         let is_surely_too_many = board.n() > LARGEST_TRIED_FOR_SVG && self.selection.given.is_empty();
         if notation == Notation::Svg
             && is_surely_too_many
             && self.limit.is_none_or(|limit| limit > MAX_DRAWN as u64)
         {
-            return Err(too_many_to_draw());
+            return Err(too_many_to_draw(self.branches.is_some()));
         }
         // A bar would break into the solutions on a terminal.
         let is_quiet = self.quiet || is_stdout(&self.output) && io::stdout().is_terminal();
@@ -83,7 +92,7 @@ impl ListArgs {
         let output = Output::create(&self.output)?;
         output.fill(|out| match self.write(&counter, &board, SolutionWriter::new(out, notation)) {
             Err(cause) if cause.get_ref().is_some_and(|cause| cause.is::<InputError>()) => {
-                Ok(Err(too_many_to_draw()))
+                Ok(Err(too_many_to_draw(self.branches.is_some())))
             }
             outcome => outcome,
         })
@@ -97,6 +106,22 @@ impl ListArgs {
         writer: SolutionWriter<impl Write>,
     ) -> io::Result<Outcome> {
         let mut writer = writer.one_based(self.one_based);
+        let listed = match self.branches {
+            Some(rows) => write_branches(&counter.clone().branches(rows), board, &mut writer)?,
+            None => self.write_solutions(counter, board, &mut writer)?,
+        };
+        if listed.is_ok() {
+            writer.finish()?;
+        }
+        Ok(listed)
+    }
+
+    fn write_solutions(
+        &self,
+        counter: &Counter,
+        board: &Board,
+        writer: &mut SolutionWriter<impl Write>,
+    ) -> io::Result<Outcome> {
         let mut left = self.limit.unwrap_or(u64::MAX);
         let mut written = Ok(());
         let take = |batch: &[Solution]| {
@@ -110,12 +135,24 @@ impl ListArgs {
         {
             return Ok(Err(error.into()));
         }
-        written?;
-        writer.finish()?;
-        Ok(Ok(()))
+        written.map(Ok)
     }
 }
 
-fn too_many_to_draw() -> Failure {
-    Failure::input(format_args!("{}: give --limit {MAX_DRAWN} or less", InputError::TooManyToDraw))
+fn write_branches(
+    counter: &Counter,
+    board: &Board,
+    writer: &mut SolutionWriter<impl Write>,
+) -> io::Result<Outcome> {
+    let mut written = Ok(());
+    let listed = counter.list_branches(board, |step| {
+        written = writer.write_branch(step);
+        if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    written.map(|()| listed.map_err(Failure::from))
+}
+
+fn too_many_to_draw(is_by_branch: bool) -> Failure {
+    let first = if is_by_branch { "leave out --branches, and " } else { "" };
+    Failure::input(format_args!("{}: {first}give --limit {MAX_DRAWN} or less", InputError::TooManyToDraw))
 }

@@ -25,6 +25,8 @@
 //! Written as above, `search` would mispredict a branch at nearly every queen. So it runs as *sweeps*, each of which
 //! places one queen on many boards at once, on vectors.
 //!
+//! `examples/subtrees.rs` is this design on one page, with nothing but rayon. A test checks the two against each other.
+//!
 //! Read the files in this order. The first four are the design above.
 //!
 //! | file | what it holds |
@@ -37,6 +39,7 @@
 //! | `descent.rs` | a guess at the size of a search, from one random path |
 //! | `tight/` | another order of search, for boards with few open squares in some rows or columns |
 //! | `search.rs` | the choice between the two orders, which is where a count enters the engine |
+//! | `race.rs` | both orders side by side, until a listing has its first solutions |
 //! | `profile.rs` | a count that also measures each branch |
 //! | `sample.rs` | a repeatable sample of subtrees, for timing |
 //! | `trace.rs` | the textbook search, one step at a time, for people to watch |
@@ -46,6 +49,7 @@ mod descent;
 mod lister;
 mod prefix;
 mod profile;
+mod race;
 mod sample;
 mod search;
 mod subtrees;
@@ -56,8 +60,8 @@ mod trace;
 pub(crate) use lister::SubtreeLister;
 pub(crate) use prefix::{Prefix, Prefixes};
 pub use profile::{BranchCost, Profile};
+pub(crate) use race::{Race, RacedListing};
 pub(crate) use sample::RandomSubtrees;
 pub(crate) use search::{Search, tight_listing};
 pub(crate) use subtrees::{Subtrees, rows_of_a_short_subtree};
-pub(crate) use tight::TightListing;
 pub use trace::{Event, Step, Trace};

@@ -5,6 +5,7 @@
 //! those masks, as an iterator. Its order is lexicographic, which the mirror and listings rely on.
 
 use std::fmt;
+use std::task::Poll;
 
 use crate::puzzle::OpenSquares;
 use crate::puzzle::Square;
@@ -124,13 +125,14 @@ impl Prefixes {
         let untried = attacks.safe_among(self.open.in_row(self.current.rows()));
         self.stack.push((attacks, untried));
     }
-}
 
-impl Iterator for Prefixes {
-    type Item = Prefix;
-
-    fn next(&mut self) -> Option<Prefix> {
+    /// As [`Iterator::next`], but `Pending` once `must_pause` says so before a step. The next call then goes on from there.
+    #[inline(always)]
+    pub(super) fn next_or_pause(&mut self, mut must_pause: impl FnMut() -> bool) -> Poll<Option<Prefix>> {
         while let Some((attacks, untried)) = self.stack.last_mut() {
+            if must_pause() {
+                return Poll::Pending;
+            }
             if *untried == 0 {
                 self.stack.pop();
                 // The queens of the starting prefix are never taken back.
@@ -146,10 +148,21 @@ impl Iterator for Prefixes {
             if self.current.rows() == self.rows {
                 let found = self.current;
                 self.current.pop();
-                return Some(found);
+                return Poll::Ready(Some(found));
             }
             self.enter(below);
         }
-        self.whole.take()
+        Poll::Ready(self.whole.take())
+    }
+}
+
+impl Iterator for Prefixes {
+    type Item = Prefix;
+
+    fn next(&mut self) -> Option<Prefix> {
+        match self.next_or_pause(|| false) {
+            Poll::Ready(prefix) => prefix,
+            Poll::Pending => unreachable!("the search was never asked to pause"),
+        }
     }
 }

@@ -35,6 +35,20 @@ impl Question {
         }
     }
 
+    /// The columns of each branch that is asked for, in lexicographic order. These are the same on every board of a size, so
+    /// a branch that given queens or blocked squares rule out is among them.
+    pub(crate) fn branch_columns(&self) -> Vec<Vec<u8>> {
+        let columns = || 0..self.n() as u8;
+        match self.breakdown() {
+            Breakdown::Branches(1) => columns().map(|column| vec![column]).collect(),
+            Breakdown::Branches(_) => {
+                let pairs = columns().flat_map(|first| columns().map(move |second| vec![first, second]));
+                pairs.filter(|pair| pair[0].abs_diff(pair[1]) > 1).collect()
+            }
+            Breakdown::None | Breakdown::Squares => Vec::new(),
+        }
+    }
+
     /// The checked answer, from the sums of all a plan's units.
     pub(crate) fn answer_from(&self, sums: &Sums) -> Result<Answer, Inconsistency> {
         let solutions = Items::of(self)
@@ -47,17 +61,13 @@ impl Question {
     pub(crate) fn answer(&self, total: u128, solutions: &[u128]) -> Result<Answer, Inconsistency> {
         let n = self.n() as usize;
         let mut answer = Answer { total, ..Answer::default() };
-        let branch = |columns: &[usize], place: usize| Branch {
-            columns: columns.iter().map(|&column| column as u8).collect(),
-            count: solutions[place],
+        let branch = |columns: Vec<u8>| {
+            let place = columns.iter().fold(0, |place, &column| place * n + usize::from(column));
+            Branch { columns, count: solutions[place] }
         };
         match self.breakdown() {
             Breakdown::None => {}
-            Breakdown::Branches(1) => answer.branches.extend((0..n).map(|column| branch(&[column], column))),
-            Breakdown::Branches(_) => {
-                let safe = (0..n * n).filter(|place| (place / n).abs_diff(place % n) > 1);
-                answer.branches.extend(safe.map(|place| branch(&[place / n, place % n], place)));
-            }
+            Breakdown::Branches(_) => answer.branches.extend(self.branch_columns().into_iter().map(branch)),
             Breakdown::Squares => answer.squares.extend(solutions.chunks(n.max(1)).map(<[_]>::to_vec)),
         }
         self.check(&answer)?;

@@ -3,12 +3,12 @@
 //! To find all solutions and sort them could take any amount of memory. So all those under one prefix are found and
 //! sorted, unless they are too many. Then they are dropped, and each prefix that is one row longer takes its turn.
 
-use std::ops::ControlFlow;
-
 use super::partial::{Order, PartialBoard};
 use crate::engines::backtrack::prefix::{Prefix, Prefixes};
 use crate::puzzle::OpenSquares;
-use crate::workers::{Monitor, Stopped};
+
+/// The boards that one call of [`TightListing::advance`] tries, in some tens of microseconds.
+const BOARDS_AT_ONCE: usize = 64;
 
 #[derive(Clone, Debug)]
 pub(crate) struct TightListing {
@@ -18,33 +18,62 @@ pub(crate) struct TightListing {
     most: usize,
     /// The prefixes that are still to be listed, in falling order so that the next one is popped.
     waiting: Vec<Prefix>,
+    /// The prefix that is being listed, the boards under it that are still to be tried, and its solutions so far.
+    prefix: Prefix,
+    untried: Vec<PartialBoard>,
+    found: Vec<Prefix>,
+    /// The most solutions that have been found under one prefix.
+    most_found: usize,
 }
 
 impl TightListing {
     pub(crate) fn new(open: &OpenSquares, order: Order, most: usize) -> Self {
-        Self { open: *open, order, most: most.max(1), waiting: vec![Prefix::default()] }
+        Self {
+            open: *open,
+            order,
+            most: most.max(1),
+            waiting: vec![Prefix::default()],
+            prefix: Prefix::default(),
+            untried: Vec::new(),
+            found: Vec::new(),
+            most_found: 0,
+        }
     }
 
-    /// The next solutions, as prefixes of all rows. A batch is empty only when the listing is over.
-    pub(crate) fn next_batch(&mut self, monitor: &Monitor) -> Result<Vec<Prefix>, Stopped> {
-        let mut found = Vec::new();
-        while found.is_empty()
-            && let Some(prefix) = self.waiting.pop()
-        {
-            let partial = PartialBoard::new(&self.open, prefix.squares());
-            let flow = partial.search(self.order, monitor, &mut |open| {
-                let solutions = Prefixes::new(open, Prefix::default(), open.n() as usize);
-                found.extend(solutions.take(self.most + 1 - found.len()));
-                Ok(if found.len() > self.most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-            })?;
-            if flow.is_break() {
-                let longer = Vec::from_iter(Prefixes::new(&self.open, prefix, prefix.rows() + 1));
-                self.waiting.extend(longer.into_iter().rev());
-                found.clear();
-            }
-            monitor.check()?;
+    /// Whether the board is known to have more solutions than `many`, or than are sorted at once.
+    pub(crate) fn has_found_more_than(&self, many: usize) -> bool {
+        self.most_found > many.min(self.most)
+    }
+
+    /// Searches for a moment. Returns the next solutions, as prefixes of all rows, or none yet. `None` ends the listing.
+    pub(crate) fn advance(&mut self) -> Option<Vec<Prefix>> {
+        if self.untried.is_empty() {
+            self.prefix = self.waiting.pop()?;
+            self.untried.push(PartialBoard::new(&self.open, self.prefix.squares()));
         }
-        found.sort_unstable();
-        Ok(found)
+        for _ in 0..BOARDS_AT_ONCE {
+            let Some(board) = self.untried.pop() else { break };
+            if !board.push_children(self.order, &mut self.untried) {
+                self.finish_loose(&board);
+            }
+        }
+        if !self.untried.is_empty() {
+            return Some(Vec::new());
+        }
+        self.found.sort_unstable();
+        Some(std::mem::take(&mut self.found))
+    }
+
+    /// Finds the solutions of a loose board from the top down. If the prefix then has too many, the longer ones take its place.
+    fn finish_loose(&mut self, board: &PartialBoard) {
+        let solutions = Prefixes::new(&board.open, Prefix::default(), self.open.n() as usize);
+        self.found.extend(solutions.take(self.most + 1 - self.found.len()));
+        self.most_found = self.most_found.max(self.found.len());
+        if self.found.len() > self.most {
+            let longer = Vec::from_iter(Prefixes::new(&self.open, self.prefix, self.prefix.rows() + 1));
+            self.waiting.extend(longer.into_iter().rev());
+            self.found.clear();
+            self.untried.clear();
+        }
     }
 }

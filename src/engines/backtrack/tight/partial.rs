@@ -15,8 +15,6 @@
 //! Every solution has exactly one queen on each line, so it is found exactly once whichever lines are chosen. A filled
 //! row keeps its queen's square open, so the search from the top down needs no list of the queens.
 
-use std::ops::ControlFlow;
-
 use crate::engines::backtrack::descent::descend;
 use crate::engines::backtrack::prefix::Attacks;
 use crate::engines::backtrack::sweep::CHECK_EVERY;
@@ -161,27 +159,27 @@ impl PartialBoard {
         })
     }
 
-    /// Hands `finish` the open squares of each loose board that extends this one, until it breaks. Each solution
-    /// is on just one of those boards.
+    /// Pushes each board that has one more queen, on the next line. Returns false if there is no such line, as the board is loose.
+    pub(super) fn push_children(&self, order: Order, stack: &mut Vec<Self>) -> bool {
+        let Some(choices) = self.choices(order) else { return false };
+        stack.extend(choices.squares().map(|square| self.with(square)));
+        true
+    }
+
+    /// Hands `finish` the open squares of each loose board that extends this one. Each solution is on just one of those boards.
     pub(super) fn search(
         &self,
         order: Order,
         monitor: &Monitor,
-        finish: &mut dyn FnMut(&OpenSquares) -> Result<ControlFlow<()>, Stopped>,
-    ) -> Result<ControlFlow<()>, Stopped> {
+        finish: &mut dyn FnMut(&OpenSquares) -> Result<(), Stopped>,
+    ) -> Result<(), Stopped> {
         let mut unreported = 0.0;
         let mut stack = vec![*self];
-        let mut flow = ControlFlow::Continue(());
-        while flow.is_continue()
-            && let Some(partial) = stack.pop()
-        {
+        while let Some(partial) = stack.pop() {
             unreported += COST_OF_A_CHOICE;
-            match partial.choices(order) {
-                Some(choices) => stack.extend(choices.squares().map(|square| partial.with(square))),
-                None => {
-                    flow = finish(&partial.open)?;
-                    unreported += COST_OF_HANDING_OVER;
-                }
+            if !partial.push_children(order, &mut stack) {
+                finish(&partial.open)?;
+                unreported += COST_OF_HANDING_OVER;
             }
             if unreported > CHECK_EVERY as f64 {
                 monitor.advance(std::mem::take(&mut unreported));
@@ -189,7 +187,7 @@ impl PartialBoard {
             }
         }
         monitor.advance(unreported);
-        Ok(flow)
+        Ok(())
     }
 
     /// The cost of [`Self::search`] and of the sweeps after it, as one random descent guesses it.

@@ -5,7 +5,6 @@
 //! any branch, so each task sums its own branches or squares. No mirror is used.
 
 use std::collections::VecDeque;
-use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError};
 
 use super::partial::{Order, PartialBoard};
@@ -114,8 +113,8 @@ impl TightSubtrees {
         let finished = pool.run(&self.starts, watch, effort, new_counters, |counters, start, monitor| {
             let items = if question.breakdown() == Breakdown::None { 0 } else { n * n };
             let mut sums = Sums { total: 0, items: vec![0; items] };
-            let _ = start.on(&self.open).search(self.order, monitor, &mut |open| {
-                counters.add(open, question.breakdown(), &mut sums, monitor).map(ControlFlow::Continue)
+            start.on(&self.open).search(self.order, monitor, &mut |open| {
+                counters.add(open, question.breakdown(), &mut sums, monitor)
             })?;
             *all.lock().unwrap_or_else(PoisonError::into_inner) += &sums;
             Ok(())

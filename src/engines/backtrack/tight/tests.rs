@@ -7,7 +7,7 @@ use crate::puzzle::Published;
 use crate::puzzle::Square;
 use crate::puzzle::{Breakdown, Question};
 use crate::simd::DetectedKernel;
-use crate::workers::{Effort, Monitor, Pool, Watch};
+use crate::workers::{Effort, Pool, Watch};
 
 /// A random board, on which each row and column keeps its own share of its squares. Larger boards keep less.
 fn any_board(random: &mut fastrand::Rng) -> Board {
@@ -51,9 +51,7 @@ fn counts_branches_squares_and_listings_are_those_from_the_top_down() {
         }
         if expected[0].total < 500 {
             let mut listing = TightListing::new(open, order, random.usize(..30));
-            let monitor = &Monitor::silent();
-            let batches =
-                std::iter::from_fn(|| listing.next_batch(monitor).ok().filter(|batch| !batch.is_empty()));
+            let batches = std::iter::from_fn(|| listing.advance());
             assert!(batches.flatten().eq(Prefixes::new(open, Prefix::default(), question.n() as usize)));
             solved += usize::from(expected[0].total > 30 && question.n() > 12);
         }

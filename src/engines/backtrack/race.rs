@@ -1,0 +1,198 @@
+//! Lets the two orders of search race for the first solutions of a board with given queens or blocked squares.
+//!
+//! The order that lists a whole board sooner need not be the first to reach its first solution. The tight search must find and sort
+//! thousands before it knows which is first, and the search from the top down may be lucky at once, or be stuck for hours. No guess
+//! tells which, so both run. The *leader* is the one that was chosen for the whole listing, and the other is its *rival*:
+//!
+//! ```text
+//! until the leader finds a solution that has not been handed on:
+//!     the leader searches for a moment
+//!     the rival searches for its share of that time, and what it finds is handed on
+//! ```
+//!
+//! Both find the same solutions in the same order, so the race changes only when they come. The rival gets as much time as the
+//! leader at the very start, and again once the board is known to have many solutions. In between it gets little: with few solutions
+//! the first is a large part of the whole listing, where the leader is better.
+
+use std::task::Poll;
+use std::time::{Duration, Instant};
+
+use super::prefix::{Prefix, Prefixes};
+use super::tight::{Order, TightListing};
+use crate::puzzle::Board;
+
+/// The steps from the top down in one call of [`OrderedSearch::advance`], which take some tens of microseconds.
+const STEPS_AT_ONCE: u32 = 4096;
+
+/// A tight search that is the rival sorts only this many solutions at once, so that it soon has the first.
+const SORTED_BY_A_RIVAL: usize = 16;
+
+/// A board with more solutions than this has many.
+const MANY_SOLUTIONS: usize = 256;
+
+/// The rival gets as much time as the leader for this long.
+const EVEN_START: Duration = Duration::from_millis(5);
+
+/// After that, on a board that may have few solutions, the rival gets the leader's time divided by this.
+const SMALL_SHARE: u32 = 32;
+
+/// A search that finds the solutions in lexicographic order, a moment at a time.
+#[derive(Clone, Debug)]
+pub(crate) enum OrderedSearch {
+    TopDown(Prefixes),
+    Tight(TightListing),
+}
+
+impl OrderedSearch {
+    pub(crate) fn top_down(board: &Board) -> Self {
+        Self::TopDown(Prefixes::new(board.open(), Prefix::default(), board.n() as usize))
+    }
+
+    /// Searches for a moment. Returns the next solutions, as prefixes of all rows, or none yet. `None` ends the listing.
+    fn advance(&mut self) -> Option<Vec<Prefix>> {
+        match self {
+            Self::Tight(listing) => listing.advance(),
+            Self::TopDown(prefixes) => {
+                let mut steps = 0;
+                let mut found = Vec::new();
+                let mut must_pause = || {
+                    steps += 1;
+                    steps > STEPS_AT_ONCE
+                };
+                while let Poll::Ready(next) = prefixes.next_or_pause(&mut must_pause) {
+                    match next {
+                        Some(solution) => found.push(solution),
+                        None if found.is_empty() => return None,
+                        None => break,
+                    }
+                }
+                Some(found)
+            }
+        }
+    }
+
+    fn has_found_many(&self) -> bool {
+        matches!(self, Self::Tight(listing) if listing.has_found_more_than(MANY_SOLUTIONS))
+    }
+}
+
+/// The rival of a listing's leader, and what has been handed on.
+#[derive(Clone, Debug)]
+pub(crate) struct Race {
+    /// There is none once the leader is ahead.
+    rival: Option<OrderedSearch>,
+    leader_time: Duration,
+    /// The time that the rival has been given, and the time that it has used.
+    rival_share: Duration,
+    rival_time: Duration,
+    /// The last solution that the rival found.
+    last: Option<Prefix>,
+}
+
+impl Race {
+    fn with(rival: Option<OrderedSearch>) -> Self {
+        Self {
+            rival,
+            leader_time: Duration::ZERO,
+            rival_share: Duration::ZERO,
+            rival_time: Duration::ZERO,
+            last: None,
+        }
+    }
+
+    /// A race whose leader goes from the top down. An empty board has no tight lines, and so no rival.
+    pub(crate) fn against_top_down(board: &Board) -> Self {
+        let tight =
+            || OrderedSearch::Tight(TightListing::new(board.open(), Order::Tightest, SORTED_BY_A_RIVAL));
+        Self::with(board.constraints().map(|_| tight()))
+    }
+
+    /// Takes the leader's next solutions, whose columns `columns_of` gives. Returns how many of them the rival has handed on already.
+    pub(crate) fn known_among<T>(&mut self, solutions: &[T], columns_of: impl Fn(&T) -> &[u8]) -> usize {
+        let known = self
+            .last
+            .map_or(0, |last| solutions.partition_point(|solution| columns_of(solution) <= last.columns()));
+        if known < solutions.len() {
+            self.rival = None;
+            self.last = None;
+        }
+        known
+    }
+
+    /// Gives the rival its turn, after the leader has searched for this `time`. Returns as [`OrderedSearch::advance`] does.
+    pub(crate) fn rivals_turn(&mut self, time: Duration, leader_has_found_many: bool) -> Option<Vec<Prefix>> {
+        let Some(rival) = &mut self.rival else { return Some(Vec::new()) };
+        let is_even = self.leader_time < EVEN_START || leader_has_found_many || rival.has_found_many();
+        self.leader_time += time;
+        self.rival_share += if is_even { time } else { time / SMALL_SHARE };
+        while self.rival_time < self.rival_share {
+            let start = Instant::now();
+            let found = rival.advance()?;
+            self.rival_time += start.elapsed();
+            if let Some(&last) = found.last() {
+                self.last = Some(last);
+                return Some(found);
+            }
+        }
+        Some(Vec::new())
+    }
+}
+
+/// A listing on the caller's thread, by a leader and its rival.
+#[derive(Clone, Debug)]
+pub(crate) struct RacedListing {
+    leader: OrderedSearch,
+    race: Race,
+}
+
+impl RacedListing {
+    /// The leader is the `tight` search if there is one, and else the search from the top down.
+    pub(crate) fn new(board: &Board, tight: Option<TightListing>) -> Self {
+        match tight {
+            Some(tight) => Self {
+                leader: OrderedSearch::Tight(tight),
+                race: Race::with(Some(OrderedSearch::top_down(board))),
+            },
+            None => Self { leader: OrderedSearch::top_down(board), race: Race::against_top_down(board) },
+        }
+    }
+
+    /// Searches for a moment. Returns the next solutions, as prefixes of all rows, or none yet. `None` ends the listing.
+    pub(crate) fn advance(&mut self) -> Option<Vec<Prefix>> {
+        let start = Instant::now();
+        let mut found = self.leader.advance()?;
+        found.drain(..self.race.known_among(&found, Prefix::columns));
+        if found.is_empty() {
+            self.race.rivals_turn(start.elapsed(), self.leader.has_found_many())
+        } else {
+            Some(found)
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzle::Square;
+
+    #[test]
+    fn each_solution_comes_once_and_in_order_however_far_the_rival_gets_ahead() {
+        let board = Board::new(11).unwrap().block(Square::new(10, 3)).unwrap();
+        let expected = Vec::from_iter(Prefixes::new(board.open(), Prefix::default(), 11));
+        let tight = TightListing::new(board.open(), Order::Tightest, 50);
+        for leader in [None, Some(tight)] {
+            for head_start in [0, 1, 5, 40] {
+                let mut listing = RacedListing::new(&board, leader.clone());
+                let mut listed = Vec::new();
+                for _ in 0..head_start {
+                    listed.extend(listing.race.rivals_turn(Duration::from_secs(3600), true).unwrap());
+                }
+                assert!(listed.len() >= head_start);
+                while let Some(found) = listing.advance() {
+                    listed.extend(found);
+                }
+                assert_eq!(listed, expected, "a head start of {head_start}");
+            }
+        }
+    }
+}
