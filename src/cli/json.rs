@@ -2,6 +2,7 @@
 //! [`AnswerJson`] and [`MethodJson`] into itself.
 //!
 //! A new field of [`Count`] stops [`AnswerJson::with_branches`] from compiling, until it has been given a place in one of the two parts.
+//! A count with `--journal` has no [`MethodJson`]: its report takes those fields from the `JournalRun`.
 
 use std::time::Duration;
 

@@ -1,4 +1,4 @@
-//! Counts a board. Every count of the library, the command, Python and a study is a call of [`count`].
+//! Counts a board. Every count of the library, the command, Python and a study is a call of [`count`], except a profile.
 
 use std::time::{Duration, Instant};
 

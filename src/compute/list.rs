@@ -14,6 +14,7 @@ use crate::engines::backtrack::{
 };
 use crate::error::{InputError, Result};
 use crate::puzzle::{Board, Engine, Solution};
+use crate::simd::Kernel;
 use crate::system::Need;
 use crate::workers::{Effort, Monitor, Pool, Progress, REPORT_EVERY, Watch};
 
@@ -35,11 +36,10 @@ fn as_solution(whole: Prefix) -> Solution {
     Solution::unchecked(whole.columns())
 }
 
-/// About what share of a listing comes before `prefix`, where the first row has this many `first_columns`.
-fn share_before(prefix: &Prefix, n: u32, first_columns: u32) -> f64 {
+/// About what share of a listing comes before the columns of a `prefix`, where the first row has this many `first_columns`.
+fn share_before(prefix: &[u8], n: u32, first_columns: u32) -> f64 {
     // The columns are read as the digits of a fraction in base `n`.
-    let share_of_all =
-        prefix.columns().iter().rfold(0.0, |later, &column| (f64::from(column) + later) / f64::from(n));
+    let share_of_all = prefix.iter().rfold(0.0, |later, &column| (f64::from(column) + later) / f64::from(n));
     share_of_all * f64::from(n) / f64::from(first_columns.max(1))
 }
 
@@ -77,10 +77,13 @@ impl Board {
     /// ```
     pub fn solutions(&self) -> impl FusedIterator<Item = Solution> + Clone + Debug + Send + Sync + use<> {
         // An empty board needs no race. One of the two iterators is always empty.
-        let raced = self.constraints().map(|_| RacedListing::new(self, tight_listing(self, MOST_KEPT)));
+        let kernel = Kernel::Auto.detect().expect("every processor has the portable kernel");
+        let raced = self
+            .constraints()
+            .map(|_| RacedListing::new(self, tight_listing(self, MOST_KEPT), kernel, MOST_KEPT));
         let plain = raced.is_none().then(|| solutions_under(self, Prefix::default()));
         let batches = std::iter::repeat(()).scan(raced, |raced, ()| raced.as_mut()?.advance());
-        batches.flatten().map(as_solution).chain(plain.into_iter().flatten()).fuse()
+        batches.flatten().chain(plain.into_iter().flatten()).fuse()
     }
 }
 
@@ -100,7 +103,12 @@ pub(crate) fn list_solutions(
     let kernel = settings.detect_kernel()?;
     let threads = settings.threads_for(n)?;
     if let Some(listing) = tight_listing(board, most_kept) {
-        return list_tight_board(settings, n, RacedListing::new(board, Some(listing)), take);
+        return list_tight_board(
+            settings,
+            n,
+            RacedListing::new(board, Some(listing), kernel, most_kept),
+            take,
+        );
     }
     let need = Need { per_thread: (WINDOW * most_kept * size_of::<Solution>()) as u64, ..Need::shared(0) };
     let pool = Pool::new(settings.threads_that_fit(threads, need)?)?;
@@ -134,11 +142,10 @@ pub(crate) fn list_solutions(
                 Ok(solutions)
             })?;
         let window_time = start.elapsed();
-        let mut take_new =
-            |solutions: &[Solution]| match &solutions[race.known_among(solutions, Solution::columns)..] {
-                [] => ControlFlow::Continue(()),
-                new => take(new),
-            };
+        let mut take_new = |solutions: &[Solution]| match &solutions[race.known_among(solutions)..] {
+            [] => ControlFlow::Continue(()),
+            new => take(new),
+        };
         for (&prefix, kept) in window.iter().zip(listed.results) {
             let flow = match kept {
                 Some(solutions) => take_new(&solutions),
@@ -148,13 +155,17 @@ pub(crate) fn list_solutions(
             if flow.is_break() {
                 return Ok(());
             }
-            ticker.report_if_due(share_before(&prefix, n, if settings.unique { n.div_ceil(2) } else { n }));
+            ticker.report_if_due(share_before(
+                prefix.columns(),
+                n,
+                if settings.unique { n.div_ceil(2) } else { n },
+            ));
         }
         let Some(of_rival) = race.rivals_turn(window_time, false) else {
             ticker.report(1.0);
             return Ok(());
         };
-        if !of_rival.is_empty() && take(&Vec::from_iter(of_rival.into_iter().map(as_solution))).is_break() {
+        if !of_rival.is_empty() && take(&of_rival).is_break() {
             return Ok(());
         }
         subtrees_per_thread = WINDOW.min(2 * subtrees_per_thread);
@@ -191,10 +202,10 @@ fn list_tight_board(
             ticker.report(1.0);
             return Ok(());
         };
-        if take(&Vec::from_iter(batch.iter().copied().map(as_solution))).is_break() {
+        if take(&batch).is_break() {
             return Ok(());
         }
-        ticker.report_if_due(share_before(&batch[batch.len() - 1], n, n));
+        ticker.report_if_due(share_before(batch[batch.len() - 1].columns(), n, n));
     }
 }
 

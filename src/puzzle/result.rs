@@ -24,7 +24,7 @@ pub struct Count {
     /// How the total stands to the published one.
     #[cfg_attr(feature = "serde", serde(flatten))]
     pub verdict: Verdict,
-    /// For a total that is summed from units, on an empty board past N=1: whether it equals the published number of
+    /// For a total that is summed from a journal, on an empty board past N=1: whether it equals the published number of
     /// half-turn-symmetric solutions modulo 8. This check is weak: most cells weigh a multiple of 8, so it cannot see
     /// an error in them.
     #[cfg_attr(feature = "serde", serde(rename = "agrees_modulo_8"))]

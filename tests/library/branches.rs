@@ -32,9 +32,11 @@ fn listed(counter: &Counter, board: &Board) -> Listed {
 
 #[test]
 fn the_engine_and_the_example_give_each_branch_the_same_count_and_solutions() {
+    // Another test needs the global pool to be untouched.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
     for n in 1..=11 {
         for rows in 1..=n.min(2) {
-            let expected = example::solve(n, rows as usize, true).into_iter();
+            let expected = pool.install(|| example::solve(n, rows as usize, true)).into_iter();
             let expected = Listed::from_iter(
                 expected.map(|branch| (branch.columns, branch.count.into(), branch.solutions)),
             );

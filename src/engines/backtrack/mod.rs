@@ -39,7 +39,7 @@
 //! | `descent.rs` | a guess at the size of a search, from one random path |
 //! | `tight/` | another order of search, for boards with few open squares in some rows or columns |
 //! | `search.rs` | the choice between the two orders, which is where a count enters the engine |
-//! | `race.rs` | both orders side by side, until a listing has its first solutions |
+//! | `race.rs`, `top_down_listing.rs` | both orders side by side, until a listing has its first solutions |
 //! | `profile.rs` | a count that also measures each branch |
 //! | `sample.rs` | a repeatable sample of subtrees, for timing |
 //! | `trace.rs` | the textbook search, one step at a time, for people to watch |
@@ -55,6 +55,7 @@ mod search;
 mod subtrees;
 mod sweep;
 mod tight;
+mod top_down_listing;
 mod trace;
 
 pub(crate) use lister::SubtreeLister;

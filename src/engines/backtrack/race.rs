@@ -14,15 +14,12 @@
 //! leader at the very start, and again once the board is known to have many solutions. In between it gets little: with few solutions
 //! the first is a large part of the whole listing, where the leader is better.
 
-use std::task::Poll;
 use std::time::{Duration, Instant};
 
-use super::prefix::{Prefix, Prefixes};
 use super::tight::{Order, TightListing};
-use crate::puzzle::Board;
-
-/// The steps from the top down in one call of [`OrderedSearch::advance`], which take some tens of microseconds.
-const STEPS_AT_ONCE: u32 = 4096;
+use super::top_down_listing::TopDownListing;
+use crate::puzzle::{Board, Solution};
+use crate::simd::DetectedKernel;
 
 /// A tight search that is the rival sorts only this many solutions at once, so that it soon has the first.
 const SORTED_BY_A_RIVAL: usize = 16;
@@ -31,42 +28,25 @@ const SORTED_BY_A_RIVAL: usize = 16;
 const MANY_SOLUTIONS: usize = 256;
 
 /// The rival gets as much time as the leader for this long.
-const EVEN_START: Duration = Duration::from_millis(5);
+const EVEN_START: Duration = Duration::from_millis(20);
 
 /// After that, on a board that may have few solutions, the rival gets the leader's time divided by this.
 const SMALL_SHARE: u32 = 32;
 
 /// A search that finds the solutions in lexicographic order, a moment at a time.
 #[derive(Clone, Debug)]
-pub(crate) enum OrderedSearch {
-    TopDown(Prefixes),
+enum OrderedSearch {
+    TopDown(TopDownListing),
     Tight(TightListing),
 }
 
 impl OrderedSearch {
-    pub(crate) fn top_down(board: &Board) -> Self {
-        Self::TopDown(Prefixes::new(board.open(), Prefix::default(), board.n() as usize))
-    }
-
-    /// Searches for a moment. Returns the next solutions, as prefixes of all rows, or none yet. `None` ends the listing.
-    fn advance(&mut self) -> Option<Vec<Prefix>> {
+    /// Searches for a moment. Returns the next solutions, or none yet. `None` ends the listing.
+    fn advance(&mut self) -> Option<Vec<Solution>> {
         match self {
-            Self::Tight(listing) => listing.advance(),
-            Self::TopDown(prefixes) => {
-                let mut steps = 0;
-                let mut found = Vec::new();
-                let mut must_pause = || {
-                    steps += 1;
-                    steps > STEPS_AT_ONCE
-                };
-                while let Poll::Ready(next) = prefixes.next_or_pause(&mut must_pause) {
-                    match next {
-                        Some(solution) => found.push(solution),
-                        None if found.is_empty() => return None,
-                        None => break,
-                    }
-                }
-                Some(found)
+            Self::TopDown(listing) => listing.advance(),
+            Self::Tight(listing) => {
+                Some(listing.advance()?.iter().map(|whole| Solution::unchecked(whole.columns())).collect())
             }
         }
     }
@@ -86,7 +66,7 @@ pub(crate) struct Race {
     rival_share: Duration,
     rival_time: Duration,
     /// The last solution that the rival found.
-    last: Option<Prefix>,
+    last: Option<Solution>,
 }
 
 impl Race {
@@ -107,11 +87,11 @@ impl Race {
         Self::with(board.constraints().map(|_| tight()))
     }
 
-    /// Takes the leader's next solutions, whose columns `columns_of` gives. Returns how many of them the rival has handed on already.
-    pub(crate) fn known_among<T>(&mut self, solutions: &[T], columns_of: impl Fn(&T) -> &[u8]) -> usize {
+    /// Takes the leader's next solutions. Returns how many of them the rival has handed on already.
+    pub(crate) fn known_among(&mut self, solutions: &[Solution]) -> usize {
         let known = self
             .last
-            .map_or(0, |last| solutions.partition_point(|solution| columns_of(solution) <= last.columns()));
+            .map_or(0, |last| solutions.partition_point(|solution| solution.columns() <= last.columns()));
         if known < solutions.len() {
             self.rival = None;
             self.last = None;
@@ -119,8 +99,13 @@ impl Race {
         known
     }
 
-    /// Gives the rival its turn, after the leader has searched for this `time`. Returns as [`OrderedSearch::advance`] does.
-    pub(crate) fn rivals_turn(&mut self, time: Duration, leader_has_found_many: bool) -> Option<Vec<Prefix>> {
+    /// Gives the rival its turn, after the leader has searched for this `time`. Returns its next solutions, or none yet, or
+    /// `None` if it has reached the end.
+    pub(crate) fn rivals_turn(
+        &mut self,
+        time: Duration,
+        leader_has_found_many: bool,
+    ) -> Option<Vec<Solution>> {
         let Some(rival) = &mut self.rival else { return Some(Vec::new()) };
         let is_even = self.leader_time < EVEN_START || leader_has_found_many || rival.has_found_many();
         self.leader_time += time;
@@ -146,22 +131,26 @@ pub(crate) struct RacedListing {
 }
 
 impl RacedListing {
-    /// The leader is the `tight` search if there is one, and else the search from the top down.
-    pub(crate) fn new(board: &Board, tight: Option<TightListing>) -> Self {
+    /// The leader is the `tight` search if there is one, and else the search from the top down, which keeps up to `most`
+    /// solutions at once.
+    pub(crate) fn new(
+        board: &Board,
+        tight: Option<TightListing>,
+        kernel: DetectedKernel,
+        most: usize,
+    ) -> Self {
+        let top_down = OrderedSearch::TopDown(TopDownListing::new(board, kernel, most));
         match tight {
-            Some(tight) => Self {
-                leader: OrderedSearch::Tight(tight),
-                race: Race::with(Some(OrderedSearch::top_down(board))),
-            },
-            None => Self { leader: OrderedSearch::top_down(board), race: Race::against_top_down(board) },
+            Some(tight) => Self { leader: OrderedSearch::Tight(tight), race: Race::with(Some(top_down)) },
+            None => Self { leader: top_down, race: Race::against_top_down(board) },
         }
     }
 
-    /// Searches for a moment. Returns the next solutions, as prefixes of all rows, or none yet. `None` ends the listing.
-    pub(crate) fn advance(&mut self) -> Option<Vec<Prefix>> {
+    /// Searches for a moment. Returns the next solutions, or none yet. `None` ends the listing.
+    pub(crate) fn advance(&mut self) -> Option<Vec<Solution>> {
         let start = Instant::now();
         let mut found = self.leader.advance()?;
-        found.drain(..self.race.known_among(&found, Prefix::columns));
+        found.drain(..self.race.known_among(&found));
         if found.is_empty() {
             self.race.rivals_turn(start.elapsed(), self.leader.has_found_many())
         } else {
@@ -173,16 +162,20 @@ impl RacedListing {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::engines::backtrack::prefix::{Prefix, Prefixes};
     use crate::puzzle::Square;
 
     #[test]
     fn each_solution_comes_once_and_in_order_however_far_the_rival_gets_ahead() {
         let board = Board::new(11).unwrap().block(Square::new(10, 3)).unwrap();
-        let expected = Vec::from_iter(Prefixes::new(board.open(), Prefix::default(), 11));
+        let expected = Vec::from_iter(
+            Prefixes::new(board.open(), Prefix::default(), 11)
+                .map(|whole| Solution::unchecked(whole.columns())),
+        );
         let tight = TightListing::new(board.open(), Order::Tightest, 50);
         for leader in [None, Some(tight)] {
             for head_start in [0, 1, 5, 40] {
-                let mut listing = RacedListing::new(&board, leader.clone());
+                let mut listing = RacedListing::new(&board, leader.clone(), DetectedKernel::all()[0], 20);
                 let mut listed = Vec::new();
                 for _ in 0..head_start {
                     listed.extend(listing.race.rivals_turn(Duration::from_secs(3600), true).unwrap());

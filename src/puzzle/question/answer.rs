@@ -53,6 +53,7 @@ impl Question {
     pub(crate) fn answer_from(&self, sums: &Sums) -> Result<Answer, Inconsistency> {
         let solutions = Items::of(self)
             .solutions(sums)
+            .filter(|_| sums.total.is_multiple_of(THIRDS))
             .ok_or_else(|| self.fault("hold a fraction of a solution".into()))?;
         self.answer(sums.total / THIRDS, &solutions)
     }

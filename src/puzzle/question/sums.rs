@@ -6,7 +6,7 @@ use std::ops::AddAssign;
 /// What one solution adds to a sum: all sums are kept in thirds of a solution, so that they are whole numbers.
 ///
 /// The checkerboard engine sorts the solutions into *cells*. The board's eight symmetries map a cell to eight images with
-/// equal counts, so a plan counts only the image that comes first in a fixed order, with a weight of 8. But several
+/// equal counts, so a plan counts only the image whose sets rank first, with a weight of 8. But several
 /// images can tie for first place, and then they share the 8. Where three tie, each weighs 8 / 3.
 ///
 /// In thirds, the 8 is 24, which two, three, four or eight images share evenly. One unit's sum need not be a multiple of 3,

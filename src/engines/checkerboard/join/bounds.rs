@@ -135,7 +135,7 @@ fn credited<S: JoinOps>(simd: S, lanes: usize, probes: usize, count: u32) -> [u1
     by_set.fill(&vec![last_probe(&mut tally.pair_tables, rows); probes], 1);
 
     let sets = [ColumnSet { set: Set::full(MAX_TALLIED_ROWS), ties: 0 }];
-    let others = OtherCounts { cells: TableCells::Wide(&[count; 16]), unit: 1 };
+    let others = OtherCounts { cells: TableCells::Wide(&[count; 16]), scale: 1 };
     let mut worths = Worths::new();
     worths.start(&sets, ProbeRows { rows: Set::full(MAX_TALLIED_ROWS), weights: [24; 3] }, u32::MAX);
     let mut bulk = BulkCredits::new(JoinTuning::MEASURED);
@@ -144,7 +144,7 @@ fn credited<S: JoinOps>(simd: S, lanes: usize, probes: usize, count: u32) -> [u1
     let mut table = Table::default();
     for digit in 0.. {
         let has_higher_digit = worths.fill(simd, others, &sets, digit);
-        squares.start([quarter_of(rows); 2], worths.unit(others, digit));
+        squares.start([quarter_of(rows); 2], worths.scale(others, digit));
         table = Table::filled(Width::Wide, 1, 1, 0);
         bulk.meet(
             simd,

@@ -39,8 +39,8 @@
 //! - A *key* is the 32 most central of a placement's diagonals. Groups and the sieve look only at keys.
 //! - A *meeting* is the test of some probes against some blocks, and a *hit* is a pair that a lookup finds to fit.
 //! - A *slot* is a numbered place where a join keeps lanes from one step to the next.
-//! - A cell's *ties*, from 0 to 2, say which of three weights the plan gives it. They are the sum of the ties of
-//!   its two column sets.
+//! - A cell's *column ties*, from 0 to 2, are the sum of the ties of its two column sets. They say which of its probe
+//!   rows' three weights it has. Those weights already allow for the ties of the rows.
 
 #[cfg(test)]
 mod bounds;

@@ -371,7 +371,7 @@ impl<S: JoinOps + PickOps> Join for BitSliced<S> {
         }
         for digit in 0.. {
             let has_higher_digit = worths.fill(simd, others, tile.columns_of(quarter), digit);
-            squares.start([tile.lane_quarter(source.role), quarter], worths.unit(others, digit));
+            squares.start([tile.lane_quarter(source.role), quarter], worths.scale(others, digit));
             let mut table = table.as_deref_mut().filter(|_| digit == 0);
             self.meet_in_bulk(source, 0, quarter, &sets, monitor, &mut |tally, lanes, probes| {
                 bulk.meet(simd, lanes, probes, &worths, (tally, table.as_deref_mut()), squares)

@@ -74,8 +74,8 @@ impl QuarterCredits {
         self.pending += sum;
     }
 
-    /// Adds the credit of each square, times `unit`, to its item, and returns the credit of all placements, times `unit`.
-    fn move_to(&mut self, items: &mut [u128], unit: u128) -> u128 {
+    /// Adds the credit of each square, times `scale`, to its item, and returns the credit of all placements, times `scale`.
+    fn move_to(&mut self, items: &mut [u128], scale: u128) -> u128 {
         let Quarter { n, row_parity, column_parity, rows, .. } = self.quarter;
         let width = self.quarter.width() as usize;
         let mut by_row = [[0; 16]; MAX_ROWS];
@@ -95,10 +95,10 @@ impl QuarterCredits {
         for (row, credits) in rows.members().zip(by_row) {
             for (column, &credit) in (0..).zip(&credits[..width]) {
                 items[(row_parity.line(row) * n + column_parity.line(column)) as usize] +=
-                    unit * u128::from(credit);
+                    scale * u128::from(credit);
             }
         }
-        unit * u128::from(std::mem::take(&mut self.pending))
+        scale * u128::from(std::mem::take(&mut self.pending))
     }
 }
 
@@ -108,7 +108,7 @@ pub(crate) struct SquareCredits {
     quarters: Box<[QuarterCredits; 2]>,
     wanted: WantedSquares,
     /// The thirds of a solution that a credit of 1 stands for.
-    unit: u128,
+    scale: u128,
     most_pending: u64,
     /// In thirds of a solution, for each square in the order of the rows.
     items: Vec<u128>,
@@ -123,7 +123,7 @@ impl SquareCredits {
         Self {
             quarters: Box::new([empty(), empty()]),
             wanted,
-            unit: 0,
+            scale: 0,
             most_pending: most_pending.min(MOST_PENDING),
             items: Vec::new(),
             total: 0,
@@ -134,13 +134,13 @@ impl SquareCredits {
         self.wanted
     }
 
-    /// Prepares for the placements of a colour with these quarters, and for credits in this `unit`.
-    pub(crate) fn start(&mut self, [lanes, probes]: [Quarter; 2], unit: u128) {
+    /// Prepares for the placements of a colour with these quarters, and for credits in this `scale`.
+    pub(crate) fn start(&mut self, [lanes, probes]: [Quarter; 2], scale: u128) {
         self.move_to_squares();
         self.items.resize(lanes.n.pow(2) as usize, 0);
         self.quarters[0].quarter = lanes;
         self.quarters[1].quarter = probes;
-        self.unit = unit;
+        self.scale = scale;
     }
 
     /// Credits some lanes, with less than 2⁶³ in all.
@@ -164,10 +164,10 @@ impl SquareCredits {
     fn move_to_squares(&mut self) {
         let [lanes, probes] = &mut *self.quarters;
         if lanes.pending > 0 {
-            self.total += lanes.move_to(&mut self.items, self.unit);
+            self.total += lanes.move_to(&mut self.items, self.scale);
         }
         if probes.pending > 0 {
-            probes.move_to(&mut self.items, self.unit);
+            probes.move_to(&mut self.items, self.scale);
         }
     }
 

@@ -27,7 +27,7 @@ pub(super) const WORTH_BITS: u32 = 15;
 pub(crate) struct OtherCounts<'a> {
     pub(crate) cells: TableCells<'a>,
     /// What a count of 1 in `cells` stands for.
-    pub(crate) unit: u128,
+    pub(crate) scale: u128,
 }
 
 /// One digit of each cell's worth.
@@ -90,8 +90,8 @@ impl<S: JoinOps> Worths<S> {
     }
 
     /// The thirds of a solution that a worth of 1 stands for in this `digit`, from 0 for the lowest.
-    pub(crate) fn unit(&self, others: OtherCounts, digit: u32) -> u128 {
-        (others.unit * u128::from(self.common_factor)) << (digit * self.digit_bits)
+    pub(crate) fn scale(&self, others: OtherCounts, digit: u32) -> u128 {
+        (others.scale * u128::from(self.common_factor)) << (digit * self.digit_bits)
     }
 
     /// Lays out one `digit` of the worths, and returns whether any count has a higher one.

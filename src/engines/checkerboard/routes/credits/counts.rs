@@ -40,14 +40,14 @@ impl Counts {
         self.carries.push(cell);
     }
 
-    /// Hands `read` every cell's digit, with the `unit` that a 1 in that digit stands for, from the lowest digit up. That uses up the counts.
+    /// Hands `read` every cell's digit, with the `scale` that a 1 in that digit stands for, from the lowest digit up. That uses up the counts.
     pub(super) fn for_each_digit(
         &mut self,
         mut read: impl FnMut(&[u16], u128) -> Result<(), Stopped>,
     ) -> Result<(), Stopped> {
-        let mut unit = 1;
+        let mut scale = 1;
         loop {
-            read(&self.digits, unit)?;
+            read(&self.digits, scale)?;
             if self.carries.is_empty() {
                 return Ok(());
             }
@@ -56,7 +56,7 @@ impl Counts {
             for cell in std::mem::take(&mut self.carries) {
                 self.add_one(cell);
             }
-            unit *= u128::from(self.base);
+            scale *= u128::from(self.base);
         }
     }
 }
@@ -75,8 +75,8 @@ mod tests {
             for _ in 0..count {
                 counts.add_one(1);
             }
-            let read = |digits: &[u16], unit| {
-                found = [0, 1].map(|cell| found[cell] + unit * u128::from(digits[cell]));
+            let read = |digits: &[u16], scale| {
+                found = [0, 1].map(|cell| found[cell] + scale * u128::from(digits[cell]));
                 Ok(())
             };
             counts.for_each_digit(read).unwrap();

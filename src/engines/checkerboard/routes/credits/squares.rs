@@ -26,7 +26,7 @@ use crate::puzzle::{Breakdown, Question, Symmetry};
 use crate::workers::Stopped;
 
 /// How many times as long a cell takes as for its total alone.
-const CREDITED_TIME: f64 = 4.0;
+const CREDITED_TIME: f64 = 3.0;
 
 #[derive(Default)]
 pub(crate) struct SquareTables {
@@ -115,7 +115,7 @@ impl SquareRoute {
                 worker.join.credit(
                     costly_lanes,
                     rows,
-                    OtherCounts { cells, unit: 1 },
+                    OtherCounts { cells, scale: 1 },
                     table,
                     squares,
                     monitor,
@@ -138,11 +138,11 @@ impl SquareRoute {
             return Ok(costly_total);
         }
 
-        let mut credit_cheap = |cells: TableCells, unit| {
-            worker.join.credit(cheap_lanes, rows, OtherCounts { cells, unit }, None, squares, monitor)
+        let mut credit_cheap = |cells: TableCells, scale| {
+            worker.join.credit(cheap_lanes, rows, OtherCounts { cells, scale }, None, squares, monitor)
         };
         if self.visits_costly {
-            visited.counts.for_each_digit(|digits, unit| credit_cheap(TableCells::Narrow(digits), unit))?;
+            visited.counts.for_each_digit(|digits, scale| credit_cheap(TableCells::Narrow(digits), scale))?;
         } else {
             credit_cheap(costly.read(), 1)?;
         }

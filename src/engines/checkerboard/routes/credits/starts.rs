@@ -110,18 +110,18 @@ impl<B: ByTops> Consumer for WithTops<B> {
 pub(super) struct Starts([[u128; WIDTH]; WIDTH]);
 
 impl Starts {
-    /// Adds the credits, each times `unit`, and returns their sum.
-    pub(super) fn add_to(&self, [first, second]: [Quarter; 2], sums: &mut Sums, unit: u128) -> u128 {
+    /// Adds the credits, each times `scale`, and returns their sum.
+    pub(super) fn add_to(&self, [first, second]: [Quarter; 2], sums: &mut Sums, scale: u128) -> u128 {
         // A start's item is N × the column on row 0 + the column on row 1.
         let place = |quarter: Quarter, top| {
             quarter.column_parity.line(top) * if quarter.row_parity.line(0) == 0 { quarter.n } else { 1 }
         };
         for (own, credits) in (0..first.width()).zip(&self.0) {
             for (other, credit) in (0..second.width()).zip(credits) {
-                sums.items[(place(first, own) + place(second, other)) as usize] += unit * credit;
+                sums.items[(place(first, own) + place(second, other)) as usize] += scale * credit;
             }
         }
-        unit * self.0.as_flattened().iter().sum::<u128>()
+        scale * self.0.as_flattened().iter().sum::<u128>()
     }
 }
 

@@ -76,8 +76,8 @@ impl Crediting<'_> {
                 counts.reset(pairs::cells(self.tile.sides()), self.tuning.digit_base);
                 visit(self.tile, Role::Costly, self.rows, &mut *counts, worker)?;
                 let mut total = 0;
-                counts.for_each_digit(|costly, unit| {
-                    total += self.credit_whole_starts(Role::Cheap, costly, unit, sums, worker)?;
+                counts.for_each_digit(|costly, scale| {
+                    total += self.credit_whole_starts(Role::Cheap, costly, scale, sums, worker)?;
                     Ok(())
                 })?;
                 Ok(total)
@@ -90,20 +90,20 @@ impl Crediting<'_> {
         [self.tile.lane_quarter(role), self.tile.probe_quarter(role, self.rows)]
     }
 
-    /// Credits each placement of a colour that has both rows with the count that `others` has for its cell, times `unit`.
+    /// Credits each placement of a colour that has both rows with the count that `others` has for its cell, times `scale`.
     /// Returns the sum of the credits.
     fn credit_whole_starts<V: Copy + Into<u64>>(
         &self,
         role: Role,
         others: &[V],
-        unit: u128,
+        scale: u128,
         sums: &mut Sums,
         worker: &mut Worker,
     ) -> Result<u128, Stopped> {
         let quarters = self.quarters(role);
         let starts = WholeStarts { others, weights: pairs::weights(self.rows), starts: Starts::default() };
         let credited = visit(self.tile, role, self.rows, WithTops::new(quarters, starts), worker)?.inner;
-        Ok(credited.starts.add_to(quarters, sums, unit))
+        Ok(credited.starts.add_to(quarters, sums, scale))
     }
 
     /// Credits the starts where each colour has one of rows 0 and 1, and returns the tile's sum.
@@ -120,10 +120,10 @@ impl Crediting<'_> {
         visit(tile, Role::Cheap, rows, WithTops::new(cheap, CountsByTop::<TOPS>(counts)), worker)?;
         let with_top = [costly, cheap].map(|[lanes, probes]| if has_top(&lanes) { lanes } else { probes });
         let mut total = 0;
-        counts.for_each_digit(|cheap, unit| {
+        counts.for_each_digit(|cheap, scale| {
             let starts = HalfStarts::<TOPS>::new(cheap, pairs::weights(rows), tuning.pending_pairs);
             let mut credited = visit(tile, Role::Costly, rows, WithTops::new(costly, starts), worker)?.inner;
-            total += credited.flush().add_to(with_top, sums, unit);
+            total += credited.flush().add_to(with_top, sums, scale);
             Ok(())
         })?;
         Ok(total)
