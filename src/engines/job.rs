@@ -32,7 +32,8 @@ pub(crate) fn plan_tasks_that_fit(
         // The error should name all that a thread needs.
         PlannedTasks::rough_memory(&plan, purpose).require()?;
     }
-    settings.watch().alone(|monitor| PlannedTasks::make(plan, purpose, wanted, monitor))
+    let kernel = settings.detect_kernel()?.into();
+    settings.watch().alone(|monitor| PlannedTasks::make(plan, purpose, kernel, wanted, monitor))
 }
 
 /// The most bytes of a backtracking worker, which it needs for the squares of N=32.

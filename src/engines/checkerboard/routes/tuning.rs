@@ -6,6 +6,7 @@
 use crate::engines::checkerboard::board::{Role, Split};
 use crate::engines::checkerboard::join::{JoinTuning, can_mix_ties};
 use crate::engines::checkerboard::tile::{Sides, Tiling};
+use crate::simd::Kernel;
 
 /// The limits of one route's tiles.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +23,8 @@ pub(crate) struct TileLimits {
 pub(crate) struct Tuning {
     /// With a lesser lead, so many of the costly colour's pairs fit that it is tallied too.
     pub(crate) least_looked_up_lead: u32,
+    /// Whether any colour is credited in bulk.
+    pub(crate) credits_in_bulk: bool,
     /// With a lesser lead, so many of the costly colour's pairs fit that it is credited in bulk.
     pub(crate) least_visited_lead: u32,
     /// Whether a turned split is tallied whatever its lead, since turns save tables.
@@ -78,7 +81,8 @@ impl Tuning {
         Self {
             // A lead of three wins only with bundled lanes.
             least_looked_up_lead: if bundles { 4 } else { 3 },
-            least_visited_lead: 4,
+            credits_in_bulk: true,
+            least_visited_lead: 3,
             tallies_turned_splits: true,
             // On smaller boards, finding each cell's images costs more than folding saves.
             folds: n >= 22,
@@ -119,6 +123,11 @@ impl Tuning {
             longest_task: if bundles { f64::INFINITY } else { 1e9 },
             join: JoinTuning::MEASURED,
         }
+    }
+
+    /// This tuning, for one kernel. Plain Rust has no quick way to multiply 16-bit numbers in pairs, and takes twice as long in bulk.
+    pub(crate) fn on(self, kernel: Kernel) -> Self {
+        Self { credits_in_bulk: kernel != Kernel::Portable, ..self }
     }
 
     /// The tiles of `split` that keep within `limits`, and within what the join can weigh.

@@ -13,10 +13,10 @@ use super::tasks;
 use super::tasks::Task;
 use crate::engines::checkerboard::join::NewJoin;
 use crate::engines::checkerboard::plan::{Band, Plan, UnitId};
-use crate::engines::checkerboard::routes::{Extent, Footprint, Piece, Purpose};
+use crate::engines::checkerboard::routes::{Extent, Footprint, Piece, Purpose, Tuning};
 use crate::error::Result;
 use crate::puzzle::Sums;
-use crate::simd::DetectedKernel;
+use crate::simd::{DetectedKernel, Kernel};
 use crate::system::Need;
 use crate::workers::{Effort, Finished, Monitor, Pool, Replay, Stopped, TaskTimes, Teams, Watch};
 
@@ -64,10 +64,17 @@ impl PlannedTasks {
     pub(crate) fn make(
         plan: Plan,
         purpose: Purpose,
+        kernel: Kernel,
         wanted: impl Fn(UnitId) -> bool,
         monitor: &Monitor,
     ) -> Result<Self, Stopped> {
-        Self::make_with(RouteSetup::standard(plan.question(), plan.layout(), purpose), plan, wanted, monitor)
+        let tuning = Tuning::for_board(plan.n()).on(kernel);
+        Self::make_with(
+            RouteSetup::new(plan.question(), plan.layout(), purpose, tuning),
+            plan,
+            wanted,
+            monitor,
+        )
     }
 
     /// The most memory that the list of a plan's tasks takes: a task for each unit, and a flag for whether it is wanted.
@@ -205,7 +212,7 @@ impl PlannedTasks {
 #[cfg(test)]
 impl PlannedTasks {
     pub(crate) fn new(plan: Plan, purpose: Purpose, wanted: impl Fn(UnitId) -> bool) -> Self {
-        Self::make(plan, purpose, wanted, &Monitor::silent()).unwrap()
+        Self::make(plan, purpose, Kernel::Auto, wanted, &Monitor::silent()).unwrap()
     }
 
     pub(in crate::engines::checkerboard) fn with_setup(

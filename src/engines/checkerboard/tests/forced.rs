@@ -62,6 +62,7 @@ pub(super) fn tiny_tiles(mut tuning: Tuning, random: &mut fastrand::Rng) -> Tuni
         inner_cells_at_once: random.usize(..400),
         store_capacity: random.usize(..300),
         mixes_ties: random.bool(),
+        credits_in_bulk: random.u8(..4) > 0,
         least_visited_lead: random.u32(..8),
         digit_base: random.u16(2..5),
         pending_pairs: random.usize(..100),

@@ -1,13 +1,13 @@
-//! Credits the costly colour's placements to their squares one by one, and counts them by cell.
+//! Credits a colour's placements to their squares one by one, and may count them by cell.
 //!
-//! On a lopsided split, most probes fit no lane of a block. Credits in bulk cost the same however few pairs fit, and a visit
-//! costs next to nothing for a probe that fits none. So here all the work is for the pairs that do fit, the *hits*:
+//! On a lopsided split, most of the costly colour's probes fit no lane of a block. Credits in bulk cost the same however few pairs
+//! fit, and a visit costs next to nothing for a probe that fits none. So here all the work is for the pairs that do fit, the *hits*:
 //!
 //! ```text
 //! for each block:
 //!     for each hit:
-//!         costly[cell] += 1
-//!         credit = weight × cheap[cell]
+//!         own[cell] += 1
+//!         credit = weight × others[cell]
 //!         add the credit to the lane, and to the squares of the probe
 //!     add each lane's credit to its squares
 //! ```
@@ -16,32 +16,85 @@
 //! under 2⁶¹.
 
 use super::counts::Counts;
-use crate::engines::checkerboard::board::{ColumnSet, ProbeRows, Role};
+use crate::engines::checkerboard::board::{ColumnSet, ProbeRows};
 use crate::engines::checkerboard::join::{
-    BLOCK, CELLS_PER_CHUNK, LaneSource, MAX_HITS, Queens, SquareCredits, Visitor,
+    BLOCK, CELLS_PER_CHUNK, LaneSource, MAX_HITS, OtherCounts, Queens, SquareCredits, TableCells, Visitor,
 };
 use crate::engines::checkerboard::routes::route::Worker;
-use crate::engines::checkerboard::tile::Tile;
 use crate::workers::Stopped;
 
-/// What a worker keeps for its visits, from step to step.
-#[derive(Default)]
-pub(super) struct VisitBuffers {
-    pub(super) counts: Counts,
-    of_hits: Vec<u64>,
+/// A visit to every placement of one colour, on one tile and one set of probe rows.
+pub(super) struct Picking<'a> {
+    pub(super) lanes: LaneSource<'a>,
+    pub(super) rows: ProbeRows,
+    pub(super) squares: &'a mut SquareCredits,
+    /// A buffer that the worker keeps from step to step.
+    pub(super) of_hits: &'a mut Vec<u64>,
 }
 
-/// A visitor of the costly colour. `V` is what the cheap colour's table counts in.
-pub(super) struct PickedCredits<'a, V> {
-    /// The cheap colour's table, which is empty if the costly colour is only counted.
-    cheap: &'a [V],
+impl Picking<'_> {
+    /// Credits the placements with the counts of any `others`, and counts them in any `counts`, in digits of its base.
+    pub(super) fn run(
+        self,
+        others: Option<OtherCounts>,
+        counts: Option<(&mut Counts, u16)>,
+        worker: &mut Worker,
+    ) -> Result<(), Stopped> {
+        let OtherCounts { cells, scale } =
+            others.unwrap_or(OtherCounts { cells: TableCells::Narrow(&[]), scale: 1 });
+        match cells {
+            TableCells::Narrow(others) => self.visit(others, scale, counts, worker),
+            TableCells::Wide(others) => self.visit(others, scale, counts, worker),
+        }
+    }
+
+    fn visit<V: Copy + Into<u64>>(
+        self,
+        others: &[V],
+        scale: u128,
+        counts: Option<(&mut Counts, u16)>,
+        worker: &mut Worker,
+    ) -> Result<(), Stopped> {
+        let Self { lanes, rows, squares, of_hits } = self;
+        let tile = lanes.widest();
+        let probes = tile.probe_quarter(lanes.role, rows);
+        let lane_sets = tile.lane_columns(lanes.role);
+        let probe_sets = tile.columns_of(probes);
+        let counts = counts.map(|(counts, base)| {
+            counts.reset(lane_sets.len() * stride(probe_sets), base);
+            counts
+        });
+        of_hits.resize(MAX_HITS, 0);
+        squares.start([tile.lane_quarter(lanes.role), probes], scale);
+        let mut visitor = PickedCredits {
+            others,
+            lane_sets,
+            probe_sets,
+            weights: rows.weights,
+            credits_probes: tile.sets_of(probes).any(|set| squares.wanted().include_any_of(probes, set)),
+            counts,
+            squares,
+            lanes: Vec::new(),
+            of_lanes: [0; _],
+            of_hits,
+        };
+        worker.join.visit(lanes, rows, &mut visitor, worker.monitor)?;
+        visitor.end_block();
+        Ok(())
+    }
+}
+
+/// The visitor of a [`Picking`]. `V` is what the other colour's table counts in.
+struct PickedCredits<'a, V> {
+    /// The other colour's table, which is empty if this colour is only counted.
+    others: &'a [V],
     lane_sets: &'a [ColumnSet],
     probe_sets: &'a [ColumnSet],
     weights: [u32; 3],
     /// Whether any probe has a queen on a wanted square.
     credits_probes: bool,
-    /// Laid out as a tally of the costly colour would be.
-    counts: &'a mut Counts,
+    /// This colour's counts, laid out as its tally would be.
+    counts: Option<&'a mut Counts>,
     squares: &'a mut SquareCredits,
     /// The block's lanes, and the credit of each so far.
     lanes: Vec<Queens>,
@@ -55,51 +108,7 @@ fn stride(sets: &[ColumnSet]) -> usize {
     sets.len().next_multiple_of(CELLS_PER_CHUNK)
 }
 
-impl<'a, V> PickedCredits<'a, V> {
-    /// Starts the counts afresh, in digits of this `base`.
-    pub(super) fn new(
-        tile: &'a Tile,
-        rows: ProbeRows,
-        cheap: &'a [V],
-        (VisitBuffers { counts, of_hits }, base): (&'a mut VisitBuffers, u16),
-        squares: &'a mut SquareCredits,
-    ) -> Self {
-        let lane_sets = tile.lane_columns(Role::Costly);
-        // Each colour probes on the column sets of the other's lanes.
-        let probe_sets = tile.lane_columns(Role::Cheap);
-        let probes = tile.probe_quarter(Role::Costly, rows);
-        counts.reset(lane_sets.len() * stride(probe_sets), base);
-        of_hits.resize(MAX_HITS, 0);
-        squares.start([tile.lane_quarter(Role::Costly), probes], 1);
-        Self {
-            cheap,
-            lane_sets,
-            probe_sets,
-            weights: rows.weights,
-            credits_probes: tile.sets_of(probes).any(|set| squares.wanted().include_any_of(probes, set)),
-            counts,
-            squares,
-            lanes: Vec::new(),
-            of_lanes: [0; _],
-            of_hits,
-        }
-    }
-
-    /// Visits the placements that this visitor was made for, on these `lanes` and `rows`.
-    pub(super) fn run(
-        mut self,
-        lanes: LaneSource,
-        rows: ProbeRows,
-        worker: &mut Worker,
-    ) -> Result<(), Stopped>
-    where
-        V: Copy + Into<u64>,
-    {
-        worker.join.visit(lanes, rows, &mut self, worker.monitor)?;
-        self.end_block();
-        Ok(())
-    }
-
+impl<V> PickedCredits<'_, V> {
     /// Moves the credits of the last block's lanes to their squares.
     fn end_block(&mut self) {
         // On the most lopsided splits few lanes have any, so those that do are first moved to the front, with no branch.
@@ -123,9 +132,9 @@ impl<V: Copy + Into<u64>> Visitor for PickedCredits<'_, V> {
     }
 
     fn visit(&mut self, lanes: &[Queens], probes: &[Queens], hits: &[u32]) {
-        let Self { cheap, lane_sets, probe_sets, weights, .. } = *self;
-        let cheap_stride = stride(lane_sets);
-        let costly_stride = stride(probe_sets);
+        let Self { others, lane_sets, probe_sets, weights, .. } = *self;
+        let others_stride = stride(lane_sets);
+        let own_stride = stride(probe_sets);
         // A hit is its probe's place above its lane's. The remainder changes no value, but lets the compiler drop a bounds check.
         let lane_mask = (lanes.len() - 1) % BLOCK;
         let lane_bits = lanes.len().ilog2();
@@ -134,8 +143,10 @@ impl<V: Copy + Into<u64>> Visitor for PickedCredits<'_, V> {
             let lane = hit as usize & lane_mask;
             let lane_set = usize::from(lanes[lane].set_id());
             let probe_set = usize::from(probe_of(hit).set_id());
-            self.counts.add_one(lane_set * costly_stride + probe_set);
-            let count = cheap.get(probe_set * cheap_stride + lane_set).map_or(0, |&count| count.into());
+            if let Some(counts) = &mut self.counts {
+                counts.add_one(lane_set * own_stride + probe_set);
+            }
+            let count = others.get(probe_set * others_stride + lane_set).map_or(0, |&count| count.into());
             let ties = lane_sets[lane_set].ties + probe_sets[probe_set].ties;
             *credit = count * u64::from(weights[usize::from(ties)]);
             self.of_lanes[lane] += *credit;
@@ -166,16 +177,14 @@ mod tests {
         };
         let mut squares = SquareCredits::new(quarter, WantedSquares::All, u64::MAX);
         squares.start([quarter; 2], 1);
-        let mut counts = Counts::default();
-        counts.reset(1, u16::MAX);
         let sets = [ColumnSet { set: quarter.rows, ties: 0 }];
         let mut credits = PickedCredits {
-            cheap: &[u32::MAX],
+            others: &[u32::MAX],
             lane_sets: &sets,
             probe_sets: &sets,
             weights: [24; 3],
             credits_probes: false,
-            counts: &mut counts,
+            counts: None,
             squares: &mut squares,
             lanes: Vec::new(),
             of_lanes: [0; _],

@@ -5,13 +5,17 @@
 //!
 //! ```text
 //! cheap  = tally(cheap colour)
-//! costly = credit(costly colour, with cheap)       in bulk, or on a lopsided split by `picked`
-//! credit(cheap colour, with costly)                in bulk
+//! costly = credit(costly colour, with cheap)
+//! credit(cheap colour, with costly)
 //! ```
+//!
+//! A colour is credited in bulk by `join/credit`, unless too few of its pairs fit, as for the costly one of a lopsided split, or the
+//! kernel is too slow at it. Then `picked` visits each placement.
 //!
 //! Where only row 0 is wanted, the colour that lacks that row is counted but not credited.
 
-use super::picked::{PickedCredits, VisitBuffers};
+use super::counts::Counts;
+use super::picked::Picking;
 use crate::engines::checkerboard::board::{ProbeRows, Role, Split};
 use crate::engines::checkerboard::join::{
     LaneSource, MAX_TALLIED_ROWS, OtherCounts, SquareCredits, Table, TableCells, WantedSquares,
@@ -31,9 +35,10 @@ const CREDITED_TIME: f64 = 3.0;
 #[derive(Default)]
 pub(crate) struct SquareTables {
     cheap: Table,
-    /// The costly colour's counts are in one of these two.
+    /// The costly colour's counts, if it is credited in bulk, and if it is visited.
     costly: Table,
-    visited: VisitBuffers,
+    visited: Counts,
+    of_hits: Vec<u64>,
     squares: Option<SquareCredits>,
 }
 
@@ -41,8 +46,8 @@ pub(crate) struct SquareTables {
 pub(crate) struct SquareRoute {
     split: Split,
     wanted: WantedSquares,
-    /// Whether the costly colour's placements are picked out one by one.
-    visits_costly: bool,
+    /// Whether too few of the costly colour's pairs fit for credits in bulk, or it has too many rows for them.
+    is_lopsided: bool,
     tiling: Tiling,
     prices: Prices,
     tuning: Tuning,
@@ -59,7 +64,7 @@ impl SquareRoute {
         Self {
             split,
             wanted,
-            visits_costly: split.lead() >= tuning.least_visited_lead || !can_be_tallied,
+            is_lopsided: split.lead() >= tuning.least_visited_lead || !can_be_tallied,
             // The worths are weighed cell by cell, so a tile may mix any ties.
             tiling: Tiling {
                 mixes_ties: tuning.mixes_ties,
@@ -70,11 +75,21 @@ impl SquareRoute {
         }
     }
 
+    fn visits(&self, role: Role) -> bool {
+        !self.tuning.credits_in_bulk || role == Role::Costly && self.is_lopsided
+    }
+
+    /// The lanes on which a colour is credited.
     fn lanes<'a>(&self, role: Role, tile: &'a Tile<'a>) -> LaneSource<'a> {
-        if role == Role::Costly && self.visits_costly {
-            LaneSource::visited(role, tile)
+        if self.visits(role) { LaneSource::visited(role, tile) } else { LaneSource::credited(role, tile) }
+    }
+
+    /// The lanes on which the cheap colour is tallied. Lanes for bulk credits serve for that too.
+    fn tallied_lanes<'a>(&self, tile: &'a Tile<'a>) -> LaneSource<'a> {
+        if self.visits(Role::Cheap) {
+            LaneSource::alone(0, Role::Cheap, tile)
         } else {
-            LaneSource::credited(role, tile)
+            self.lanes(Role::Cheap, tile)
         }
     }
 
@@ -92,7 +107,7 @@ impl SquareRoute {
         tables: &mut SquareTables,
         worker: &mut Worker,
     ) -> Result<u128, Stopped> {
-        let SquareTables { cheap, costly, visited, squares } = tables;
+        let SquareTables { cheap, costly, visited, of_hits, squares } = tables;
         let monitor = worker.monitor;
         let squares = squares.get_or_insert_with(|| {
             SquareCredits::new(tile.lane_quarter(Role::Cheap), self.wanted, self.tuning.pending_credit)
@@ -101,37 +116,26 @@ impl SquareRoute {
         let costly_lanes = self.lanes(Role::Costly, tile);
         let credits_cheap = self.credits(Role::Cheap, tile);
 
-        let mut cheap_counts = None;
+        let mut of_cheap = None;
         if self.credits(Role::Costly, tile) {
-            worker.join.tally(cheap_lanes, rows, cheap, monitor)?;
-            cheap_counts = Some(cheap.read());
+            worker.join.tally(self.tallied_lanes(tile), rows, cheap, monitor)?;
+            of_cheap = Some(OtherCounts { cells: cheap.read(), scale: 1 });
         }
 
-        let buffers = (&mut *visited, self.tuning.digit_base);
-        match (self.visits_costly, cheap_counts) {
-            (false, None) => worker.join.tally(costly_lanes, rows, costly, monitor)?,
-            (false, Some(cells)) => {
-                let table = credits_cheap.then_some(&mut *costly);
-                worker.join.credit(
-                    costly_lanes,
-                    rows,
-                    OtherCounts { cells, scale: 1 },
-                    table,
-                    squares,
-                    monitor,
-                )?
-            }
-            (true, None) => PickedCredits::<u16>::new(tile, rows, &[], buffers, squares).run(
+        if self.visits(Role::Costly) {
+            let counts = credits_cheap.then_some((&mut *visited, self.tuning.digit_base));
+            Picking { lanes: costly_lanes, rows, squares, of_hits }.run(of_cheap, counts, worker)?;
+        } else if let Some(of_cheap) = of_cheap {
+            worker.join.credit(
                 costly_lanes,
                 rows,
-                worker,
-            )?,
-            (true, Some(TableCells::Narrow(cells))) => {
-                PickedCredits::new(tile, rows, cells, buffers, squares).run(costly_lanes, rows, worker)?
-            }
-            (true, Some(TableCells::Wide(cells))) => {
-                PickedCredits::new(tile, rows, cells, buffers, squares).run(costly_lanes, rows, worker)?
-            }
+                of_cheap,
+                credits_cheap.then_some(&mut *costly),
+                squares,
+                monitor,
+            )?;
+        } else {
+            worker.join.tally(costly_lanes, rows, costly, monitor)?;
         }
         let costly_total = squares.take_total();
         if !credits_cheap {
@@ -139,10 +143,15 @@ impl SquareRoute {
         }
 
         let mut credit_cheap = |cells: TableCells, scale| {
-            worker.join.credit(cheap_lanes, rows, OtherCounts { cells, scale }, None, squares, monitor)
+            let of_costly = OtherCounts { cells, scale };
+            if self.visits(Role::Cheap) {
+                Picking { lanes: cheap_lanes, rows, squares, of_hits }.run(Some(of_costly), None, worker)
+            } else {
+                worker.join.credit(cheap_lanes, rows, of_costly, None, squares, monitor)
+            }
         };
-        if self.visits_costly {
-            visited.counts.for_each_digit(|digits, scale| credit_cheap(TableCells::Narrow(digits), scale))?;
+        if self.visits(Role::Costly) {
+            visited.for_each_digit(|digits, scale| credit_cheap(TableCells::Narrow(digits), scale))?;
         } else {
             credit_cheap(costly.read(), 1)?;
         }
@@ -177,7 +186,9 @@ impl Stepwise for SquareRoute {
     }
 
     fn cheap_lanes<'a>(&self, tiles: &'a [Tile<'a>]) -> Vec<LaneSource<'a>> {
-        vec![self.lanes(Role::Cheap, &tiles[0])]
+        let mut lanes = vec![self.lanes(Role::Cheap, &tiles[0])];
+        lanes.extend(self.visits(Role::Cheap).then(|| self.tallied_lanes(&tiles[0])));
+        lanes
     }
 
     fn tiling(&self) -> Tiling {
@@ -190,9 +201,10 @@ impl Stepwise for SquareRoute {
 
     fn bytes_of_step(&self, tiles: &[Sides]) -> Bytes {
         let join = bytes::of_join(self.split, tiles);
+        let cheap_copies = if self.visits(Role::Cheap) { 2.0 } else { 1.0 };
         Bytes {
             lanes: join.lanes * (1.0 + SORTED_QUEENS / PER_SORTED_LANE),
-            cheap_lanes: join.cheap_lanes * (1.0 + QUEENS / PER_LANE),
+            cheap_lanes: join.cheap_lanes * (cheap_copies + QUEENS / PER_LANE),
             // A table for each colour, and the worths, which are narrow.
             tables: 2.5 * join.counts,
             counts: 0.0,
