@@ -124,6 +124,7 @@ pub(crate) fn list_solutions(
     // The window starts small, so that the first solution comes at once.
     let mut subtrees_per_thread = 1;
     let mut ticker = ProgressTicker::new(settings.watch());
+    // Only an empty board has unique solutions, and it has no race, so a rival needs no filter.
     let mut race = Race::against_top_down(board);
     loop {
         let start = Instant::now();

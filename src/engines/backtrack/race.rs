@@ -10,6 +10,8 @@
 //!     the rival searches for its share of that time, and what it finds is handed on
 //! ```
 //!
+//! Where the leader runs on the workers, its moment is one whole window of subtrees.
+//!
 //! Both find the same solutions in the same order, so the race changes only when they come. The rival gets as much time as the
 //! leader at the very start, and again once the board is known to have many solutions. In between it gets little: with few solutions
 //! the first is a large part of the whole listing, where the leader is better.
@@ -24,7 +26,7 @@ use crate::simd::DetectedKernel;
 /// A tight search that is the rival sorts only this many solutions at once, so that it soon has the first.
 const SORTED_BY_A_RIVAL: usize = 16;
 
-/// A board with more solutions than this has many.
+/// A board has many solutions once the tight search has found more than this, or more than it sorts at once.
 const MANY_SOLUTIONS: usize = 256;
 
 /// The rival gets as much time as the leader for this long.

@@ -107,7 +107,7 @@ impl<S: JoinOps> BulkCredits<S> {
     }
 
     /// Credits each pair that fits with its cell's worth, and counts it in any `table` as [`Tally::meet`] would. Only the probes
-    /// whose set ids have a place in `is_wanted` take part.
+    /// whose set ids are below `is_wanted.len()` take part, wanted or not.
     pub(crate) fn meet(
         &mut self,
         simd: S,
@@ -189,9 +189,9 @@ impl<S: JoinOps> BulkCredits<S> {
             }
         }
         self.hand_over_lanes(queens, squares);
-        let whole_squares = cursor.unsummed.next_multiple_of(integers::<S>());
-        self.products[cursor.unsummed..whole_squares].fill(Zeroable::zeroed());
-        hot_loop!(SumLastProducts, simd, || self.sum_products(simd, cursor.summed, whole_squares));
+        let in_matrices = cursor.unsummed.next_multiple_of(integers::<S>());
+        self.products[cursor.unsummed..in_matrices].fill(Zeroable::zeroed());
+        hot_loop!(SumLastProducts, simd, || self.sum_products(simd, cursor.summed, in_matrices));
     }
 
     /// Gets the worth of each byte of lanes, for each set of probes in one stripe.
@@ -202,11 +202,11 @@ impl<S: JoinOps> BulkCredits<S> {
             for half in 0..2 {
                 // For bytes `half` and `half + 2` of each integer, the worths of each two sets of probes.
                 let mut by_pair = [[S::Bits::zeroed(); 16]; 2];
-                for (byte, square) in [half, half + 2].into_iter().zip(&mut by_pair) {
-                    for (integer, row) in square[..side].iter_mut().enumerate() {
+                for (byte, matrix) in [half, half + 2].into_iter().zip(&mut by_pair) {
+                    for (integer, row) in matrix[..side].iter_mut().enumerate() {
                         *row = worths.of(set_ids[BYTES * integer + in_memory(byte)], stripe);
                     }
-                    *square = transpose_integers(simd, *square);
+                    *matrix = transpose_integers(simd, *matrix);
                 }
                 for (pair, sets) in self.stripe.as_chunks_mut::<2>().0[..side].iter_mut().enumerate() {
                     [sets[0][half], sets[1][half]] =
@@ -257,14 +257,14 @@ impl<S: JoinOps> BulkCredits<S> {
                     done_of_first = 0;
                 }
                 if unsummed >= SUMMED_AT_ONCE {
-                    let whole_squares = unsummed - unsummed % integers::<S>();
-                    self.sum_products(simd, summed, whole_squares);
+                    let in_matrices = unsummed - unsummed % integers::<S>();
+                    self.sum_products(simd, summed, in_matrices);
                     // The rest of the products move to the front. A fixed number needs no loop.
                     for place in 0..integers::<S>() - 1 {
-                        self.products[place] = self.products[whole_squares + place];
+                        self.products[place] = self.products[in_matrices + place];
                     }
-                    summed += whole_squares / integers::<S>();
-                    unsummed -= whole_squares;
+                    summed += in_matrices / integers::<S>();
+                    unsummed -= in_matrices;
                 }
             }
             *cursor = Cursor { sets, done_of_first, probes, unsummed, summed };
@@ -272,7 +272,7 @@ impl<S: JoinOps> BulkCredits<S> {
         })
     }
 
-    /// Adds the sums of the first `len` products, which are whole squares, to the probes' credits from vector `first` on.
+    /// Adds the sums of the first `len` products, which fill whole matrices for [`sum_each_row`], to the probes' credits from vector `first` on.
     #[inline(always)]
     fn sum_products(&mut self, simd: S, first: usize, len: usize) {
         for (products, credits) in

@@ -6,7 +6,7 @@
 //!     products[probe] = for each four bytes of lanes, Σ worth[byte] × the lanes of the byte that fit
 //! ```
 //!
-//! A lane fits few probes, so a round nearly always takes all that it is offered. Worths must be below 2¹⁵.
+//! A lane fits few probes, so a round nearly always takes its whole set, up to [`LONGEST_ROUND`] probes. Worths must be below 2¹⁵.
 
 use bytemuck::{Zeroable, cast_slice};
 

@@ -10,7 +10,7 @@
 //! for each two sets of probes, b and b + 1:
 //!     for each set of lanes a:
 //!         paired[b / 2][a] = worth(a, b) + 2¹⁶ × worth(a, b + 1)
-//! worths = paired, transposed by squares of 32-bit integers
+//! worths = paired, transposed by matrices of 32-bit integers
 //! ```
 
 use bytemuck::{Zeroable, cast_slice_mut};
@@ -114,7 +114,7 @@ impl<S: JoinOps> Worths<S> {
     fn fill_from<I: Integer>(&mut self, simd: S, counts: &[I], probe_sets: &[ColumnSet], shift: u32) -> u32 {
         let side = integers::<S>();
         let stride = self.factors[0].len();
-        let squares = stride / side;
+        let matrices = stride / side;
         self.stripes = probe_sets.len().div_ceil(sets_per_stripe::<S>());
         self.vectors.resize(stride * self.stripes, Zeroable::zeroed());
         self.paired.resize(stride, Zeroable::zeroed());
@@ -141,13 +141,13 @@ impl<S: JoinOps> Worths<S> {
                         paired[set] = low_worth | high_worth << 16;
                     }
                 }
-                for square in 0..squares {
+                for matrix in 0..matrices {
                     let mut rows = [S::Bits::zeroed(); 16];
                     for (pair, row) in rows[..side].iter_mut().enumerate() {
-                        *row = self.paired[pair * squares + square];
+                        *row = self.paired[pair * matrices + matrix];
                     }
                     for (set, &row) in transpose_integers(simd, rows)[..side].iter().enumerate() {
-                        self.vectors[(square * side + set) * self.stripes + stripe] = row;
+                        self.vectors[(matrix * side + set) * self.stripes + stripe] = row;
                     }
                 }
             }

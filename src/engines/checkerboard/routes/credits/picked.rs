@@ -12,7 +12,7 @@
 //!     add each lane's credit to its squares
 //! ```
 //!
-//! A lane meets at most 2¹⁵ probes, each for a 32-bit count and a weight of at most 24. So its credit is under 2⁵², and a block's
+//! The sieve leads at most 2¹⁵ probes to a block at once, each for a 32-bit count and a weight of at most 24. So a lane's credit is under 2⁵², and a block's
 //! under 2⁶¹.
 
 use super::counts::Counts;
@@ -135,7 +135,7 @@ impl<V: Copy + Into<u64>> Visitor for PickedCredits<'_, V> {
         let Self { others, lane_sets, probe_sets, weights, .. } = *self;
         let others_stride = stride(lane_sets);
         let own_stride = stride(probe_sets);
-        // A hit is its probe's place above its lane's. The remainder changes no value, but lets the compiler drop a bounds check.
+        // A hit is `probe << lane_bits | lane`. The remainder changes no value, but lets the compiler drop a bounds check.
         let lane_mask = (lanes.len() - 1) % BLOCK;
         let lane_bits = lanes.len().ilog2();
         let probe_of = |hit: u32| probes[(hit >> lane_bits) as usize];

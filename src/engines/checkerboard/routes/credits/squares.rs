@@ -12,7 +12,8 @@
 //! A colour is credited in bulk by `join/credit`, unless too few of its pairs fit, as for the costly one of a lopsided split, or the
 //! kernel is too slow at it. Then `picked` visits each placement.
 //!
-//! Where only row 0 is wanted, the colour that lacks that row is counted but not credited.
+//! Under all eight symmetries, the branches of one row need all four edges. On a board with fewer they need only row 0, and the
+//! colour that lacks that row is counted but not credited.
 
 use super::counts::Counts;
 use super::picked::Picking;
