@@ -5,11 +5,12 @@
 //!
 //! ```text
 //! for each block:
-//!     for each hit:
-//!         own[cell] += 1
-//!         credit = weight × others[cell]
-//!         add the credit to the lane, and to the squares of the probe
-//!     add each lane's credit to its squares
+//!     for each batch of probes:
+//!         for each hit:
+//!             own[cell] += 1
+//!             add weight × others[cell] to the lane's credit and the probe's
+//!         move the probes' credits to their squares
+//!     move the lanes' credits to their squares
 //! ```
 //!
 //! The sieve leads at most 2¹⁵ probes to a block at once, each for a 32-bit count and a weight of at most 24. So a lane's credit is under 2⁵², and a block's
@@ -18,7 +19,7 @@
 use super::counts::Counts;
 use crate::engines::checkerboard::board::{ColumnSet, ProbeRows};
 use crate::engines::checkerboard::join::{
-    BLOCK, CELLS_PER_CHUNK, LaneSource, MAX_HITS, OtherCounts, Queens, SquareCredits, TableCells, Visitor,
+    BATCH, BLOCK, CELLS_PER_CHUNK, LaneSource, OtherCounts, Queens, SquareCredits, TableCells, Visitor,
 };
 use crate::engines::checkerboard::routes::route::Worker;
 use crate::workers::Stopped;
@@ -28,8 +29,6 @@ pub(super) struct Picking<'a> {
     pub(super) lanes: LaneSource<'a>,
     pub(super) rows: ProbeRows,
     pub(super) squares: &'a mut SquareCredits,
-    /// A buffer that the worker keeps from step to step.
-    pub(super) of_hits: &'a mut Vec<u64>,
 }
 
 impl Picking<'_> {
@@ -55,7 +54,7 @@ impl Picking<'_> {
         counts: Option<(&mut Counts, u16)>,
         worker: &mut Worker,
     ) -> Result<(), Stopped> {
-        let Self { lanes, rows, squares, of_hits } = self;
+        let Self { lanes, rows, squares } = self;
         let tile = lanes.widest();
         let probes = tile.probe_quarter(lanes.role, rows);
         let lane_sets = tile.lane_columns(lanes.role);
@@ -64,7 +63,6 @@ impl Picking<'_> {
             counts.reset(lane_sets.len() * stride(probe_sets), base);
             counts
         });
-        of_hits.resize(MAX_HITS, 0);
         squares.start([tile.lane_quarter(lanes.role), probes], scale);
         let mut visitor = PickedCredits {
             others,
@@ -76,7 +74,7 @@ impl Picking<'_> {
             squares,
             lanes: Vec::new(),
             of_lanes: [0; _],
-            of_hits,
+            of_probes: [0; _],
         };
         worker.join.visit(lanes, rows, &mut visitor, worker.monitor)?;
         visitor.end_block();
@@ -99,8 +97,8 @@ struct PickedCredits<'a, V> {
     /// The block's lanes, and the credit of each so far.
     lanes: Vec<Queens>,
     of_lanes: [u64; BLOCK],
-    /// The credit of each hit of a batch.
-    of_hits: &'a mut Vec<u64>,
+    /// The credit of each probe of a batch.
+    of_probes: [u64; BATCH],
 }
 
 /// The cells from one row to the next, in a table that has a column for each of these sets.
@@ -135,26 +133,34 @@ impl<V: Copy + Into<u64>> Visitor for PickedCredits<'_, V> {
         let Self { others, lane_sets, probe_sets, weights, .. } = *self;
         let others_stride = stride(lane_sets);
         let own_stride = stride(probe_sets);
-        // A hit is `probe << lane_bits | lane`. The remainder changes no value, but lets the compiler drop a bounds check.
+        // A hit is `probe << lane_bits | lane`. The remainders change no value, but let the compiler drop bounds checks.
         let lane_mask = (lanes.len() - 1) % BLOCK;
         let lane_bits = lanes.len().ilog2();
-        let probe_of = |hit: u32| probes[(hit >> lane_bits) as usize];
-        for (&hit, credit) in hits.iter().zip(self.of_hits.iter_mut()) {
+        let probe_of = |hit: u32| (hit >> lane_bits) as usize % BATCH;
+        for &hit in hits {
             let lane = hit as usize & lane_mask;
+            let probe = probe_of(hit);
             let lane_set = usize::from(lanes[lane].set_id());
-            let probe_set = usize::from(probe_of(hit).set_id());
+            let probe_set = usize::from(probes[probe].set_id());
             if let Some(counts) = &mut self.counts {
                 counts.add_one(lane_set * own_stride + probe_set);
             }
             let count = others.get(probe_set * others_stride + lane_set).map_or(0, |&count| count.into());
             let ties = lane_sets[lane_set].ties + probe_sets[probe_set].ties;
-            *credit = count * u64::from(weights[usize::from(ties)]);
-            self.of_lanes[lane] += *credit;
+            let credit = count * u64::from(weights[usize::from(ties)]);
+            self.of_lanes[lane] += credit;
+            self.of_probes[probe] += credit;
         }
-        if self.credits_probes {
-            self.squares.add_probes(
-                hits.iter().zip(self.of_hits.iter()).map(|(&hit, &credit)| (probe_of(hit), credit)),
-            );
+        if !self.credits_probes {
+            self.of_probes[..probes.len()].fill(0);
+            return;
+        }
+        // The probes that have credit are found among all probes or among the hits, whichever are fewer.
+        let mut take = |probe: usize| (probes[probe], std::mem::take(&mut self.of_probes[probe % BATCH]));
+        if hits.len() < probes.len() {
+            self.squares.add_probes(hits.iter().map(|&hit| take(probe_of(hit))));
+        } else {
+            self.squares.add_probes((0..probes.len()).map(take));
         }
     }
 }
@@ -188,7 +194,7 @@ mod tests {
             squares: &mut squares,
             lanes: Vec::new(),
             of_lanes: [0; _],
-            of_hits: &mut vec![0; MAX_HITS],
+            of_probes: [0; _],
         };
         let placements = [Queens::default(); BLOCK];
         let every_lane = Vec::from_iter(0..BLOCK as u32);

@@ -39,7 +39,6 @@ pub(crate) struct SquareTables {
     /// The costly colour's counts, if it is credited in bulk, and if it is visited.
     costly: Table,
     visited: Counts,
-    of_hits: Vec<u64>,
     squares: Option<SquareCredits>,
 }
 
@@ -108,7 +107,7 @@ impl SquareRoute {
         tables: &mut SquareTables,
         worker: &mut Worker,
     ) -> Result<u128, Stopped> {
-        let SquareTables { cheap, costly, visited, of_hits, squares } = tables;
+        let SquareTables { cheap, costly, visited, squares } = tables;
         let monitor = worker.monitor;
         let squares = squares.get_or_insert_with(|| {
             SquareCredits::new(tile.lane_quarter(Role::Cheap), self.wanted, self.tuning.pending_credit)
@@ -125,7 +124,7 @@ impl SquareRoute {
 
         if self.visits(Role::Costly) {
             let counts = credits_cheap.then_some((&mut *visited, self.tuning.digit_base));
-            Picking { lanes: costly_lanes, rows, squares, of_hits }.run(of_cheap, counts, worker)?;
+            Picking { lanes: costly_lanes, rows, squares }.run(of_cheap, counts, worker)?;
         } else if let Some(of_cheap) = of_cheap {
             worker.join.credit(
                 costly_lanes,
@@ -146,7 +145,7 @@ impl SquareRoute {
         let mut credit_cheap = |cells: TableCells, scale| {
             let of_costly = OtherCounts { cells, scale };
             if self.visits(Role::Cheap) {
-                Picking { lanes: cheap_lanes, rows, squares, of_hits }.run(Some(of_costly), None, worker)
+                Picking { lanes: cheap_lanes, rows, squares }.run(Some(of_costly), None, worker)
             } else {
                 worker.join.credit(cheap_lanes, rows, of_costly, None, squares, monitor)
             }
