@@ -20,7 +20,7 @@ use crate::engines::checkerboard::tile::{Sides, Tile};
 use crate::workers::Stopped;
 
 /// The bits for the ties of two column sets, which are at most 2 together.
-const TIE_BITS: u32 = 2;
+pub(super) const TIE_BITS: u32 = 2;
 
 /// The length of an array that is indexed by ties.
 pub(super) const TIES: usize = 1 << TIE_BITS;

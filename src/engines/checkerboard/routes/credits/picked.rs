@@ -17,6 +17,7 @@
 //! under 2⁶¹.
 
 use super::counts::Counts;
+use super::pairs::{TIE_BITS, TIES, weights};
 use crate::engines::checkerboard::board::{ColumnSet, ProbeRows};
 use crate::engines::checkerboard::join::{
     BATCH, BLOCK, CELLS_PER_CHUNK, LaneSource, OtherCounts, Queens, SquareCredits, TableCells, Visitor,
@@ -66,13 +67,14 @@ impl Picking<'_> {
         squares.start([tile.lane_quarter(lanes.role), probes], scale);
         let mut visitor = PickedCredits {
             others,
-            lane_sets,
-            probe_sets,
-            weights: rows.weights,
+            of_lane_sets: Place::of_sets(lane_sets, 1, stride(probe_sets)),
+            of_probe_sets: Place::of_sets(probe_sets, stride(lane_sets), 1),
+            weights: weights(rows),
             credits_probes: tile.sets_of(probes).any(|set| squares.wanted().include_any_of(probes, set)),
             counts,
             squares,
             lanes: Vec::new(),
+            places: [Place::default(); _],
             of_lanes: [0; _],
             of_probes: [0; _],
         };
@@ -86,19 +88,41 @@ impl Picking<'_> {
 struct PickedCredits<'a, V> {
     /// The other colour's table, which is empty if this colour is only counted.
     others: &'a [V],
-    lane_sets: &'a [ColumnSet],
-    probe_sets: &'a [ColumnSet],
-    weights: [u32; 3],
+    /// By set id, the place of each set of lanes, and of each set of probes.
+    of_lane_sets: Vec<Place>,
+    of_probe_sets: Vec<Place>,
+    weights: [u64; TIES],
     /// Whether any probe has a queen on a wanted square.
     credits_probes: bool,
     /// This colour's counts, laid out as its tally would be.
     counts: Option<&'a mut Counts>,
     squares: &'a mut SquareCredits,
-    /// The block's lanes, and the credit of each so far.
+    /// The block's lanes, with the place of each and its credit so far.
     lanes: Vec<Queens>,
+    places: [Place; BLOCK],
     of_lanes: [u64; BLOCK],
     /// The credit of each probe of a batch.
     of_probes: [u64; BATCH],
+}
+
+/// What a column set adds to a cell's index in this colour's table, to its index in the other's, and to its ties. The three are
+/// fields of one word, from the highest, so one addition finds all that a hit needs. A table has fewer than 2³⁰ cells.
+#[derive(Clone, Copy, Default)]
+struct Place(u64);
+
+impl Place {
+    /// The places of `sets`, whose cells lie this far apart in the other colour's table and in this one's.
+    fn of_sets(sets: &[ColumnSet], in_others: usize, in_own: usize) -> Vec<Self> {
+        let step = (in_own as u64) << u32::BITS | (in_others as u64) << TIE_BITS;
+        (0..).zip(sets).map(|(set_id, set)| Self(set_id * step + u64::from(set.ties))).collect()
+    }
+
+    /// The index in this colour's table, that in the other's, and the ties, of the cell of two sets.
+    #[inline(always)]
+    fn with(self, other: Self) -> [usize; 3] {
+        let sum = self.0 + other.0;
+        [(sum >> u32::BITS) as usize, (sum as u32 >> TIE_BITS) as usize, sum as usize % TIES]
+    }
 }
 
 /// The cells from one row to the next, in a table that has a column for each of these sets.
@@ -127,12 +151,14 @@ impl<V: Copy + Into<u64>> Visitor for PickedCredits<'_, V> {
     fn begin_block(&mut self, lanes: &[Queens]) {
         self.end_block();
         self.lanes.extend_from_slice(lanes);
+        for (place, lane) in self.places.iter_mut().zip(lanes) {
+            *place = self.of_lane_sets[usize::from(lane.set_id())];
+        }
     }
 
     fn visit(&mut self, lanes: &[Queens], probes: &[Queens], hits: &[u32]) {
-        let Self { others, lane_sets, probe_sets, weights, .. } = *self;
-        let others_stride = stride(lane_sets);
-        let own_stride = stride(probe_sets);
+        let others = self.others;
+        let of_probe_sets = &self.of_probe_sets[..];
         // A hit is `probe << lane_bits | lane`. The remainders change no value, but let the compiler drop bounds checks.
         let lane_mask = (lanes.len() - 1) % BLOCK;
         let lane_bits = lanes.len().ilog2();
@@ -140,14 +166,12 @@ impl<V: Copy + Into<u64>> Visitor for PickedCredits<'_, V> {
         for &hit in hits {
             let lane = hit as usize & lane_mask;
             let probe = probe_of(hit);
-            let lane_set = usize::from(lanes[lane].set_id());
-            let probe_set = usize::from(probes[probe].set_id());
+            let [own, other, ties] =
+                self.places[lane].with(of_probe_sets[usize::from(probes[probe].set_id())]);
             if let Some(counts) = &mut self.counts {
-                counts.add_one(lane_set * own_stride + probe_set);
+                counts.add_one(own);
             }
-            let count = others.get(probe_set * others_stride + lane_set).map_or(0, |&count| count.into());
-            let ties = lane_sets[lane_set].ties + probe_sets[probe_set].ties;
-            let credit = count * u64::from(weights[usize::from(ties)]);
+            let credit = others.get(other).map_or(0, |&count| count.into()) * self.weights[ties];
             self.of_lanes[lane] += credit;
             self.of_probes[probe] += credit;
         }
@@ -186,13 +210,14 @@ mod tests {
         let sets = [ColumnSet { set: quarter.rows, ties: 0 }];
         let mut credits = PickedCredits {
             others: &[u32::MAX],
-            lane_sets: &sets,
-            probe_sets: &sets,
-            weights: [24; 3],
+            of_lane_sets: Place::of_sets(&sets, 1, 1),
+            of_probe_sets: Place::of_sets(&sets, 1, 1),
+            weights: [24; _],
             credits_probes: false,
             counts: None,
             squares: &mut squares,
             lanes: Vec::new(),
+            places: [Place::default(); _],
             of_lanes: [0; _],
             of_probes: [0; _],
         };
