@@ -1,4 +1,4 @@
-//! Counts that outlive a process: journals, shards, merging and auditing. `docs/journal-format.md`
+//! Counts that outlive a process: journals, shards, merging and auditing. `docs/maintainers/journal-format.md`
 //! defines the file.
 //!
 //! A journal is a text file with a header and one line, a *record*, for each finished unit of the checkerboard engine's plan.

@@ -10,7 +10,7 @@ use crate::error::InputError;
 ///
 /// The K shares have each unit once, and take about equally long. Units are dealt to them in turn: one at a time, or
 /// for a total up to N=24 a few at a time, where that lets them share work. So a unit's number alone does not tell its
-/// shard. `docs/journal-format.md` has the exact rule.
+/// shard. `docs/maintainers/journal-format.md` has the exact rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Shard {
     index: u32,

@@ -28,7 +28,7 @@
 //! 5. For a new architecture, widen the `cfg` of `intrinsics!` in `common.rs`.
 //!
 //! The engines, `--kernel` and the tests then take it up unchanged, if its vectors hold at most 16 masks, and 32 or 64
-//! bytes for the join. The flag's values are also listed in `docs/commands.md`.
+//! bytes for the join. The flag's values are also listed in `docs/counting.md`.
 #![allow(unsafe_code)]
 
 #[cfg(target_arch = "x86_64")]

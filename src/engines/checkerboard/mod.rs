@@ -8,7 +8,7 @@
 //! Q(N) = sum over the cells of (placements on the even squares) × (placements on the odd squares)
 //! ```
 //!
-//! `docs/algorithms.md` works an example by hand, and has the glossary. Each module imports only from those below it:
+//! `docs/maintainers/algorithms.md` works an example by hand, and has the glossary. Each module imports only from those below it:
 //!
 //! | module | its question |
 //! |---|---|

@@ -21,7 +21,7 @@
 //! | `mirror.rs` | Where are the same cells on the mirror image, for an audit? |
 //!
 //! Journals depend on everything here, so it is mathematics alone, reads no tuning, and must never change.
-//! `docs/journal-format.md` gives the definition in full.
+//! `docs/maintainers/journal-format.md` gives the definition in full.
 
 mod bands;
 mod cell_weight;

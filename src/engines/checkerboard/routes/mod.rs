@@ -15,7 +15,7 @@
 //! 1. In a new file, implement [`Route`] as `plain` does. If the route goes through a tile's probe rows one set at a
 //!    time, implement `Stepwise` instead, as `quarters` does. New hot loops go in `join`, and thresholds in `tuning`.
 //!    A new step of the join goes in `join/steps.rs`, `join/sliced.rs` and the `DryJoin` of `tests/dry_run.rs`. Add the
-//!    file to the table above, and the route to that in `docs/algorithms.md`.
+//!    file to the table above, and the route to that in `docs/maintainers/algorithms.md`.
 //! 2. In `choose`, add a variant to `RouteKind`, a case to `RouteKind::choose`, an arm to `RouteKind::build`, and a row to
 //!    the table.
 //! 3. In `tests/forced.rs`, make small boards take the route.
