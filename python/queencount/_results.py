@@ -27,7 +27,7 @@ class Solution(tuple[int, ...]):
     __slots__ = ()
 
     def _repr_svg_(self) -> str | None:
-        return _native.draw(bytes(self)) if sorted(self) == list(range(len(self))) else None
+        return _native.draw(list(self)) if sorted(self) == list(range(len(self))) else None
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ mod _native {
 
     use pyo3::prelude::*;
     use queencount::cli::embedding;
-    use queencount::{Journal, Solution, Study};
+    use queencount::{Journal, Study};
 
     #[pymodule_export]
     use crate::listing::Listing;
@@ -94,10 +94,10 @@ mod _native {
         embedding::flaw(&columns).map_err(bad_input)
     }
 
-    /// The board with queens in these columns as SVG, if they are a solution.
+    /// The board with queens in these columns as SVG, if they are a solution that is small enough to see.
     #[pyfunction]
-    fn draw(columns: &[u8]) -> PyResult<Option<String>> {
-        Ok(Solution::new(columns).ok().map(embedding::board).transpose()?)
+    fn draw(columns: Vec<u32>) -> Option<String> {
+        embedding::board(&columns)
     }
 
     /// Runs the command, and returns its exit code.

@@ -120,7 +120,6 @@ def test_pictures_are_the_commands_and_outlive_a_pickle(tmp_path):
         assert ET.fromstring(result._repr_svg_()).tag.endswith("svg")
         for twin in (pickle.loads(pickle.dumps(result)), copy.copy(result)):
             assert (twin, twin._repr_svg_()) == (result, result._repr_svg_())
-    assert solution._repr_svg_() == command("list", "6", "--limit", "1", "--format", "svg").stdout
     assert squares._repr_svg_() == command("6", "--squares", "--export-svg", "-").stdout
     (tmp_path / "study").write_text(json.dumps(study.report))
     assert "speedup" in command("compare", str(tmp_path / "study")).stdout
@@ -160,3 +159,15 @@ def test_an_estimate_takes_a_breakdown_and_a_study_its_split_rows():
         q.estimate(12, branches=1, squares=True)
     report = q.scale(10, threads=[1], repeat=1, split_rows=1).report
     assert (report["engine"], report["split_rows"], report["tasks"]) == ("backtrack", 1, 5)
+
+
+def test_a_board_is_drawn_with_its_coordinates_at_any_size_that_can_be_seen():
+    def drawn(n, tag):
+        # Columns two apart are a solution wherever N is prime to 6.
+        svg = q.Solution(2 * row % n for row in range(n))._repr_svg_()
+        return svg and [element.text for element in ET.fromstring(svg).findall(f"{{*}}{tag}")]
+
+    assert drawn(5, "text") == list("0011223344")
+    assert [len(drawn(n, "use")) for n in (5, 35, 301)] == [5, 35, 301]
+    assert drawn(1001, "use") is None
+    assert q.Solution([0, 1, 2, 3])._repr_svg_() is None

@@ -5,14 +5,14 @@ use std::io::Write;
 use std::slice;
 
 use super::commands::{passages_of_study, write_plot};
+use super::diagram::Diagram;
 use super::heat_map::write_svg;
 pub use super::options::with_squares;
 pub use super::progress::status;
 use super::study::document;
 pub use super::values::{size, threads, time};
-use crate::notation::{Notation, SolutionWriter};
 use crate::puzzle::limits::MAX_CHECKED_N;
-use crate::puzzle::{Board, Breakdown, Count, InputError, Question, Solution, Square, columns_of};
+use crate::puzzle::{Board, Breakdown, Count, InputError, Question, Square, columns_of};
 use crate::scaling::Scaling;
 
 /// The text that `write` writes.
@@ -22,14 +22,12 @@ fn written(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<S
     String::from_utf8(bytes).map_err(io::Error::other)
 }
 
-/// A solution as SVG.
-pub fn board(solution: Solution) -> io::Result<String> {
-    written(|out| {
-        let mut writer = SolutionWriter::new(out, Notation::Svg);
-        writer.write(&[solution])?;
-        writer.finish()?;
-        Ok(())
-    })
+/// Past this size, a queen would be less than a pixel wide.
+const LARGEST_DRAWN: usize = 720;
+
+/// The board with queens in these `columns` as SVG, if they are a solution that is small enough to see.
+pub fn board(columns: &[u32]) -> Option<String> {
+    (columns.len() <= LARGEST_DRAWN && flaw(columns) == Ok(None)).then(|| Diagram(columns).to_string())
 }
 
 /// The counts for each square as SVG.

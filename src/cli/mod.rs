@@ -19,6 +19,7 @@
 //! | a count's result | `answer` | the text, and the exports |
 //! | | `json` | the JSON fields that `count` and `merge` share |
 //! | | `heat_map` | the picture of `--squares` |
+//! | | `diagram` | the picture of a solution in a notebook |
 //! | | `profile` | the report of `--profile` |
 //! | other reports | `watching/` | what `merge` says of an unfinished count |
 //! | | `study/` | the tables and plots of `scale` and `compare` |
@@ -32,6 +33,7 @@
 mod answer;
 mod burn_in;
 mod commands;
+mod diagram;
 pub mod embedding;
 mod failure;
 mod heat_map;

@@ -15,4 +15,6 @@ mod text;
 pub use collection::Collection;
 pub use print::{Notation, SolutionWriter};
 pub use read::{Reading, Shape, SolutionChecker};
+#[cfg(feature = "cli")]
+pub(crate) use sheet::{DEFINITIONS, SQUARE};
 pub use text::ParseError;

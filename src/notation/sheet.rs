@@ -5,10 +5,10 @@ use std::fmt;
 use crate::puzzle::Solution;
 
 /// The side of a square, and the margin round a board, in pixels.
-const SQUARE: usize = 24;
+pub(crate) const SQUARE: usize = 24;
 
 /// The chequered pattern and the queen's outline, drawn for a [`SQUARE`] of 24 pixels.
-const DEFINITIONS: &str = r##"<defs>
+pub(crate) const DEFINITIONS: &str = r##"<defs>
 <pattern id="squares" width="48" height="48" patternUnits="userSpaceOnUse"><path d="M0 0h48v48H0z" fill="#f2e4c9"/><path d="M24 0h24v24H0v24h24z" fill="#c49a6c"/></pattern>
 <path id="queen" d="M6 17L3 7l5 5 0-8 4 7 4-7 0 8 5-5-3 10zM6 18.5h12V21H6z" fill="#1c1c28"/>
 </defs>"##;

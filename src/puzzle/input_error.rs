@@ -24,7 +24,7 @@ pub enum InputError {
     #[error("cannot split at {rows} rows: give {least} to {n}, the rows of the board{}", if *.least > 1 { ", as the branches have two" } else { "" })]
     SplitRows { n: u32, rows: u32, least: u32 },
     #[error(
-        "splitting at {rows} rows makes more than {MAX_SUBTREES} tasks there or on the way: take fewer rows"
+        "splitting at {rows} rows makes more than {MAX_SUBTREES} tasks, at that row or at an earlier one: take fewer rows"
     )]
     TooManySubtrees { rows: u32 },
     #[error("{text:?} is no {kind}: give one of {choices}")]

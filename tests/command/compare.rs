@@ -262,3 +262,16 @@ fn real_samples_start_alike_and_the_releases_open_but_compare_with_none() {
     );
     assert!(studies[4]["not_compared"].as_str().unwrap().contains("does not say which work"));
 }
+
+#[test]
+fn a_study_that_version_0_2_0_saved_opens_whole() {
+    let shell = Shell::new();
+    shell.write("saved", include_str!("../data/study-0.2.0.json"));
+    let saved: serde_json::Value = serde_json::from_str(&shell.read("saved")).unwrap();
+    let studies = shell.json("compare saved saved")["studies"].clone();
+    assert_eq!(studies[1]["baseline"], 1);
+    assert_eq!(studies[1]["date"], saved["date"]);
+    assert_eq!(studies[1]["rows"][0]["runs"], 2);
+    let median = |study: &serde_json::Value| study["rows"][1]["median_seconds"].as_f64().unwrap();
+    assert!((median(&studies[1]) - median(&saved)).abs() < 1e-12);
+}

@@ -14,7 +14,7 @@ const SCRIPTS: [(&str, &str); 2] = [
     ("slurm-array.sh", include_str!("../../../cluster/slurm-array.sh")),
 ];
 
-/// Write the scripts that spread a count with Slurm or GNU parallel
+/// Write the scripts that run a count in shards with Slurm or GNU parallel
 ///
 /// A script that is there already is left as it is. If it differs from this version's, that is an error.
 #[derive(Args)]

@@ -11,10 +11,10 @@ use crate::cli::{human, messages, signals, values};
 use crate::puzzle::serial::CountText;
 use crate::simd::Kernel;
 
-/// Count one term of the split by square colour
+/// Count one term of the sum that the checkerboard engine adds up
 ///
 /// A term is the number of solutions whose queens on even squares (row + column even) stand in exactly
-/// some rows, with no symmetry weight. All the terms add up to the count. One term checks a piece of a
+/// some rows, with no symmetry weight. All the terms add up to the count. One term checks a part of a
 /// board that is too large to count whole.
 #[derive(Args)]
 #[command(after_help = "\

@@ -17,10 +17,10 @@ use crate::cli::{human, signals};
 use crate::journal::Audit;
 use crate::system::Machine;
 
-/// Compute units of journals again by another route, and compare
+/// Count the units of journals again in another way, and compare
 ///
 /// The report has the question, the total, the journal's SHA-256, the coverage, the machines and the date, and so can be
-/// published beside the journal. It exits 1 on any difference. With --journal it stops, resumes and is spread as a count is.
+/// published beside the journal. It exits 1 on any difference. With --journal it stops, resumes and runs in shards as a count does.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:

@@ -51,10 +51,10 @@ pub struct ScaleArgs {
     /// Project the speedup that serial steps and load balance allow on these thread counts
     #[arg(long, value_name = "LIST", value_parser = values::thread_list, allow_hyphen_values = true, requires = "sizes")]
     project: Option<Several<usize>>,
-    /// Methods of counting, parted by commas
+    /// Methods of counting, separated by commas
     #[arg(long, default_value = "auto", value_delimiter = ',', value_parser = values::engine(), requires = "sizes")]
     engine: Vec<Engine>,
-    /// Vector instructions to use, parted by commas
+    /// Vector instructions to use, separated by commas
     #[arg(long, default_value = "auto", value_delimiter = ',', value_parser = values::kernel())]
     kernel: Vec<Kernel>,
     /// Backtrack with a task for each placement of the first D rows, but for mirror images; several are like 1,2 or 1..3
