@@ -12,7 +12,7 @@
 //!     total += weight(cell) × table[cell]
 //! ```
 //!
-//! That visits every placement of each colour, where the join tests hundreds with one instruction.
+//! This search visits every placement of each colour, where the join tests hundreds with one instruction.
 
 use super::board::{Forbidden, Parity, ProbeRows, Role, Set};
 use super::tile::Tile;

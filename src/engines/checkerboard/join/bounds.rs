@@ -166,7 +166,7 @@ fn credited<S: JoinOps>(simd: S, lanes: usize, probes: usize, count: u32) -> [u1
 fn bulk_credits_hold_the_highest_worths_past_every_bound() {
     let highest_digit = (1 << 15) - 1;
     let every_round = (1..=70).map(|probes| (LANES_PER_BYTE, probes, highest_digit));
-    // These pass the 32 bits of a lane and of a probe, and have three digits.
+    // The longest cases pass the 32 bits of a lane and of a probe, and the last has three digits.
     let longest =
         [(LANES_PER_BYTE, 300_000, highest_digit), (300 * 512, 70, highest_digit), (520, 200, u32::MAX)];
     for (lanes, probes, count) in every_round.chain(longest) {

@@ -1,6 +1,6 @@
 //! The layout of a plan: which splits are turned, which are cut by outer cells, and how large the units are.
 //!
-//! These choices change which cells a unit has, so they cannot be left to the routes or to tuning: a journal's units must
+//! The choices of a layout change which cells a unit has, so they cannot be left to the routes or to tuning: a journal's units must
 //! mean the same on every machine. They depend only on the question and the journal format.
 //!
 //! So two places decide how a split is counted. This file comes first, with [`Layout::has_outer_units`] and

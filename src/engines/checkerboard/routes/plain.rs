@@ -1,6 +1,6 @@
 //! The route of plain search, which finds a colour's placements one at a time.
 //!
-//! That is far slower than the join, but shares no counting code with it, so a plain audit checks the method as well as
+//! Plain search is far slower than the join, but shares no counting code with it, so a plain audit checks the method as well as
 //! the machine. This is also the shortest example of a [`Route`] that counts.
 
 use std::sync::Arc;

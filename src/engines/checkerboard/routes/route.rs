@@ -2,7 +2,7 @@
 //!
 //! A route is given a [`Piece`], which is the cells of one task. One call that summed them all would leave a team nothing
 //! to share and an estimate nothing short to time. So a route cuts the piece into [`Parts`] that can be summed in any order.
-//! It also predicts their [`Cost`] and their [`Footprint`] in memory, so that tasks can be sized before any is run.
+//! A route also predicts the parts' [`Cost`] and [`Footprint`] in memory, so that tasks can be sized before any is run.
 
 use std::fmt::Debug;
 use std::sync::Arc;

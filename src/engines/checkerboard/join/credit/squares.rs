@@ -104,7 +104,7 @@ impl QuarterCredits {
 
 /// The credits of all squares, which add up from one colour and step to the next.
 pub(crate) struct SquareCredits {
-    /// Those of the colour that is being credited: its lanes, and then its probes.
+    /// The credits of the colour that is being credited: its lanes, and then its probes.
     quarters: Box<[QuarterCredits; 2]>,
     wanted: WantedSquares,
     /// The thirds of a solution that a credit of 1 stands for.

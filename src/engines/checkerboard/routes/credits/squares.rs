@@ -36,7 +36,7 @@ const CREDITED_TIME: f64 = 3.0;
 #[derive(Default)]
 pub(crate) struct SquareTables {
     cheap: Table,
-    /// The costly colour's counts, if it is credited in bulk, and if it is visited.
+    /// The counts of the costly colour go here if it is credited in bulk, and to `visited` if it is not.
     costly: Table,
     visited: Counts,
     squares: Option<SquareCredits>,
