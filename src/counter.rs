@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::compute::{
-    self, Counted, Estimate, MOST_KEPT, ProfiledCount, SelfCheck, all_passed, count_term, count_unique_of,
-    estimate_board, list_branches, list_solutions, profile_board, self_checks,
+    self, Counted, Estimate, ProfiledCount, SelfCheck, all_passed, count_term, count_unique_of,
+    estimate_board, list_branches, list_first_solutions, list_solutions, profile_board, self_checks,
 };
 use crate::engines::{Settings, seconds_of_question};
 use crate::error::{Error, InputError, Result};
@@ -282,7 +282,30 @@ impl Counter {
     /// # Ok::<(), queencount::Error>(())
     /// ```
     pub fn list(&self, board: &Board, take: impl FnMut(&[Solution]) -> ControlFlow<()>) -> Result<()> {
-        list_solutions(&self.settings, MOST_KEPT, board, take)
+        list_solutions(&self.settings, board, take)
+    }
+
+    /// Lists as [`list`](Self::list) does, but no more than the first `limit` solutions. On a board with given queens or
+    /// blocked squares, two searches race for them. So they may come far sooner, though all of them would take up to twice as long.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    ///
+    /// let mut solutions = Vec::new();
+    /// queencount::Counter::new().list_first(&queencount::Board::new(20)?, 3, |batch| {
+    ///     solutions.extend_from_slice(batch);
+    ///     ControlFlow::Continue(())
+    /// })?;
+    /// assert_eq!(solutions.len(), 3);
+    /// # Ok::<(), queencount::Error>(())
+    /// ```
+    pub fn list_first(
+        &self,
+        board: &Board,
+        limit: u64,
+        take: impl FnMut(&[Solution]) -> ControlFlow<()>,
+    ) -> Result<()> {
+        list_first_solutions(&self.settings, board, limit, take)
     }
 
     /// Lists as [`list`](Self::list) does, and tells `take` where each branch begins and ends, with its count. Branches that have

@@ -42,7 +42,8 @@ impl Listing {
                 if is_asked_again { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             };
             if asked.recv().is_ok() {
-                let outcome = counter.list(&board, hand_on);
+                // An iterator's reader may well want only the first solutions.
+                let outcome = counter.list_first(&board, u64::MAX, hand_on);
                 // Nobody listens if the listing was dropped.
                 let _ = found.send(outcome.map(|()| Vec::new()));
             }

@@ -10,7 +10,7 @@ use std::time::Instant;
 
 use crate::engines::Settings;
 use crate::engines::backtrack::{
-    Prefix, Prefixes, Race, RacedListing, SubtreeLister, rows_of_a_short_subtree, tight_listing,
+    Prefix, Prefixes, Race, RacedListing, SubtreeLister, Wanted, rows_of_a_short_subtree, tight_listing,
 };
 use crate::error::{InputError, Result};
 use crate::puzzle::{Board, Engine, Solution};
@@ -19,7 +19,7 @@ use crate::system::Need;
 use crate::workers::{Effort, Monitor, Pool, Progress, REPORT_EVERY, Watch};
 
 /// The most solutions that a subtree keeps, 270 kB. A subtree that has more is listed lazily instead.
-pub(crate) const MOST_KEPT: usize = 8192;
+const MOST_KEPT: usize = 8192;
 
 /// Subtrees in a full window, for each thread.
 const WINDOW: usize = 16;
@@ -29,11 +29,7 @@ fn solutions_under(
     board: &Board,
     start: Prefix,
 ) -> impl FusedIterator<Item = Solution> + Clone + Debug + use<> {
-    Prefixes::new(board.open(), start, board.n() as usize).map(as_solution).fuse()
-}
-
-fn as_solution(whole: Prefix) -> Solution {
-    Solution::unchecked(whole.columns())
+    Prefixes::new(board.open(), start, board.n() as usize).map(Prefix::into_solution).fuse()
 }
 
 /// About what share of a listing comes before the columns of a `prefix`, where the first row has this many `first_columns`.
@@ -78,20 +74,49 @@ impl Board {
     pub fn solutions(&self) -> impl FusedIterator<Item = Solution> + Clone + Debug + Send + Sync + use<> {
         // An empty board needs no race. One of the two iterators is always empty.
         let kernel = Kernel::Auto.detect().expect("every processor has the portable kernel");
-        let raced = self
-            .constraints()
-            .map(|_| RacedListing::new(self, tight_listing(self, MOST_KEPT), kernel, MOST_KEPT));
+        let raced = self.constraints().map(|_| {
+            RacedListing::new(self, tight_listing(self, MOST_KEPT), kernel, MOST_KEPT, Wanted::FirstOnes)
+        });
         let plain = raced.is_none().then(|| solutions_under(self, Prefix::default()));
         let batches = std::iter::repeat(()).scan(raced, |raced, ()| raced.as_mut()?.advance());
         batches.flatten().chain(plain.into_iter().flatten()).fuse()
     }
 }
 
-/// Hands `take` the solutions in order until it breaks. A subtree keeps up to `most_kept` solutions in memory.
+/// Hands `take` all the solutions in order, or those until it breaks.
 pub(crate) fn list_solutions(
+    settings: &Settings,
+    board: &Board,
+    take: impl FnMut(&[Solution]) -> ControlFlow<()>,
+) -> Result<()> {
+    list_in_order(settings, MOST_KEPT, board, Wanted::All, take)
+}
+
+/// Hands `take` the first `limit` solutions in order, or those until it breaks.
+pub(crate) fn list_first_solutions(
+    settings: &Settings,
+    board: &Board,
+    limit: u64,
+    mut take: impl FnMut(&[Solution]) -> ControlFlow<()>,
+) -> Result<()> {
+    if limit == 0 {
+        return Ok(());
+    }
+    let mut left = limit;
+    list_in_order(settings, MOST_KEPT, board, Wanted::FirstOnes, |batch| {
+        let taken = left.min(batch.len() as u64);
+        take(&batch[..taken as usize])?;
+        left -= taken;
+        if left > 0 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    })
+}
+
+/// Hands `take` the solutions in order until it breaks. A subtree keeps up to `most_kept` solutions in memory.
+fn list_in_order(
     settings: &Settings,
     most_kept: usize,
     board: &Board,
+    wanted: Wanted,
     mut take: impl FnMut(&[Solution]) -> ControlFlow<()>,
 ) -> Result<()> {
     let engine = (settings.engine == Engine::Checkerboard).then_some("the checkerboard engine");
@@ -106,26 +131,26 @@ pub(crate) fn list_solutions(
         return list_tight_board(
             settings,
             n,
-            RacedListing::new(board, Some(listing), kernel, most_kept),
+            RacedListing::new(board, Some(listing), kernel, most_kept, wanted),
             take,
         );
     }
     let need = Need { per_thread: (WINDOW * most_kept * size_of::<Solution>()) as u64, ..Need::shared(0) };
     let pool = Pool::new(settings.threads_that_fit(threads, need)?)?;
     let unwatched = Watch { on_progress: None, ..settings.watch() };
-    let is_wanted = |solution: &Solution| !settings.unique || solution.canonical() == *solution;
+    let is_listed = |solution: &Solution| !settings.unique || solution.canonical() == *solution;
     // The least solution of a class starts no further right than its mirror image.
-    let may_be_wanted = |prefix: &Prefix| {
+    let may_be_listed = |prefix: &Prefix| {
         !settings.unique || prefix.columns().first().is_none_or(|&column| 2 * u32::from(column) < n)
     };
     let mut prefixes = Prefixes::new(board.open(), Prefix::default(), rows_of_a_short_subtree(board))
-        .take_while(may_be_wanted);
+        .take_while(may_be_listed);
 
     // The window starts small, so that the first solution comes at once.
     let mut subtrees_per_thread = 1;
     let mut ticker = ProgressTicker::new(settings.watch());
     // Only an empty board has unique solutions, and it has no race, so a rival needs no filter.
-    let mut race = Race::against_top_down(board);
+    let mut race = Race::against_top_down(board, wanted);
     loop {
         let start = Instant::now();
         let window: Vec<Prefix> = prefixes.by_ref().take(subtrees_per_thread * pool.threads()).collect();
@@ -138,7 +163,7 @@ pub(crate) fn list_solutions(
             pool.run(&window, unwatched, Effort::UNMEASURED, new_lister, |lister, prefix, monitor| {
                 let mut solutions = lister.list(prefix, most_kept, monitor)?;
                 if let Some(solutions) = &mut solutions {
-                    solutions.retain(is_wanted);
+                    solutions.retain(is_listed);
                 }
                 Ok(solutions)
             })?;
@@ -151,7 +176,7 @@ pub(crate) fn list_solutions(
             let flow = match kept {
                 Some(solutions) => take_new(&solutions),
                 // The subtree had too many solutions to keep.
-                None => take_one_by_one(solutions_under(board, prefix).filter(is_wanted), &mut take_new),
+                None => take_one_by_one(solutions_under(board, prefix).filter(is_listed), &mut take_new),
             };
             if flow.is_break() {
                 return Ok(());
@@ -222,7 +247,7 @@ mod tests {
             listed.extend_from_slice(batch);
             ControlFlow::Continue(())
         };
-        list_solutions(&Settings::default(), 6, &board, collect).unwrap();
+        list_in_order(&Settings::default(), 6, &board, Wanted::All, collect).unwrap();
         assert_eq!(listed, Vec::from_iter(board.solutions()));
     }
 }

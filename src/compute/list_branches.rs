@@ -5,7 +5,7 @@
 
 use std::ops::ControlFlow;
 
-use super::list::{MOST_KEPT, list_solutions};
+use super::list::list_solutions;
 use crate::engines::Settings;
 use crate::error::Result;
 use crate::puzzle::{Board, Branch, BranchStep, Solution};
@@ -20,7 +20,7 @@ pub(crate) fn list_branches(
     let mut marker =
         Marker { waiting: asked.question(board)?.branch_columns().into_iter(), open: None, take };
     let mut flow = ControlFlow::Continue(());
-    list_solutions(&Settings { branch_rows: None, ..asked }, MOST_KEPT, board, |solutions| {
+    list_solutions(&Settings { branch_rows: None, ..asked }, board, |solutions| {
         flow = marker.hand_on(solutions);
         flow
     })?;

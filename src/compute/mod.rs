@@ -23,7 +23,7 @@ mod unique;
 pub(crate) use count_board::{Counted, Timing, count};
 pub use estimate::Estimate;
 pub(crate) use estimate::estimate_board;
-pub(crate) use list::{MOST_KEPT, list_solutions};
+pub(crate) use list::{list_first_solutions, list_solutions};
 pub(crate) use list_branches::list_branches;
 pub use profile::ProfiledCount;
 pub(crate) use profile::profile_board;

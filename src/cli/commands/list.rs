@@ -122,20 +122,16 @@ impl ListArgs {
         board: &Board,
         writer: &mut SolutionWriter<impl Write>,
     ) -> io::Result<Outcome> {
-        let mut left = self.limit.unwrap_or(u64::MAX);
         let mut written = Ok(());
         let take = |batch: &[Solution]| {
-            let wanted = left.min(batch.len() as u64);
-            written = writer.write(&batch[..wanted as usize]);
-            left -= wanted;
-            if written.is_ok() && left > 0 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            written = writer.write(batch);
+            if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
-        if self.limit != Some(0)
-            && let Err(error) = counter.list(board, take)
-        {
-            return Ok(Err(error.into()));
-        }
-        written.map(Ok)
+        let listed = match self.limit {
+            Some(limit) => counter.list_first(board, limit, take),
+            None => counter.list(board, take),
+        };
+        written.map(|()| listed.map_err(Failure::from))
     }
 }
 

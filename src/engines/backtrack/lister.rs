@@ -78,7 +78,7 @@ impl<S: SweepOps> ListSubtree for Sweeper<S, LISTING_DEPTH_BITS> {
                 let digit = key >> shift(depth) & DIGIT_MASK;
                 whole.push(free[digit as usize]);
             }
-            Solution::unchecked(whole.columns())
+            whole.into_solution()
         };
         Ok(flow.is_continue().then(|| keys.iter().map(solution).collect()))
     }

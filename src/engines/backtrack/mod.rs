@@ -61,7 +61,7 @@ mod trace;
 pub(crate) use lister::SubtreeLister;
 pub(crate) use prefix::{Prefix, Prefixes};
 pub use profile::{BranchCost, Profile};
-pub(crate) use race::{Race, RacedListing};
+pub(crate) use race::{Race, RacedListing, Wanted};
 pub(crate) use sample::RandomSubtrees;
 pub(crate) use search::{Search, tight_listing};
 pub(crate) use subtrees::{Subtrees, rows_of_a_short_subtree};

@@ -7,9 +7,8 @@
 use std::fmt;
 use std::task::Poll;
 
-use crate::puzzle::OpenSquares;
-use crate::puzzle::Square;
 use crate::puzzle::limits::MAX_N;
+use crate::puzzle::{OpenSquares, Solution, Square};
 
 /// The squares of the next row that the queens above attack, along each of the three directions.
 #[derive(Clone, Copy, Debug, Default)]
@@ -51,6 +50,11 @@ impl Prefix {
 
     pub(crate) fn rows(&self) -> usize {
         self.rows.into()
+    }
+
+    /// The solution that a prefix of all rows is.
+    pub(crate) fn into_solution(self) -> Solution {
+        Solution::unchecked(self.columns())
     }
 
     pub(super) fn squares(&self) -> impl Iterator<Item = Square> {

@@ -12,12 +12,14 @@
 //!
 //! Where the leader runs on the workers, its moment is one whole window of subtrees.
 //!
-//! Both find the same solutions in the same order, so the race changes only when they come. The rival gets as much time as the
-//! leader at the very start, and again once the board is known to have many solutions. In between it gets little: with few solutions
-//! the first is a large part of the whole listing, where the leader is better.
+//! Both find the same solutions in the same order, so the race changes only when they come. The rival's time is lost to a
+//! caller who wants them all, so then it gets little. For a caller who wants the first ones, it gets as much time as the leader at the
+//! very start, and again once the board is known to have many solutions. In between it gets little: with few solutions the first is a
+//! large part of the whole listing, where the leader is better.
 
 use std::time::{Duration, Instant};
 
+use super::prefix::Prefix;
 use super::tight::{Order, TightListing};
 use super::top_down_listing::TopDownListing;
 use crate::puzzle::{Board, Solution};
@@ -29,11 +31,18 @@ const SORTED_BY_A_RIVAL: usize = 16;
 /// A board has many solutions once the tight search has found more than this, or more than it sorts at once.
 const MANY_SOLUTIONS: usize = 256;
 
-/// The rival gets as much time as the leader for this long.
-const EVEN_START: Duration = Duration::from_millis(20);
+/// The start of a race lasts until the leader has searched for this long.
+const START: Duration = Duration::from_millis(20);
 
-/// After that, on a board that may have few solutions, the rival gets the leader's time divided by this.
-const SMALL_SHARE: u32 = 32;
+/// A rival that gets little time gets the leader's divided by this.
+const SMALL_SHARE: u32 = 50;
+
+/// Which solutions the caller of a listing waits for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Wanted {
+    All,
+    FirstOnes,
+}
 
 /// A search that finds the solutions in lexicographic order, a moment at a time.
 #[derive(Clone, Debug)]
@@ -47,9 +56,7 @@ impl OrderedSearch {
     fn advance(&mut self) -> Option<Vec<Solution>> {
         match self {
             Self::TopDown(listing) => listing.advance(),
-            Self::Tight(listing) => {
-                Some(listing.advance()?.iter().map(|whole| Solution::unchecked(whole.columns())).collect())
-            }
+            Self::Tight(listing) => Some(listing.advance()?.into_iter().map(Prefix::into_solution).collect()),
         }
     }
 
@@ -63,6 +70,7 @@ impl OrderedSearch {
 pub(crate) struct Race {
     /// There is none once the leader is ahead.
     rival: Option<OrderedSearch>,
+    wanted: Wanted,
     leader_time: Duration,
     /// The time that the rival has been given, and the time that it has used.
     rival_share: Duration,
@@ -72,9 +80,10 @@ pub(crate) struct Race {
 }
 
 impl Race {
-    fn with(rival: Option<OrderedSearch>) -> Self {
+    fn with(rival: Option<OrderedSearch>, wanted: Wanted) -> Self {
         Self {
             rival,
+            wanted,
             leader_time: Duration::ZERO,
             rival_share: Duration::ZERO,
             rival_time: Duration::ZERO,
@@ -83,10 +92,10 @@ impl Race {
     }
 
     /// A race whose leader goes from the top down. An empty board has no tight lines, and so no rival.
-    pub(crate) fn against_top_down(board: &Board) -> Self {
+    pub(crate) fn against_top_down(board: &Board, wanted: Wanted) -> Self {
         let tight =
             || OrderedSearch::Tight(TightListing::new(board.open(), Order::Tightest, SORTED_BY_A_RIVAL));
-        Self::with(board.constraints().map(|_| tight()))
+        Self::with(board.constraints().map(|_| tight()), wanted)
     }
 
     /// Takes the leader's next solutions. Returns how many of them the rival has handed on already.
@@ -109,9 +118,14 @@ impl Race {
         leader_has_found_many: bool,
     ) -> Option<Vec<Solution>> {
         let Some(rival) = &mut self.rival else { return Some(Vec::new()) };
-        let is_even = self.leader_time < EVEN_START || leader_has_found_many || rival.has_found_many();
+        let is_start = self.leader_time < START;
         self.leader_time += time;
-        self.rival_share += if is_even { time } else { time / SMALL_SHARE };
+        self.rival_share += match self.wanted {
+            Wanted::FirstOnes if is_start || leader_has_found_many || rival.has_found_many() => time,
+            // Even one turn of the rival would be a large part of a short listing.
+            Wanted::All if is_start => Duration::ZERO,
+            _ => time / SMALL_SHARE,
+        };
         while self.rival_time < self.rival_share {
             let start = Instant::now();
             let found = rival.advance()?;
@@ -140,11 +154,14 @@ impl RacedListing {
         tight: Option<TightListing>,
         kernel: DetectedKernel,
         most: usize,
+        wanted: Wanted,
     ) -> Self {
         let top_down = OrderedSearch::TopDown(TopDownListing::new(board, kernel, most));
         match tight {
-            Some(tight) => Self { leader: OrderedSearch::Tight(tight), race: Race::with(Some(top_down)) },
-            None => Self { leader: top_down, race: Race::against_top_down(board) },
+            Some(tight) => {
+                Self { leader: OrderedSearch::Tight(tight), race: Race::with(Some(top_down), wanted) }
+            }
+            None => Self { leader: top_down, race: Race::against_top_down(board, wanted) },
         }
     }
 
@@ -164,20 +181,24 @@ impl RacedListing {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engines::backtrack::prefix::{Prefix, Prefixes};
+    use crate::engines::backtrack::prefix::Prefixes;
     use crate::puzzle::Square;
 
     #[test]
     fn each_solution_comes_once_and_in_order_however_far_the_rival_gets_ahead() {
         let board = Board::new(11).unwrap().block(Square::new(10, 3)).unwrap();
-        let expected = Vec::from_iter(
-            Prefixes::new(board.open(), Prefix::default(), 11)
-                .map(|whole| Solution::unchecked(whole.columns())),
-        );
+        let expected =
+            Vec::from_iter(Prefixes::new(board.open(), Prefix::default(), 11).map(Prefix::into_solution));
         let tight = TightListing::new(board.open(), Order::Tightest, 50);
         for leader in [None, Some(tight)] {
             for head_start in [0, 1, 5, 40] {
-                let mut listing = RacedListing::new(&board, leader.clone(), DetectedKernel::all()[0], 20);
+                let mut listing = RacedListing::new(
+                    &board,
+                    leader.clone(),
+                    DetectedKernel::all()[0],
+                    20,
+                    Wanted::FirstOnes,
+                );
                 let mut listed = Vec::new();
                 for _ in 0..head_start {
                     listed.extend(listing.race.rivals_turn(Duration::from_secs(3600), true).unwrap());
@@ -189,5 +210,20 @@ mod tests {
                 assert_eq!(listed, expected, "a head start of {head_start}");
             }
         }
+    }
+
+    #[test]
+    fn a_caller_who_wants_all_solutions_gives_the_rival_only_a_small_share() {
+        let board = Board::new(11).unwrap().block(Square::new(10, 3)).unwrap();
+        let share_after = |wanted, turns: &[Duration]| {
+            let mut race = Race::against_top_down(&board, wanted);
+            for &time in turns {
+                race.rivals_turn(time, true);
+            }
+            race.rival_share
+        };
+        assert_eq!(share_after(Wanted::All, &[START]), Duration::ZERO);
+        assert_eq!(share_after(Wanted::All, &[START, START]), START / SMALL_SHARE);
+        assert_eq!(share_after(Wanted::FirstOnes, &[START, START]), 2 * START);
     }
 }
