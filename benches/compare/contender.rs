@@ -1,10 +1,12 @@
 //! What is timed, and how its count is checked.
 
-use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::io::read_to_string;
+use std::process::{Child, Command, Stdio};
 
 use clap::ValueEnum;
+use cpu_time::ProcessTime;
 use queencount::{Audit, Counter, Journal, Ledger};
+use wait4::Wait4;
 
 use crate::Result;
 
@@ -23,7 +25,7 @@ pub enum Own {
     Plain,
     /// Recursive bitmask backtracking with the mirror
     Textbook,
-    /// The listing, on two threads, to nowhere
+    /// The listing, to nowhere
     List,
 }
 
@@ -55,12 +57,12 @@ impl Contender {
             Self::Own(Own::Backtrack) => "queencount, backtrack",
             Self::Own(Own::Plain) => "plain colour split",
             Self::Own(Own::Textbook) => "textbook backtracking",
-            Self::Own(Own::List) => "queencount list, 2 threads",
+            Self::Own(Own::List) => "queencount list",
             Self::Peer { name, .. } => name,
         }
     }
 
-    /// The seconds of one run, if it finds `expected`.
+    /// The processor seconds of one run, if it finds `expected`.
     pub fn time(&self, n: u32, expected: u128) -> Result<f64> {
         let size = n.to_string();
         let count_with =
@@ -72,7 +74,7 @@ impl Contender {
             Self::Own(Own::Backtrack) => count_with("--engine", "backtrack"),
             Self::Own(Own::Plain) => plain_split(n),
             Self::Own(Own::Textbook) => timed(|| Ok(textbook(n) == expected)),
-            Self::Own(Own::List) => listing(Command::new(BINARY).args(["list", &size, "-t2"]), expected),
+            Self::Own(Own::List) => listing(Command::new(BINARY).args(["list", &size, "-qt1"]), expected),
             Self::Peer { words, .. } => {
                 let words = Vec::from_iter(words.iter().map(|word| word.replace("{n}", &size)));
                 prints(Command::new(&words[0]).args(&words[1..]), expected)
@@ -88,24 +90,30 @@ impl Contender {
 }
 
 fn timed(is_right: impl FnOnce() -> Result<bool>) -> Result<(f64, bool)> {
-    let start = Instant::now();
+    let start = ProcessTime::now();
     let is_right = is_right()?;
     Ok((start.elapsed().as_secs_f64(), is_right))
 }
 
+/// The processor seconds of a program, and whether it succeeded.
+fn timed_to_its_end(mut child: Child) -> Result<(f64, bool)> {
+    let used = child.wait4()?;
+    Ok(((used.rusage.utime + used.rusage.stime).as_secs_f64(), used.status.success()))
+}
+
 fn prints(command: &mut Command, expected: u128) -> Result<(f64, bool)> {
-    timed(|| {
-        let output = command.stderr(Stdio::inherit()).output()?;
-        let text = String::from_utf8_lossy(&output.stdout).replace([',', '\'', '_'], "");
-        Ok(output.status.success()
-            && text.split(|c: char| !c.is_ascii_digit()).any(|word| word.parse() == Ok(expected)))
-    })
+    let mut child = command.stdout(Stdio::piped()).spawn()?;
+    let text = read_to_string(child.stdout.take().ok_or("it has no stdout")?)?.replace([',', '\'', '_'], "");
+    let (seconds, succeeded) = timed_to_its_end(child)?;
+    let mut numbers = text.split(|c: char| !c.is_ascii_digit());
+    Ok((seconds, succeeded && numbers.any(|number| number.parse() == Ok(expected))))
 }
 
 /// The lines are counted in a run that is not timed.
 fn listing(command: &mut Command, expected: u128) -> Result<(f64, bool)> {
     let lines = command.output()?.stdout.iter().filter(|&&byte| byte == b'\n').count();
-    timed(|| Ok(command.stdout(Stdio::null()).status()?.success() && lines as u128 == expected))
+    let (seconds, succeeded) = timed_to_its_end(command.stdout(Stdio::null()).spawn()?)?;
+    Ok((seconds, succeeded && lines as u128 == expected))
 }
 
 fn plain_split(n: u32) -> Result<(f64, bool)> {

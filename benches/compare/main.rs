@@ -16,7 +16,7 @@ use queencount::Machine;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-/// Times the engines beside plain baselines and other programs, on one thread
+/// Times the engines beside plain baselines and other programs, in processor time on one thread
 #[derive(Parser)]
 #[command(bin_name = "cargo bench --bench compare --")]
 struct Options {
@@ -32,7 +32,7 @@ struct Options {
     /// Another program, as in 'name=./counter {n} --threads 1'; it must print the count; repeatable
     #[arg(long, value_name = "NAME=COMMAND", value_parser = contender::peer)]
     peer: Vec<Contender>,
-    /// Draw the last board's times
+    /// Draw the times
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     /// `cargo bench` passes this flag to every benchmark
@@ -40,7 +40,15 @@ struct Options {
     bench: bool,
 }
 
-fn compare(options: &Options, n: u32) -> Result<()> {
+/// How a contender did on one board, in medians over the rounds.
+struct Standing {
+    name: String,
+    seconds: f64,
+    /// Its time over that of the checkerboard engine.
+    ratio: f64,
+}
+
+fn compare(options: &Options, n: u32) -> Result<Vec<Standing>> {
     let own = options.with.clone().unwrap_or_else(|| contender::Own::quick_at(n));
     let own = [contender::Own::Checkerboard].into_iter().chain(own).map(Contender::Own);
     let contenders = Vec::from_iter(own.chain(options.peer.clone()));
@@ -49,7 +57,7 @@ fn compare(options: &Options, n: u32) -> Result<()> {
     let rounds: Vec<Vec<f64>> = (0..options.rounds).map(round).collect::<Result<_>>()?;
 
     println!("\nN={n}: medians of {} round(s), and of each round's ratio to checkerboard", options.rounds);
-    let mut bars = Vec::new();
+    let mut standings = Vec::new();
     for (place, contender) in contenders.iter().enumerate() {
         let name = contender.name();
         let times = rounds.iter().map(|round| round[place]);
@@ -58,23 +66,24 @@ fn compare(options: &Options, n: u32) -> Result<()> {
         let seconds = median(times);
         let ratio = median(rounds.iter().map(|round| round[place] / round[0]));
         println!("{name:<28}{seconds:>9.3} s {ratio:>9.2}x   ({least:.3} to {most:.3} s)");
-        bars.push((name, seconds));
+        standings.push(Standing { name: name.to_owned(), seconds, ratio });
     }
-    if let Some(path) = &options.svg {
-        chart::draw(path, n, bars)?;
-    }
-    Ok(())
+    Ok(standings)
+}
+
+fn compare_all(options: &Options) -> Result<()> {
+    let boards: Vec<_> =
+        options.sizes.iter().map(|&n| Ok((n, compare(options, n)?))).collect::<Result<_>>()?;
+    options.svg.as_ref().map_or(Ok(()), |path| chart::draw(path, &boards))
 }
 
 fn main() -> ExitCode {
     let options = Options::parse();
     let machine = Machine::detect();
     println!("{}, {} kernel", machine.processor, machine.kernels[0]);
-    for &n in &options.sizes {
-        if let Err(error) = compare(&options, n) {
-            eprintln!("error: {error}");
-            return ExitCode::FAILURE;
-        }
+    if let Err(error) = compare_all(&options) {
+        eprintln!("error: {error}");
+        return ExitCode::FAILURE;
     }
     ExitCode::SUCCESS
 }
