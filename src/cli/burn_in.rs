@@ -64,7 +64,7 @@ fn remarks(report: &BurnIn) -> Vec<String> {
     }
     remarks.extend(slowed_after(report).map(|after| {
         let after = human::time(after);
-        format!("The machine slowed down after {after}: it may be throttling, or other programs ran.")
+        format!("After {after}, the machine ran clearly slower than its best so far: it may be throttling, or other programs ran.")
     }));
     if !report.is_pinned {
         remarks.push("Threads cannot be bound to cores here, so a fault cannot be placed.".to_owned());
@@ -106,7 +106,7 @@ fn verdict(report: &BurnIn) -> String {
     }
     let word = if report.was_stopped { "stopped" } else { "ok" };
     let results = human::several(report.checked, "result");
-    format!("{word}: no disagreement in {time}, and {results} checked against another thread's")
+    format!("{word}: no disagreement in {time}, with {results} compared between threads")
 }
 
 pub fn print(report: &BurnIn) -> Outcome {

@@ -36,14 +36,14 @@ impl Threads {
 
 #[derive(Args)]
 pub struct KernelChoice {
-    /// Vector instructions to use; auto takes the widest
+    /// Vector instructions to use; auto picks the widest that the processor has
     #[arg(long, default_value = "auto", value_parser = values::kernel())]
     pub kernel: Kernel,
 }
 
 #[derive(Args)]
 pub struct MethodFlags {
-    /// Method of counting; auto takes the faster
+    /// Method of counting; auto picks the faster one for the job
     #[arg(long, default_value = "auto", value_parser = values::engine())]
     pub engine: Engine,
     #[command(flatten)]
@@ -77,7 +77,7 @@ pub fn explain_split(error: Error, board: &Board) -> Failure {
 /// Which solutions are meant.
 #[derive(Args)]
 pub struct Selection {
-    /// Take solutions up to rotation and reflection
+    /// Treat solutions that are rotations or reflections of each other as one
     #[arg(long, conflicts_with_all = ["queen", "block", "board"])]
     pub unique: bool,
     #[command(flatten)]
@@ -90,10 +90,10 @@ pub struct Given {
     /// Take the board from FILE: a grid of . * # and Q, JSON, or an instance from CSPLib; N may be left out
     #[arg(long, value_name = "FILE")]
     board: Option<PathBuf>,
-    /// Fix a queen on ROW,COL (from 0, row 0 on top) or on a square such as b4; repeatable
+    /// Put a given queen on ROW,COL (from 0, row 0 on top) or on a square such as b4; repeatable
     #[arg(long, value_name = "SQUARE", allow_hyphen_values = true)]
     queen: Vec<String>,
-    /// Forbid a square; repeatable
+    /// Block a square, so that no queen may stand on it; repeatable
     #[arg(long, value_name = "SQUARE", allow_hyphen_values = true)]
     block: Vec<String>,
 }
@@ -158,7 +158,7 @@ fn read_board(path: &Path, n: Option<u32>, is_quiet: bool) -> Outcome<Board> {
 /// What is counted beside the total.
 #[derive(Args)]
 pub struct BreakingDown {
-    /// Count under each placement of the first 1 or 2 rows
+    /// Count by branch, which is a placement of the queens of the first 1 or 2 rows
     #[arg(long, value_name = "ROWS", allow_negative_numbers = true)]
     branches: Option<u32>,
     /// Count the solutions that have a queen on each square
@@ -196,7 +196,7 @@ pub struct Journaling {
     /// Record each finished unit of work in FILE; the same command resumes
     #[arg(long, value_name = "FILE")]
     journal: Option<PathBuf>,
-    /// Do only share I of K, with I from 0; merge adds the shares up
+    /// Do only shard I of K near-equal shards, with I from 0; merge adds the shards up
     #[arg(long, value_name = "I/K", allow_hyphen_values = true, requires = "journal")]
     shard: Option<Shard>,
     /// Leave out the units that these other journals hold

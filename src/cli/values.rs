@@ -101,8 +101,8 @@ pub fn checked_sizes(text: &str) -> ParsedValue<Several<u32>> {
 }
 
 pub fn depth_list(text: &str) -> ParsedValue<Several<u32>> {
-    let depth = |text: &str| size(text).map_err(|_| format!("a depth is a number of rows, up to {MAX_N}"));
-    list(text, depth, "depths")
+    let depth = |text: &str| size(text).map_err(|_| format!("give a number of rows, up to {MAX_N}"));
+    list(text, depth, "numbers of rows")
 }
 
 /// A set of rows in hexadecimal, with bit r for row r.

@@ -137,7 +137,7 @@ impl Settings {
 
     /// The name of an option that is set and that only the backtracking engine has.
     pub(crate) fn backtracking_option(&self) -> Option<&'static str> {
-        self.split_rows.map(|_| "split rows")
+        self.split_rows.map(|_| "splitting by rows")
     }
 
     /// Refuses to take solutions up to symmetry where the question itself has none.

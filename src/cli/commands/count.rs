@@ -47,7 +47,7 @@ Examples:
   queencount count 24                               Stop at any time; the same command resumes
   queencount count 23..24 --time-limit 2h           Save and stop after two hours
   queencount count 24 --journal q24.journal         Keep the record of the work in this file
-  queencount count 26 --journal 3.j --shard 3/16    Do one share of sixteen")]
+  queencount count 26 --journal 3.j --shard 3/16    Do one shard of sixteen")]
 pub struct CountArgs {
     /// The size of the board, from 0 to 32, or several, such as 4..12 with both ends, or 8,10
     #[arg(value_name = "N", value_parser = values::sizes, allow_negative_numbers = true, required_unless_present = "board")]
@@ -67,7 +67,7 @@ pub struct CountArgs {
     reporting: Reporting,
     #[command(flatten)]
     journaling: Journaling,
-    /// Keep no journal; otherwise a count of over about ten core-minutes saves itself, and the same command resumes
+    /// Keep no journal; otherwise a count that needs over about ten minutes of one core saves itself, and the same command resumes
     #[arg(long, conflicts_with = "journal", help_heading = "Long runs")]
     no_journal: bool,
     /// Join a count that was begun in this journal format; only the total from N=21 has a choice, of 1 or 2

@@ -34,7 +34,7 @@ pub struct EstimateArgs {
     given: Given,
     #[command(flatten)]
     threads: Threads,
-    /// Method of counting; auto takes the one that `count` would, and a journal always takes the checkerboard
+    /// Method of counting; auto picks the one that `count` would, but a count with --journal always uses checkerboard
     #[arg(long, default_value = "auto", value_parser = values::engine())]
     engine: Engine,
     #[command(flatten)]
@@ -71,7 +71,7 @@ fn as_text(estimate: &Estimate) -> String {
          core-hours  {core_hours} (likely {least} to {most})\n\
          time        {} on {threads}\n\
          memory      at most {memory} on {threads}\n\
-         shards      {shards}, of {} each\n\
+         shards      {shards}, each taking {} on {threads}\n\
          units       {units}",
         human::time(time),
         human::time(time / shards),

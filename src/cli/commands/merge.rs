@@ -94,7 +94,9 @@ impl MergeArgs {
             Some(count) => deliver(count, breakdown, exports, report),
             None => report.as_ref().map_or(Ok(()), print_json),
         };
-        if let Some(n) = ledger.n().filter(|_| !self.reporting.quiet) {
+        // A count that is still running is not expected to have an audit.
+        let is_audit_of_interest = total.is_some() || ledger.audited().units > 0;
+        if let Some(n) = ledger.n().filter(|_| is_audit_of_interest && !self.reporting.quiet) {
             messages::say(format_args!("N={n}: {}", how_far_audited(&ledger)));
         }
         let Some(total) = total else { return Err(gaps(&ledger, self.reporting.quiet)) };
@@ -166,7 +168,7 @@ fn how_far_audited(ledger: &Ledger) -> String {
     let held = ledger.units_done();
     if units == 0 {
         return format!(
-            "0 of the {held} units were counted twice, by different routes: these journals show no audit"
+            "these journals show no audit: none of their {held} units was counted a second time in another way"
         );
     }
     let routes = [(swapped, "swapped"), (plain, "plain")].into_iter().filter(|&(units, _)| units > 0);

@@ -14,10 +14,10 @@ use crate::compute::{SelfCheck, all_passed};
 use crate::puzzle::Engine;
 use crate::simd::Kernel;
 
-/// Check every engine and kernel against the published counts, or burn a machine in
+/// Check every engine and kernel against the published counts, or test the machine under load
 ///
-/// With --for, every core does the same real work on the widest kernel. The first disagreement ends it with exit 1, and names
-/// the core that is outvoted. It reports each core's pace over time and in the points of a score, and Ctrl-C reports what it has.
+/// With --for, it runs a burn-in: every core repeats the same parts of a large count, and their results are compared. If two differ, it
+/// names the faulty core and exits 1. The report gives each core's speed over time. Ctrl-C reports what it has so far.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:

@@ -13,9 +13,8 @@ use crate::simd::Kernel;
 
 /// Count one term of the sum that the checkerboard engine adds up
 ///
-/// A term is the number of solutions whose queens on even squares (row + column even) stand in exactly
-/// some rows, with no symmetry weight. All the terms add up to the count. One term checks a part of a
-/// board that is too large to count whole.
+/// A square is even if its row plus its column is. A term is the number of solutions in which exactly the given ROWS have their queen
+/// on an even square. All the terms add up to the count. Use one to compare with another program on a board that is too large to count whole.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:

@@ -24,7 +24,7 @@ use crate::scaling::Ratio;
 
 /// Show saved scaling studies side by side
 ///
-/// Each series is compared with the first of an earlier file that did the same work, in the same way if one did.
+/// A series is the times of one board, engine and kernel. Each is compared with a series of an earlier file that did the same work.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:

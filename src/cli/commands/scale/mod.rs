@@ -26,9 +26,8 @@ use crate::simd::Kernel;
 
 /// Score this machine, or time a count on several thread counts
 ///
-/// With no N, it times a standard work for about a minute, and ends with a score for one thread and one for all.
-/// Each combination of a board, an engine, a kernel and a depth is a series. Each round runs every series on every
-/// thread count once.
+/// With no N, it times a fixed part of a large count for about a minute, and ends with a score for one thread and one for all.
+/// N, --engine, --kernel and --split-rows each take a list, and each combination of their values is timed as a series of its own.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -48,7 +47,7 @@ pub struct ScaleArgs {
     /// Rounds, each of which times every thread count once [default: 3, or with no N as many as fill a minute]
     #[arg(long, value_name = "R", allow_negative_numbers = true)]
     repeat: Option<u32>,
-    /// Project the speedup that serial steps and load balance allow on these thread counts
+    /// Project the speedup on these thread counts, which may be more than this machine has
     #[arg(long, value_name = "LIST", value_parser = values::thread_list, allow_hyphen_values = true, requires = "sizes")]
     project: Option<Several<usize>>,
     /// Methods of counting, separated by commas
@@ -57,16 +56,16 @@ pub struct ScaleArgs {
     /// Vector instructions to use, separated by commas
     #[arg(long, default_value = "auto", value_delimiter = ',', value_parser = values::kernel())]
     kernel: Vec<Kernel>,
-    /// Backtrack with a task for each placement of the first D rows, but for mirror images; several are like 1,2 or 1..3
+    /// Backtrack, with a task for each placement of the first D rows and its mirror image; takes a list, such as 1,2 or 1..3
     #[arg(long, value_name = "D", value_parser = values::depth_list, allow_negative_numbers = true, requires = "sizes")]
     split_rows: Option<Several<u32>>,
-    /// Time a fair sample of the real work, about this long on one thread, and not the whole count
+    /// Time only a sample of the count, which lasts about this long on one thread
     #[arg(long, value_name = "TIME", value_parser = values::time, conflicts_with_all = ["project", "split_rows"], requires = "sizes")]
     sample_for: Option<Duration>,
-    /// Scale weakly: do the sample once for each thread
+    /// Do the sample once for each thread, so that the work grows with the threads (weak scaling)
     #[arg(long, requires = "sample_for")]
     weak: bool,
-    /// Bind each worker to a core: physical cores first, from the fastest, and then their siblings (Linux only)
+    /// Bind each thread to a core, using every physical core before any gets a second thread (Linux only)
     #[arg(long)]
     pin: bool,
     /// Name the study in its exports
@@ -151,7 +150,7 @@ impl ScaleArgs {
         study
     }
 
-    /// Each combination of a board, an engine, a kernel and a depth, once.
+    /// Each combination of a board, an engine, a kernel and a number of split rows, once.
     fn series(&self) -> Vec<Series> {
         let depths = &self.split_rows.clone().unwrap_or_default().0;
         // Only backtracking takes depths, so the checkerboard engine goes without them. If it is the only engine, the depths are
