@@ -35,6 +35,7 @@ jobs:
           rustup update stable && rustup default stable
           rustup target add "${targets[@]}"
           pip install -r release/requirements.txt
+          cargo install --locked cargo-about@0.9.3 --features cli
           release/build "${targets[@]}"
       - name: Test the program and the wheel that run here
         run: |
