@@ -202,7 +202,7 @@ pub struct Journaling {
     /// Leave out the units that these other journals hold
     #[arg(long, value_name = "FILE", num_args = 1.., requires = "journal")]
     skip_done: Vec<PathBuf>,
-    /// Save and stop after this long, such as 2h; an audit needs --journal for it
+    /// Save and stop after this long, such as 2h
     #[arg(long, value_name = "TIME", value_parser = values::time)]
     pub time_limit: Option<Duration>,
     /// If another run has the journal, say so and exit 0
@@ -217,13 +217,18 @@ impl Journaling {
         self.journal.is_some() || self.shard.is_some() || self.unless_running || !self.skip_done.is_empty()
     }
 
-    pub fn journal(&self) -> Outcome<Journal> {
-        let path = self.journal.as_ref().ok_or(Failure::input(
-            "--shard, --skip-done, --unless-running, --journal-format and an audit's --time-limit need --journal",
-        ))?;
+    /// The journal that the flags describe. If none of them needs one, it is the command's `own_flag` that does.
+    pub fn journal(&self, own_flag: &str) -> Outcome<Journal> {
+        let Some(path) = &self.journal else {
+            let flag = (self.shard.map(|_| "--shard"))
+                .or(self.skip_done.first().map(|_| "--skip-done"))
+                .or(self.unless_running.then_some("--unless-running"))
+                .unwrap_or(own_flag);
+            return Err(Failure::input(format_args!("{flag} needs --journal FILE, where the work is saved")));
+        };
         if is_stdout(path) || self.skip_done.iter().any(|path| is_stdin(path)) {
             return Err(Failure::input(
-                "a run's own journals must be files, so that it can resume: stdin and stdout are none",
+                "a run's own journals must be files, so that it can resume, and cannot be stdin or stdout",
             ));
         }
         let mut journal = Journal::new(path).skip_done(&self.skip_done);

@@ -204,7 +204,7 @@ fn refuse_to_lose(target: &Path, name: &str, units: &Ledger) -> Outcome {
             Some(line) if units.n().is_some() => {
                 format!("is a journal that holds work which the inputs lack, first in line {line}")
             }
-            Some(line) => format!("is a journal, to judge by line {line}"),
+            Some(line) => format!("is a journal (see its line {line}), and those are never overwritten"),
             None => return Ok(()),
         }
     };

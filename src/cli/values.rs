@@ -1,5 +1,6 @@
 //! Parsers for the values of arguments. Each error says what to write instead.
 
+use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
@@ -37,7 +38,7 @@ pub fn sizes(text: &str) -> ParsedValue<Sizes> {
     if text.contains("..") || text.contains(',') {
         size_list(text).map(|sizes| Sizes::Several(sizes.0))
     } else {
-        size(text).map(Sizes::One)
+        size(text).map(Sizes::One).map_err(|cause| cause + ", or a range such as 4..8")
     }
 }
 
@@ -60,6 +61,11 @@ pub fn threads(text: &str) -> ParsedValue<usize> {
         Ok(0) | Err(_) => Err("a number of threads is a whole number from 1".to_owned()),
         Ok(threads) => Ok(threads),
     }
+}
+
+/// The number of units in an audit's sample.
+pub fn sample_size(text: &str) -> ParsedValue<NonZeroUsize> {
+    text.parse().map_err(|_| "a sample is a whole number of units, from 1".to_owned())
 }
 
 /// A list that is written as one argument. Clap would take a bare `Vec` for a repeated flag.

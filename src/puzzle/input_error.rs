@@ -31,7 +31,7 @@ pub enum InputError {
     NoSuchName { text: String, kind: &'static str, choices: String },
     #[error("{0} cannot be combined with {1}")]
     Conflict(&'static str, &'static str),
-    #[error("{0:?} is no square: write ROW,COL from 0 (as in 4,1) or a file and rank (as in b4)")]
+    #[error("{0:?} is no square: write ROW,COL from 0 (as in 4,1) or its name in chess (as in b4)")]
     NoSquare(String),
     #[error("the square {square} is off the {n}x{n} board")]
     SquareOffBoard { n: u32, square: String },

@@ -195,7 +195,7 @@ pub struct Ratio {
     pub threads: usize,
     /// The second's median time over the first's, for the same work.
     pub time: f64,
-    /// Whether the two studies' runs lie apart, and their medians by more than the runs of either do. One run cannot tell.
+    /// Whether the two ranges of times do not overlap, and the medians differ by more than either range. `None` with only one run.
     pub is_beyond_noise: Option<bool>,
 }
 

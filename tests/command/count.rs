@@ -72,7 +72,7 @@ fn bad_input_names_its_cause() {
         ("8 --branches 3", "1 or 2"),
         ("4,1 --branches 2", "no more than N"),
         ("8 --profile", "--branches"),
-        ("8 --branches 1 --profile --shard 0/2", "need --journal"),
+        ("8 --branches 1 --profile --shard 0/2", "--shard needs --journal"),
         ("8 --branches 2 --split-rows 1 --profile", "give 2 to 8"),
         ("8 --branches 1 --engine checkerboard --profile", "checkerboard"),
         ("8 --unique --branches 1", "--unique"),

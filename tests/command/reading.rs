@@ -62,8 +62,8 @@ fn an_argument_is_a_file_unless_it_is_a_solution() {
     shell.write("2413", "1 3 2 0\n");
     shell.run("check results.txt").ends(1, "attack");
     shell.run("check 2413").ends(0, "");
-    shell.refuses("check run-2413.txt", "--file");
-    shell.refuses("check results.txt results.txt", "--file");
+    shell.refuses("check run-2413.txt", "there is no file named run-2413.txt");
+    shell.refuses("check results.txt results.txt", "must be the only argument");
 }
 
 #[test]

@@ -38,8 +38,10 @@ const FILES: &str = "0-of-5.journal 1-of-5.journal 2-of-5.journal 4-of-5.journal
 fn only_shards_that_are_stalled_or_not_begun_are_to_be_restarted() {
     let shell = four_states();
     let ran = shell.run(&format!("merge {FILES} --json"));
-    let report =
-        ran.ends(3, "sbatch --array=2-3 cluster/slurm-array.sh 16 5 .\n").ends(3, "1 stalled: 2").json();
+    let report = ran
+        .ends(3, "sbatch --array=2-3 cluster/slurm-array.sh 16 5 .\n")
+        .ends(3, "1 stalled: shard 2")
+        .json();
     assert_eq!(
         report["shard_states"],
         json!([{ "shards": 5, "finished": "0", "running": "1,4", "stalled": "2", "not_begun": "3" }])

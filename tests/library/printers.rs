@@ -25,11 +25,11 @@ fn grid([queen, empty, between, row_dress, between_rows, dress]: [&'static str; 
             row_dress.replace("{}", &joined(squares, between)).replace("ROW", &row.to_string())
         };
         let ruler = joined((0..columns.len()).map(|column| column.to_string()), " ");
-        let rule = "+---".repeat(columns.len()) + "+";
+        let divider = "+---".repeat(columns.len()) + "+";
         dress
             .replace("{}", &joined(columns.iter().enumerate().map(row), between_rows))
             .replace("RULER", &ruler)
-            .replace("RULE", &rule)
+            .replace("DIVIDER", &divider)
     })
 }
 
@@ -101,14 +101,14 @@ pub fn printers() -> Vec<Printer> {
         ["Q", "0"],
     ] {
         all.extend(["", " ", "\t", ",", "; "].map(|between| grid([queen, empty, between, "{}", "\n", "{}"])));
-        all.push(grid([queen, empty, " | ", "| {} |", "\nRULE\n", "RULE\n{}\nRULE"]));
+        all.push(grid([queen, empty, " | ", "| {} |", "\nDIVIDER\n", "DIVIDER\n{}\nDIVIDER"]));
         all.push(grid([queen, empty, "', '", "['{}']", ", ", "[{}]"]));
         all.push(grid([queen, empty, " ", "[{}]", "\n ", "[{}]"]));
         all.push(grid([queen, empty, " ", "ROW | {}", "\n", "    RULER\n{}"]));
     }
     all.extend(
         [
-            ["Q", " ", " | ", "| {} |", "\nRULE\n", "RULE\n{}\nRULE"],
+            ["Q", " ", " | ", "| {} |", "\nDIVIDER\n", "DIVIDER\n{}\nDIVIDER"],
             ["♕", " ", " │ ", "ROW │ {} │", "\n├───┼───┤\n", "┌───┬───┐\n{}\n└───┴───┘"],
             ["Q", "", ",", "{}", "\n", "{}"],
             ["Q", "", "\t", "{}", "\n", "{}"],

@@ -98,7 +98,7 @@ fn what_might_be_a_solution_is_checked_or_refused_and_only_prose_is_passed_over(
         ("1, 3, 0, 2, \n2, 0, 3, 1, \n", "++"),
         ("Run 1,\n1,3,0,2,\n", "+"),
         ("[row3 = 1,\n row1 = 2,\n row4 = 3,\n row2 = 4]", "+"),
-        // Grids, and rules that are like their rows.
+        // Grids, and dividers that are like their rows.
         ("----\n*---\n---*\n--*-\nNext\n----\n-*--\n---*\n*---\n--*-\n----\n", "-+"),
         ("⬜♛⬜⬛\n⬛⬜⬛♛\n♛⬛⬜⬛\n⬛⬜♛⬜\n", "+"),
         ("□■□□\n□□□■\n■□□□\n□□■□\n", "+"),

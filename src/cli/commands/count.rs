@@ -70,7 +70,7 @@ pub struct CountArgs {
     /// Keep no journal; otherwise a count that needs over about ten minutes of one core saves itself, and the same command resumes
     #[arg(long, conflicts_with = "journal", help_heading = "Long runs")]
     no_journal: bool,
-    /// Join a count that was begun in this journal format; only the total from N=21 has a choice, of 1 or 2
+    /// The journal's format, 1 or 2; needed only to join a count of N=21 or more that version 0.1.0 began
     #[arg(
         long,
         value_name = "F",
@@ -338,7 +338,7 @@ impl CountArgs {
     /// Counts a board, or one shard of it, into the journal that the user named.
     fn run_journaled(&self, board: &Board, exports: Exports<SquaresExport>) -> Outcome {
         let Self { journaling, reporting, .. } = self;
-        let mut journal = journaling.journal()?;
+        let mut journal = journaling.journal("--journal-format")?;
         if let Some(format) = self.journal_format {
             journal = journal.format(format);
         }

@@ -61,13 +61,13 @@ fn hours(time: Duration) -> f64 {
 
 fn as_text(estimate: &Estimate) -> String {
     let Estimate { n, engine, kernel, shards, units, time, .. } = *estimate;
-    let samples = human::several(estimate.samples, "sample");
+    let pieces = human::several(estimate.samples, "piece");
     let threads = human::several(estimate.threads, "thread");
     let [least, most] = estimate.core_time_range.map(|time| human::number(hours(time)));
     let core_hours = human::number(hours(estimate.core_time));
     let memory = human::bytes(estimate.memory);
     format!(
-        "N={n}, projected from {samples} of the {engine} engine on the {kernel} kernel\n\
+        "N={n}, projected from {pieces}, with the {engine} engine on the {kernel} kernel\n\
          core-hours  {core_hours} (likely {least} to {most})\n\
          time        {} on {threads}\n\
          memory      at most {memory} on {threads}\n\

@@ -32,7 +32,7 @@ Examples:
   queencount merge q26.journal --unique            Count up to rotation and reflection
   queencount merge q26.journal audit/*.journal     Say how many units were counted twice, and name any that differ")]
 pub struct MergeArgs {
-    /// Journals of one count, in shards of any K
+    /// Journals of one count, made with any numbers of shards
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// Write all the units to FILE, as one sorted journal

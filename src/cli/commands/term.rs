@@ -11,10 +11,10 @@ use crate::cli::{human, messages, signals, values};
 use crate::puzzle::serial::CountText;
 use crate::simd::Kernel;
 
-/// Count one term of the sum that the checkerboard engine adds up
+/// Count one part of a board's solutions, to compare with another program
 ///
 /// A square is even if its row plus its column is. A term is the number of solutions in which exactly the given ROWS have their queen
-/// on an even square. All the terms add up to the count. Use one to compare with another program on a board that is too large to count whole.
+/// on an even square. All the terms add up to the count.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:

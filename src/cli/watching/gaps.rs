@@ -88,7 +88,8 @@ impl Gaps {
                 (not_begun, "not begun", ""),
             ] {
                 if !list.is_empty() {
-                    text += &format!("\n  {} {state}: {list}{why}", list.len());
+                    let shards = if list.len() == 1 { "shard" } else { "shards" };
+                    text += &format!("\n  {} {state}: {shards} {list}{why}", list.len());
                 }
             }
         }

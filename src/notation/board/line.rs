@@ -5,7 +5,7 @@ use super::json::{self, Json};
 use super::size::{sized, stated_size};
 use super::stated::{self, Language, Statement, Value, names_a_square};
 use super::statements;
-use crate::notation::grammar::frame::{Ruler, before_comment, is_rule};
+use crate::notation::grammar::frame::{Ruler, before_comment, is_divider};
 use crate::notation::grammar::is_padding;
 use crate::notation::grammar::list::List;
 use crate::notation::grammar::row::Row;
@@ -58,9 +58,9 @@ impl<'a> Lines<'a> {
         Ok(())
     }
 
-    /// Takes a line that is no row, statement or JSON: a rule, a ruler, the size or a sentence.
+    /// Takes a line that is no row, statement or JSON: a divider, a ruler, the size or a sentence.
     fn take_other(&mut self, line: &'a str, number: u64) -> Parsed {
-        if line.trim().is_empty() || is_rule(line) || Ruler::read(line).is_some() {
+        if line.trim().is_empty() || is_divider(line) || Ruler::read(line).is_some() {
             return Ok(());
         }
         if let Some(size) = stated_size(line) {

@@ -1,6 +1,6 @@
 //! Reads a board to solve: a grid, JSON, or statements such as those of CSPLib.
 //!
-//! Each line is a row, the size, a statement, JSON, a rule, a comment, or a sentence that names no square. Any other line
+//! Each line is a row, the size, a statement, JSON, a divider, a comment, or a sentence that names no square. Any other line
 //! is refused, since to pass over it could count another board.
 
 mod grid;

@@ -1,9 +1,9 @@
-//! What stands round solutions and boards, and says nothing of them: rules, the names of columns, and comments.
+//! What stands round solutions and boards, and says nothing of them: dividers, the names of columns, and comments.
 
 use super::signs::{BARS, is_padding, unquoted};
 
 /// Whether the line is ruled, as `-----`, `* * *`, `+---+---+` and `├───┤` are.
-pub(in crate::notation) fn is_rule(text: &str) -> bool {
+pub(in crate::notation) fn is_divider(text: &str) -> bool {
     let text = text.trim_matches(is_padding);
     let text = unquoted(text).unwrap_or(text);
     let mut signs = text.chars().filter(|sign| !sign.is_whitespace());

@@ -1,6 +1,6 @@
 //! The forms that a line may have. Each parser takes all of its text or none, and knows nothing of the other lines.
 //!
-//! A *sign* is one character, and a *mark* is the sign that stands for a square of a grid. A *rule* is a ruled line, such as
+//! A *sign* is one character, and a *mark* is the sign that stands for a square of a grid. A *divider* is a ruled line, such as
 //! `-----`, and a *ruler* is a line that names the columns. A *cell* here is a spreadsheet's or a table's.
 //!
 //! To read one more form, add it to one of these grammars.

@@ -9,7 +9,7 @@ use std::io::BufRead;
 
 use super::candidate::Queens;
 use super::line::{row_in, solution_in_brackets};
-use crate::notation::grammar::frame::{before_comment, is_rule};
+use crate::notation::grammar::frame::{before_comment, is_divider};
 use crate::notation::grammar::is_padding;
 use crate::notation::grammar::label::is_label_before_bracket;
 use crate::notation::grammar::sentence::wording;
@@ -217,9 +217,9 @@ fn without_punctuation(text: &str) -> &str {
     if text == "." { "" } else { text }
 }
 
-/// The line before its comment. A rule or a row stays whole, since `#` and `%` may be its marks.
+/// The line before its comment. A divider or a row stays whole, since `#` and `%` may be its marks.
 fn without_comment(line: &str) -> &str {
     let text = before_comment(line);
-    let is_drawn = || is_rule(line) || row_in(line).is_some();
+    let is_drawn = || is_divider(line) || row_in(line).is_some();
     if text.len() < line.len() && is_drawn() { line } else { text }
 }

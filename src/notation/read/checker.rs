@@ -14,7 +14,7 @@ use crate::puzzle::Solution;
 use crate::puzzle::limits::MAX_N;
 
 /// Reads and checks a stream of solutions, on boards up to N=1,000,000. It takes lists of columns, pairs, squares, drawn
-/// boards and FEN, and passes over sentences, rules and comments. Any other line is an error, after which it ends.
+/// boards and FEN, and passes over sentences, dividers and comments. Any other line is an error, after which it ends.
 ///
 /// Some errors show only at the end, such as a sentence that starts as a later solution does. So a text has passed only
 /// when the iterator has ended with no error.
@@ -71,7 +71,7 @@ impl<R: BufRead> SolutionChecker<R> {
         self
     }
 
-    /// The titles, headers, comments and rules so far. Blank lines do not count, and nor does text beside a solution.
+    /// The titles, headers, comments and dividers so far. Blank lines do not count, and nor does text beside a solution.
     pub fn lines_passed_over(&self) -> u64 {
         self.parts.comments + self.gatherer.frames + self.judge.lines_passed_over
     }

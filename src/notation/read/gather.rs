@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::brackets::Part;
 use super::candidate::{Candidate, FEWEST_QUEENS, Queens};
 use super::fragment::Fragment;
-use super::grid::{Grid, Rules};
+use super::grid::{Dividers, Grid};
 use super::line::Line;
 use super::run::{Outcome, Run};
 use super::shape::Shape;
@@ -17,8 +17,8 @@ use crate::notation::text::Parsed;
 pub(super) enum Found {
     Solution(Candidate),
     Fragment(Fragment),
-    /// A rule such as `- - - -` that frames no board, and so may be a list with no queen placed.
-    SpacedRule {
+    /// A divider such as `- - - -` that frames no board, and so may be a list with no queen placed.
+    SpacedDivider {
         line: u64,
         signs: usize,
     },
@@ -37,15 +37,15 @@ pub(super) struct Gatherer {
     grid: Option<Grid>,
     /// The solution whose queens are being read, a few on each line.
     run: Option<Run>,
-    rules: Rules,
-    /// The spaced rules since the last line of another kind, which are dropped if a board follows.
-    spaced_rules: Vec<Found>,
+    dividers: Dividers,
+    /// The spaced dividers since the last line of another kind, which are dropped if a board follows.
+    spaced_dividers: Vec<Found>,
     /// A ruler, or the only row of `grid`.
     undecided: Option<Undecided>,
     /// The width of the board that has just ended, under which a ruler may stand.
     board_above: Option<usize>,
     pub(super) found: VecDeque<Found>,
-    /// How many lines have been rules, rulers and headers.
+    /// How many lines have been dividers, rulers and headers.
     pub(super) frames: u64,
 }
 
@@ -60,7 +60,7 @@ impl Gatherer {
         };
         match Line::read(number, &text, shape)? {
             Line::Blank => self.add_gap(),
-            Line::Rule(row) => self.take_rule(number, row, &text)?,
+            Line::Divider(row) => self.take_divider(number, row, &text)?,
             Line::Ruler(width) if self.board_above.take() == Some(width) => self.frames += 1,
             Line::Ruler(_) | Line::Row(_) if self.continues_run(number, &text) => {
                 self.take_list(Line::read_as_list(number, &text)?)?;
@@ -81,10 +81,10 @@ impl Gatherer {
     pub(super) fn finish(&mut self) -> Parsed {
         self.end_grid()?;
         self.end_run();
-        self.rules.finish()
+        self.dividers.finish()
     }
 
-    /// Notes a blank line or a rule, which may part two solutions.
+    /// Notes a blank line or a divider, which may part two solutions.
     fn add_gap(&mut self) {
         if let Some(grid) = &mut self.grid {
             grid.add_gap();
@@ -94,8 +94,8 @@ impl Gatherer {
         }
     }
 
-    /// Takes a rule. If it is also a `row`, it may be an empty row of the open grid, or a row of a board drawn in dashes.
-    fn take_rule(&mut self, number: u64, row: Option<Row>, text: &str) -> Parsed {
+    /// Takes a divider. If it is also a `row`, it may be an empty row of the open grid, or a row of a board drawn in dashes.
+    fn take_divider(&mut self, number: u64, row: Option<Row>, text: &str) -> Parsed {
         match row {
             Some(row) if self.grid.as_ref().is_some_and(|grid| grid.has_empty_row(&row)) => {
                 return self.take_row(number, row, String::new());
@@ -104,10 +104,10 @@ impl Gatherer {
                 self.frames += u64::from(row.marks[0] != BLANK);
                 let is_spaced = text.trim_matches(is_padding).contains(is_padding);
                 if is_spaced && row.marks[0] != BLANK && self.board_above.is_none() && self.grid.is_none() {
-                    self.spaced_rules.push(Found::SpacedRule { line: number, signs: row.marks.len() });
+                    self.spaced_dividers.push(Found::SpacedDivider { line: number, signs: row.marks.len() });
                 }
-                if let Some(board) = self.rules.add(number, row)? {
-                    self.spaced_rules.clear();
+                if let Some(board) = self.dividers.add(number, row)? {
+                    self.spaced_dividers.clear();
                     self.end_grid()?;
                     self.end_run();
                     self.found.push_back(Found::Solution(board));
@@ -129,7 +129,7 @@ impl Gatherer {
 
     fn take_row(&mut self, number: u64, row: Row, text: String) -> Parsed {
         self.end_run();
-        self.spaced_rules.clear();
+        self.spaced_dividers.clear();
         if let Some(mut grid) = self.grid.take() {
             self.undecided = None;
             grid.add(row);
@@ -147,15 +147,15 @@ impl Gatherer {
             if may_stand_alone(&row, &text) {
                 self.undecided = Some(Undecided { number, text });
             }
-            self.grid = Some(Grid::new(number, row, &self.rules));
+            self.grid = Some(Grid::new(number, row, &self.dividers));
         }
-        self.rules.finish()
+        self.dividers.finish()
     }
 
     /// Ends the open grid, if there is one. An undecided line has had no row after it, and so is read as a list.
     fn end_grid(&mut self) -> Parsed {
         self.board_above = None;
-        self.found.extend(self.spaced_rules.drain(..));
+        self.found.extend(self.spaced_dividers.drain(..));
         match (self.undecided.take(), self.grid.take()) {
             (Some(Undecided { number, text }), _) => self.take_list(Line::read_as_list(number, &text)?)?,
             // `# - - - -` is a row only beside others.
@@ -169,7 +169,7 @@ impl Gatherer {
     /// Takes a line that is no part of a grid.
     fn take_list(&mut self, line: Line) -> Parsed {
         self.end_grid()?;
-        self.rules.finish()?;
+        self.dividers.finish()?;
         match line {
             Line::Solution(candidate) => self.take_solution(candidate),
             Line::Fragment(fragment) => self.take_fragment(fragment)?,

@@ -12,20 +12,20 @@ use crate::notation::text::{Parsed, not_understood};
 pub(super) struct Grid {
     pub(super) line: u64,
     pub(super) rows: Vec<Row>,
-    /// For each blank line or rule between the rows, how many rows stand above it.
+    /// For each blank line or divider between the rows, how many rows stand above it.
     gaps: Vec<usize>,
-    /// The rules of the board's width that stand directly above it.
-    rules_above: Vec<Row>,
+    /// The dividers of the board's width that stand directly above it.
+    dividers_above: Vec<Row>,
 }
 
 impl Grid {
-    pub(super) fn new(line: u64, row: Row, rules: &Rules) -> Self {
-        let above = rules.by_width.get(&row.marks.len());
+    pub(super) fn new(line: u64, row: Row, dividers: &Dividers) -> Self {
+        let above = dividers.by_width.get(&row.marks.len());
         Self {
             line,
             rows: vec![row],
             gaps: Vec::new(),
-            rules_above: above.map(|grid| grid.rows.clone()).unwrap_or_default(),
+            dividers_above: above.map(|grid| grid.rows.clone()).unwrap_or_default(),
         }
     }
 
@@ -63,21 +63,21 @@ impl Grid {
         }
     }
 
-    /// Whether a rule is one of this board's rows, with no queen.
-    pub(super) fn has_empty_row(&self, rule: &Row) -> bool {
+    /// Whether a divider is one of this board's rows, with no queen.
+    pub(super) fn has_empty_row(&self, divider: &Row) -> bool {
         let own = &self.rows[0].marks;
-        let alike = own.iter().filter(|&&mark| mark == rule.marks[0]).count();
-        rule.marks.len() == own.len()
+        let alike = own.iter().filter(|&&mark| mark == divider.marks[0]).count();
+        divider.marks.len() == own.len()
             && 2 * alike > own.len()
-            && rule.marks.iter().all(|&mark| mark == rule.marks[0])
+            && divider.marks.iter().all(|&mark| mark == divider.marks[0])
     }
 
-    /// The board that the rows draw. Rules directly above them may be its missing, empty rows. Rows that are no square
+    /// The board that the rows draw. Dividers directly above them may be its missing, empty rows. Rows that are no square
     /// board are refused.
     pub(super) fn finish(mut self) -> Parsed<Candidate> {
         let missing = self.width().saturating_sub(self.rows.len());
         let empty_rows =
-            Vec::from_iter(self.rules_above.iter().filter(|rule| self.has_empty_row(rule)).cloned());
+            Vec::from_iter(self.dividers_above.iter().filter(|divider| self.has_empty_row(divider)).cloned());
         if empty_rows.len() >= missing && self.rows[0].marks.iter().all(|&mark| mark != BLANK) {
             self.rows.splice(..0, empty_rows.into_iter().take(missing));
             self.line -= missing as u64;
@@ -105,27 +105,27 @@ impl Grid {
     }
 }
 
-/// The rules since the last line of another kind. Four of one width may be a board that is drawn in dashes.
+/// The dividers since the last line of another kind. Four of one width may be a board that is drawn in dashes.
 #[derive(Debug, Default)]
-pub(super) struct Rules {
+pub(super) struct Dividers {
     by_width: BTreeMap<usize, Grid>,
 }
 
-impl Rules {
-    /// Returns the board that the rule completes.
-    pub(super) fn add(&mut self, line: u64, rule: Row) -> Parsed<Option<Candidate>> {
-        let width = rule.marks.len();
-        let is_blank = rule.marks[0] == BLANK;
-        let empty = Grid { line, rows: Vec::new(), gaps: Vec::new(), rules_above: Vec::new() };
+impl Dividers {
+    /// Returns the board that the divider completes.
+    pub(super) fn add(&mut self, line: u64, divider: Row) -> Parsed<Option<Candidate>> {
+        let width = divider.marks.len();
+        let is_blank = divider.marks[0] == BLANK;
+        let empty = Grid { line, rows: Vec::new(), gaps: Vec::new(), dividers_above: Vec::new() };
         let grid = self.by_width.entry(width).or_insert(empty);
-        grid.rows.push(rule);
+        grid.rows.push(divider);
         if is_blank || !grid.is_whole() {
             return Ok(None);
         }
         self.by_width.remove(&width).map(Grid::finish).transpose()
     }
 
-    /// Forgets the rules, but refuses so many of one width that they may be a board.
+    /// Forgets the dividers, but refuses so many of one width that they may be a board.
     pub(super) fn finish(&mut self) -> Parsed {
         while let Some((width, grid)) = self.by_width.pop_first() {
             // A spreadsheet pads a file with any number of empty rows.

@@ -38,8 +38,8 @@ impl Judge {
             Found::Solution(candidate) => self.take_solution(candidate),
             Found::Fragment(fragment) if fragment.digits.is_some() => self.take_long_number(fragment),
             Found::Fragment(fragment) => self.take_fragment(fragment),
-            Found::SpacedRule { line, signs } => {
-                self.passed_over.add_spaced_rule(line, signs);
+            Found::SpacedDivider { line, signs } => {
+                self.passed_over.add_spaced_divider(line, signs);
                 Ok(())
             }
         }

@@ -5,7 +5,7 @@ use super::fragment::{Fragment, Labelled};
 use super::refusal::refuse;
 use super::shape::Shape;
 use crate::notation::grammar::drawing::Drawing;
-use crate::notation::grammar::frame::{Ruler, is_rule};
+use crate::notation::grammar::frame::{Ruler, is_divider};
 use crate::notation::grammar::list::List;
 use crate::notation::grammar::row::{QUEENS, Row};
 use crate::notation::grammar::sentence::wording;
@@ -16,8 +16,8 @@ use crate::puzzle::limits::MAX_CHECKED_N;
 #[derive(Debug)]
 pub(super) enum Line {
     Blank,
-    /// A rule, or a spreadsheet's empty row. Where it is also a row, such as `----`, it may be a row with no queen.
-    Rule(Option<Row>),
+    /// A divider, or a spreadsheet's empty row. Where it is also a row, such as `----`, it may be a row with no queen.
+    Divider(Option<Row>),
     /// A header or a ruler that can be nothing else, such as `a b c d`.
     Header,
     /// `0 1 2 3`, with this many numbers. Beside a board it names the columns, and elsewhere it is a list.
@@ -33,8 +33,8 @@ impl Line {
             return Ok(Self::Blank);
         }
         let row = row_in(text);
-        if is_rule(text) || text.chars().all(|sign| is_padding(sign) || sign == '"') {
-            return Ok(Self::Rule(row.filter(|row| row.marks.len() >= FEWEST_QUEENS)));
+        if is_divider(text) || text.chars().all(|sign| is_padding(sign) || sign == '"') {
+            return Ok(Self::Divider(row.filter(|row| row.marks.len() >= FEWEST_QUEENS)));
         }
         match row {
             Some(row) if row.marks.len() > MAX_CHECKED_N as usize => too_large(line),

@@ -1,6 +1,6 @@
 //! Reads solutions as people type them, and as their programs print them.
 //!
-//! Each line is a whole solution, a few queens, a row of a grid, a rule, a comment or a sentence, and the line alone
+//! Each line is a whole solution, a few queens, a row of a grid, a divider, a comment or a sentence, and the line alone
 //! decides which. Any other line is refused, so nothing is passed over because it could not be read.
 //!
 //! A *spoilt* solution is one that was damaged, as by a lost or mistyped queen. A line's *wording* is its text with each

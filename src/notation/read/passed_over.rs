@@ -29,8 +29,8 @@ pub(super) struct PassedOver {
     sentences: BTreeMap<String, Sentence>,
     /// For each N, the first sentence whose digits could be the columns of such a board: its line and its excerpt.
     with_columns: BTreeMap<u32, (u64, String)>,
-    /// For each number of signs, the line of the first rule such as `- - - -`.
-    spaced_rules: BTreeMap<usize, u64>,
+    /// For each number of signs, the line of the first divider such as `- - - -`.
+    spaced_dividers: BTreeMap<usize, u64>,
     /// The first lines that are neither a sentence nor part of a solution.
     pub(super) strays: Vec<Fragment>,
     /// The wordings with which the solutions start.
@@ -57,8 +57,8 @@ impl PassedOver {
         }
     }
 
-    pub(super) fn add_spaced_rule(&mut self, line: u64, signs: usize) {
-        self.spaced_rules.entry(signs).or_insert(line);
+    pub(super) fn add_spaced_divider(&mut self, line: u64, signs: usize) {
+        self.spaced_dividers.entry(signs).or_insert(line);
     }
 
     pub(super) fn add_solution(&mut self, reading: &Reading, start: &str) {
@@ -81,7 +81,7 @@ impl PassedOver {
     /// Refuses the earliest line that may be a spoilt solution, or a text with none.
     pub(super) fn finish(&self, has_bare_digits: bool) -> Parsed {
         let Some((first_line, first_size)) = self.first else { return self.refuse_without_solutions() };
-        if let Some(&line) = self.spaced_rules.get(&(first_size as usize)) {
+        if let Some(&line) = self.spaced_dividers.get(&(first_size as usize)) {
             return not_understood(
                 line,
                 "this line has a sign for each row, and may be a solution with no queen",
@@ -90,11 +90,12 @@ impl PassedOver {
         let stray = self.unexplained_stray(first_line, first_size);
         let stray = stray.map(|stray| (stray.line, &stray.excerpt, cause_of(stray)));
         let digits = self.with_columns.get(&first_size).filter(|_| has_bare_digits);
-        let digits = digits
-            .map(|(line, excerpt)| (*line, excerpt, "has the digits of a solution, and may be a spoilt one"));
+        let digits = digits.map(|(line, excerpt)| {
+            (*line, excerpt, "has the digits of a solution, and may be a damaged one")
+        });
         let spoilt = self.starts.iter().flat_map(|start| self.sentences_that_start_with(start));
         let spoilt = spoilt.map(|sentence| {
-            (sentence.first_line, &sentence.excerpt, "starts as the solutions do, and may be a spoilt one")
+            (sentence.first_line, &sentence.excerpt, "starts as the solutions do, and may be a damaged one")
         });
         let cut_short = self.sentences.iter().filter(|(wording, sentence)| {
             let wording = wording.trim_end();
@@ -155,7 +156,7 @@ impl PassedOver {
 
 fn cause_of(stray: &Fragment) -> &'static str {
     if stray.is_lone_number() || stray.digits.is_some() {
-        "is neither the size nor the number of the solutions, and may be a spoilt one"
+        "stands alone, and could be what is left of a damaged solution"
     } else {
         "has too few queens for a solution"
     }

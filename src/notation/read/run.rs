@@ -108,7 +108,7 @@ impl Run {
             let is_wrapped = self.ends_with_comma && is_bare && !self.lines[0].is_sentence;
             is_wrapped && 2 * repeats <= next.len()
         } else if self.ends_with_gap {
-            // After a blank line or a rule, the run goes on only with a new queen, and only if it is not whole.
+            // After a blank line or a divider, the run goes on only with a new queen, and only if it is not whole.
             repeats == 0 && !(has_all_rows && self.last_numbers.are_all_of(len))
         } else {
             // A repeat starts the next solution only once this one has all its rows. Before that, it is a flaw of this one.

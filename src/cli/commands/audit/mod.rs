@@ -13,7 +13,7 @@ use crate::cli::failure::{Failure, Outcome};
 use crate::cli::options::{Journaling, KernelChoice, Reporting, Threads};
 use crate::cli::output::print_json;
 use crate::cli::progress::Reporter;
-use crate::cli::{human, signals};
+use crate::cli::{human, signals, values};
 use crate::journal::Audit;
 use crate::system::Machine;
 
@@ -22,6 +22,7 @@ use crate::system::Machine;
 /// The report has the question, the total, the journal's SHA-256, the coverage, the machines and the date, and so can be
 /// published beside the journal. It exits 1 on any difference. With --journal it stops, resumes and runs in shards as a count does.
 #[derive(Args)]
+#[command(mut_arg("time_limit", |limit| limit.help("With --journal, save and stop after this long, such as 2h")))]
 #[command(after_help = "\
 Examples:
   queencount audit q26/*.journal --sample 100
@@ -36,7 +37,7 @@ pub struct AuditArgs {
     #[arg(long, conflicts_with_all = ["sample", "seed", "unit"])]
     all: bool,
     /// Pick S units at random, and at least one for each host and kernel [default: 10]
-    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    #[arg(long, value_name = "S", value_parser = values::sample_size, allow_negative_numbers = true)]
     sample: Option<NonZeroUsize>,
     /// Pick the sample by this seed [default: from the journal's SHA-256]
     #[arg(long, allow_negative_numbers = true)]
@@ -118,7 +119,7 @@ impl AuditArgs {
             audit = audit.seed(seed);
         }
         if self.journaling.is_asked_for() || self.journaling.time_limit.is_some() {
-            audit = audit.journal(self.journaling.journal()?);
+            audit = audit.journal(self.journaling.journal("--time-limit")?);
         }
         Ok(if self.all { audit.all() } else { audit })
     }

@@ -30,7 +30,7 @@ const MOST_SIZES: usize = 32;
 /// Check solutions, as people type them and programs print them
 ///
 /// The check reads lists of columns, pairs, squares, drawn boards and FEN, up to N=1,000,000, and passes over sentences,
-/// rules and comments. It exits 0 when all are valid, 1 when one is not, and 2 when the input holds no solution or has a
+/// dividers and comments. It exits 0 when all are valid, 1 when one is not, and 2 when the input holds no solution or has a
 /// line that is not understood in full.
 #[derive(Args)]
 #[command(after_help = "\
@@ -149,9 +149,13 @@ impl CheckArgs {
                 Ok(Some(word.as_ref()))
             }
             words => words.iter().find(has_extension).map_or(Ok(None), |word| {
-                Err(Failure::input(format_args!(
-                    "{word} is no solution: name one file that exists, with --file"
-                )))
+                Err(Failure::input(if Path::new(word).exists() {
+                    format!(
+                        "{word} is a file, so it must be the only argument: check reads one file at a time"
+                    )
+                } else {
+                    format!("there is no file named {word}, and it is no solution such as 1 3 0 2")
+                }))
             }),
         }
     }

@@ -35,7 +35,7 @@ pub struct CompareArgs {
     /// Studies that scale --export-json saved
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// Exit 1 if a later study's fastest run is slower than the first's by more than this, such as 5%; exit 2 if a row cannot be judged
+    /// Exit 1 if a later study's fastest run is slower than the first's by more than this, such as 5%; exit 2 if a thread count cannot be judged
     #[arg(long, value_name = "PERCENT", value_parser = values::percentage, allow_hyphen_values = true)]
     fail_above: Option<f64>,
     /// Print the result as JSON

@@ -28,6 +28,7 @@ const PLAUSIBLE: std::ops::RangeInclusive<f64> = 1e-9..=1e24;
 
 /// The outer object of a study of several series. A study of one series is saved as that series alone, and has no `series`.
 #[derive(Deserialize)]
+#[serde(expecting = "a study in JSON")]
 struct SeveralSeries {
     series: Option<Vec<Scaling>>,
 }

@@ -131,7 +131,7 @@ pub fn passages(all: &[Compared]) -> Vec<Passage> {
         all.iter().flat_map(|compared| &compared.saved.scaling.rows).map(|row| row.threads),
     );
     let table = Passage::Table([headings].into_iter().chain(threads.into_iter().map(row)).collect());
-    let key = "A ratio is of the median times for the same work, so below 1 is faster. It is beyond the noise if the runs lie apart, and the medians by more than the runs of either do. One run cannot tell.";
+    let key = "A ratio is of the median times for the same work, so below 1 is faster. It is beyond the noise if the two ranges of times do not overlap, and the medians differ by more than either range. That needs at least two runs.";
     let of_samples = "A shorter sample's throughput is in the measure of the longest that starts with it, so it may differ from that in its own study.";
     let has_samples = all.iter().any(|compared| {
         compared.saved.scaling.sample.as_ref().is_some_and(|sample| sample.standard.is_none())
