@@ -159,7 +159,7 @@ fn read_board(path: &Path, n: Option<u32>, is_quiet: bool) -> Outcome<Board> {
 #[derive(Args)]
 pub struct BreakingDown {
     /// Count by branch, which is a placement of the queens of the first 1 or 2 rows
-    #[arg(long, value_name = "ROWS", allow_negative_numbers = true)]
+    #[arg(long, value_name = "1|2", allow_negative_numbers = true)]
     branches: Option<u32>,
     /// Count the solutions that have a queen on each square
     #[arg(long, conflicts_with = "branches")]

@@ -38,7 +38,7 @@ fn an_audit_in_shards_gives_a_second_total_and_a_whole_report() {
     );
     let text = shell.out("audit j --all --journal rest --skip-done a0 a1 a2");
     assert!(
-        ["(100%)", "portable kernel, swapped route", "none kernel, plain route"]
+        ["(100%)", "portable kernel, swapped route", concat!(env!("CARGO_PKG_VERSION"), ", plain route")]
             .iter()
             .all(|part| text.contains(part)),
         "{text}"

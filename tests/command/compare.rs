@@ -264,9 +264,14 @@ fn real_samples_start_alike_and_the_releases_open_but_compare_with_none() {
 }
 
 #[test]
-fn a_study_that_version_0_2_0_saved_opens_whole() {
+fn studies_that_versions_from_0_2_0_saved_open_whole() {
+    opens_whole(include_str!("../data/study-0.2.0.json"));
+    opens_whole(include_str!("../data/study-0.3.0.json"));
+}
+
+fn opens_whole(study: &str) {
     let shell = Shell::new();
-    shell.write("saved", include_str!("../data/study-0.2.0.json"));
+    shell.write("saved", study);
     let saved: serde_json::Value = serde_json::from_str(&shell.read("saved")).unwrap();
     let studies = shell.json("compare saved saved")["studies"].clone();
     assert_eq!(studies[1]["baseline"], 1);

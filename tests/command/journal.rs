@@ -57,6 +57,8 @@ fn files_that_are_not_this_runs_journal_are_refused_and_untouched() {
         assert_eq!(shell.read(file), before);
     }
     shell.refuses("merge nine half", "half is a journal of N=8");
+    shell.refuses("merge .", "name the journals in it");
+    shell.run("merge half -o partial").ends(3, "partial now has");
 }
 
 #[test]

@@ -33,7 +33,9 @@ fn complete_needs_each_solution_of_one_size_once() {
     assert!(shell.feed("check --complete", all.clone()).ends(0, "").out.contains("every solution of N=8"));
     let missing = all.lines().nth(40).unwrap();
     shell.feed("check --complete", all.replace(missing, "")).ends(1, missing);
-    shell.feed("check --complete", format!("{all}{missing}")).ends(1, "1 repeat, first in line 93");
+    shell
+        .feed("check --complete", format!("{all}{missing}"))
+        .ends(1, "is missing; the input has 1 repeat, first in line 93");
     shell.feed("check --complete", missing).ends(1, "91 are missing");
     shell.feed("check --complete", format!("{all}0 4 7 5 2 6 1\n")).ends(1, "N=7, not of N=8");
     shell.feed("check --complete", shell.out("list 19 --limit 1")).ends(1, "4968057847 are missing");
@@ -64,6 +66,17 @@ fn an_argument_is_a_file_unless_it_is_a_solution() {
     shell.run("check 2413").ends(0, "");
     shell.refuses("check run-2413.txt", "there is no file named run-2413.txt");
     shell.refuses("check results.txt results.txt", "must be the only argument");
+}
+
+#[test]
+fn a_size_that_is_given_as_an_argument_is_not_judged_as_a_solution() {
+    let shell = Shell::new();
+    shell.write("results.txt", "1 3 0 2\n");
+    shell.refuses("check 8 --complete", "--size 8");
+    shell.refuses("check 12", "--size 12");
+    shell.refuses("check 4 results.txt", "--size 4");
+    shell.run("check 1").ends(0, "");
+    shell.run("check 2 1").ends(1, "attack");
 }
 
 #[test]

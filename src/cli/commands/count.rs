@@ -329,7 +329,7 @@ impl CountArgs {
             let threads = human::several(count.threads, "thread");
             let part = if count.resumed { " for the part that was left" } else { "" };
             messages::say(format_args!(
-                "N={n} took {time}{part} ({engine}, {kernel}, {threads}); the result {verdict}"
+                "N={n} took {time}{part} ({engine}, {kernel}, {threads}); the total {verdict}"
             ));
         }
         Ok(())

@@ -45,7 +45,7 @@ pub struct ListArgs {
     #[arg(long)]
     one_based: bool,
     /// Group the solutions by their queens on the first 1 or 2 rows, and count each group
-    #[arg(long, value_name = "ROWS", allow_negative_numbers = true, conflicts_with = "unique")]
+    #[arg(long, value_name = "1|2", allow_negative_numbers = true, conflicts_with = "unique")]
     branches: Option<u32>,
     /// Stop after K solutions
     #[arg(long, value_name = "K", allow_negative_numbers = true)]

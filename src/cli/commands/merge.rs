@@ -83,6 +83,10 @@ impl MergeArgs {
                 )));
             }
             Output::for_journal(path, ledger.clone())?.fill(|out| ledger.write_to(out).map(Ok))?;
+            if total.is_none() && !journal_takes_stdout && !self.reporting.quiet {
+                let (done, units) = (ledger.units_done(), ledger.units());
+                messages::say(format_args!("{} now has {done} of the {units} units", path.display()));
+            }
         }
         let unique =
             total.as_ref().filter(|_| self.unique).map(|total| self.count_unique(total)).transpose()?;
@@ -129,6 +133,14 @@ impl MergeArgs {
 pub fn read_journals(files: &[PathBuf]) -> Outcome<Ledger> {
     let mut ledger = Ledger::new();
     for file in files {
+        if file.is_dir() {
+            let journals = file.join("*.journal");
+            return Err(Failure::input(format_args!(
+                "{} is a directory: name the journals in it, as in {}",
+                file.display(),
+                journals.display()
+            )));
+        }
         let added =
             if is_stdin(file) { ledger.add(io::stdin().lock(), "stdin") } else { ledger.add_file(file) };
         match added {

@@ -219,7 +219,9 @@ fn describe_source(source: &Source) -> String {
     let route = route.as_ref().map(|route| format!(", {route} route")).unwrap_or_default();
     let units = human::several(*units, "unit");
     let time = human::time(*thread_time);
+    // The plain route uses no kernel, and records "none".
+    let kernel = if kernel == "none" { String::new() } else { format!(", {kernel} kernel") };
     format!(
-        "on {host} (queencount {version}, {kernel} kernel{route}): {units} in {time} of thread time, from {first_date} to {last_date}"
+        "on {host} (queencount {version}{kernel}{route}): {units} in {time} of thread time, from {first_date} to {last_date}"
     )
 }

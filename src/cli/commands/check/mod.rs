@@ -143,6 +143,17 @@ impl CheckArgs {
             let extension = word.rsplit_once('.').filter(|_| !is_typed(word) && !word.contains([' ', '[']));
             extension.is_some_and(|(_, extension)| extension.starts_with(char::is_alphabetic))
         };
+        // The other commands take N as an argument, and no valid solution is written as such a number.
+        let is_size = |word: &str| word.parse().is_ok_and(|n: u32| (2..100).contains(&n));
+        let not_files =
+            Vec::from_iter(self.words.iter().filter(|word| is_typed(word) || !Path::new(word).exists()));
+        if let [size] = not_files[..]
+            && is_size(size)
+        {
+            return Err(Failure::input(format_args!(
+                "{size} is no solution: to give the size of the board, write --size {size}"
+            )));
+        }
         match &self.words[..] {
             [] => Ok(Some(self.file.as_deref().unwrap_or(Path::new("-")))),
             [word] if is_stdin(word.as_ref()) || Path::new(word).exists() && !is_typed(word) => {
@@ -237,7 +248,9 @@ impl Findings {
             format!("{missing} {}", if missing == 1 { "is" } else { "are" })
         });
         let mut faults = Vec::from_iter(match missing.first {
-            _ if missing.count == Some(0) => None,
+            _ if missing.count == Some(0) => {
+                (self.repeats > 0).then(|| format!("no solution of N={n} is missing"))
+            }
             Some(first) => {
                 Some(format!("{how_many} missing, and the first missing solution of N={n} is {first}"))
             }
@@ -247,7 +260,7 @@ impl Findings {
         });
         faults.extend(self.first_repeats.first().map(|[line, first]| {
             format!(
-                "{}, first in line {line}, of the solution in line {first}",
+                "the input has {}, first in line {line}, of the solution in line {first}",
                 human::several(self.repeats, "repeat")
             )
         }));

@@ -87,7 +87,7 @@ impl Findings {
                 messages::warn(format_args!("cannot judge the other rows:{unknown}"));
             }
             Err(Failure::check(format_args!(
-                "slower by over {limit}, and than every old run:{}",
+                "the fastest run is over {limit} slower, and slower than every old run:{}",
                 listed(&self.slower)
             )))
         } else if !self.unknown.is_empty() {
