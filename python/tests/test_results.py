@@ -169,5 +169,6 @@ def test_a_board_is_drawn_with_its_coordinates_at_any_size_that_can_be_seen():
 
     assert drawn(5, "text") == list("0011223344")
     assert [len(drawn(n, "use")) for n in (5, 35, 301)] == [5, 35, 301]
+    assert drawn(301, "text")[::2] == [str(line) for line in range(0, 301, 20)]
     assert drawn(1001, "use") is None
     assert q.Solution([0, 1, 2, 3])._repr_svg_() is None

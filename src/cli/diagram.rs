@@ -10,6 +10,9 @@ const MOST_PIXELS: usize = 720;
 /// No more lines than about this get a number, so that the numbers stay readable however far the board is shrunk.
 const MOST_NUMBERED: usize = 24;
 
+/// The distances between numbered lines that are easy to count in.
+const ROUND_STEPS: [usize; 6] = [1, 2, 5, 10, 20, 50];
+
 /// A queen in each row's column, from the top row down.
 pub struct Diagram<'a>(pub &'a [u32]);
 
@@ -18,11 +21,13 @@ impl fmt::Display for Diagram<'_> {
         let n = self.0.len();
         let side = n * SQUARE;
         // Every `step`th line is numbered, and the margin and the numbers are that many times as large.
-        let step = n.div_ceil(MOST_NUMBERED).max(1);
+        let least_step = n.div_ceil(MOST_NUMBERED);
+        let step = ROUND_STEPS.into_iter().find(|&step| step >= least_step).unwrap_or(least_step);
         let margin = step * SQUARE;
         let whole = side + 2 * margin;
         let pixels = whole.min(MOST_PIXELS);
-        let font = margin / 2;
+        // Numbers of three digits would run together at the full size.
+        let font = if n > 100 { margin * 2 / 5 } else { margin / 2 };
         writeln!(
             out,
             r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{pixels}" height="{pixels}" viewBox="-{margin} -{margin} {whole} {whole}" font-family="sans-serif" font-size="{font}" text-anchor="middle">"#
