@@ -17,7 +17,7 @@ use crate::simd::Kernel;
 /// Check every engine and kernel against the published counts, or test the machine under load
 ///
 /// With --for, it runs a burn-in: every core repeats the same parts of a large count, and their results are compared. If two differ, it
-/// names the faulty core and exits 1. The report gives each core's speed over time. Ctrl-C reports what it has so far.
+/// exits 1, and names the core that is outvoted, if one is. The report gives each core's speed over time. Ctrl-C reports what it has so far.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
