@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use clap::Parser;
-use common::median;
+use common::{median, processor_seconds};
 use serde_json::Value;
 use wait4::Wait4;
 
@@ -54,7 +54,7 @@ fn run_at_once<const PROGRAMS: usize>(commands: [Command; PROGRAMS]) -> [Run; PR
         let report = serde_json::from_reader(child.stdout.take().unwrap()).unwrap();
         let used = child.wait4().unwrap();
         assert!(used.status.success());
-        Run { processor_seconds: (used.rusage.utime + used.rusage.stime).as_secs_f64(), report }
+        Run { processor_seconds: processor_seconds(&used), report }
     })
 }
 

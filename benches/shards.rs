@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use clap::Parser;
-use common::median;
+use common::{median, processor_seconds};
 use serde_json::Value;
 use wait4::Wait4;
 
@@ -66,7 +66,7 @@ fn project(program: &Path, n: u32, shard: &str, journal: &Path) -> f64 {
     let used = count.stdout(Stdio::null()).spawn().unwrap().wait4().unwrap();
     assert!(used.status.success());
     let merged = json_of(Command::new(program).arg("merge").arg(journal));
-    let seconds = (used.rusage.utime + used.rusage.stime).as_secs_f64();
+    let seconds = processor_seconds(&used);
     let megabytes = used.rusage.maxrss as f64 / 1e6;
     let hours = seconds / merged["fraction"].as_f64().unwrap() / 3600.0;
     let units = merged["units_done"].as_u64().unwrap();

@@ -9,7 +9,7 @@ mod common;
 use std::process::{Command, Stdio};
 
 use clap::Parser;
-use common::median;
+use common::{median, processor_seconds};
 use serde_json::Value;
 use wait4::Wait4;
 
@@ -49,7 +49,7 @@ fn count(n: u32, threads: usize) -> Run {
     assert!(used.status.success());
     Run {
         seconds: start.elapsed().as_secs_f64(),
-        processor_seconds: (used.rusage.utime + used.rusage.stime).as_secs_f64(),
+        processor_seconds: processor_seconds(&used),
         megabytes: used.rusage.maxrss as f64 / 1e6,
     }
 }

@@ -9,6 +9,7 @@ use queencount::{Audit, Counter, Journal, Ledger};
 use wait4::Wait4;
 
 use crate::Result;
+use crate::common::processor_seconds;
 
 const BINARY: &str = env!("CARGO_BIN_EXE_queencount");
 
@@ -98,7 +99,7 @@ fn timed(is_right: impl FnOnce() -> Result<bool>) -> Result<(f64, bool)> {
 /// The processor seconds of a program, and whether it succeeded.
 fn timed_to_its_end(mut child: Child) -> Result<(f64, bool)> {
     let used = child.wait4()?;
-    Ok(((used.rusage.utime + used.rusage.stime).as_secs_f64(), used.status.success()))
+    Ok((processor_seconds(&used), used.status.success()))
 }
 
 fn prints(command: &mut Command, expected: u128) -> Result<(f64, bool)> {

@@ -44,7 +44,7 @@ struct Options {
 struct Standing {
     name: String,
     seconds: f64,
-    /// Its time over that of the checkerboard engine.
+    /// The contender's time over that of the checkerboard engine.
     ratio: f64,
 }
 

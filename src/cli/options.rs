@@ -211,19 +211,23 @@ pub struct Journaling {
 }
 
 impl Journaling {
+    /// The first flag that was given and needs a journal.
+    fn flag_that_needs_a_journal(&self) -> Option<&'static str> {
+        (self.shard.map(|_| "--shard"))
+            .or(self.skip_done.first().map(|_| "--skip-done"))
+            .or(self.unless_running.then_some("--unless-running"))
+    }
+
     /// Whether any flag that needs a journal was given. `--journal` alone does not tell, since clap lets it be missing when a flag
     /// that conflicts with it is given.
     pub fn is_asked_for(&self) -> bool {
-        self.journal.is_some() || self.shard.is_some() || self.unless_running || !self.skip_done.is_empty()
+        self.journal.is_some() || self.flag_that_needs_a_journal().is_some()
     }
 
     /// The journal that the flags describe. If none of them needs one, it is the command's `own_flag` that does.
     pub fn journal(&self, own_flag: &str) -> Outcome<Journal> {
         let Some(path) = &self.journal else {
-            let flag = (self.shard.map(|_| "--shard"))
-                .or(self.skip_done.first().map(|_| "--skip-done"))
-                .or(self.unless_running.then_some("--unless-running"))
-                .unwrap_or(own_flag);
+            let flag = self.flag_that_needs_a_journal().unwrap_or(own_flag);
             return Err(Failure::input(format_args!("{flag} needs --journal FILE, where the work is saved")));
         };
         if is_stdout(path) || self.skip_done.iter().any(|path| is_stdin(path)) {

@@ -16,6 +16,9 @@ const SUBTOTAL_LIMIT: u128 = 1 << 96;
 /// The mode of an audit by plain search.
 pub(super) const PLAIN: &str = "plain";
 
+/// What a line has for its kernel if plain search computed the unit.
+pub(crate) const NO_KERNEL: &str = "none";
+
 /// In characters. A longer name is cut.
 const LONGEST_HOST: usize = 64;
 

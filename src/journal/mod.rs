@@ -52,4 +52,4 @@ pub(crate) use saving::{Saving, sum_in_journal};
 pub use shard::Shard;
 pub(crate) use units::JournalRun;
 #[cfg(feature = "cli")]
-pub(crate) use {audit::Source, ledger::RunSeen, note::AuditNote};
+pub(crate) use {audit::Source, format::NO_KERNEL, ledger::RunSeen, note::AuditNote};

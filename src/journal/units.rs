@@ -178,7 +178,8 @@ pub(super) fn compute(
     need.shared += Ledger::bytes(wanted.plan, wanted.units().count());
     let pool = Pool::new(settings.threads_that_fit(planned.useful_threads(threads), need)?)?;
 
-    let kernel_name = if wanted.purpose == Purpose::Plain { "none" } else { Kernel::from(kernel).name() };
+    let kernel_name =
+        if wanted.purpose == Purpose::Plain { format::NO_KERNEL } else { Kernel::from(kernel).name() };
     let origin = &format::origin(kernel_name, wanted.purpose, &format::host_name());
     let computed = AtomicU32::new(0);
     let time_left = Mutex::new(None);

@@ -84,7 +84,8 @@ impl MergeArgs {
             }
             Output::for_journal(path, ledger.clone())?.fill(|out| ledger.write_to(out).map(Ok))?;
             if total.is_none() && !journal_takes_stdout && !self.reporting.quiet {
-                let (done, units) = (ledger.units_done(), ledger.units());
+                let done = ledger.units_done();
+                let units = ledger.units();
                 messages::say(format_args!("{} now has {done} of the {units} units", path.display()));
             }
         }

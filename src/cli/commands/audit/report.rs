@@ -10,7 +10,7 @@ use crate::cli::output::{print, stdout_failure};
 use crate::cli::study::{Passage, document};
 use crate::cli::{human, messages};
 use crate::error::Error;
-use crate::journal::{AuditReport, Ledger, Shard, Source, UnitCheck};
+use crate::journal::{AuditReport, Ledger, NO_KERNEL, Shard, Source, UnitCheck};
 use crate::puzzle::serial::CountText;
 use crate::puzzle::{Count, Square, Verdict};
 use crate::simd::Kernel;
@@ -219,8 +219,7 @@ fn describe_source(source: &Source) -> String {
     let route = route.as_ref().map(|route| format!(", {route} route")).unwrap_or_default();
     let units = human::several(*units, "unit");
     let time = human::time(*thread_time);
-    // The plain route uses no kernel, and records "none".
-    let kernel = if kernel == "none" { String::new() } else { format!(", {kernel} kernel") };
+    let kernel = if kernel == NO_KERNEL { String::new() } else { format!(", {kernel} kernel") };
     format!(
         "on {host} (queencount {version}{kernel}{route}): {units} in {time} of thread time, from {first_date} to {last_date}"
     )

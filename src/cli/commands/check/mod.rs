@@ -139,14 +139,14 @@ impl CheckArgs {
         // `2413` is checked itself, even if a file happens to have that name.
         let is_typed =
             |word: &str| word.chars().all(|mark| mark.is_ascii_digit() || " ,.Qq[]".contains(mark));
+        let is_file = |word: &str| !is_typed(word) && Path::new(word).exists();
         let has_extension = |word: &&String| {
             let extension = word.rsplit_once('.').filter(|_| !is_typed(word) && !word.contains([' ', '[']));
             extension.is_some_and(|(_, extension)| extension.starts_with(char::is_alphabetic))
         };
         // The other commands take N as an argument, and no valid solution is written as such a number.
         let is_size = |word: &str| word.parse().is_ok_and(|n: u32| (2..100).contains(&n));
-        let not_files =
-            Vec::from_iter(self.words.iter().filter(|word| is_typed(word) || !Path::new(word).exists()));
+        let not_files = Vec::from_iter(self.words.iter().filter(|word| !is_file(word)));
         if let [size] = not_files[..]
             && is_size(size)
         {
@@ -156,11 +156,9 @@ impl CheckArgs {
         }
         match &self.words[..] {
             [] => Ok(Some(self.file.as_deref().unwrap_or(Path::new("-")))),
-            [word] if is_stdin(word.as_ref()) || Path::new(word).exists() && !is_typed(word) => {
-                Ok(Some(word.as_ref()))
-            }
+            [word] if is_stdin(word.as_ref()) || is_file(word) => Ok(Some(word.as_ref())),
             words => words.iter().find(has_extension).map_or(Ok(None), |word| {
-                Err(Failure::input(if Path::new(word).exists() {
+                Err(Failure::input(if is_file(word) {
                     format!(
                         "{word} is a file, so it must be the only argument: check reads one file at a time"
                     )
