@@ -30,6 +30,11 @@ impl Attacks {
         }
     }
 
+    /// The attacks of the same queens, fewer than 32 `rows` further down.
+    pub(super) fn further_down(self, rows: u32) -> Self {
+        Self { rightward: self.rightward << rows, leftward: self.leftward >> rows, ..self }
+    }
+
     /// The `squares` of this row that no queen attacks.
     pub(super) fn safe_among(self, squares: u32) -> u32 {
         squares & !(self.columns | self.rightward | self.leftward)

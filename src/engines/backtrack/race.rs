@@ -19,7 +19,6 @@
 
 use std::time::{Duration, Instant};
 
-use super::prefix::Prefix;
 use super::tight::{Order, TightListing};
 use super::top_down_listing::TopDownListing;
 use crate::puzzle::{Board, Solution};
@@ -56,7 +55,7 @@ impl OrderedSearch {
     fn advance(&mut self) -> Option<Vec<Solution>> {
         match self {
             Self::TopDown(listing) => listing.advance(),
-            Self::Tight(listing) => Some(listing.advance()?.into_iter().map(Prefix::into_solution).collect()),
+            Self::Tight(listing) => listing.advance(),
         }
     }
 
@@ -181,7 +180,7 @@ impl RacedListing {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engines::backtrack::prefix::Prefixes;
+    use crate::engines::backtrack::prefix::{Prefix, Prefixes};
     use crate::puzzle::Square;
 
     #[test]

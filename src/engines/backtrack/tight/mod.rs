@@ -5,9 +5,11 @@
 //! open squares first, wherever it is. Each such choice costs as much as some 200 placements of a sweep, so sweeps take
 //! over when the board is *loose*: few queens are left, and none is forced.
 //!
-//! `partial.rs` has the search, `subtrees.rs` counts by it on the workers, and `list.rs` lists by it.
+//! `partial.rs` has the search, `subtrees.rs` counts by it on the workers, and `list.rs` lists by it. A listing
+//! finishes its loose boards without sweeps, in `loose.rs`.
 
 mod list;
+mod loose;
 mod partial;
 mod subtrees;
 #[cfg(test)]

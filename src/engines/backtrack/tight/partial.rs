@@ -23,8 +23,8 @@ use crate::puzzle::Square;
 use crate::puzzle::bits::{low_bits, ones};
 use crate::workers::{Monitor, Stopped};
 
-/// With at most this many queens left, any order of rows is quick.
-const MOST_LOOSE_QUEENS: u32 = 12;
+/// With at most this many queens left, sweeps finish a board quickly in any order of rows.
+pub(super) const MOST_SWEPT_QUEENS: u32 = 12;
 
 /// What it costs to place a queen and choose the next line, in placements of a sweep.
 const COST_OF_A_CHOICE: f64 = 200.0;
@@ -73,7 +73,7 @@ impl Order {
 pub(super) struct PartialBoard {
     /// The squares that no queen attacks. A filled row has only its queen's square.
     pub(super) open: OpenSquares,
-    free_rows: u32,
+    pub(super) free_rows: u32,
     free_columns: u32,
 }
 
@@ -145,12 +145,13 @@ impl PartialBoard {
         Some(if column.len() < row.len() { column } else { row })
     }
 
-    /// The open squares of the line to fill next, or `None` if the board is loose, and best finished from the top down.
-    pub(super) fn choices(&self, order: Order) -> Option<Choices> {
+    /// The open squares of the line to fill next, or `None` if the board is loose, and best finished from the top down. A loose
+    /// board has at most `loose_queens` left.
+    pub(super) fn choices(&self, order: Order, loose_queens: u32) -> Option<Choices> {
         let tightest = self.tightest()?;
         Some(match order {
             _ if tightest.len() < 2 => tightest,
-            _ if self.free_rows.count_ones() <= MOST_LOOSE_QUEENS => return None,
+            _ if self.free_rows.count_ones() <= loose_queens => return None,
             Order::Tightest => tightest,
             Order::Down => self.row(self.free_rows.trailing_zeros()),
             Order::Up => self.row(self.free_rows.ilog2()),
@@ -160,8 +161,8 @@ impl PartialBoard {
     }
 
     /// Pushes each board that has one more queen, on the next line. Returns false if there is no such line, as the board is loose.
-    pub(super) fn push_children(&self, order: Order, stack: &mut Vec<Self>) -> bool {
-        let Some(choices) = self.choices(order) else { return false };
+    pub(super) fn push_children(&self, order: Order, loose_queens: u32, stack: &mut Vec<Self>) -> bool {
+        let Some(choices) = self.choices(order, loose_queens) else { return false };
         stack.extend(choices.squares().map(|square| self.with(square)));
         true
     }
@@ -177,7 +178,7 @@ impl PartialBoard {
         let mut stack = vec![*self];
         while let Some(partial) = stack.pop() {
             unreported += COST_OF_A_CHOICE;
-            if !partial.push_children(order, &mut stack) {
+            if !partial.push_children(order, MOST_SWEPT_QUEENS, &mut stack) {
                 finish(&partial.open)?;
                 unreported += COST_OF_HANDING_OVER;
             }
@@ -194,7 +195,7 @@ impl PartialBoard {
     pub(super) fn cost_of_a_descent(mut self, order: Order, random: &mut fastrand::Rng) -> f64 {
         let mut paths = 1.0;
         let mut cost = COST_OF_A_CHOICE;
-        while let Some(choices) = self.choices(order) {
+        while let Some(choices) = self.choices(order, MOST_SWEPT_QUEENS) {
             let Some(square) = choices.squares().nth(random.usize(..choices.len().max(1) as usize)) else {
                 return cost;
             };

@@ -7,7 +7,7 @@
 use std::collections::VecDeque;
 use std::sync::{Mutex, PoisonError};
 
-use super::partial::{Order, PartialBoard};
+use super::partial::{MOST_SWEPT_QUEENS, Order, PartialBoard};
 use crate::engines::backtrack::counters::{CountSquares, CountSubtree, new_counter, new_square_counter};
 use crate::engines::backtrack::prefix::{Prefix, Prefixes};
 use crate::error::Result;
@@ -77,7 +77,7 @@ impl TightSubtrees {
         while queue.len() + loose.len() < tasks.min(MOST_TASKS)
             && let Some(start) = queue.pop_front()
         {
-            match start.on(&self.open).choices(self.order) {
+            match start.on(&self.open).choices(self.order, MOST_SWEPT_QUEENS) {
                 Some(choices) => queue.extend(choices.squares().map(|square| start.with(square))),
                 None => loose.push(start),
             }

@@ -52,7 +52,8 @@ fn counts_branches_squares_and_listings_are_those_from_the_top_down() {
         if expected[0].total < 500 {
             let mut listing = TightListing::new(open, order, random.usize(..30));
             let batches = std::iter::from_fn(|| listing.advance());
-            assert!(batches.flatten().eq(Prefixes::new(open, Prefix::default(), question.n() as usize)));
+            let top_down = Prefixes::new(open, Prefix::default(), question.n() as usize);
+            assert!(batches.flatten().eq(top_down.map(Prefix::into_solution)));
             solved += usize::from(expected[0].total > 30 && question.n() > 12);
         }
     }
