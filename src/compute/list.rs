@@ -10,13 +10,13 @@ use std::time::Instant;
 
 use crate::engines::Settings;
 use crate::engines::backtrack::{
-    Prefix, Prefixes, Race, RacedListing, SubtreeLister, Wanted, rows_of_a_short_subtree, tight_listing,
+    Prefix, Prefixes, Race, RacedListing, Wanted, WindowLister, rows_of_a_short_subtree, tight_listing,
 };
 use crate::error::{InputError, Result};
 use crate::puzzle::{Board, Engine, Solution};
 use crate::simd::Kernel;
 use crate::system::Need;
-use crate::workers::{Effort, Monitor, Pool, Progress, REPORT_EVERY, Watch};
+use crate::workers::{Monitor, Pool, Progress, REPORT_EVERY, Watch};
 
 /// The most solutions that a subtree keeps, 270 kB. A subtree that has more is listed lazily instead.
 const MOST_KEPT: usize = 8192;
@@ -151,6 +151,7 @@ fn list_in_order(
     let mut ticker = ProgressTicker::new(settings.watch());
     // Only an empty board has unique solutions, and it has no race, so a rival needs no filter.
     let mut race = Race::against_top_down(board, wanted);
+    let mut lister = WindowLister::new(&pool, kernel, board, most_kept);
     loop {
         let start = Instant::now();
         let window: Vec<Prefix> = prefixes.by_ref().take(subtrees_per_thread * pool.threads()).collect();
@@ -158,23 +159,15 @@ fn list_in_order(
             ticker.report(1.0);
             return Ok(());
         }
-        let new_lister = || SubtreeLister::new(kernel, board);
-        let listed =
-            pool.run(&window, unwatched, Effort::UNMEASURED, new_lister, |lister, prefix, monitor| {
-                let mut solutions = lister.list(prefix, most_kept, monitor)?;
-                if let Some(solutions) = &mut solutions {
-                    solutions.retain(is_listed);
-                }
-                Ok(solutions)
-            })?;
+        let listed = lister.list(&window, unwatched, is_listed)?;
         let window_time = start.elapsed();
         let mut take_new = |solutions: &[Solution]| match &solutions[race.known_among(solutions)..] {
             [] => ControlFlow::Continue(()),
             new => take(new),
         };
-        for (&prefix, kept) in window.iter().zip(listed.results) {
+        for (&prefix, kept) in window.iter().zip(listed) {
             let flow = match kept {
-                Some(solutions) => take_new(&solutions),
+                Some(solutions) => take_new(solutions),
                 // The subtree had too many solutions to keep.
                 None => take_one_by_one(solutions_under(board, prefix).filter(is_listed), &mut take_new),
             };

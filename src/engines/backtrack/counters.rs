@@ -18,7 +18,7 @@ use crate::workers::{Monitor, Stopped};
 /// The bits of a depth that tell the rows of any board apart.
 const ALL_DEPTH_BITS: usize = MAX_N.ilog2() as usize;
 
-pub(crate) trait CountSubtree {
+pub(crate) trait CountSubtree: Send {
     /// The solutions that start with `prefix`. Each placement tried advances the monitor by one.
     fn count(&mut self, open: &OpenSquares, prefix: &Prefix, monitor: &Monitor) -> Result<u128, Stopped>;
 

@@ -24,16 +24,16 @@ pub(super) const MAX_LISTED_ROWS: usize = 1 << LISTING_DEPTH_BITS;
 const DIGIT_BITS: usize = 4;
 const DIGIT_MASK: u64 = (1 << DIGIT_BITS) - 1;
 
-trait ListSubtree {
-    /// The solutions that start with `prefix`, in order, or `None` if there are more than `most`.
-    /// At most [`MAX_LISTED_ROWS`] rows lie below the prefix.
-    fn list(
+trait ListSubtree: Send {
+    /// As [`SubtreeLister::push_solutions`], where at most [`MAX_LISTED_ROWS`] rows lie below the prefix.
+    fn push_solutions(
         &mut self,
         open: &OpenSquares,
         prefix: &Prefix,
         most: usize,
         monitor: &Monitor,
-    ) -> Result<Option<Vec<Solution>>, Stopped>;
+        found: &mut Vec<Solution>,
+    ) -> Result<bool, Stopped>;
 }
 
 fn new_lister(kernel: DetectedKernel) -> Box<dyn ListSubtree> {
@@ -41,13 +41,14 @@ fn new_lister(kernel: DetectedKernel) -> Box<dyn ListSubtree> {
 }
 
 impl<S: SweepOps> ListSubtree for Sweeper<S, LISTING_DEPTH_BITS> {
-    fn list(
+    fn push_solutions(
         &mut self,
         open: &OpenSquares,
         prefix: &Prefix,
         most: usize,
         monitor: &Monitor,
-    ) -> Result<Option<Vec<Solution>>, Stopped> {
+        found: &mut Vec<Solution>,
+    ) -> Result<bool, Stopped> {
         let free: Vec<u32> = ones((low_bits(open.n()) & !prefix.attacks().columns).into()).collect();
         // The top row has the highest digit.
         let shift = |depth: usize| DIGIT_BITS * (MAX_LISTED_ROWS - 1 - depth);
@@ -71,6 +72,9 @@ impl<S: SweepOps> ListSubtree for Sweeper<S, LISTING_DEPTH_BITS> {
             }));
             if keys.len() > most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         })?;
+        if flow.is_break() {
+            return Ok(false);
+        }
         keys.sort_unstable();
         let solution = |&key: &u64| {
             let mut whole = *prefix;
@@ -80,12 +84,15 @@ impl<S: SweepOps> ListSubtree for Sweeper<S, LISTING_DEPTH_BITS> {
             }
             whole.into_solution()
         };
-        Ok(flow.is_continue().then(|| keys.iter().map(solution).collect()))
+        // A listing is allowed the memory of `most` solutions for each subtree, and a vector that doubles could take more.
+        found.reserve_exact(keys.len());
+        found.extend(keys.iter().map(solution));
+        Ok(true)
     }
 }
 
 /// One worker's means of listing subtrees of any depth.
-pub(crate) struct SubtreeLister<'a> {
+pub(super) struct SubtreeLister<'a> {
     board: &'a Board,
     counter: Box<dyn CountSubtree>,
     lister: Box<dyn ListSubtree>,
@@ -95,7 +102,7 @@ pub(crate) struct SubtreeLister<'a> {
 }
 
 impl<'a> SubtreeLister<'a> {
-    pub(crate) fn new(kernel: DetectedKernel, board: &'a Board) -> Self {
+    pub(super) fn new(kernel: DetectedKernel, board: &'a Board) -> Self {
         Self {
             board,
             counter: new_counter(kernel),
@@ -104,36 +111,39 @@ impl<'a> SubtreeLister<'a> {
         }
     }
 
-    /// The solutions that start with `prefix`, in order, or `None` if there are more than `most`.
-    pub(crate) fn list(
+    /// Pushes the solutions that start with `prefix` on `found`, in order. If they are more than `most`, it pushes none, and
+    /// returns false.
+    pub(super) fn push_solutions(
         &mut self,
         prefix: &Prefix,
         most: usize,
         monitor: &Monitor,
-    ) -> Result<Option<Vec<Solution>>, Stopped> {
+        found: &mut Vec<Solution>,
+    ) -> Result<bool, Stopped> {
+        let found_before = found.len();
         let is_too_deep = self.board.n() as usize - prefix.rows() > MAX_LISTED_ROWS;
         let count = if is_too_deep || self.last_was_empty {
             Some(self.counter.count(self.board.open(), prefix, monitor)?)
         } else {
             None
         };
-        let solutions = match count {
-            Some(0) => Some(Vec::new()),
-            Some(count) if count > most as u128 => None,
+        let were_pushed = match count {
+            Some(0) => true,
+            Some(count) if count > most as u128 => false,
             Some(count) if is_too_deep => {
-                let mut solutions = Vec::new();
                 let mut children = Prefixes::new(self.board.open(), *prefix, prefix.rows() + 1);
-                while (solutions.len() as u128) < count
+                while ((found.len() - found_before) as u128) < count
                     && let Some(child) = children.next()
                 {
-                    solutions.extend(self.list(&child, most, monitor)?.into_iter().flatten());
+                    // A child has no more solutions than its parent, so they are all pushed.
+                    self.push_solutions(&child, most, monitor, found)?;
                 }
-                Some(solutions)
+                true
             }
-            _ => self.lister.list(self.board.open(), prefix, most, monitor)?,
+            _ => self.lister.push_solutions(self.board.open(), prefix, most, monitor, found)?,
         };
         self.last_was_empty =
-            self.board.constraints().is_some() && solutions.as_ref().is_some_and(Vec::is_empty);
-        Ok(solutions)
+            self.board.constraints().is_some() && were_pushed && found.len() == found_before;
+        Ok(were_pushed)
     }
 }

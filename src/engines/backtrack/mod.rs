@@ -36,6 +36,7 @@
 //! | `sweep.rs` | the search of one subtree on vectors, which is the hot loop |
 //! | `counters.rs` | a subtree's total, or its count for each square, from that search |
 //! | `lister.rs` | a subtree's solutions in order, from that search |
+//! | `window.rs` | the solutions of several subtrees at once, on the workers |
 //! | `descent.rs` | a guess at the size of a search, from one random path |
 //! | `tight/` | another order of search, for boards with few open squares in some rows or columns |
 //! | `search.rs` | the choice between the two orders, which is where a count enters the engine |
@@ -57,8 +58,8 @@ mod sweep;
 mod tight;
 mod top_down_listing;
 mod trace;
+mod window;
 
-pub(crate) use lister::SubtreeLister;
 pub(crate) use prefix::{Prefix, Prefixes};
 pub use profile::{BranchCost, Profile};
 pub(crate) use race::{Race, RacedListing, Wanted};
@@ -66,3 +67,4 @@ pub(crate) use sample::RandomSubtrees;
 pub(crate) use search::{Search, tight_listing};
 pub(crate) use subtrees::{Subtrees, rows_of_a_short_subtree};
 pub use trace::{Event, Step, Trace};
+pub(crate) use window::WindowLister;

@@ -35,6 +35,7 @@ impl TopDownListing {
     /// Searches for a moment. Returns the next solutions, or none yet. `None` ends the listing.
     pub(super) fn advance(&mut self) -> Option<Vec<Solution>> {
         let mut lister = SubtreeLister::new(self.kernel, &self.board);
+        let mut found = Vec::new();
         let mut steps = 0;
         for _ in 0..SUBTREES_AT_ONCE {
             let must_pause = || {
@@ -45,19 +46,17 @@ impl TopDownListing {
                 Poll::Pending => break,
                 Poll::Ready(None) => drop(self.waiting.pop()),
                 Poll::Ready(Some(prefix)) => {
-                    match lister
-                        .list(&prefix, self.most, &Monitor::silent())
-                        .expect("nothing stops a silent monitor")
-                    {
-                        Some(solutions) if solutions.is_empty() => {}
-                        Some(solutions) => return Some(solutions),
-                        None => {
-                            self.waiting.push(Prefixes::new(self.board.open(), prefix, prefix.rows() + 1))
-                        }
+                    let were_pushed = lister
+                        .push_solutions(&prefix, self.most, &Monitor::silent(), &mut found)
+                        .expect("nothing stops a silent monitor");
+                    if !were_pushed {
+                        self.waiting.push(Prefixes::new(self.board.open(), prefix, prefix.rows() + 1));
+                    } else if !found.is_empty() {
+                        break;
                     }
                 }
             }
         }
-        Some(Vec::new())
+        Some(found)
     }
 }
