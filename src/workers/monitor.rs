@@ -233,7 +233,7 @@ impl RunState<'_> {
     }
 
     pub(super) fn monitor(&self) -> Monitor<'_> {
-        Monitor { shared: Some(self), unshared: Cell::new(0.0), shared_at: Cell::new(Instant::now()) }
+        Monitor { shared: Some(self), ..Monitor::silent() }
     }
 
     fn progress(&self, elapsed: Duration, threads: usize) -> Progress {
@@ -257,27 +257,37 @@ pub(crate) struct Monitor<'a> {
     unshared: Cell<f64>,
     /// When this worker last added to those counters.
     shared_at: Cell<Instant>,
+    /// The work after which a monitor that nobody watches says to stop.
+    most_work: f64,
 }
 
 impl Monitor<'_> {
     /// A monitor that nobody watches, and that never stops the work.
     pub(crate) fn silent() -> Self {
-        Self { shared: None, unshared: Cell::new(0.0), shared_at: Cell::new(Instant::now()) }
+        Self::stopping_after(f64::INFINITY)
+    }
+
+    /// A monitor that nobody watches, and that stops the work once it has advanced by more than `most_work`.
+    pub(crate) fn stopping_after(most_work: f64) -> Self {
+        Self { shared: None, unshared: Cell::new(0.0), shared_at: Cell::new(Instant::now()), most_work }
     }
 
     /// Fails when the work should stop. The check costs two loads.
     #[inline]
     pub(crate) fn check(&self) -> Result<(), Stopped> {
-        let stop = |shared: &RunState| {
-            shared.halted.load(Relaxed) || shared.cancel.is_some_and(CancelToken::is_cancelled)
+        let must_stop = match self.shared {
+            Some(shared) => {
+                shared.halted.load(Relaxed) || shared.cancel.is_some_and(CancelToken::is_cancelled)
+            }
+            None => self.unshared.get() > self.most_work,
         };
-        if self.shared.is_some_and(stop) { Err(Stopped) } else { Ok(()) }
+        if must_stop { Err(Stopped) } else { Ok(()) }
     }
 
     /// Notes that this much more of the [`Effort`] is done.
     pub(crate) fn advance(&self, work: f64) {
-        let Some(shared) = self.shared else { return };
         self.unshared.set(self.unshared.get() + work);
+        let Some(shared) = self.shared else { return };
         let now = Instant::now();
         if now - self.shared_at.get() >= SHARE_EVERY {
             let spent = now - self.shared_at.replace(now);

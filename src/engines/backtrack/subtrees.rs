@@ -169,7 +169,7 @@ pub(crate) fn rows_of_a_short_subtree(board: &Board) -> usize {
 ///
 /// Up to N=16 such a subtree has 12 rows. Beyond that, the longer prefix attacks more of the squares below it, so the
 /// subtree can have one more row for every four of N.
-pub(super) fn rows_on_an_empty_board(n: u32) -> usize {
+fn rows_on_an_empty_board(n: u32) -> usize {
     let below = MAX_LISTED_ROWS.min(12 + n.saturating_sub(16) as usize / 4);
     (n as usize).saturating_sub(below).max(n.min(FEWEST_ROWS) as usize)
 }
