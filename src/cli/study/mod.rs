@@ -1,7 +1,8 @@
 //! What the reports of `scale` and `compare` share: their export flags, and the wording of a throughput and a score.
 //!
-//! `document` lays out paragraphs and tables, for other commands' reports too, and `plot` draws the figure.
+//! `document` lays out paragraphs and tables, for other commands' reports too, and `plot` draws the figure, on the scales of `axis`.
 
+mod axis;
 pub(crate) mod document;
 mod plot;
 
