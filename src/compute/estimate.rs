@@ -4,8 +4,8 @@
 //! then scales its modelled cost, however wrong the model is. A search is sized by random descents, and its start is timed.
 //! All times are the processor's, so that other programs do not add to them.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use cpu_time::{ProcessTime, ThreadTime};
@@ -18,7 +18,7 @@ use crate::puzzle::limits::MAX_THREADS;
 use crate::puzzle::{Board, Engine, Question};
 use crate::simd::{DetectedKernel, Kernel};
 use crate::system::{CoresTaken, Need, usable_cores};
-use crate::workers::{CancelToken, Effort, Notice, Pool, Progress, Watch};
+use crate::workers::{CancelToken, Effort, Notice, Pool, Progress, Watch, lock};
 
 /// An estimate is for a cluster too, so it accepts more threads than one process would start.
 const MOST_THREADS: usize = 1 << 20;
@@ -200,12 +200,12 @@ impl Sampling<'_> {
         // The whole search's seconds on one core, if the first guess at its size is right. The mean of all guesses
         // corrects that below.
         let projected = Mutex::new(None);
-        let lock = || projected.lock().unwrap_or_else(PoisonError::into_inner);
         let note_pace = |&Progress { fraction, remaining, .. }: &Progress| {
-            *lock() = remaining.map(|left| left.as_secs_f64() * pool.threads() as f64 / (1.0 - fraction));
+            *lock(&projected) =
+                remaining.map(|left| left.as_secs_f64() * pool.threads() as f64 / (1.0 - fraction));
             self.report_time_since(start);
         };
-        let is_late = || start.elapsed() >= self.length && lock().is_some();
+        let is_late = || start.elapsed() >= self.length && lock(&projected).is_some();
         let watch =
             Watch { must_stop: Some(&is_late), on_progress: Some(&note_pace), ..self.settings.watch() };
         let outcome = search.run(question, &pool, self.kernel, watch);
@@ -219,7 +219,7 @@ impl Sampling<'_> {
             Err(Error::Stopped) if !watch.cancel.is_some_and(CancelToken::is_cancelled) => {
                 let guesses = Vec::from_iter((0..GUESSES).map(|seed| search.estimated_placements(seed)));
                 let mean = guesses.iter().sum::<f64>() / GUESSES as f64;
-                (lock().unwrap_or_default() * mean / guesses[0], margin(&guesses), guesses.len())
+                (lock(&projected).unwrap_or_default() * mean / guesses[0], margin(&guesses), guesses.len())
             }
             finished => (finished?.busy.as_secs_f64(), 0.0, 1),
         };

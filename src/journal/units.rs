@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::puzzle::Count;
 use crate::simd::{DetectedKernel, Kernel};
 use crate::system::seconds_since_1970;
-use crate::workers::{Pool, Progress, Watch};
+use crate::workers::{Pool, Progress, Watch, lock};
 
 /// Modelled costs are roughly nanoseconds, which must do until a pace has been measured.
 const ROUGH_SECONDS_PER_COST: f64 = 1e-9;
@@ -147,9 +147,7 @@ pub(super) fn run_in_memory(
     done: Ledger,
 ) -> Result<(JournalRun, Ledger)> {
     let all = Mutex::new(done.clone());
-    let attempt = compute(settings, wanted, done, &|| false, &|record| {
-        all.lock().unwrap_or_else(PoisonError::into_inner).hold(&record, 0)
-    })?;
+    let attempt = compute(settings, wanted, done, &|| false, &|record| lock(&all).hold(&record, 0))?;
     let all = all.into_inner().unwrap_or_else(PoisonError::into_inner);
     Ok((wanted.report(attempt, &all), all))
 }

@@ -10,10 +10,12 @@
 //! | `timeline.rs` | What did each worker do, and when? |
 //! | `replay.rs` | How long would the same tasks take on another number of workers? |
 //! | `sample.rs` | When is a timed sample long enough? |
+//! | `lock.rs` | How is a lock taken after a thread has panicked? |
 //!
 //! Backtracking calls [`Pool::run`], which gives each task to one worker. The checkerboard engine calls
 //! [`Pool::run_in_teams`], where several workers can share a task.
 
+mod lock;
 mod monitor;
 mod notice;
 mod pool;
@@ -23,6 +25,7 @@ mod sample;
 mod teams;
 mod timeline;
 
+pub(crate) use lock::lock;
 pub use monitor::{CancelToken, Progress};
 pub(crate) use monitor::{Effort, Monitor, REPORT_EVERY, Stopped, Watch, every};
 pub use notice::Notice;

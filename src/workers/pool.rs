@@ -10,6 +10,7 @@ use std::{io, thread};
 
 use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 
+use super::lock::lock;
 use super::monitor::{Effort, Monitor, RunState, Watch};
 use super::teams::{SharedQueue, SharedTasks};
 use super::timeline::{Activity, Interval, WorkerLog};
@@ -147,7 +148,7 @@ impl Pool {
                 if report.is_ok() {
                     std::mem::forget(halt_others);
                 }
-                reports.lock().unwrap_or_else(PoisonError::into_inner).push((report, log));
+                lock(&reports).push((report, log));
             };
             self.run_workers(&worker, run_state)?;
             let mut finished = Finished {
@@ -237,7 +238,7 @@ impl Pools {
             });
         }
         let (failed, failures) = mpsc::channel();
-        let unstarted = std::mem::take(&mut *self.unstarted.lock().unwrap_or_else(PoisonError::into_inner));
+        let unstarted = std::mem::take(&mut *lock(&self.unstarted));
         start_in_tree(unstarted, failed);
         // The channel closes when the last thread has been started.
         let Ok(cause) = failures.recv() else { return Ok(()) };

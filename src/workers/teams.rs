@@ -2,6 +2,7 @@
 
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
+use super::lock::lock;
 use super::monitor::Monitor;
 use super::queue::{Assignment, TaskQueue, TaskSize, Teams};
 use super::timeline::{Activity, WorkerLog};
@@ -62,7 +63,7 @@ impl<T> SharedQueue<T> {
     }
 
     fn lock(&self) -> MutexGuard<'_, Option<TaskQueue<T>>> {
-        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.queue)
     }
 
     /// One worker's whole run.

@@ -112,7 +112,7 @@ impl<'a> SubtreeLister<'a> {
     }
 
     /// Pushes the solutions that start with `prefix` on `found`, in order. If they are more than `most`, it pushes none, and
-    /// returns false.
+    /// returns false. If it is stopped, it may have pushed some.
     pub(super) fn push_solutions(
         &mut self,
         prefix: &Prefix,

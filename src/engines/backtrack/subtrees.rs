@@ -18,7 +18,7 @@ use crate::puzzle::limits::MAX_SUBTREES;
 use crate::puzzle::{Answer, Breakdown, Question};
 use crate::simd::DetectedKernel;
 use crate::system::Need;
-use crate::workers::{Effort, Finished, Pool, Watch};
+use crate::workers::{Effort, Finished, Pool, Watch, lock};
 
 /// The most placements that are tried in finding the subtrees, which takes a second or two. A cut that needs
 /// more passes through a depth with far more than [`MAX_SUBTREES`], however few it ends with.
@@ -196,7 +196,7 @@ impl Subtrees<'_> {
                 || new_square_counter(kernel),
                 |counter, prefix, monitor| {
                     let (count, squares) = counter.count_squares(open, prefix, monitor)?;
-                    let mut items = items.lock().unwrap_or_else(PoisonError::into_inner);
+                    let mut items = lock(&items);
                     for is_image in self.images(*prefix).map(|image| image != *prefix) {
                         for (place, item) in items.iter_mut().enumerate() {
                             let row = place / n;

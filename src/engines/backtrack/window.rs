@@ -3,14 +3,14 @@
 //! Each window uses the memory of the last. If it were freed, the allocator would often give its pages back to the system,
 //! and ask for them again at once, at a cost of up to a tenth of a listing's time.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use super::lister::SubtreeLister;
 use super::prefix::Prefix;
 use crate::error::Result;
 use crate::puzzle::{Board, Solution};
 use crate::simd::DetectedKernel;
-use crate::workers::{Effort, Pool, Watch};
+use crate::workers::{Effort, Pool, Watch, lock};
 
 pub(crate) struct WindowLister<'a> {
     pool: &'a Pool,
@@ -52,8 +52,4 @@ impl<'a> WindowLister<'a> {
         let by_subtree = self.solutions.iter().zip(were_kept.results);
         Ok(by_subtree.map(|(solutions, was_kept)| was_kept.then_some(solutions.as_slice())).collect())
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

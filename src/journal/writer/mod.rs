@@ -11,7 +11,7 @@ use std::fs::File;
 use std::io;
 use std::io::Write;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Instant, SystemTime};
 
 use super::file;
@@ -22,7 +22,7 @@ use super::note::AuditNote;
 use crate::engines::checkerboard::UnitId;
 use crate::error::{Error, InputError, Result};
 use crate::system::{make_private_directory, sync};
-use crate::workers::Notice;
+use crate::workers::{Notice, lock};
 
 /// Trying a failed file again holds the workers up, so the next try waits this many times as long as the last one took.
 const TIMES_BETWEEN_TRIES: u32 = 100;
@@ -363,7 +363,7 @@ impl<'a> Writer<'a> {
     }
 
     fn lock(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 }
 

@@ -11,8 +11,8 @@ mod report;
 mod votes;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
 use paces::Paces;
@@ -29,7 +29,7 @@ use crate::error::{Error, Result};
 use crate::puzzle::Question;
 use crate::simd::{DetectedKernel, Kernel};
 use crate::system::{Machine, Seat, Topology, date_of};
-use crate::workers::{Effort, Monitor, Pool, Progress, Stopped, Watch};
+use crate::workers::{Effort, Monitor, Pool, Progress, Stopped, Watch, lock};
 
 /// How many pieces follow the standard work. Together they take every route of the largest boards, and last one core
 /// some seconds.
@@ -87,10 +87,6 @@ struct Bench<'a, 'b> {
     seats: Option<Vec<Seat>>,
     standard_pieces: usize,
     new_summer: &'a NewSummer<'b>,
-}
-
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Sums a piece. A flipped bit can break a bound as well as a sum, so a panic is a result too.

@@ -17,7 +17,7 @@ use crate::puzzle::limits::MAX_N;
 use crate::puzzle::{Answer, Breakdown, Question, Sums};
 use crate::simd::DetectedKernel;
 use crate::system::Need;
-use crate::workers::{Effort, Finished, Monitor, Pool, Stopped, Watch};
+use crate::workers::{Effort, Finished, Monitor, Pool, Stopped, Watch, lock};
 
 /// Random descents that size the search in some milliseconds.
 const DESCENTS: usize = 512;
@@ -116,7 +116,7 @@ impl TightSubtrees {
             start.on(&self.open).search(self.order, monitor, &mut |open| {
                 counters.add(open, question.breakdown(), &mut sums, monitor)
             })?;
-            *all.lock().unwrap_or_else(PoisonError::into_inner) += &sums;
+            *lock(&all) += &sums;
             Ok(())
         })?;
         let Sums { total, mut items } = all.into_inner().unwrap_or_else(PoisonError::into_inner);

@@ -26,7 +26,7 @@ use crate::engines::checkerboard::routes::{Piece, Worker};
 use crate::error::Result;
 use crate::puzzle::{Items, Sums};
 use crate::simd::DetectedKernel;
-use crate::workers::{Effort, Finished, Monitor, Pool, SharedTasks, TaskSize, Teams, Watch};
+use crate::workers::{Effort, Finished, Monitor, Pool, SharedTasks, TaskSize, Teams, Watch, lock};
 
 /// Every part of a piece, however many it has.
 pub(super) const ALL_PARTS: Range<usize> = 0..usize::MAX;
@@ -130,7 +130,7 @@ impl Summing<'_> {
     fn hand_in(&self, open: &OpenPiece, partial: PartialSums) -> Result<()> {
         let took_per_unit = partial.start.elapsed() / partial.units.len() as u32;
         let mut whole = Vec::new();
-        let mut unfinished = open.unfinished.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut unfinished = lock(&open.unfinished);
         for (id, sums) in partial.units.iter().zip(&partial.sums) {
             let unit = unfinished.get_mut(id).expect("a unit is open until its last part");
             unit.so_far.sums += sums;
@@ -151,7 +151,7 @@ impl Summing<'_> {
     /// Adds a whole unit to the run's sum, and reports it.
     fn finish(&self, unit: Subtotal) -> Result<()> {
         let unit = Subtotal { sums: self.pieces.items.by_class(unit.sums), ..unit };
-        *self.sum.lock().unwrap_or_else(PoisonError::into_inner) += &unit.sums;
+        *lock(&self.sum) += &unit.sums;
         self.units_open.fetch_sub(1, Ordering::Relaxed);
         (self.pieces.finished)(unit)
     }
